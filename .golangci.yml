@@ -1,0 +1,80 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - funlen
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - thelper
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+  settings:
+    depguard:
+      rules:
+        readers-hold-no-write-code:
+          files:
+            - $all
+            - "!$test"
+            - "!**/cmd/assync/**"
+            - "!**/internal/ledger/**"
+            - "!**/evals/**"
+            - "!**/bench/**"
+          deny:
+            - { pkg: assync/internal/ledger, desc: the agent and chat link no code that could write }
+            - { pkg: database/sql, desc: the agent and chat link no database }
+            - { pkg: modernc.org, desc: the agent and chat link no SQLite }
+            - { pkg: github.com/ncruces, desc: the agent and chat link no SQLite }
+        only-chat-draws:
+          files:
+            - $all
+            - "!$test"
+            - "!**/cmd/assync-chat/**"
+            - "!**/internal/chat/**"
+          deny:
+            - { pkg: assync/internal/chat, desc: terminal UI and Markdown libraries slow every start }
+            - { pkg: charm.land, desc: terminal UI and Markdown libraries slow every start }
+            - { pkg: github.com/charmbracelet, desc: terminal UI and Markdown libraries slow every start }
+            - { pkg: github.com/yuin/goldmark, desc: terminal UI and Markdown libraries slow every start }
+        one-model-client:
+          files: [$all, "!**/internal/model/**"]
+          deny:
+            - { pkg: github.com/openai/openai-go, desc: only internal/model speaks to the model }
+        one-mcp-session:
+          files:
+            - $all
+            - "!$test"
+            - "!**/internal/toolfilter/**"
+            - "!**/internal/ledger/**"
+            - "!**/internal/testkit/**"
+            - "!**/bench/**"
+          deny:
+            - { pkg: github.com/modelcontextprotocol/go-sdk/mcp, desc: only internal/toolfilter holds the client session }
+    funlen:
+      lines: 80
+      statements: 50
+    gocognit:
+      min-complexity: 25
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofumpt, goimports]
+  settings:
+    gofumpt:
+      module-path: assync
+    goimports:
+      local-prefixes: [assync]

@@ -1,0 +1,61 @@
+// Package paths says where Assync keeps its files and finds its own binaries.
+package paths
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/adrg/xdg"
+)
+
+// ErrNoHome means that the environment names no folder for Assync's files.
+var ErrNoHome = errors.New("neither ASSYNC_HOME nor HOME is set")
+
+// ConfigFile is the path of agent.yaml. The file need not exist.
+func ConfigFile() (string, error) {
+	dir, err := folder(xdg.ConfigHome, "XDG_CONFIG_HOME")
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(dir, "agent.yaml"), nil
+}
+
+// DataDir holds the ledger and the chat sessions. The folder need not exist.
+func DataDir() (string, error) {
+	return folder(xdg.DataHome, "XDG_DATA_HOME")
+}
+
+func folder(base, variable string) (string, error) {
+	if home := strings.TrimSpace(os.Getenv("ASSYNC_HOME")); home != "" {
+		return filepath.Abs(home)
+	}
+	// Without a home, xdg falls back to the root of the file system.
+	if _, err := os.UserHomeDir(); err != nil && !filepath.IsAbs(os.Getenv(variable)) {
+		return "", ErrNoHome
+	}
+	return filepath.Join(base, "assync"), nil
+}
+
+// Binary finds a program on the PATH, else beside the running one. A PATH
+// entry that is relative to the working directory never counts.
+func Binary(name string) (string, error) {
+	if found, err := exec.LookPath(name); err == nil {
+		return found, nil
+	}
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s is not on the PATH: %w", name, err)
+	}
+	found, err := exec.LookPath(filepath.Join(filepath.Dir(self), name))
+	if err != nil {
+		return "", fmt.Errorf("%s is neither on the PATH nor in %s", name, filepath.Dir(self))
+	}
+	return found, nil
+}

@@ -1,0 +1,53 @@
+// Package termtext makes text from a model, a server or a ledger safe to show
+// on a terminal.
+package termtext
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// escapes matches whole control sequences, so that their parameters go with
+// them. A string sequence must end on its own line: an unterminated one would
+// otherwise swallow the rest of an answer.
+var escapes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)`)
+})
+
+// Clean removes escape sequences, control characters other than newline and
+// tab, and the marks that reorder text. Invalid UTF-8 becomes U+FFFD.
+func Clean(text string) string {
+	if strings.ContainsAny(text, "\x1b\u009b") {
+		text = escapes().ReplaceAllString(text, "")
+	}
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || reorders(r)) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// Line is Clean for text that must stay on one line: each run of white space
+// becomes one space.
+func Line(text string) string {
+	return strings.Join(strings.Fields(Clean(text)), " ")
+}
+
+// Shorten cuts text to at most limit characters, the last of them an ellipsis.
+func Shorten(text string, limit int) string {
+	count, lastKept := 0, 0
+	for offset := range text {
+		if count == limit {
+			return text[:lastKept] + "…"
+		}
+		count, lastKept = count+1, offset
+	}
+	return text
+}
+
+func reorders(r rune) bool {
+	return '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
+}
