@@ -1,0 +1,122 @@
+package evidence
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// maxDepth bounds recursion, and how often a walk passes over the same bytes.
+// Anything nested deeper is read as text.
+const maxDepth = 32
+
+// document is a result split into its JSON and its prose. Either may be absent.
+type document struct {
+	json gjson.Result // several values in a row become one array
+	text string
+}
+
+func parse(result string) document {
+	result = strings.TrimSpace(strings.TrimPrefix(result, "\ufeff"))
+	var values []string
+	var text strings.Builder
+	for rest := result; rest != ""; {
+		value := leadingJSON(rest)
+		if value == "" {
+			line, after, _ := strings.Cut(rest, "\n")
+			text.WriteString(line)
+			text.WriteByte('\n')
+			rest = after
+			continue
+		}
+		values = append(values, value)
+		rest = strings.TrimLeft(rest[len(value):], " \t\r\n")
+	}
+	switch len(values) {
+	case 0:
+		return document{text: result}
+	case 1:
+		return document{gjson.Parse(values[0]), strings.TrimSpace(text.String())}
+	}
+	values[0] = "[" + values[0]
+	values[len(values)-1] += "]"
+	return document{gjson.Parse(strings.Join(values, ",")), strings.TrimSpace(text.String())}
+}
+
+// leadingJSON returns the object or array that text starts with, unless prose
+// follows it on the same line, as in "[1] mission_x".
+func leadingJSON(text string) string {
+	if text[0] != '{' && text[0] != '[' {
+		return ""
+	}
+	end := closingBracket(text)
+	after := strings.TrimLeft(text[end:], " \t\r")
+	if after != "" && !strings.Contains("\n{[", after[:1]) || !gjson.Valid(text[:end]) {
+		return ""
+	}
+	return text[:end]
+}
+
+// closingBracket returns the offset just past the bracket that closes the
+// first one, or 0.
+func closingBracket(text string) int {
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\n' {
+					return 0
+				}
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case '{', '[':
+			if depth++; depth > maxDepth {
+				return 0
+			}
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}
+
+// JSON returns the JSON values in text, and the prose around them.
+func JSON(text string) (value gjson.Result, prose string) {
+	doc := parse(text)
+	return doc.json, doc.text
+}
+
+// fold makes mission_id, missionId and "Mission ID" one name.
+func fold(key string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(key))
+}
+
+// isPast reports whether a field holds earlier versions of records, or
+// requests about them, rather than the records as they are.
+func isPast(name string) bool {
+	for _, part := range [...]string{"history", "audit", "event", "transition", "previous", "authorization", "timeline"} {
+		if strings.Contains(name, part) {
+			return true
+		}
+	}
+	return name == "before" || name == "after" || name == "changes" || name == "log"
+}
+
+// isRequest reports whether a field repeats the call's arguments.
+func isRequest(name string) bool {
+	switch name {
+	case "filter", "filters", "query", "request", "arguments", "params":
+		return true
+	}
+	return false
+}

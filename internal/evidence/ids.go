@@ -1,0 +1,175 @@
+// Package evidence finds records, ids, states and totals in the results of any
+// Assync server, and cuts results to size. It assumes only that an id starts
+// with its kind: field names, letter case and wrapping may all vary.
+package evidence
+
+import (
+	"iter"
+	"strings"
+)
+
+// Kind is the kind of a record, and the prefix of its id.
+type Kind string
+
+// The kinds that the read tools return.
+const (
+	Project  Kind = "project"
+	Mission  Kind = "mission"
+	Handoff  Kind = "handoff"
+	Decision Kind = "decision"
+)
+
+// MinHash is the length of git's shortest default abbreviation of a hash.
+const MinHash = 7
+
+// States returns the states that our ledger gives to records of this kind.
+// Other servers may have more.
+func (k Kind) States() []string {
+	switch k {
+	case Mission:
+		return []string{"planned", "active", "blocked", "completed", "cancelled"}
+	case Handoff:
+		return []string{"pending", "accepted", "rejected", "completed"}
+	case Decision:
+		return []string{"pending", "resolved", "superseded"}
+	default:
+		return nil
+	}
+}
+
+// KindOf returns the kind that id starts with, or "" if it is no record id.
+func KindOf(id string) Kind {
+	prefix, suffix, _ := strings.Cut(id, "_")
+	if suffix == "" || strings.ContainsAny(suffix, " \t\n") {
+		return ""
+	}
+	return kindNamed(prefix)
+}
+
+func kindNamed(name string) Kind {
+	for _, kind := range [...]Kind{Project, Mission, Handoff, Decision} {
+		if len(name) == len(kind) && strings.EqualFold(name, string(kind)) {
+			return kind
+		}
+	}
+	return ""
+}
+
+// IDs returns the record ids in free text, in order and without repeats.
+func IDs(text string) []string {
+	var ids []string
+	seen := map[string]bool{}
+	for id := range allIDs(text) {
+		if !seen[id] {
+			seen[id] = true
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func allIDs(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := 0; i < len(text); i++ {
+			if !isAlnum(text[i]) {
+				continue
+			}
+			if id := LeadingID(text[i:]); id != "" && !yield(id) {
+				return
+			}
+			for i < len(text) && (isAlnum(text[i]) || text[i] == '_') {
+				i++
+			}
+		}
+	}
+}
+
+// LeadingID returns the record id that text starts with, or "". Capitals that
+// come from the prose, as at the start of a sentence, are undone.
+func LeadingID(text string) string {
+	prefix, rest, _ := strings.Cut(text[:min(len(text), maxIDLength)], "_")
+	kind := kindNamed(prefix)
+	if kind == "" || rest == "" || !isAlnum(rest[0]) {
+		return ""
+	}
+	end := 1
+	for end < len(rest) && continuesID(rest[end:]) {
+		end++
+	}
+	suffix := rest[:end]
+	shouted := prefix == strings.ToUpper(prefix)
+	if !strings.ContainsAny(suffix, "0123456789") && (shouted || namesCode(suffix, rest[end:])) {
+		return ""
+	}
+	if shouted {
+		suffix = strings.ToLower(suffix)
+	}
+	return string(kind) + "_" + suffix
+}
+
+const maxIDLength = 128
+
+func continuesID(rest string) bool {
+	switch rest[0] {
+	case '-', '_':
+		return len(rest) > 1 && isAlnum(rest[1])
+	case '.':
+		return len(rest) > 1 && '0' <= rest[1] && rest[1] <= '9'
+	default:
+		return isAlnum(rest[0])
+	}
+}
+
+// namesCode tells a field, a tool, a file or a placeholder from an id.
+func namesCode(suffix, after string) bool {
+	if len(after) > 1 && after[0] == '.' && 'a' <= after[1] && after[1] <= 'z' {
+		return true
+	}
+	suffix = strings.ToLower(suffix)
+	if len(suffix) > 2 && strings.Trim(suffix, "x") == "" {
+		return true
+	}
+	switch suffix[strings.LastIndexByte(suffix, '_')+1:] {
+	case "id", "ids", "name", "title", "goal", "state", "states", "status", "count", "counts", "total",
+		"summary", "type", "kind", "path", "root", "dir", "branch", "ref", "question", "outcome",
+		"list", "show", "create", "edit", "update", "delete", "transition", "accept", "reject",
+		"complete", "cancel", "propose", "resolve", "supersede", "register", "remove",
+		"found", "required", "unknown":
+		return true
+	}
+	return false
+}
+
+// hashes yields, in lower case, each word that could be a commit hash.
+func hashes(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := 0
+		for i := 0; i <= len(text); i++ {
+			if i < len(text) && isHexDigit(text[i]) {
+				continue
+			}
+			if i-start >= MinHash && !yield(strings.ToLower(text[start:i])) {
+				return
+			}
+			start = i + 1
+		}
+	}
+}
+
+// IsHex reports whether word is made of hexadecimal digits.
+func IsHex(word string) bool {
+	for i := range len(word) {
+		if !isHexDigit(word[i]) {
+			return false
+		}
+	}
+	return word != ""
+}
+
+func isHexDigit(c byte) bool {
+	return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'f'
+}
+
+func isAlnum(c byte) bool {
+	return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}

@@ -1,0 +1,75 @@
+package evidence
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Status is what the status tool says of a project and its repository.
+type Status struct {
+	ProjectID string // empty when the result only lists other projects
+	Name      string
+	Branch    string // empty on a detached HEAD
+	Head      string
+	Dirty     *bool // nil when the result does not say
+}
+
+// ReadStatus reads the result of the status tool.
+func ReadStatus(result string) Status { return parse(result).status() }
+
+func (d document) status() Status {
+	var status Status
+	if d.isError() {
+		return status
+	}
+	wrapperFields(d.json, func(parent, name string, value gjson.Result) {
+		status.read(parent, name, value.String())
+	})
+	for line := range strings.Lines(d.text) {
+		name, value := textField(line)
+		if kind := KindOf(firstID(line)); kind != "" && kind != Project && status.Branch != "" {
+			break
+		}
+		if name != "name" {
+			value, _, _ = strings.Cut(value, " ")
+		}
+		status.read("", name, value)
+	}
+	return status
+}
+
+func (s *Status) read(parent, name, value string) {
+	switch name {
+	case "id", "project", "projectid":
+		if KindOf(value) == Project {
+			s.ProjectID = cmp.Or(s.ProjectID, value)
+		}
+	case "name", "projectname":
+		if parent == "branch" {
+			s.read("", parent, value)
+		} else if name != "name" || parent == "" || parent == "project" || parent == "result" || parent == "data" {
+			s.Name = cmp.Or(s.Name, value)
+		}
+	case "branch", "currentbranch", "gitbranch", "branchname", "activebranch":
+		if value != "HEAD" && !strings.HasPrefix(value, "(") {
+			s.Branch = cmp.Or(s.Branch, strings.TrimPrefix(value, "refs/heads/"))
+		}
+	case "head", "githead", "headcommit", "headsha", "commit", "currentcommit", "commithash", "commitsha", "sha", "hash":
+		if IsHex(value) {
+			s.Head = cmp.Or(s.Head, value)
+		}
+	case "dirty", "isdirty", "gitdirty", "clean", "isclean":
+		yes, no := value == "true" || value == "yes", value == "false" || value == "no"
+		if yes || no {
+			s.Dirty = new(yes == strings.HasSuffix(name, "dirty"))
+		}
+	}
+}
+
+// isError reports whether a result is an error that its server did not flag.
+func (d document) isError() bool {
+	err := d.json.Get("error")
+	return err.IsObject() || err.Str != "" || d.json.Get("found").Type == gjson.False
+}
