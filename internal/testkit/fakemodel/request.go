@@ -1,0 +1,114 @@
+package fakemodel
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+)
+
+// Request is one accepted call of the Responses API.
+type Request struct {
+	Model        string   `json:"model"`
+	Instructions string   `json:"instructions"`
+	Input        []Item   `json:"input"`
+	Tools        []Tool   `json:"tools"`
+	Store        *bool    `json:"store"`
+	Stream       bool     `json:"stream"`
+	Include      []string `json:"include"`
+	Reasoning    struct {
+		Effort string `json:"effort"`
+	} `json:"reasoning"`
+
+	Number int         `json:"-"` // 1 for the server's first request
+	Header http.Header `json:"-"`
+	Body   string      `json:"-"`
+}
+
+// Tool is a function that a request offers.
+type Tool struct {
+	Type        string          `json:"type"`
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+	Strict      *bool           `json:"strict"`
+}
+
+// Item is an input or output item.
+type Item struct {
+	Type             string `json:"type,omitempty"`
+	ID               string `json:"id,omitempty"`
+	Role             string `json:"role,omitempty"`
+	Phase            string `json:"phase,omitempty"`
+	Status           string `json:"status,omitempty"`
+	Content          Parts  `json:"content,omitzero"`
+	Summary          Parts  `json:"summary,omitzero"`
+	EncryptedContent string `json:"encrypted_content,omitempty"`
+	CallID           string `json:"call_id,omitempty"`
+	Name             string `json:"name,omitempty"`
+	Arguments        string `json:"arguments,omitempty"`
+	Output           Parts  `json:"output,omitzero"`
+}
+
+// Part is a piece of a message or of a tool's output.
+type Part struct {
+	Type        string     `json:"type"`
+	Text        string     `json:"text"`
+	Refusal     string     `json:"refusal,omitempty"`
+	ImageURL    string     `json:"image_url,omitempty"`
+	Annotations []struct{} `json:"annotations,omitzero"`
+}
+
+// Parts is content, which the API takes as one string or as a list.
+type Parts []Part
+
+// UnmarshalJSON reads a bare string as one part with no type.
+func (p *Parts) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return json.Unmarshal(data, (*[]Part)(p))
+	}
+	*p = Parts{{}}
+	return json.Unmarshal(data, &(*p)[0].Text)
+}
+
+// String joins the parts' text.
+func (p Parts) String() string {
+	texts := make([]string, len(p))
+	for i, part := range p {
+		texts[i] = part.Text
+	}
+	return strings.Join(texts, "\n")
+}
+
+// ToolNames lists the offered tools in order.
+func (r Request) ToolNames() []string {
+	var names []string
+	for _, tool := range r.Tools {
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
+// Question is the first part of the last user message.
+func (r Request) Question() string {
+	var question string
+	for _, item := range r.Input {
+		if item.Role == "user" && len(item.Content) > 0 {
+			question = item.Content[0].Text
+		}
+	}
+	return question
+}
+
+// Output is what the last call of this tool returned, or "" if there was none.
+func (r Request) Output(tool string) string {
+	var callID, output string
+	for _, item := range r.Input {
+		switch {
+		case item.Type == "function_call" && item.Name == tool:
+			callID = item.CallID
+		case item.Type == "function_call_output" && item.CallID == callID:
+			output = item.Output.String()
+		}
+	}
+	return output
+}
