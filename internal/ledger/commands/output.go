@@ -1,0 +1,72 @@
+package commands
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"assync/internal/ledger"
+	"assync/internal/termtext"
+)
+
+// print writes value as JSON if that was asked for, and else lets draw lay it out.
+func (e *env) print(value any, draw func(*view)) error {
+	if e.globals.JSON {
+		return writeJSON(e.stdout, value)
+	}
+	buffered := bufio.NewWriter(e.stdout)
+	v := &view{tabwriter.NewWriter(buffered, 0, 0, 2, ' ', 0)}
+	draw(v)
+	if err := v.out.Flush(); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+func writeJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(ledger.EscapeControls(out))
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// view lays out text for people. All that it prints passes through termtext.
+type view struct{ out *tabwriter.Writer }
+
+// row prints cells, aligned with those of the rows next to it.
+func (v *view) row(cells ...string) {
+	for i, cell := range cells {
+		cells[i] = termtext.Line(cell)
+	}
+	fmt.Fprintln(v.out, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
+}
+
+func (v *view) line(format string, args ...any) { v.row(fmt.Sprintf(format, args...)) }
+
+// field prints a label, and beside it each line of each value.
+func (v *view) field(label string, values ...string) {
+	for _, value := range values {
+		for line := range strings.Lines(termtext.Clean(value)) {
+			fmt.Fprintf(v.out, "%s\t%s\n", label, strings.ReplaceAll(strings.TrimRight(line, "\n"), "\t", "    "))
+			label = ""
+		}
+	}
+}
+
+func (v *view) heading(text string) {
+	v.row()
+	v.row(text)
+}
+
+func localTime(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
+
+func plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}

@@ -1,0 +1,59 @@
+package commands
+
+import (
+	"cmp"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/ops"
+)
+
+type projectCmd struct {
+	Register projectRegisterCmd `cmd:"" help:"Add a project, or bind one to a moved or cloned folder."`
+	List     projectListCmd     `cmd:"" help:"List the projects."`
+	Remove   projectRemoveCmd   `cmd:"" help:"Remove a project that has no records."`
+}
+
+type projectRegisterCmd struct {
+	Path string `arg:"" default:"." help:"The project's folder."`
+	ID   string `help:"Such as project_shop; by default, from the folder's name."`
+	Name string `help:"A name for people to read."`
+}
+
+func (c projectRegisterCmd) Run(e *env) error {
+	project, err := e.service.Register(e.ctx, ops.Registration(c))
+	if err != nil {
+		return err
+	}
+	return e.print(project, func(v *view) { v.line("Registered %s at %s", project.ID, project.Path) })
+}
+
+type projectListCmd struct{}
+
+func (projectListCmd) Run(e *env) error {
+	list, err := e.service.Projects(e.ctx)
+	if err != nil {
+		return err
+	}
+	return e.print(list, func(v *view) {
+		if len(list.Projects) == 0 {
+			v.line("No projects. %s", ledger.RegisterHint)
+			return
+		}
+		v.row("ID", "NAME", "FOLDER")
+		for _, project := range list.Projects {
+			v.row(project.ID, project.Name, cmp.Or(project.Path, "none"))
+		}
+	})
+}
+
+type projectRemoveCmd struct {
+	ID string `arg:"" help:"The project's id."`
+}
+
+func (c projectRemoveCmd) Run(e *env) error {
+	project, err := e.service.RemoveProject(e.ctx, c.ID)
+	if err != nil {
+		return err
+	}
+	return e.print(project, func(v *view) { v.line("Removed %s", project.ID) })
+}

@@ -1,0 +1,161 @@
+// Package commands is the ledger's command line.
+package commands
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"assync/internal/cli"
+	"assync/internal/fault"
+	"assync/internal/ledger"
+	"assync/internal/ledger/ops"
+	"assync/internal/ledger/sample"
+	"assync/internal/ledger/store"
+	"assync/internal/paths"
+)
+
+const description = `A ledger of missions, handoffs and decisions, for people and their coding agents.
+
+  assync project register . --id project_shop
+  assync mission create "Add a checkout page"
+  assync status`
+
+type globals struct {
+	ProjectID string `help:"The project; by default, that of the working directory." env:"ASSYNC_PROJECT_ID" placeholder:"ID"`
+	JSON      bool   `help:"Print JSON."`
+	Actor     string `help:"Who the audit log names; by default, the user or the MCP client." placeholder:"NAME"`
+	Demo      bool   `help:"Use a throwaway sample ledger."`
+}
+
+type grammar struct {
+	Globals globals `embed:""`
+	cli.Standard
+
+	Status        statusCmd        `cmd:"" help:"Show where a project stands."`
+	Project       projectCmd       `cmd:"" help:"Register, list and remove projects."`
+	Mission       missionCmd       `cmd:"" help:"Plan and track pieces of work."`
+	Handoff       handoffCmd       `cmd:"" help:"Pass work on to an agent or a person."`
+	Decision      decisionCmd      `cmd:"" help:"Ask questions, and record their outcomes."`
+	Authorization authorizationCmd `cmd:"" help:"Grant or deny what agents ask for."`
+	Audit         auditCmd         `cmd:"" help:"List changes, newest first."`
+	Redact        redactCmd        `cmd:"" help:"Blank a pasted secret, in history too."`
+	Export        exportCmd        `cmd:"" help:"Write a project as JSON Lines."`
+	Import        importCmd        `cmd:"" help:"Merge JSON Lines into the ledger."`
+	MCP           mcpCmd           `cmd:"" name:"mcp" help:"Serve the ledger to a coding agent, over stdio."`
+	Chat          chatCmd          `cmd:"" passthrough:"" help:"Talk about the ledger with a read-only agent."`
+}
+
+// serverGrammar is all that `assync mcp` needs. The agent starts that for every
+// question, and kong's cost grows with the number of commands.
+type serverGrammar struct {
+	Globals globals `embed:""`
+	MCP     mcpCmd  `cmd:"" name:"mcp"`
+}
+
+// env is what a command runs with.
+type env struct {
+	ctx     context.Context
+	service ops.Service
+	globals globals
+	stdin   io.Reader
+	stdout  io.Writer
+}
+
+// Main runs one command line, and returns the exit status: 1 if --fail-on
+// matched, and 2 for any failure.
+func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	e := &env{ctx: ctx, stdin: stdin, stdout: stdout}
+	err := e.run(args)
+	if err == nil {
+		return 0
+	}
+	if child, ok := err.(exitStatus); ok { //nolint:errorlint // It is never wrapped.
+		return int(child)
+	}
+	failure := ledger.Fault(err)
+	fault.Report(stderr, failure)
+	if failure.Code == gateMatched {
+		return 1
+	}
+	if e.globals.JSON {
+		_ = writeJSON(stdout, map[string]*fault.Error{"error": failure}) // The cause is on stderr already.
+	}
+	return 2
+}
+
+func (e *env) run(args []string) error {
+	if len(args) > 0 && args[0] == "chat" {
+		return handOver(args[1:])
+	}
+	parsed, err := e.parse(args)
+	if err != nil {
+		return err
+	}
+	if err := e.open(); err != nil {
+		return err
+	}
+	// Each change was on disk when it was acknowledged, so closing cannot lose one.
+	defer e.service.Store.Close()
+	return parsed.Run(e)
+}
+
+func (e *env) parse(args []string) (*kong.Context, error) {
+	if slices.Contains(args, "mcp") && os.Getenv("COMP_LINE") == "" {
+		var server serverGrammar
+		if parsed, err := cli.Parse("assync", &server, args, kong.NoDefaultHelp()); err == nil {
+			e.globals = server.Globals
+			return parsed, nil
+		}
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	var full grammar
+	parsed, err := cli.Parse("assync", &full, args, kong.Description(description),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
+	e.globals = full.Globals
+	e.globals.JSON = e.globals.JSON || err != nil && slices.Contains(args, "--json")
+	return parsed, err
+}
+
+func (e *env) open() (err error) {
+	// A working directory that is gone matches no project, which is reported in its turn.
+	dir, _ := os.Getwd()
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	e.globals.Actor = ledger.Brief(e.globals.Actor)
+	e.service = ops.Service{Dir: dir, ProjectID: e.globals.ProjectID, Actor: ledger.Actor{Name: e.globals.Actor, Via: ledger.CLI}}
+	if e.service.Actor.Name == "" {
+		e.service.Actor.Name = userName()
+	}
+	// Any value but a clear "no" counts, so that a slip fails safe.
+	readOnly := !slices.Contains([]string{"", "0", "false"}, strings.ToLower(strings.TrimSpace(os.Getenv("ASSYNC_READ_ONLY"))))
+	if e.globals.Demo {
+		e.service.ProjectID = cmp.Or(e.service.ProjectID, sample.ProjectID)
+		e.service.Store, err = sample.Open(e.ctx, dir, readOnly)
+		return err
+	}
+	home, err := paths.DataDir()
+	if err != nil {
+		return fault.New(fault.ConfigInvalid, "%v", err).WithHint("Set ASSYNC_HOME to the folder for the ledger.")
+	}
+	e.service.Store = store.New(filepath.Join(home, "ledger.db"), readOnly)
+	return nil
+}
+
+func userName() string {
+	if current, err := user.Current(); err == nil {
+		return ledger.Brief(current.Username)
+	}
+	return fmt.Sprint("uid ", os.Getuid())
+}

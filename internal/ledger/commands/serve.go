@@ -1,0 +1,42 @@
+package commands
+
+import (
+	"fmt"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"assync/internal/fault"
+	"assync/internal/ledger/mcpserver"
+	"assync/internal/paths"
+)
+
+type mcpCmd struct{}
+
+func (mcpCmd) Run(e *env) error {
+	e.service.Actor.Name = e.globals.Actor
+	return mcpserver.New(e.service).Run(e.ctx, &mcp.StdioTransport{})
+}
+
+// chatCmd puts chat in the help. It runs only when flags came before the word,
+// since `assync chat` hands over before anything is parsed.
+type chatCmd struct {
+	Args []string `arg:"" optional:""`
+}
+
+func (chatCmd) Run() error {
+	return fault.New(fault.Usage, "chat has flags of its own, which come after it").
+		WithHint(`For the sample ledger, run: assync chat --server "assync --demo mcp"`)
+}
+
+// exitStatus is that of a program that has reported its own failure.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+func handOver(args []string) error {
+	path, err := paths.Binary("assync-chat")
+	if err != nil {
+		return fault.New(fault.Usage, "%v", err).WithHint("Install assync-chat beside assync; `make install` does.")
+	}
+	return replaceProcess(path, args)
+}

@@ -1,0 +1,32 @@
+package ledger
+
+import (
+	"errors"
+
+	"assync/internal/fault"
+)
+
+// The ways in which an operation on the ledger fails. docs/ledger.md explains each.
+const (
+	Missing           fault.Code = "LEDGER_MISSING"
+	TooNew            fault.Code = "LEDGER_TOO_NEW"
+	ReadOnly          fault.Code = "LEDGER_READ_ONLY"
+	Failed            fault.Code = "LEDGER_FAILED"
+	NotFound          fault.Code = "RECORD_NOT_FOUND"
+	Invalid           fault.Code = "INVALID_INPUT"
+	IllegalTransition fault.Code = "ILLEGAL_TRANSITION"
+	NeedsPerson       fault.Code = "AUTHORIZATION_REQUIRED"
+	Conflict          fault.Code = "CONFLICT"
+)
+
+// RegisterHint tells a user how to start a ledger or add a project to it.
+const RegisterHint = "Run `assync project register PATH --id project_NAME` to add a project."
+
+// Fault is err as a user or a model sees it. An error with no code of its own
+// comes from the disk or the database.
+func Fault(err error) *fault.Error {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known
+	}
+	return fault.New(Failed, "%v", err)
+}

@@ -1,0 +1,31 @@
+package ledger
+
+import (
+	"fmt"
+	"io"
+	"unicode"
+)
+
+// EscapeControls wraps the writer of a [json.Encoder], which leaves DEL, the C1
+// controls and the marks that reorder text as they are. Escaped, they mean the
+// same to a program, and nothing to a terminal.
+func EscapeControls(out io.Writer) io.Writer { return &escaper{out: out} }
+
+type escaper struct {
+	out    io.Writer
+	buffer []byte
+}
+
+func (e *escaper) Write(value []byte) (int, error) {
+	e.buffer = e.buffer[:0]
+	copied := 0
+	for at, r := range string(value) {
+		if r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			e.buffer = fmt.Appendf(append(e.buffer, value[copied:at]...), `\u%04x`, r)
+			copied = at + len(string(r))
+		}
+	}
+	e.buffer = append(e.buffer, value[copied:]...)
+	_, err := e.out.Write(e.buffer)
+	return len(value), err
+}

@@ -1,0 +1,97 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Channel is the interface through which a change was made.
+type Channel string
+
+// The two faces of the ledger.
+const (
+	CLI Channel = "cli"
+	MCP Channel = "mcp"
+)
+
+// Actor is whoever makes a change.
+type Actor struct {
+	Name string
+	Via  Channel
+}
+
+// Event is one entry of the audit log.
+type Event struct {
+	ID        string    `json:"id"`
+	ProjectID string    `json:"project_id"`
+	RecordID  string    `json:"record_id"`
+	At        time.Time `json:"at"`
+	Actor     string    `json:"actor"`
+	Via       Channel   `json:"via"`
+	Action    string    `json:"action"`
+	Changes   []Change  `json:"changes,omitempty"`
+}
+
+// Change is one field before and after an event.
+type Change struct {
+	Field  string `json:"field"`
+	Before Value  `json:"before,omitempty"`
+	After  Value  `json:"after,omitempty"`
+}
+
+// NewEvent records what the actor did to a record or a project.
+func (a Actor) NewEvent(at time.Time, action, projectID, recordID string, changes []Change) Event {
+	return Event{
+		ID: NewID("event", 8), ProjectID: projectID, RecordID: recordID,
+		At: at, Actor: a.Name, Via: a.Via, Action: action, Changes: changes,
+	}
+}
+
+// Describe says on one line what changed: the state and its note in full, and
+// other fields by name.
+func (e Event) Describe() string {
+	var parts []string
+	for _, change := range e.Changes {
+		before, after := strings.Join(change.Before, "; "), strings.Join(change.After, "; ")
+		switch {
+		case change.Field == "state" && before == "":
+			return "as " + Brief(after)
+		case change.Field == "state":
+			parts = append(parts, Brief(before)+" to "+Brief(after))
+		case change.Field != "note" || len(parts) == 0:
+			parts = append(parts, Brief(change.Field))
+		case after != "":
+			parts = append(parts, "note: "+Brief(after))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Now is the present time, as finely as the ledger stores it.
+func Now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
+
+// Diff lists the fields in which two copies of a record differ, the state first.
+func Diff(before, after *Record) []Change {
+	changes := Changed("state", string(before.State), string(after.State))
+	old := before.fields()
+	for i, f := range after.fields() {
+		if was, now := old[i].value(), f.value(); !slices.Equal(was, now) {
+			changes = append(changes, Change{Field: f.name, Before: was, After: now})
+		}
+	}
+	return changes
+}
+
+// Changed describes the change of one text, or returns nothing if there is none.
+func Changed(name, before, after string) []Change {
+	if before == after {
+		return nil
+	}
+	return []Change{{Field: name, Before: field{text: &before}.value(), After: field{text: &after}.value()}}
+}
+
+// Diff lists the fields in which p differs from an earlier copy.
+func (p Project) Diff(before Project) []Change {
+	return slices.Concat(Changed("name", before.Name, p.Name), Changed("path", before.Path, p.Path))
+}

@@ -1,0 +1,58 @@
+// Package gitstate reads the live state of a git repository. It writes nothing
+// there, and runs no command that the repository's configuration names.
+package gitstate
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Repo is one working tree of a repository.
+type Repo struct {
+	// Root is the top folder of the working tree.
+	Root string
+	// Common is the git folder that all of the repository's worktrees share.
+	Common string
+	gitDir string
+}
+
+// Find returns the working tree that holds dir. It starts no process.
+func Find(dir string) (Repo, error) {
+	start, err := filepath.EvalSymlinks(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Repo{}, fmt.Errorf("%s no longer exists", dir)
+	} else if err != nil {
+		return Repo{}, err
+	}
+	for root := start; ; root = filepath.Dir(root) {
+		gitDir := filepath.Join(root, ".git")
+		if _, err := os.Stat(gitDir); err == nil {
+			gitDir = follow(gitDir, "gitdir: ", gitDir)
+			return Repo{Root: root, Common: follow(filepath.Join(gitDir, "commondir"), "", gitDir), gitDir: gitDir}, nil
+		}
+		if root == filepath.Dir(root) {
+			return Repo{}, fmt.Errorf("%s is not in a git repository", dir)
+		}
+	}
+}
+
+// follow reads a file that holds a path, as gitrepository-layout(5) describes
+// for .git and commondir. Where there is no such file, it returns otherwise.
+func follow(file, prefix, otherwise string) string {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return otherwise
+	}
+	target := strings.TrimPrefix(strings.TrimRight(string(data), "\r\n"), prefix)
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(file), target)
+	}
+	if resolved, err := filepath.EvalSymlinks(target); err == nil {
+		return resolved
+	}
+	return target
+}

@@ -1,0 +1,131 @@
+package ops
+
+import (
+	"context"
+	"slices"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/store"
+)
+
+// Redaction reports what was blanked.
+type Redaction struct {
+	ID    string `json:"id"`
+	Field string `json:"field"`
+	// StillIn lists records in which some other field, present or past, holds the same text.
+	StillIn []string `json:"still_in"`
+}
+
+// Redact blanks a field, every value that it ever had, and the copies that a
+// grant made of those. Then it rebuilds the file, so that no free page keeps them.
+func (s Service) Redact(ctx context.Context, id, field string) (Redaction, error) {
+	report := Redaction{ID: id, Field: field, StillIn: []string{}}
+	_, err := s.update(ctx, func(w *write) (*ledger.Record, error) {
+		record, err := w.Get(ledger.KindOf(id), id)
+		if err != nil {
+			return nil, err
+		}
+		secrets, err := w.blank(record, field, func(ledger.Value) bool { return true })
+		if err != nil {
+			return nil, err
+		}
+		if err := w.blankCopies(record, secrets); err != nil {
+			return nil, err
+		}
+		report.StillIn, err = holders(w.Tx, secrets)
+		return record, err
+	})
+	if err != nil {
+		return report, err
+	}
+	return report, s.Store.Scrub(ctx)
+}
+
+// blank redacts the values of one field that match, in a record and in its
+// history, and returns them. If there were any, it logs an event with no values.
+func (w *write) blank(r *ledger.Record, field string, matches func(ledger.Value) bool) (removed []ledger.Value, err error) {
+	remove := func(value *ledger.Value) bool {
+		blank := ledger.Value{ledger.Redacted}
+		if len(*value) == 0 || slices.Equal(*value, blank) || !matches(*value) {
+			return false
+		}
+		removed, *value = append(removed, *value), blank
+		return true
+	}
+	current, err := r.Text(field)
+	if err != nil {
+		return nil, err
+	}
+	if remove(&current) {
+		r.Redact(field)
+		if err := w.put(r); err != nil {
+			return nil, err
+		}
+	}
+	events, err := w.History(r.ID, -1)
+	if err != nil {
+		return nil, err
+	}
+	for _, event := range events {
+		at := slices.IndexFunc(event.Changes, func(c ledger.Change) bool { return c.Field == field })
+		if at < 0 {
+			continue
+		}
+		if before, after := remove(&event.Changes[at].Before), remove(&event.Changes[at].After); before || after {
+			if err := w.RewriteChanges(event); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if len(removed) == 0 {
+		return nil, nil
+	}
+	return removed, w.Log(w.actor.NewEvent(w.now, "redact", r.ProjectID, r.ID, []ledger.Change{{Field: field}}))
+}
+
+// blankCopies follows a grant, which copies a request's words to its target.
+func (w *write) blankCopies(r *ledger.Record, secrets []ledger.Value) error {
+	linked, err := w.Authorizations(r.ID, false)
+	if err != nil {
+		return err
+	}
+	if r.TargetID != "" {
+		target, err := w.Get(ledger.KindOf(r.TargetID), r.TargetID)
+		if err != nil {
+			return err
+		}
+		linked = append(linked, *target)
+	}
+	isCopy := func(value ledger.Value) bool {
+		return slices.ContainsFunc(secrets, func(secret ledger.Value) bool { return slices.Equal(secret, value) })
+	}
+	for _, other := range linked {
+		for _, field := range []string{"outcome", "rationale", "note"} {
+			if !other.Kind.Has(field) {
+				continue
+			}
+			if _, err := w.blank(&other, field, isCopy); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func holders(tx *store.Tx, secrets []ledger.Value) ([]string, error) {
+	// Shorter text is no secret, and would match all over the ledger.
+	const shortestSecret = 8
+	ids := []string{}
+	for _, text := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(secrets...)))) {
+		if len(text) < shortestSecret {
+			continue
+		}
+		found, err := tx.Holders(text)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, found...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
+}

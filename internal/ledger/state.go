@@ -1,0 +1,179 @@
+package ledger
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assync/internal/fault"
+)
+
+// Kind is a type of record, and the prefix of its ids.
+type Kind string
+
+// The kinds of record.
+const (
+	Mission       Kind = "mission"
+	Handoff       Kind = "handoff"
+	Decision      Kind = "decision"
+	Authorization Kind = "authorization"
+)
+
+// Kinds lists the kinds of record, each after those that it can belong to.
+func Kinds() []Kind { return []Kind{Mission, Handoff, Decision, Authorization} }
+
+// KindOf is the prefix of an id.
+func KindOf(id string) Kind {
+	prefix, _, _ := strings.Cut(id, "_")
+	return Kind(prefix)
+}
+
+// State is where a record stands.
+type State string
+
+// The states of all kinds of record.
+const (
+	Planned    State = "planned"
+	Active     State = "active"
+	Blocked    State = "blocked"
+	Completed  State = "completed"
+	Cancelled  State = "cancelled"
+	Pending    State = "pending"
+	Accepted   State = "accepted"
+	Rejected   State = "rejected"
+	Resolved   State = "resolved"
+	Superseded State = "superseded"
+	Requested  State = "requested"
+	Granted    State = "granted"
+	Denied     State = "denied"
+	Expired    State = "expired"
+)
+
+// Open reports whether a record in this state still needs work or an answer.
+func (s State) Open() bool {
+	return slices.Contains([]State{Planned, Active, Blocked, Pending, Accepted, Requested}, s)
+}
+
+// States lists a kind's states in the order of its lists, the open ones first.
+func (k Kind) States() []State {
+	switch k {
+	case Mission:
+		return []State{Active, Blocked, Planned, Completed, Cancelled}
+	case Handoff:
+		return []State{Pending, Accepted, Completed, Rejected}
+	case Decision:
+		return []State{Pending, Resolved, Superseded}
+	case Authorization:
+		return []State{Requested, Granted, Denied, Expired}
+	default:
+		return nil
+	}
+}
+
+// Initial is the state of a new record.
+func (k Kind) Initial() State {
+	switch k {
+	case Mission:
+		return Planned
+	case Authorization:
+		return Requested
+	default:
+		return Pending
+	}
+}
+
+// Next lists the states that a record can move to.
+func (k Kind) Next(from State) []State {
+	switch from {
+	case Planned:
+		return []State{Active, Blocked, Cancelled}
+	case Active:
+		return []State{Completed, Blocked, Planned, Cancelled}
+	case Blocked:
+		return []State{Active, Planned, Cancelled}
+	case Pending:
+		if k == Handoff {
+			return []State{Accepted, Rejected}
+		}
+		return []State{Resolved, Superseded}
+	case Accepted:
+		return []State{Completed}
+	case Resolved:
+		return []State{Superseded}
+	case Requested:
+		return []State{Granted, Denied, Expired}
+	default:
+		return nil
+	}
+}
+
+// ParseState reads one of the kind's states, in any letter case.
+func (k Kind) ParseState(text string) (State, error) {
+	state := State(strings.ToLower(strings.TrimSpace(text)))
+	if !slices.Contains(k.States(), state) {
+		return "", fault.New(Invalid, "%q is no %s state; the states are %s", Brief(text), k, Join(k.States()))
+	}
+	return state, nil
+}
+
+// Move puts the record in another state, if the rules allow it.
+func (r *Record) Move(to State, note string) error {
+	legal := r.Kind.Next(r.State)
+	if slices.Contains(legal, to) {
+		r.State, r.Note = to, note
+		return nil
+	}
+	cause := fmt.Sprintf("%s is %s and cannot become %s", r.ID, r.State, to)
+	if r.State == to {
+		cause = fmt.Sprintf("%s is already %s", r.ID, to)
+	}
+	if len(legal) == 0 {
+		return fault.New(IllegalTransition, "%s; %s is final", cause, r.State)
+	}
+	return fault.New(IllegalTransition, "%s; it can become: %s", cause, Join(legal))
+}
+
+// Action is a step that an agent can only ask a person for.
+type Action string
+
+// The actions that need an authorization over MCP.
+const (
+	Complete Action = "complete"
+	Cancel   Action = "cancel"
+	Resolve  Action = "resolve"
+)
+
+// Effect is the kind of record that the action applies to, and the state that
+// it leads to.
+func (a Action) Effect() (Kind, State, error) {
+	switch a {
+	case Complete:
+		return Mission, Completed, nil
+	case Cancel:
+		return Mission, Cancelled, nil
+	case Resolve:
+		return Decision, Resolved, nil
+	default:
+		return "", "", fault.New(Invalid, "%q is no action; the actions are complete, cancel, resolve", Brief(string(a)))
+	}
+}
+
+// Guard returns the action that must be authorized for an agent to move a
+// record of this kind to a state, if there is one.
+func (k Kind) Guard(to State) (Action, bool) {
+	for _, action := range []Action{Complete, Cancel, Resolve} {
+		if kind, state, _ := action.Effect(); kind == k && state == to {
+			return action, true
+		}
+	}
+	return "", false
+}
+
+// Join lists names for a message.
+func Join[S ~string](names []S) string {
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = string(name)
+	}
+	return strings.Join(words, ", ")
+}

@@ -1,0 +1,177 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"assync/internal/fault"
+	"assync/internal/ledger"
+)
+
+const (
+	lockWait = time.Minute
+
+	readOptions  = "mode=ro"
+	writeOptions = "mode=rw&_txlock=immediate&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)"
+)
+
+func uri(path, options string) string {
+	// The leading slash keeps a Windows drive letter from being read as a host.
+	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	return fmt.Sprintf("%s?_pragma=busy_timeout(%d)&%s", &location, lockWait.Milliseconds(), options)
+}
+
+// connect returns a pool of one connection: a second would cost more to open
+// than a query takes, and in memory it would be another database.
+func connect(source string) (*sql.DB, error) {
+	db, err := sql.Open("sqlite", source)
+	if err == nil {
+		db.SetMaxOpenConns(1)
+	}
+	return db, err
+}
+
+// open fills slot on first use. A failure is not remembered.
+func (s *Store) open(ctx context.Context, slot **sql.DB, opener func(context.Context) (*sql.DB, error)) (*sql.DB, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if *slot != nil {
+		return *slot, nil
+	}
+	if found, err := s.exists(); err != nil {
+		return nil, err
+	} else if !found {
+		return nil, fault.New(ledger.Missing, "there is no ledger yet, so no project is registered").WithHint(ledger.RegisterHint)
+	}
+	db, err := opener(ctx)
+	if err == nil {
+		*slot = db
+	}
+	return db, err
+}
+
+func (s *Store) exists() (bool, error) {
+	info, err := os.Stat(s.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil && info.Size() > 0, err
+}
+
+func (s *Store) openReader(ctx context.Context) (*sql.DB, error) {
+	source := uri(s.path, readOptions)
+	db, current, err := s.inspect(ctx, source)
+	if code := resultCode(err); code == sqlite3.SQLITE_READONLY || code == sqlite3.SQLITE_CANTOPEN {
+		// On a read-only mount SQLite cannot make its lock files. With no log
+		// beside it, the file is whole and needs none.
+		if _, logErr := os.Stat(s.path + "-wal"); errors.Is(logErr, fs.ErrNotExist) {
+			source += "&immutable=1"
+			db, current, err = s.inspect(ctx, source)
+		}
+	}
+	if err != nil || current {
+		return db, err
+	}
+	if s.readOnly {
+		db.Close()
+		return s.upgradedCopy(ctx, source)
+	}
+	writer, err := s.openWriter(ctx)
+	if err != nil {
+		db.Close()
+		return nil, err
+	}
+	return db, writer.Close()
+}
+
+func (s *Store) openWriter(ctx context.Context) (*sql.DB, error) {
+	if s.readOnly {
+		return s.openReader(ctx)
+	}
+	db, current, err := s.inspect(ctx, uri(s.path, writeOptions))
+	if err != nil || current {
+		return db, err
+	}
+	if err := s.migrate(ctx, db); err != nil {
+		db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// inspect connects, and reports whether the ledger has this release's format.
+func (s *Store) inspect(ctx context.Context, source string) (db *sql.DB, current bool, err error) {
+	if db, err = connect(source); err != nil {
+		return nil, false, err
+	}
+	format, err := s.format(ctx, db)
+	if err == nil && format == 0 {
+		err = fault.New(ledger.Failed, "%s is a database, but no ledger", s.path).
+			WithHint("Move the file aside, or set ASSYNC_HOME to another folder.")
+	}
+	if err != nil {
+		db.Close()
+		return nil, false, err
+	}
+	return db, format == len(s.migrations), nil
+}
+
+// Create makes an empty ledger, unless there is one. It builds the file aside
+// and renames it, so that neither a rival process nor a crash leaves half of one.
+func (s *Store) Create(ctx context.Context) error {
+	if s.path == ":memory:" {
+		return nil
+	}
+	if found, err := s.exists(); found || err != nil {
+		return err
+	}
+	if s.readOnly {
+		return errReadOnly()
+	}
+	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(s.path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	if found, err := s.exists(); found || err != nil {
+		return err
+	}
+	draft := s.path + ".new"
+	if err := s.build(ctx, draft); err != nil {
+		return s.explain(err)
+	}
+	// SQLite would replay the log of a ledger that was deleted into the new one.
+	if err := os.Remove(s.path + "-wal"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.Rename(draft, s.path)
+}
+
+func (s *Store) build(ctx context.Context, path string) error {
+	// SQLite gives its side files the permissions of the main one.
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		return err
+	}
+	db, err := connect(uri(path, writeOptions))
+	if err != nil {
+		return err
+	}
+	if err = s.migrate(ctx, db); err == nil {
+		_, err = db.ExecContext(ctx, "PRAGMA journal_mode = WAL")
+	}
+	return errors.Join(err, db.Close())
+}

@@ -1,0 +1,134 @@
+package store
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"assync/internal/fault"
+	"assync/internal/ledger"
+)
+
+func addProject(id string) func(*Tx) error {
+	return func(tx *Tx) error { return tx.PutProject(ledger.Project{ID: id, Name: id}) }
+}
+
+// newFile makes a ledger with one project, and returns its path and its bytes.
+func newFile(t *testing.T) (string, []byte) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "odd ?#% name", "ledger.db")
+	s := New(path, false)
+	must(t, s.Create(t.Context()))
+	must(t, s.Update(t.Context(), addProject("project_a")))
+	must(t, s.Close())
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return path, data
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantUnchanged(t *testing.T, path string, before []byte) {
+	t.Helper()
+	after, err := os.ReadFile(path)
+	must(t, err)
+	if log, _ := os.ReadFile(path + "-wal"); !bytes.Equal(before, after) || len(log) > 0 {
+		t.Error("the ledger file was changed")
+	}
+}
+
+func projectNames(t *testing.T, s *Store) (names string) {
+	t.Helper()
+	must(t, s.View(t.Context(), func(tx *Tx) error {
+		projects, err := tx.Projects()
+		for _, project := range projects {
+			names += project.Name
+		}
+		return err
+	}))
+	return names
+}
+
+// nextRelease is a store that knows one format more than the file has.
+func nextRelease(path string, readOnly bool) *Store {
+	s := New(path, readOnly)
+	s.migrations = append(s.migrations, "UPDATE projects SET name = 'upgraded'")
+	return s
+}
+
+func TestReadOnlyStoreRefusesWrites(t *testing.T) {
+	path, before := newFile(t)
+	s := New(path, true)
+	for name, err := range map[string]error{
+		"Update": s.Update(t.Context(), addProject("project_b")),
+		"View":   s.View(t.Context(), addProject("project_b")),
+		"Scrub":  s.Scrub(t.Context()),
+	} {
+		if !fault.Is(err, ledger.ReadOnly) {
+			t.Errorf("%s gave %v, want %s", name, err, ledger.ReadOnly)
+		}
+	}
+	if names := projectNames(t, s); names != "project_a" {
+		t.Errorf("the projects are %q", names)
+	}
+	must(t, s.Close())
+	wantUnchanged(t, path, before)
+}
+
+func TestReadOnlyStoreCreatesNothing(t *testing.T) {
+	home := t.TempDir()
+	s := New(filepath.Join(home, "assync", "ledger.db"), true)
+	if err := s.Create(t.Context()); !fault.Is(err, ledger.ReadOnly) {
+		t.Errorf("Create gave %v", err)
+	}
+	if err := s.Update(t.Context(), addProject("project_a")); !fault.Is(err, ledger.Missing) {
+		t.Errorf("Update gave %v", err)
+	}
+	if entries, _ := os.ReadDir(home); len(entries) > 0 {
+		t.Errorf("it made %v", entries)
+	}
+}
+
+func TestReadOnlyStoreAnswersFromAnOlderFormat(t *testing.T) {
+	path, before := newFile(t)
+	s := nextRelease(path, true)
+	if names := projectNames(t, s); names != "upgraded" {
+		t.Errorf("the projects are %q", names)
+	}
+	if err := s.Update(t.Context(), addProject("project_b")); !fault.Is(err, ledger.ReadOnly) {
+		t.Errorf("Update gave %v", err)
+	}
+	must(t, s.Close())
+	wantUnchanged(t, path, before)
+}
+
+func TestNewerFormatIsRefusedUntouched(t *testing.T) {
+	path, _ := newFile(t)
+	running := New(path, false)
+	projectNames(t, running)
+	next := nextRelease(path, false)
+	if names := projectNames(t, next); names != "upgraded" {
+		t.Fatalf("the projects are %q", names)
+	}
+	if err := running.View(t.Context(), func(*Tx) error { return nil }); !fault.Is(err, ledger.TooNew) {
+		t.Errorf("a process that was already running got %v", err)
+	}
+	must(t, running.Close())
+	must(t, next.Update(t.Context(), func(*Tx) error { return nil }))
+	must(t, next.Close())
+
+	before, err := os.ReadFile(path)
+	must(t, err)
+	s := New(path, false)
+	if err := s.Update(t.Context(), addProject("project_b")); !fault.Is(err, ledger.TooNew) {
+		t.Errorf("Update gave %v", err)
+	}
+	must(t, s.Close())
+	wantUnchanged(t, path, before)
+}

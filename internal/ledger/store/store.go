@@ -1,0 +1,233 @@
+// Package store keeps the ledger in SQLite. It offers transactions and plain
+// reads and writes; the rules are in package ledger and its callers.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"sync"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"assync/internal/fault"
+	"assync/internal/ledger"
+)
+
+// Store is a ledger file. It is opened on first use, so that a server can start
+// before there is a ledger, and is safe for concurrent use.
+type Store struct {
+	path       string
+	readOnly   bool
+	migrations []string
+
+	mu sync.Mutex
+	// Reads have a connection of their own, so that they never queue behind a
+	// write that waits for another process.
+	reader, writer *sql.DB
+}
+
+// New returns the ledger at path. If readOnly is set, SQLite opens it so, and
+// nothing creates, upgrades or changes it.
+func New(path string, readOnly bool) *Store {
+	return &Store{path: path, readOnly: readOnly, migrations: migrations()}
+}
+
+// InMemory returns an empty ledger that ends with the process.
+func InMemory(ctx context.Context) (*Store, error) {
+	s := New(":memory:", false)
+	db, err := connect(s.path)
+	if err != nil {
+		return nil, err
+	}
+	s.reader, s.writer = db, db
+	return s, s.migrate(ctx, db)
+}
+
+// Freeze makes SQLite refuse every further write to a ledger in memory.
+func (s *Store) Freeze(ctx context.Context) error {
+	_, err := s.writer.ExecContext(ctx, "PRAGMA query_only = ON")
+	return err
+}
+
+// Close releases the file.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var err error
+	// The writer goes last: only it can fold the write-ahead log into the file.
+	for _, db := range []*sql.DB{s.reader, s.writer} {
+		if db != nil {
+			err = errors.Join(err, db.Close())
+		}
+	}
+	return err
+}
+
+// View runs fn on one snapshot of the ledger.
+func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
+	db, err := s.open(ctx, &s.reader, s.openReader)
+	if err != nil {
+		return s.explain(err)
+	}
+	return s.explain(s.transact(ctx, db, &sql.TxOptions{ReadOnly: true}, fn))
+}
+
+// Update runs fn as the only writer. All of its changes reach the disk, or none.
+func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
+	db, err := s.open(ctx, &s.writer, s.openWriter)
+	if err != nil {
+		return s.explain(err)
+	}
+	return s.explain(s.transact(ctx, db, nil, fn))
+}
+
+// Scrub rebuilds the file and empties its log, so that neither holds a trace of
+// text that was overwritten.
+func (s *Store) Scrub(ctx context.Context) error {
+	db, err := s.open(ctx, &s.writer, s.openWriter)
+	if err != nil {
+		return s.explain(err)
+	}
+	if _, err := db.ExecContext(ctx, "VACUUM"); err != nil {
+		return s.explain(err)
+	}
+	var busy, logged, moved int
+	if err := db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &logged, &moved); err != nil {
+		return s.explain(err)
+	}
+	if busy != 0 {
+		return fault.New(ledger.Failed, "another process is reading %s, so the old text is still in the file", s.path).
+			WithHint("Run the same command again when that process has finished.")
+	}
+	return nil
+}
+
+func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, fn func(*Tx) error) error {
+	tx, err := db.BeginTx(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // After a commit there is nothing to undo.
+	// A newer release may have upgraded the file since this process opened it.
+	if _, err := s.format(ctx, tx); err != nil {
+		return err
+	}
+	if err := fn(&Tx{tx: tx, prepared: map[string]*sql.Stmt{}}); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// explain names the file and the next step for a failure of SQLite itself.
+func (s *Store) explain(err error) error {
+	switch code := resultCode(err); {
+	case code == 0:
+		return err
+	case code == sqlite3.SQLITE_READONLY && (s.readOnly || s.path == ":memory:"):
+		return errReadOnly()
+	case code == sqlite3.SQLITE_BUSY:
+		return fault.New(ledger.Failed, "another process has kept %s locked for %v", s.path, lockWait).
+			WithHint("Nothing was changed. Try again when that process has finished.")
+	case code == sqlite3.SQLITE_NOTADB, code == sqlite3.SQLITE_CORRUPT:
+		return fault.New(ledger.Failed, "%s is damaged, or is no ledger: %v", s.path, err).
+			WithHint("Move the file aside, then restore a backup with `assync import FILE`.")
+	default:
+		return fault.New(ledger.Failed, "%s: %v", s.path, err).
+			WithHint("Check that the folder is writable and that its disk has room.")
+	}
+}
+
+func errReadOnly() error {
+	return fault.New(ledger.ReadOnly, "the ledger is open read-only, because ASSYNC_READ_ONLY is set").
+		WithHint("A person can make the change with the assync command.")
+}
+
+// resultCode is SQLite's primary result code, or 0 for any other error.
+func resultCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return 0
+}
+
+// Tx is a transaction, valid until the function that was given it returns.
+type Tx struct {
+	tx       *sql.Tx
+	prepared map[string]*sql.Stmt
+}
+
+// statement compiles each query once per transaction; an import runs a few of
+// them many thousand times.
+func (t *Tx) statement(query string) (*sql.Stmt, error) {
+	if stmt, ok := t.prepared[query]; ok {
+		return stmt, nil
+	}
+	stmt, err := t.tx.Prepare(query)
+	if err == nil {
+		t.prepared[query] = stmt
+	}
+	return stmt, err
+}
+
+func (t *Tx) exec(query string, args ...any) error {
+	_, err := t.change(query, args...)
+	return err
+}
+
+// change runs a statement, and reports whether it changed any row.
+func (t *Tx) change(query string, args ...any) (bool, error) {
+	stmt, err := t.statement(query)
+	if err != nil {
+		return false, err
+	}
+	result, err := stmt.Exec(args...)
+	if err != nil {
+		return false, err
+	}
+	count, err := result.RowsAffected()
+	return count > 0, err
+}
+
+// each calls visit for every row of a query, and holds one row at a time.
+func each[T any](t *Tx, columns func(*T) []any, visit func(T) error, query string, args ...any) error {
+	stmt, err := t.statement(query)
+	if err != nil {
+		return err
+	}
+	rows, err := stmt.Query(args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var row T
+		if err := rows.Scan(columns(&row)...); err != nil {
+			return fmt.Errorf("reading the ledger: %w", err)
+		}
+		if err := visit(row); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+func all[T any](t *Tx, columns func(*T) []any, query string, args ...any) ([]T, error) {
+	rows := []T{}
+	err := each(t, columns, func(row T) error {
+		rows = append(rows, row)
+		return nil
+	}, query, args...)
+	return rows, err
+}
+
+// first returns the first row of a query, or nil.
+func first[T any](t *Tx, columns func(*T) []any, query string, args ...any) (*T, error) {
+	rows, err := all(t, columns, query, args...)
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	return &rows[0], nil
+}
