@@ -80,6 +80,15 @@ func scalarRecord(key, value string) (Record, bool) {
 	return Record{ID: value, Kind: kind}, named
 }
 
+// OwnID returns the id of the record that a JSON object describes, as against
+// the ids that it refers to, or "".
+func OwnID(object gjson.Result) string {
+	if record, ok := objectRecord("", object); ok {
+		return record.ID
+	}
+	return ""
+}
+
 // fields gathers what an object says of itself.
 type fields struct {
 	id, state, title     string

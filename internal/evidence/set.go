@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -146,13 +147,12 @@ func (s *Set) Lookup(id string) (Fact, bool) {
 	return fact, ok
 }
 
-// Facts returns all that is known, ordered by id.
+// Facts returns all that is known, ordered by id in lower case.
 func (s *Set) Facts() []Fact {
 	facts := make([]Fact, 0, len(s.facts))
-	for _, fact := range s.facts {
-		facts = append(facts, fact)
+	for _, key := range slices.Sorted(maps.Keys(s.facts)) {
+		facts = append(facts, s.facts[key])
 	}
-	slices.SortFunc(facts, func(a, b Fact) int { return strings.Compare(a.ID, b.ID) })
 	return facts
 }
 

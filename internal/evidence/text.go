@@ -61,7 +61,10 @@ func textField(line string) (name, value string) {
 // soleState returns the state on a line if it stands apart from the title, in
 // brackets, a column or after a colon, and if there is just one.
 func soleState(line string, kind Kind) string {
-	cells := strings.NewReplacer("  ", "|", " - ", "|", " — ", "|").Replace(strings.ToLower(line))
+	cells := strings.ToLower(line)
+	for _, gap := range [...]string{"  ", " - ", " — "} {
+		cells = strings.ReplaceAll(cells, gap, "|")
+	}
 	found := ""
 	for cell := range strings.FieldsFuncSeq(cells, func(r rune) bool { return strings.ContainsRune("|\t[]():=,", r) }) {
 		words := slices.DeleteFunc(strings.Fields(cell), isID)

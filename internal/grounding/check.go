@@ -1,26 +1,74 @@
-// Package grounding checks an answer against what the tools returned.
+// Package grounding checks an answer against what the tools returned: its ids,
+// its commit hashes, the current branch and the states of records.
+//
+// Ids and hashes are checked wherever they stand. A state or a branch is
+// checked only where the words around it plainly assert it, since a false alarm
+// costs the user a true answer.
 package grounding
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
 	"assync/internal/evidence"
 )
 
-// Finding is one statement that the evidence does not bear out.
-type Finding struct{ Subject string }
+// maxFindings is as many as a repair turn or a reader can use.
+const maxFindings = 20
 
-// String says what is wrong, in one line.
-func (f Finding) String() string { return f.Subject + " is in no tool result" }
-
-// Check returns what the evidence does not bear out in an answer.
+// Check returns what the evidence does not bear out in an answer, which may be
+// prose, Markdown or JSON. Ids and hashes in the question may be repeated.
 func Check(answer, question string, ev *evidence.Set) []Finding {
-	var findings []Finding
-	asked := evidence.IDs(question)
-	for _, id := range evidence.IDs(answer) {
-		if _, known := ev.Lookup(id); !known && !slices.Contains(asked, id) {
-			findings = append(findings, Finding{id})
+	c := checker{ev: ev, facts: sync.OnceValue(ev.Facts), asked: map[string]bool{}}
+	c.readQuestion(question)
+	answer = strings.NewReplacer(`\_`, "_", "’", "'", "\u2011", "-", "<br>", ", ", "<br/>", ", ").Replace(outline(answer, ev))
+	for _, written := range evidence.IDs(answer) {
+		full, _ := c.resolve(written, true)
+		if fact, _ := ev.Lookup(full); fact.Title != "" {
+			c.titles.add(fact.Title)
 		}
 	}
-	return findings
+	c.readLines(answer)
+	c.judgeStates()
+	return c.findings
 }
+
+type checker struct {
+	ev     *evidence.Set
+	facts  func() []evidence.Fact
+	asked  map[string]bool // the question's ids, and the starts of its hashes
+	titles titles
+
+	handoffSeen bool // from here on, a branch may be a handoff's
+	mentions    []*mention
+	findings    []Finding
+}
+
+func (c *checker) readQuestion(question string) {
+	question = strings.ToLower(question)
+	for _, asked := range evidence.IDs(question) {
+		c.asked[asked] = true
+	}
+	for word := range strings.FieldsFuncSeq(question, func(r rune) bool { return !isWordRune(r) || isUnspaced(r) }) {
+		if evidence.IsHex(word) {
+			c.asked[word[:min(len(word), evidence.MinHash)]] = true
+		}
+		c.handoffSeen = c.handoffSeen || lookup(word).kind == evidence.Handoff
+	}
+}
+
+// scan turns a line into tokens, and checks its ids and hashes on the way.
+func (c *checker) scan(line string, aboutCommits bool) tokens {
+	ts := tokenize(line)
+	c.checkNames(ts, aboutCommits)
+	return c.titles.mask(ts)
+}
+
+func (c *checker) report(f Finding) {
+	if !c.full() && !slices.Contains(c.findings, f) {
+		c.findings = append(c.findings, f)
+	}
+}
+
+func (c *checker) full() bool { return len(c.findings) >= maxFindings }

@@ -1,0 +1,124 @@
+package grounding
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"assync/internal/evidence"
+)
+
+// class is a set of the parts that a token can play. An unknown word has none.
+type class uint64
+
+// The classes up to command are given in lexicon.txt, in the order of classNames.
+const (
+	state class = 1 << iota
+	noun
+	link // may stand between a record and its state
+	be
+	have
+	past
+	plural
+	pronoun
+	relative
+	article
+	field // "status"
+	current
+	preposition
+	agent // "blocked by": what follows is the cause, not the record
+	on
+	thing // "the completed ones"
+	number
+	and
+	but
+	negation
+	condition
+	branch
+	repository
+	commit
+	trunk    // a usual name of a branch
+	nameless // looks like a branch or a hash, and is none
+	command
+
+	id
+	title // a title, quotation or command: it asserts nothing
+	opening
+	closing
+	colon
+	dash
+	arrow
+	comma
+	stop
+	query
+	edge // beyond either end of a sentence
+
+	introducer = colon | dash | opening
+	boundary   = introducer | closing | comma | stop | edge | and | but
+	name       = id | title
+)
+
+const classNames = "state noun link be have past plural pronoun relative article field current preposition " +
+	"agent on thing number and but negation condition branch repository commit trunk nameless command"
+
+// sense is what the lexicon says of a word.
+type sense struct {
+	class  class
+	kind   evidence.Kind // of a noun or an id
+	states []string      // of a state word: what it means, then what else it is true of
+}
+
+func (s sense) is(c class) bool { return s.class&c != 0 }
+
+// suits reports whether a state word is one that records of a kind have.
+func (s sense) suits(kind evidence.Kind) bool { return slices.Contains(kind.States(), s.states[0]) }
+
+//go:embed lexicon.txt
+var lexiconText string
+
+// lexicon is keyed by words in lower case, and by phrases joined with a hyphen.
+var lexicon = sync.OnceValue(func() map[string]sense {
+	words := make(map[string]sense, 1024)
+	names := strings.Fields(classNames)
+	for line := range strings.Lines(lexiconText) {
+		head, list, found := strings.Cut(line, ":")
+		if !found || line[0] == '#' {
+			continue
+		}
+		var shared sense
+		for label := range strings.FieldsSeq(head) {
+			switch {
+			case shared.is(state):
+				shared.states = append(shared.states, label)
+			case shared.is(noun):
+				shared.kind = evidence.Kind(label)
+			default:
+				shared.class |= 1 << slices.Index(names, label)
+			}
+		}
+		for word := range strings.FieldsSeq(list) {
+			entry := words[word]
+			if shared.is(state | noun) {
+				entry.kind, entry.states = shared.kind, shared.states
+			}
+			entry.class |= shared.class
+			words[word] = entry
+		}
+	}
+	return words
+})
+
+// lookup returns the sense of a word in lower case.
+func lookup(word string) sense {
+	if entry, ok := lexicon()[strings.ReplaceAll(word, "_", "-")]; ok {
+		return entry
+	}
+	switch {
+	case strings.HasSuffix(word, "n't"):
+		return sense{class: negation}
+	case strings.Trim(word, "0123456789-/.") == "":
+		return sense{class: number}
+	}
+	return sense{}
+}

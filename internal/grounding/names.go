@@ -1,0 +1,152 @@
+package grounding
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"assync/internal/evidence"
+)
+
+// minShortened is the fewest digits that shorten an id or a hash.
+const minShortened = 4
+
+// checkNames checks each id and hash, wherever it stands, and marks the ids.
+// aboutCommits says that a table's header has announced hashes.
+func (c *checker) checkNames(ts tokens, aboutCommits bool) {
+	for i := range ts {
+		t := &ts[i]
+		aboutCommits = t.is(commit) || aboutCommits && !t.is(stop)
+		switch {
+		case strings.Contains(t.text, "_"):
+			c.checkIDs(t)
+		case len(t.lower) >= minShortened && !t.is(nameless):
+			c.checkHashes(ts, i, aboutCommits)
+		}
+	}
+}
+
+func (c *checker) checkIDs(t *token) {
+	if fact, ok := c.ev.Lookup(t.text); ok { // even one that reads like a field: project_todo_list
+		t.sense, t.text = sense{class: id, kind: fact.Kind}, fact.ID
+		return
+	}
+	for _, written := range evidence.IDs(t.text) {
+		full, known := c.resolve(written, t.elided)
+		if !known {
+			c.report(Finding{problem: unknownID, subject: written, truth: c.nearest(written)})
+		}
+		if len(written) == len(t.text) && (!known || len(full) >= len(written)) {
+			t.sense, t.text = sense{class: id, kind: evidence.KindOf(written)}, full
+		}
+	}
+}
+
+// resolve returns the id that a written one stands for.
+func (c *checker) resolve(written string, elided bool) (full string, known bool) {
+	if fact, ok := c.ev.Lookup(written); ok {
+		return fact.ID, true
+	}
+	lower := strings.ToLower(written)
+	if c.asked[lower] {
+		return written, true
+	}
+	// "mission_7f3a91c2-related"
+	if stem, rest, _ := strings.Cut(written, "-"); strings.ContainsAny(stem, digits) && !strings.ContainsAny(rest, digits) && !evidence.IsHex(rest) {
+		if fact, ok := c.ev.Lookup(stem); ok {
+			return fact.ID, true
+		}
+	}
+	facts := c.facts()
+	i, _ := slices.BinarySearchFunc(facts, lower, func(fact evidence.Fact, id string) int {
+		return strings.Compare(strings.ToLower(fact.ID), id)
+	})
+	extends := func(i int) bool { return i < len(facts) && strings.HasPrefix(strings.ToLower(facts[i].ID), lower) }
+	if !extends(i) {
+		return written, false
+	}
+	if extends(i + 1) {
+		return "", elided // it names no one record, so it has no state to check
+	}
+	// An id that lacks only its last character is a slip, not an abbreviation.
+	_, suffix, _ := strings.Cut(written, "_")
+	shortened := evidence.IsHex(suffix) && len(suffix) >= minShortened && len(facts[i].ID)-len(written) > 1
+	return facts[i].ID, elided || shortened
+}
+
+const digits = "0123456789"
+
+// nearest returns a known id that is one slip away from written, or "".
+func (c *checker) nearest(written string) string {
+	if c.full() {
+		return ""
+	}
+	for _, fact := range c.facts() {
+		a, b := written, fact.ID
+		for a != "" && b != "" && a[0] == b[0] {
+			a, b = a[1:], b[1:]
+		}
+		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+			a, b = a[:len(a)-1], b[:len(b)-1]
+		}
+		if len(a) <= 1 && len(b) <= 1 {
+			return fact.ID
+		}
+	}
+	return ""
+}
+
+func (c *checker) checkHashes(ts tokens, i int, aboutCommits bool) {
+	t := &ts[i]
+	for word := range strings.SplitSeq(strings.TrimSuffix(t.lower, "-dirty"), "/") {
+		if !evidence.IsHex(word) || c.markBareID(t) {
+			continue
+		}
+		cue := ts.at(ts.skip(i-1, -1, link|introducer|preposition))
+		if !isHash(word, cue.is(commit), t.code || aboutCommits && ts.at(i+1).class != 0) || c.ev.HasHash(word) {
+			continue
+		}
+		if (len(word) < evidence.MinHash || t.tail) && c.ev.Contains(word) {
+			continue
+		}
+		// A hash from the question may be repeated, but not confirmed as HEAD.
+		confirmed := cue.lower == "head" && !ts[max(0, i-maxLookBack):i].has(negation|condition) && !ts.at(i+1).is(be)
+		if confirmed || !c.asked[word[:min(len(word), evidence.MinHash)]] {
+			c.report(Finding{problem: unknownHash, subject: word, truth: c.head()})
+		}
+	}
+}
+
+const maxLookBack = 16
+
+// markBareID recognises an id that is written without its kind.
+func (c *checker) markBareID(t *token) bool {
+	for _, kind := range recordKinds() {
+		if fact, ok := c.ev.Lookup(string(kind) + "_" + t.lower); ok && len(t.lower) >= evidence.MinHash {
+			t.sense, t.text = sense{class: id, kind: kind}, fact.ID
+			return true
+		}
+	}
+	return false
+}
+
+// isHash tells a hash from a number or a word such as "defaced". Those, and
+// very short hashes, count only where the text presents them as one.
+func isHash(hex string, named, likely bool) bool {
+	hasDigit, hasLetter := strings.ContainsAny(hex, digits), strings.ContainsAny(hex, "abcdef")
+	switch {
+	case hasDigit && hasLetter:
+		return len(hex) >= evidence.MinHash || named && len(hex) >= minShortened
+	case len(hex) < evidence.MinHash:
+		return false
+	}
+	_, notDate := time.Parse("20060102", hex)
+	return named || likely && notDate != nil
+}
+
+func (c *checker) head() string {
+	if statuses := c.ev.Statuses(); len(statuses) == 1 {
+		return statuses[0].Head
+	}
+	return ""
+}

@@ -1,0 +1,270 @@
+package grounding
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"assync/internal/evidence"
+)
+
+// token is a word or a mark of punctuation. Emphasis and emoji make none.
+type token struct {
+	sense
+	text   string // as written; for an id, as the ledger writes it
+	lower  string
+	code   bool // in backticks
+	quoted bool
+	elided bool // an ellipsis follows
+	tail   bool // an ellipsis comes before
+}
+
+type tokens []token
+
+func (ts tokens) at(i int) token {
+	if i < 0 || i >= len(ts) {
+		return token{sense: sense{class: edge}}
+	}
+	return ts[i]
+}
+
+// skip returns the first index from i, in steps of step, of a token not in c.
+func (ts tokens) skip(i, step int, c class) int {
+	for i >= 0 && i < len(ts) && ts[i].is(c) {
+		i += step
+	}
+	return i
+}
+
+func (ts tokens) has(c class) bool {
+	for i := range ts {
+		if ts[i].is(c) {
+			return true
+		}
+	}
+	return false
+}
+
+func tokenize(line string) tokens {
+	ts := make(tokens, 0, len(line)/5+1)
+	code, quoteEnd := false, 0
+	for i := 0; i < len(line); {
+		r, size := utf8.DecodeRuneInString(line[i:])
+		t := token{code: code, quoted: i < quoteEnd}
+		switch {
+		case isWordRune(r) || isClitic(line, i):
+			size = wordLength(line[i:])
+			t.text, t.lower = line[i:i+size], strings.ToLower(line[i:i+size])
+			t.sense = lookup(t.lower)
+			t.elided = strings.HasPrefix(line[i+size:], "…") || strings.HasPrefix(line[i+size:], "...")
+			t.tail = strings.HasSuffix(line[:i], "…")
+			ts = ts.appendWord(t)
+		case r == '`':
+			code = !code
+		case i >= quoteEnd && quotation(line, i) > 0:
+			quoteEnd = i + quotation(line, i)
+		default:
+			t.text = line[i : i+size]
+			if t.class = punctuation(r, line[:i], line[i+size:]); t.class != 0 {
+				ts = append(ts, t)
+			}
+		}
+		i += size
+	}
+	return ts
+}
+
+// appendWord joins t to the word before it if the two are a known phrase.
+func (ts tokens) appendWord(t token) tokens {
+	if last := ts.at(len(ts) - 1); last.lower != "" {
+		if phrase, ok := lexicon()[last.lower+"-"+t.lower]; ok {
+			t.sense, t.text, t.lower = phrase, last.text+" "+t.text, last.lower+"-"+t.lower
+			ts = ts[:len(ts)-1]
+		}
+	}
+	return append(ts, t)
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// isClitic reports whether 's, 're, 've or 'll starts at i.
+func isClitic(line string, i int) bool {
+	return line[i] == '\'' && i > 0 && line[i-1] != ' ' && lookup(line[i:i+wordLength(line[i:])]).class&(link|condition) != 0
+}
+
+// wordLength keeps ids, paths and branch names whole. Scripts without spaces
+// end a word where they meet another, and at the Japanese topic marker.
+func wordLength(text string) int {
+	first, end := utf8.DecodeRuneInString(text)
+	for end < len(text) && first != 'は' {
+		r, size := utf8.DecodeRuneInString(text[end:])
+		if r == '\'' && strings.HasPrefix(text[end-1:], "n't") || strings.ContainsRune("_-/.", r) {
+			r, _ = utf8.DecodeRuneInString(text[end+1:])
+			size = 1
+		}
+		if !isWordRune(r) || isUnspaced(r) != isUnspaced(first) {
+			break
+		}
+		end += size
+	}
+	return end
+}
+
+func isUnspaced(r rune) bool { return r >= 0x2e80 }
+
+// maxQuotation bounds the search for a closing mark, and so keeps it linear.
+const maxQuotation = 600
+
+// quotation returns the length of the quotation that opens at i, or 0.
+func quotation(line string, i int) int {
+	for _, marks := range [...][2]string{{`"`, `"`}, {"“", "”"}, {"„", "“"}, {"«", "»"}, {"「", "」"}, {"~~", "~~"}, {"'", "'"}, {"‘", "'"}} {
+		rest, opens := strings.CutPrefix(line[i:min(len(line), i+maxQuotation)], marks[0])
+		if !opens || marks[0] == "'" && i > 0 && line[i-1] != ' ' && line[i-1] != '(' {
+			continue
+		}
+		if end := strings.Index(rest, marks[1]); end >= 0 {
+			return len(marks[0]) + end + len(marks[1])
+		}
+	}
+	return 0
+}
+
+func punctuation(r rune, before, after string) class {
+	switch r {
+	case '(', '[', '{', '（':
+		return opening
+	case ')', ']', '}', '）':
+		return closing
+	case ':', '=', '：':
+		return colon
+	case '—', '–', '|', '·', '•', '\t':
+		return dash
+	case '-':
+		if strings.HasSuffix(before, " ") && strings.HasPrefix(strings.TrimPrefix(after, "-"), " ") {
+			return dash
+		}
+	case '→', '⇒', '➜', '>':
+		return dash | arrow
+	case ',', '，', '、', '/':
+		return comma
+	case '.':
+		if !strings.HasSuffix(before, ".") && !strings.HasPrefix(after, ".") {
+			return stop
+		}
+	case ';', '!', '。', '；':
+		return stop
+	case '?', '？':
+		return stop | query
+	case '@', '&', '$':
+		return lookup(string(r)).class
+	case '❌', '✗', '✘', '≠':
+		if strings.Trim(after, " |") == "" || r == '≠' {
+			return negation
+		}
+	}
+	return 0
+}
+
+// titles finds the titles of records among tokens. It is a trie of words.
+type titles struct {
+	next map[titleStep]int
+	ends map[int]bool
+}
+
+type titleStep struct {
+	from int
+	word string
+}
+
+const maxTitleWords = 40
+
+func (t *titles) add(text string) {
+	if t.next == nil {
+		t.next, t.ends = map[titleStep]int{}, map[int]bool{}
+	}
+	node, words := 0, 0
+	for _, word := range tokenize(text) {
+		if word.lower == "" {
+			continue
+		}
+		step := titleStep{node, word.lower}
+		if t.next[step] == 0 {
+			t.next[step] = len(t.next) + 1
+		}
+		node = t.next[step]
+		if words++; words == maxTitleWords {
+			break
+		}
+	}
+	t.ends[node] = true
+}
+
+// match returns how many tokens at the start of ts spell a title.
+func (t *titles) match(ts tokens) int {
+	node, length := 0, 0
+	for i := range ts[:min(len(ts), 2*maxTitleWords)] {
+		if ts[i].lower == "" && i > 0 {
+			continue
+		}
+		if node = t.next[titleStep{node, ts[i].lower}]; node == 0 {
+			break
+		}
+		if t.ends[node] {
+			length = i + 1
+		}
+	}
+	if length > 0 && ts.at(length).is(query) {
+		length++ // a decision's title is a question; the sentence around it is not
+	}
+	if length > 0 && ts[:length].has(opening) && !ts[:length].has(closing) && ts.at(length).is(closing) {
+		length++
+	}
+	return length
+}
+
+// mask turns each title, quotation and command into one token.
+func (t *titles) mask(ts tokens) tokens {
+	out := ts[:0]
+	for i := 0; i < len(ts); {
+		length := max(t.match(ts[i:]), quotedLength(ts[i:]), commandLength(ts[i:], i == 0))
+		if length == 0 {
+			out = append(out, ts[i])
+			i++
+			continue
+		}
+		ended := ts[i+length-1].quoted && ts[i+length-1].text == "."
+		out = append(out, token{sense: sense{class: title}})
+		if i += length; ended && length > 1 {
+			out = append(out, token{sense: sense{class: stop}})
+		}
+	}
+	return out
+}
+
+// quotedLength spares a single quoted word, as in: the state is "active".
+func quotedLength(ts tokens) int {
+	n := 0
+	for n < len(ts) && ts[n].quoted {
+		n++
+	}
+	if n == 1 || n == 2 && ts[1].is(comma|stop) {
+		return 0
+	}
+	return n
+}
+
+func commandLength(ts tokens, startsLine bool) int {
+	if !ts[0].is(command) || ts[0].text != ts[0].lower && ts[0].text != "$" || !ts[0].code && !startsLine || ts.at(1).is(boundary|branch) && !ts[0].code {
+		return 0
+	}
+	n := 0
+	for n < len(ts) && ts[n].code == ts[0].code {
+		n++
+	}
+	return n
+}
+
+// recordKinds are the kinds that have a state.
+func recordKinds() [3]evidence.Kind {
+	return [...]evidence.Kind{evidence.Mission, evidence.Handoff, evidence.Decision}
+}
