@@ -1,7 +1,10 @@
 package ledger
 
 import (
+	"encoding/json"
 	"errors"
+	"reflect"
+	"strings"
 
 	"assync/internal/fault"
 )
@@ -29,4 +32,21 @@ func Fault(err error) *fault.Error {
 		return known
 	}
 	return fault.New(Failed, "%v", err)
+}
+
+// InvalidJSON says why JSON could not be read into a record or a tool's arguments.
+func InvalidJSON(err error) error {
+	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return fault.New(Invalid, "%s", Brief(strings.TrimPrefix(err.Error(), "json: ")))
+	}
+	wanted := "a " + wrong.Type.Kind().String()
+	switch wrong.Type.Kind() {
+	case reflect.Slice:
+		wanted = "an array"
+	case reflect.Int:
+		wanted = "a whole number"
+	}
+	field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
+	return fault.New(Invalid, "%s holds a JSON %s where %s belongs", field, Brief(wrong.Value), wanted)
 }

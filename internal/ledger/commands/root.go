@@ -127,7 +127,7 @@ func (e *env) parse(args []string) (*kong.Context, error) {
 	return parsed, err
 }
 
-func (e *env) open() (err error) {
+func (e *env) open() error {
 	// A working directory that is gone matches no project, which is reported in its turn.
 	dir, _ := os.Getwd()
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
@@ -142,8 +142,8 @@ func (e *env) open() (err error) {
 	readOnly := !slices.Contains([]string{"", "0", "false"}, strings.ToLower(strings.TrimSpace(os.Getenv("ASSYNC_READ_ONLY"))))
 	if e.globals.Demo {
 		e.service.ProjectID = cmp.Or(e.service.ProjectID, sample.ProjectID)
-		e.service.Store, err = sample.Open(e.ctx, dir, readOnly)
-		return err
+		e.service.Store = sample.Open(dir, readOnly)
+		return nil
 	}
 	home, err := paths.DataDir()
 	if err != nil {

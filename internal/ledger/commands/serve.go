@@ -14,7 +14,13 @@ type mcpCmd struct{}
 
 func (mcpCmd) Run(e *env) error {
 	e.service.Actor.Name = e.globals.Actor
-	return mcpserver.New(e.service).Run(e.ctx, &mcp.StdioTransport{})
+	// Open the ledger while the client shakes hands. The first tool call reports any failure.
+	go e.service.Projects(e.ctx) //nolint:errcheck // See above.
+	server, err := mcpserver.New(e.service)
+	if err != nil {
+		return err
+	}
+	return server.Run(e.ctx, &mcp.StdioTransport{})
 }
 
 // chatCmd puts chat in the help. It runs only when flags came before the word,

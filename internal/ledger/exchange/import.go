@@ -124,7 +124,7 @@ func (im *importer) readLine(line []byte) error {
 	case line[0] != '{' || len(line) == 1:
 		return fault.New(ledger.Invalid, "each line must be one whole JSON object").WithHint("`jq -c` writes such lines, and `jq -c '.[]'` splits an array.")
 	case err != nil:
-		return invalidJSON(err)
+		return ledger.InvalidJSON(err)
 	case head.Format > Format:
 		return fault.New(ledger.TooNew, "format %d is from a newer version; this one reads up to %d", head.Format, Format).WithHint("Upgrade assync.")
 	}
@@ -145,17 +145,9 @@ func decode(line []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(into); err != nil {
-		return invalidJSON(err)
+		return ledger.InvalidJSON(err)
 	}
 	return nil
-}
-
-func invalidJSON(err error) error {
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
-		return fault.New(ledger.Invalid, "%s has the wrong type: it is a JSON %s, and must be %s", field, wrong.Value, wrong.Type)
-	}
-	return fault.New(ledger.Invalid, "%s", ledger.Brief(strings.TrimPrefix(err.Error(), "json: ")))
 }
 
 // readProject adds a project. One that exists keeps its name and its folder.

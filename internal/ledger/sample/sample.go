@@ -2,6 +2,7 @@
 package sample
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"strings"
@@ -18,21 +19,13 @@ const ProjectID = "project_assync"
 //go:embed sample.jsonl
 var backup string
 
-// Open loads the sample into memory. Its project stands for the repository that
+// Open returns the sample, in memory. Its project stands for the repository that
 // holds dir, so that the branch and HEAD in its status are real ones.
-func Open(ctx context.Context, dir string, readOnly bool) (*store.Store, error) {
-	ledger, err := store.InMemory(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if repo, err := gitstate.Find(dir); err == nil {
-		dir = repo.Root
-	}
-	if _, err := exchange.Import(ctx, ops.Service{Store: ledger}, strings.NewReader(backup), exchange.Options{Folder: dir}); err != nil {
-		return nil, err
-	}
-	if readOnly {
-		err = ledger.Freeze(ctx)
-	}
-	return ledger, err
+func Open(dir string, readOnly bool) *store.Store {
+	return store.InMemory(readOnly, func(ctx context.Context, empty *store.Store) error {
+		repo, _ := gitstate.Find(dir)
+		options := exchange.Options{Folder: cmp.Or(repo.Root, dir)}
+		_, err := exchange.Import(ctx, ops.Service{Store: empty}, strings.NewReader(backup), options)
+		return err
+	})
 }

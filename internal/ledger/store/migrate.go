@@ -53,16 +53,23 @@ func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
 	})
 }
 
-// upgradedCopy serves a ledger of an older format without changing it.
-func (s *Store) upgradedCopy(ctx context.Context, source string) (*sql.DB, error) {
-	db, err := connect(":memory:")
+// inMemory builds a ledger of this release's format, from a copy of the source
+// or by fill, whichever is given.
+func (s *Store) inMemory(ctx context.Context, source string, fill func(context.Context, *Store) error) (*sql.DB, error) {
+	db, err := connect(memory)
 	if err != nil {
 		return nil, err
 	}
-	if err = restore(ctx, db, source); err == nil {
-		err = s.migrate(ctx, db)
+	if source != "" {
+		err = restore(ctx, db, source)
 	}
 	if err == nil {
+		err = s.migrate(ctx, db)
+	}
+	if err == nil && fill != nil {
+		err = fill(ctx, &Store{path: memory, migrations: s.migrations, reader: db, writer: db})
+	}
+	if err == nil && s.readOnly {
 		_, err = db.ExecContext(ctx, "PRAGMA query_only = ON")
 	}
 	if err != nil {

@@ -21,6 +21,7 @@ import (
 
 const (
 	lockWait = time.Minute
+	memory   = ":memory:"
 
 	readOptions  = "mode=ro"
 	writeOptions = "mode=rw&_txlock=immediate&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)"
@@ -48,6 +49,11 @@ func (s *Store) open(ctx context.Context, slot **sql.DB, opener func(context.Con
 	defer s.mu.Unlock()
 	if *slot != nil {
 		return *slot, nil
+	}
+	if s.path == memory {
+		db, err := s.inMemory(ctx, "", s.fill)
+		s.reader, s.writer = db, db
+		return db, err
 	}
 	if found, err := s.exists(); err != nil {
 		return nil, err
@@ -85,7 +91,8 @@ func (s *Store) openReader(ctx context.Context) (*sql.DB, error) {
 	}
 	if s.readOnly {
 		db.Close()
-		return s.upgradedCopy(ctx, source)
+		// An older format is upgraded in a copy.
+		return s.inMemory(ctx, source, nil)
 	}
 	writer, err := s.openWriter(ctx)
 	if err != nil {
@@ -130,7 +137,7 @@ func (s *Store) inspect(ctx context.Context, source string) (db *sql.DB, current
 // Create makes an empty ledger, unless there is one. It builds the file aside
 // and renames it, so that neither a rival process nor a crash leaves half of one.
 func (s *Store) Create(ctx context.Context) error {
-	if s.path == ":memory:" {
+	if s.path == memory {
 		return nil
 	}
 	if found, err := s.exists(); found || err != nil {

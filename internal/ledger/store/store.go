@@ -22,6 +22,7 @@ type Store struct {
 	path       string
 	readOnly   bool
 	migrations []string
+	fill       func(context.Context, *Store) error
 
 	mu sync.Mutex
 	// Reads have a connection of their own, so that they never queue behind a
@@ -35,21 +36,11 @@ func New(path string, readOnly bool) *Store {
 	return &Store{path: path, readOnly: readOnly, migrations: migrations()}
 }
 
-// InMemory returns an empty ledger that ends with the process.
-func InMemory(ctx context.Context) (*Store, error) {
-	s := New(":memory:", false)
-	db, err := connect(s.path)
-	if err != nil {
-		return nil, err
-	}
-	s.reader, s.writer = db, db
-	return s, s.migrate(ctx, db)
-}
-
-// Freeze makes SQLite refuse every further write to a ledger in memory.
-func (s *Store) Freeze(ctx context.Context) error {
-	_, err := s.writer.ExecContext(ctx, "PRAGMA query_only = ON")
-	return err
+// InMemory returns a ledger that ends with the process. Its first use runs fill.
+func InMemory(readOnly bool, fill func(context.Context, *Store) error) *Store {
+	s := New(memory, readOnly)
+	s.fill = fill
+	return s
 }
 
 // Close releases the file.
@@ -106,7 +97,8 @@ func (s *Store) Scrub(ctx context.Context) error {
 }
 
 func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, fn func(*Tx) error) error {
-	tx, err := db.BeginTx(ctx, options)
+	// Cancelling could make database/sql drop the connection, and a ledger in memory with it.
+	tx, err := db.BeginTx(context.WithoutCancel(ctx), options)
 	if err != nil {
 		return err
 	}
@@ -118,6 +110,9 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions
 	if err := fn(&Tx{tx: tx, prepared: map[string]*sql.Stmt{}}); err != nil {
 		return err
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	return tx.Commit()
 }
 
@@ -126,7 +121,7 @@ func (s *Store) explain(err error) error {
 	switch code := resultCode(err); {
 	case code == 0:
 		return err
-	case code == sqlite3.SQLITE_READONLY && (s.readOnly || s.path == ":memory:"):
+	case code == sqlite3.SQLITE_READONLY && s.readOnly:
 		return errReadOnly()
 	case code == sqlite3.SQLITE_BUSY:
 		return fault.New(ledger.Failed, "another process has kept %s locked for %v", s.path, lockWait).
