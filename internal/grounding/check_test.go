@@ -1,7 +1,6 @@
 package grounding_test
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -42,12 +41,8 @@ type phrasing struct{ want, answer string }
 
 func phrasings(tb testing.TB) []phrasing {
 	tb.Helper()
-	data, err := os.ReadFile("testdata/phrasings.txt")
-	if err != nil {
-		tb.Fatal(err)
-	}
 	var all []phrasing
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(readFile(tb, "testdata/phrasings.txt")) {
 		if want, answer, ok := strings.Cut(strings.TrimSpace(line), " "); ok && want != "#" {
 			all = append(all, phrasing{want, strings.ReplaceAll(answer, `\n`, "\n")})
 		}
