@@ -20,6 +20,9 @@ type Project struct {
 	Path string `json:"path,omitempty"`
 }
 
+// DefaultName is the name of a project that was given none.
+func (p Project) DefaultName() string { return strings.TrimPrefix(p.ID, "project_") }
+
 // Record is a mission, a handoff, a decision or an authorization. It fills only
 // the fields of its own kind; see [Kind.Has].
 type Record struct {

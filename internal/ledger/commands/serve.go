@@ -20,7 +20,11 @@ func (mcpCmd) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	return server.Run(e.ctx, &mcp.StdioTransport{})
+	if err := server.Run(e.ctx, &mcp.StdioTransport{}); err != nil {
+		return fault.New(fault.ServerFailed, "the session with the MCP client broke: %v", err).
+			WithHint("This command is for an MCP client to start; it reads JSON-RPC on stdin.")
+	}
+	return nil
 }
 
 // chatCmd puts chat in the help. It runs only when flags came before the word,

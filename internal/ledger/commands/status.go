@@ -46,6 +46,10 @@ func (c statusCmd) Run(e *env) error {
 }
 
 func parseGates(names []string) (gates []ops.Class, err error) {
+	if names != nil && len(names) == 0 {
+		// An unset shell variable must not turn the gate off.
+		names = []string{""}
+	}
 	classes := ops.WaitingClasses()
 	known := make([]string, len(classes))
 	for i, class := range classes {

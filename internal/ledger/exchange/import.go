@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -150,38 +151,49 @@ func decode(line []byte, into any) error {
 	return nil
 }
 
-// readProject adds a project. One that exists keeps its name and its folder.
+// readProject adds a project. One that exists keeps its folder, and any name
+// that it was given.
 func (im *importer) readProject(line []byte) error {
 	var in projectLine
 	if err := decode(line, &in); err != nil {
 		return err
 	}
-	project, folder := in.Project, im.Folder
-	project.Name = cmp.Or(project.Name, strings.TrimPrefix(project.ID, "project_"))
+	project := in.Project
+	project.Name = cmp.Or(project.Name, project.DefaultName())
 	if err := project.Validate(); err != nil {
 		return err
 	}
+	if !filepath.IsAbs(project.Path) {
+		project.Path = im.Folder
+	}
 	im.project, im.backup, im.Folder = project.ID, im.backup || in.Backup, ""
-	project.Path = cmp.Or(project.Path, folder)
 	projects, err := im.tx.Projects()
 	if err != nil {
 		return err
 	}
+	var before ledger.Project
 	for _, other := range projects {
 		if other.ID == project.ID {
-			im.Skipped++
-			return nil
-		}
-		if other.Path == project.Path {
+			before = other.Project
+		} else if other.Path == project.Path {
 			project.Path = ""
 		}
 	}
-	im.Added++
-	im.NewProjects = append(im.NewProjects, project)
+	switch {
+	case before.ID == "":
+		im.Added++
+		im.NewProjects = append(im.NewProjects, project)
+	case before.Name == before.DefaultName() && before.Name != project.Name:
+		im.Updated++
+		project.Path = before.Path
+	default:
+		im.Skipped++
+		return nil
+	}
 	if err := im.tx.PutProject(project); err != nil || im.backup {
 		return err
 	}
-	return im.log(project.ID, project.ID, project.Diff(ledger.Project{}))
+	return im.log(project.ID, project.ID, project.Diff(before))
 }
 
 func (im *importer) readEvent(line []byte) error {

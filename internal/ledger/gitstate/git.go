@@ -153,11 +153,7 @@ func (r Repo) git(ctx context.Context, args ...string) (string, error) {
 // which would point at another repository, and the model's credentials.
 func (r Repo) environment() []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		if name == "GIT_CONFIG_GLOBAL" || name == "GIT_CONFIG_SYSTEM" || name == "GIT_CONFIG_NOSYSTEM" {
-			return false
-		}
-		return strings.HasPrefix(name, "GIT_") || strings.HasPrefix(name, "OPENAI_")
+		return strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_CONFIG_") || strings.HasPrefix(entry, "OPENAI_")
 	})
 	// With no protocol allowed, a partial clone cannot fetch what it lacks.
 	return append(env, "GIT_ALLOW_PROTOCOL=", "GIT_CEILING_DIRECTORIES="+filepath.Dir(r.Root), "LC_ALL=C")

@@ -38,7 +38,8 @@ func readTools() []tool {
 		listTool("assync_authorization_list", ledger.Authorization, "requests to a person"),
 		newTool("assync_project_list", reads, "List the registered projects and their folders.",
 			func(s ops.Service, ctx context.Context, _ struct{}) (ops.ProjectList, error) { return s.Projects(ctx) }),
-		newTool("assync_audit_list", reads, "Who changed what and when, newest first, in a project or in one record.", audit),
+		newTool("assync_audit_list", reads, "Who changed what and when, newest first, in a project or in one record.",
+			func(s ops.Service, ctx context.Context, in auditArgs) (auditPage, error) { return in.list(ctx, s) }),
 	}
 }
 
@@ -145,7 +146,7 @@ type auditPage struct {
 	More   bool         `json:"more,omitempty"`
 }
 
-func audit(s ops.Service, ctx context.Context, in auditArgs) (auditPage, error) {
+func (in auditArgs) list(ctx context.Context, s ops.Service) (auditPage, error) {
 	log, err := s.Audit(ctx, in.ProjectID, in.RecordID, min(cmp.Or(in.Limit, defaultLimit), maxLimit))
 	page := auditPage{Events: make([]auditEntry, len(log.Events)), More: log.More}
 	for i, event := range log.Events {

@@ -43,7 +43,7 @@ func (s Service) Register(ctx context.Context, in Registration) (ledger.Project,
 			return err
 		}
 		project.ID = cmp.Or(before.ID, project.ID)
-		project.Name = cmp.Or(project.Name, before.Name, strings.TrimPrefix(project.ID, "project_"))
+		project.Name = cmp.Or(project.Name, before.Name, project.DefaultName())
 		if err := project.Validate(); err != nil || project == before {
 			return err
 		}

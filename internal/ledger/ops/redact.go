@@ -38,7 +38,12 @@ func (s Service) Redact(ctx context.Context, id, field string) (Redaction, error
 	if err != nil {
 		return report, err
 	}
-	return report, s.Store.Scrub(ctx)
+	if err := s.Store.Scrub(ctx); err != nil {
+		failure := ledger.Fault(err)
+		failure.Message = "the field is blank, but its old text may still be in the file: " + failure.Message
+		return report, failure
+	}
+	return report, nil
 }
 
 // blank redacts the values of one field that match, in a record and in its

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
 )
 
@@ -135,7 +136,7 @@ func (s Service) readGit(ctx context.Context, project store.Project, status *Sta
 		status.GitError = err.Error()
 		return
 	}
-	if !holds(repo.Root, project.Path) {
+	if own, _ := gitstate.Find(project.Path); own.Root != repo.Root {
 		status.Worktree = repo.Root
 	}
 	var counting sync.WaitGroup

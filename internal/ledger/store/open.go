@@ -20,8 +20,10 @@ import (
 )
 
 const (
-	lockWait = time.Minute
-	memory   = ":memory:"
+	lockWait    = time.Minute
+	lockAttempt = 50 * time.Millisecond
+	largeLog    = 8 << 20
+	memory      = ":memory:"
 
 	readOptions  = "mode=ro"
 	writeOptions = "mode=rw&_txlock=immediate&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)"
@@ -30,7 +32,7 @@ const (
 func uri(path, options string) string {
 	// The leading slash keeps a Windows drive letter from being read as a host.
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	return fmt.Sprintf("%s?_pragma=busy_timeout(%d)&%s", &location, lockWait.Milliseconds(), options)
+	return fmt.Sprintf("%s?_pragma=busy_timeout(%d)&%s", &location, lockAttempt.Milliseconds(), options)
 }
 
 // connect returns a pool of one connection: a second would cost more to open
@@ -43,8 +45,10 @@ func connect(source string) (*sql.DB, error) {
 	return db, err
 }
 
+type opener func(context.Context) (*sql.DB, error)
+
 // open fills slot on first use. A failure is not remembered.
-func (s *Store) open(ctx context.Context, slot **sql.DB, opener func(context.Context) (*sql.DB, error)) (*sql.DB, error) {
+func (s *Store) open(ctx context.Context, slot **sql.DB, opener opener) (*sql.DB, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if *slot != nil {

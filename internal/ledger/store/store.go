@@ -7,7 +7,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
+	"time"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -48,52 +50,75 @@ func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var err error
-	// The writer goes last: only it can fold the write-ahead log into the file.
-	for _, db := range []*sql.DB{s.reader, s.writer} {
-		if db != nil {
-			err = errors.Join(err, db.Close())
-		}
+	if s.reader != nil {
+		err = s.reader.Close()
 	}
-	return err
+	if s.writer == nil {
+		return err
+	}
+	// A log that an import left large would slow every later reader's start.
+	if log, statErr := os.Stat(s.path + "-wal"); statErr == nil && log.Size() > largeLog && !s.readOnly {
+		_ = emptyLog(s.writer) // If another process is in the way, the next writer does it.
+	}
+	return errors.Join(err, s.writer.Close())
 }
 
 // View runs fn on one snapshot of the ledger.
 func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
-	db, err := s.open(ctx, &s.reader, s.openReader)
-	if err != nil {
-		return s.explain(err)
-	}
-	return s.explain(s.transact(ctx, db, &sql.TxOptions{ReadOnly: true}, fn))
+	return s.with(ctx, &s.reader, s.openReader, func(db *sql.DB) error {
+		return s.transact(ctx, db, &sql.TxOptions{ReadOnly: true}, fn)
+	})
 }
 
 // Update runs fn as the only writer. All of its changes reach the disk, or none.
+// It has the lock before fn starts, so fn runs at most once.
 func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
-	db, err := s.open(ctx, &s.writer, s.openWriter)
-	if err != nil {
-		return s.explain(err)
-	}
-	return s.explain(s.transact(ctx, db, nil, fn))
+	return s.with(ctx, &s.writer, s.openWriter, func(db *sql.DB) error { return s.transact(ctx, db, nil, fn) })
 }
 
 // Scrub rebuilds the file and empties its log, so that neither holds a trace of
 // text that was overwritten.
 func (s *Store) Scrub(ctx context.Context) error {
-	db, err := s.open(ctx, &s.writer, s.openWriter)
+	err := s.with(ctx, &s.writer, s.openWriter, func(db *sql.DB) error {
+		_, err := db.Exec("VACUUM")
+		return err
+	})
 	if err != nil {
-		return s.explain(err)
+		return err
 	}
-	if _, err := db.ExecContext(ctx, "VACUUM"); err != nil {
-		return s.explain(err)
-	}
+	return s.with(ctx, &s.writer, s.openWriter, emptyLog)
+}
+
+var errLogInUse = errors.New("the log is in use")
+
+func emptyLog(db *sql.DB) error {
 	var busy, logged, moved int
-	if err := db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &logged, &moved); err != nil {
-		return s.explain(err)
+	err := db.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &logged, &moved)
+	if err == nil && busy != 0 {
+		return errLogInUse
 	}
-	if busy != 0 {
-		return fault.New(ledger.Failed, "another process is reading %s, so the old text is still in the file", s.path).
-			WithHint("Run the same command again when that process has finished.")
+	return err
+}
+
+// with runs use on an open database, again for as long as another process is in
+// the way. SQLite waits only briefly each time, since its wait ignores ctx.
+func (s *Store) with(ctx context.Context, slot **sql.DB, opener opener, use func(*sql.DB) error) error {
+	for deadline := time.Now().Add(lockWait); ; time.Sleep(time.Millisecond) {
+		db, err := s.open(ctx, slot, opener)
+		if err == nil {
+			err = use(db)
+		}
+		if resultCode(err) != sqlite3.SQLITE_BUSY && !errors.Is(err, errLogInUse) {
+			return s.explain(err)
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if time.Now().After(deadline) {
+			return fault.New(ledger.Failed, "another process has kept %s locked for %v", s.path, lockWait).
+				WithHint("Run the command again when that process has finished.")
+		}
 	}
-	return nil
 }
 
 func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, fn func(*Tx) error) error {
@@ -123,9 +148,6 @@ func (s *Store) explain(err error) error {
 		return err
 	case code == sqlite3.SQLITE_READONLY && s.readOnly:
 		return errReadOnly()
-	case code == sqlite3.SQLITE_BUSY:
-		return fault.New(ledger.Failed, "another process has kept %s locked for %v", s.path, lockWait).
-			WithHint("Nothing was changed. Try again when that process has finished.")
 	case code == sqlite3.SQLITE_NOTADB, code == sqlite3.SQLITE_CORRUPT:
 		return fault.New(ledger.Failed, "%s is damaged, or is no ledger: %v", s.path, err).
 			WithHint("Move the file aside, then restore a backup with `assync import FILE`.")
