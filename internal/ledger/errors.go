@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"strings"
+	"time"
 
 	"assync/internal/fault"
 )
@@ -36,6 +37,9 @@ func Fault(err error) *fault.Error {
 
 // InvalidJSON says why JSON could not be read into a record or a tool's arguments.
 func InvalidJSON(err error) error {
+	if wrong, ok := errors.AsType[*time.ParseError](err); ok {
+		return fault.New(Invalid, "%q is no RFC 3339 time, such as 2026-01-31T09:00:00Z", Brief(wrong.Value))
+	}
 	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
 		return fault.New(Invalid, "%s", Brief(strings.TrimPrefix(err.Error(), "json: ")))

@@ -165,6 +165,7 @@ func TestBadLineIsNamedAndNothingIsImported(t *testing.T) {
 		{line: "{\"kind\":\"mission\",\"ref\":\"r\",\"title\":\"\xe9\"}", cause: "the text is not UTF-8"},
 		{line: `{"kind":"mission","ref":"r","title":"` + strings.Repeat("x", ledger.MaxText+1) + `"}`, cause: "title is longer than"},
 		{line: strings.Repeat("x", 17<<20), cause: "the line is longer than"},
+		{line: `{"kind":"mission","created_at":"2026/01/02"}`, cause: `"2026/01/02" is no RFC 3339 time`},
 		{line: `{"kind":"event","id":"event_1"}`, cause: "each event needs"},
 		{`{"kind":"decision","ref":"r","question":"Q","mission_id":"mission_b"}`, "mission_b is not in project_a", ledger.NotFound},
 		{`{"kind":"mission","id":"mission_b","title":"T"}`, "mission_b already belongs to project_b", ledger.Conflict},

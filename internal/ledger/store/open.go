@@ -26,7 +26,8 @@ const (
 	memory      = ":memory:"
 
 	readOptions  = "mode=ro"
-	writeOptions = "mode=rw&_txlock=immediate&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)"
+	// Each statement that fires a trigger keeps a small journal, which is best in memory.
+	writeOptions = "mode=rw&_txlock=immediate&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)&_pragma=temp_store(MEMORY)"
 )
 
 func uri(path, options string) string {

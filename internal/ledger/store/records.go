@@ -109,7 +109,5 @@ func (t *Tx) Authorizations(targetID string, open bool) ([]ledger.Record, error)
 
 // EachRecord visits a project's records of one kind, by id.
 func (t *Tx) EachRecord(projectID string, kind ledger.Kind, visit func(ledger.Record) error) error {
-	// The plus sign keeps SQLite on the index of ids, which needs no sorting.
-	return each(t, jsonColumn[ledger.Record], visit,
-		"SELECT body FROM records WHERE id > ?1 || '_' AND id < ?1 || '_~' AND +project_id = ?2 ORDER BY id", kind, projectID)
+	return each(t, jsonColumn[ledger.Record], visit, "SELECT body FROM records WHERE project_id = ? AND kind = ? ORDER BY id", projectID, kind)
 }

@@ -80,7 +80,8 @@ func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
 // text that was overwritten.
 func (s *Store) Scrub(ctx context.Context) error {
 	err := s.with(ctx, &s.writer, s.openWriter, func(db *sql.DB) error {
-		_, err := db.Exec("VACUUM")
+		// VACUUM's temporary copy is as large as the ledger.
+		_, err := db.Exec("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
 		return err
 	})
 	if err != nil {

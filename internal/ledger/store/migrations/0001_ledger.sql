@@ -20,6 +20,7 @@ CREATE TABLE records (
 	search TEXT NOT NULL,
 	body TEXT NOT NULL
 ) STRICT;
+CREATE INDEX records_by_id ON records (project_id, kind, id);
 CREATE INDEX records_by_state ON records (project_id, kind, state, updated_at, id);
 CREATE INDEX records_by_parent ON records (parent_id, open, updated_at, id) WHERE parent_id IS NOT NULL;
 CREATE UNIQUE INDEX records_by_ref ON records (project_id, kind, ref) WHERE ref IS NOT NULL;
