@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -62,14 +63,21 @@ func (c importCmd) open(stdin io.Reader) (io.ReadCloser, error) {
 		if err != nil {
 			return nil, err
 		}
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		info, err := file.Stat()
+		if err == nil && info.Mode().IsRegular() {
 			return file, nil
 		}
 		defer file.Close()
+		if err == nil && info.IsDir() {
+			return nil, fmt.Errorf("%s is a folder; name a file of JSON Lines", c.File)
+		}
 		stdin = file
 	}
 	return spool(stdin)
 }
+
+// maxPiped keeps a pipe that never ends from filling the disk.
+const maxPiped = 256 << 20
 
 type spooled struct{ *os.File }
 
@@ -80,7 +88,10 @@ func spool(in io.Reader) (io.ReadCloser, error) {
 	}
 	// Unix frees a nameless file however the process ends; Windows waits for Close.
 	os.Remove(file.Name())
-	if _, err = io.Copy(file, in); err == nil {
+	size, err := io.Copy(file, io.LimitReader(in, maxPiped+1))
+	if size > maxPiped {
+		err = fmt.Errorf("piped input is longer than the limit of %d MiB; save it to a file, and import that", maxPiped>>20)
+	} else if err == nil {
 		_, err = file.Seek(0, io.SeekStart)
 	}
 	if err != nil {

@@ -144,6 +144,22 @@ func TestRacingGrantsPerformOnce(t *testing.T) {
 	}
 }
 
+func TestRedactWhileAServerHasTheFileOpen(t *testing.T) {
+	t.Parallel()
+	user := sampleUser(t)
+	session := connect(t, user)
+	_, err := try(t.Context(), session, "assync_mission_edit", `{"id":"mission_c6710d9f","goal":"`+strings.Repeat("hunter2 ", 4000)+`"}`)
+	must(t, err)
+	search := []string{"-rq", "hunter2", filepath.Join(user.Home, "assync")}
+	user.Must("grep", search...)
+	user.Must("assync", "redact", "c671", "goal")
+	shown, err := try(t.Context(), session, "assync_mission_show", `{"id":"mission_c6710d9f"}`)
+	must(t, err)
+	if !strings.Contains(shown, `"goal":"[redacted]"`) || user.Run("grep", search...).Status != 1 {
+		t.Errorf("the secret is still there; the server shows %.300s", shown)
+	}
+}
+
 // The lock is held until the test ends, so whatever waited for it would fail.
 func TestBusyWriterHoldsUpNeitherReadsNorExit(t *testing.T) {
 	t.Parallel()

@@ -121,7 +121,7 @@ func (status *Status) readLedger(tx *store.Tx, project store.Project) error {
 			return err
 		}
 		for _, row := range rows {
-			status.Waiting = append(status.Waiting, ledger.Summary{ID: row.ID, State: row.State, Title: row.Title})
+			status.Waiting = append(status.Waiting, ledger.Summary{ID: row.ID, State: row.State, Title: row.Title, Outcome: row.Outcome})
 		}
 		status.MoreWaiting += total - len(rows)
 	}

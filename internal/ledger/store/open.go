@@ -25,7 +25,7 @@ const (
 	largeLog    = 8 << 20
 	memory      = ":memory:"
 
-	readOptions  = "mode=ro"
+	readOptions = "mode=ro"
 	// Each statement that fires a trigger keeps a small journal, which is best in memory.
 	writeOptions = "mode=rw&_txlock=immediate&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)&_pragma=temp_store(MEMORY)"
 )
