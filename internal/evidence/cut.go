@@ -145,10 +145,11 @@ func prefix(text string, n int) string {
 	for n > 0 && !utf8.RuneStart(text[n]) {
 		n--
 	}
-	for end := n; end >= 0 && n-end < maxIDLength; end-- {
-		if end == 0 || !continuesID(text[end:]) {
-			return text[:end]
+	start := n
+	for start > 0 && continuesID(text[start:]) && continuesID(text[start-1:]) {
+		if start--; n-start > maxIDLength {
+			return text[:n]
 		}
 	}
-	return text[:n]
+	return text[:start]
 }

@@ -93,7 +93,7 @@ func TestCutDropsACursorThatWouldSkipRecords(t *testing.T) {
 }
 
 func TestCutShortensStringsWithinOneRecord(t *testing.T) {
-	goal := strings.Repeat("日本語 mission_7f3a91c2 ", 4000)
+	goal := strings.Repeat("日本語mission_7f3a91c2 ", 4000)
 	record := fmt.Sprintf(`{"id":"mission_1","goal":%q,"criteria":["a","b"],"state":"blocked"}`, goal)
 	for budget := 2000; budget < 2030; budget++ {
 		cut := evidence.Cut(record, budget)

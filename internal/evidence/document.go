@@ -51,7 +51,7 @@ func leadingJSON(text string) string {
 	}
 	end := closingBracket(text)
 	after := strings.TrimLeft(text[end:], " \t\r")
-	if after != "" && !strings.Contains("\n{[", after[:1]) || !gjson.Valid(text[:end]) {
+	if after != "" && !strings.ContainsAny(after[:1], "\n{[") || !gjson.Valid(text[:end]) {
 		return ""
 	}
 	return text[:end]

@@ -134,7 +134,7 @@ func namesCode(suffix, after string) bool {
 		"summary", "type", "kind", "path", "root", "dir", "branch", "ref", "question", "outcome",
 		"list", "show", "create", "edit", "update", "delete", "transition", "accept", "reject",
 		"complete", "cancel", "propose", "resolve", "supersede", "register", "remove",
-		"found", "required", "unknown":
+		"info", "details", "stats", "overview", "description", "notes", "history", "found", "required", "unknown":
 		return true
 	}
 	return false

@@ -9,41 +9,44 @@ import (
 
 // readBranch checks the word at i if it is given as the current branch.
 func (s *sentence) readBranch(i int) {
-	if s.hedged() || !mayNameBranch(s.ts[i]) {
+	if s.hedged() || !s.mayNameBranch(i) {
 		return
 	}
-	start, named := s.branchPhrase(i)
-	if !named {
-		return
+	if start, named := s.branchPhrase(i); named && s.meansCurrent(start, i) {
+		s.checkBranch(s.ts[i].text)
 	}
-	// What leads in must be plain: "the default branch" is another one.
+}
+
+// meansCurrent reports whether the words from start to i are about the branch
+// that is checked out, rather than a handoff's or "the default branch".
+func (s *sentence) meansCurrent(start, i int) bool {
 	from := s.ts.skip(start-1, -1, link&^(preposition|pronoun)|on|repository&^commit)
-	if !s.ts.at(from).is(boundary|id|noun|title|commit) && !s.ts.at(from+1).is(on|be) && !s.ts.at(from).is(link) && s.ts.at(from).lower != "active" {
-		return
-	}
-	words := s.ts[from+1 : min(i+2, len(s.ts))]
-	isCurrent := words.has(current) && !s.ts.at(from).is(pronoun) && (!s.recordCue || words.has(article)) ||
-		s.repoCue && (!s.wordy || s.ts.at(from).is(commit))
+	before, words := s.ts.at(from), s.ts[from+1:min(i+2, len(s.ts))]
+	plain := before.is(boundary|name|noun|commit|link) || before.lower == "active" || s.ts.at(from+1).is(on|be)
 	switch {
-	case isCurrent:
+	case !plain || before.is(thing) || words.has(past):
+		return false
+	case words.has(current) && !before.is(pronoun) && (!s.recordCue || words.has(article)):
+		return true
+	case s.repoCue && (!s.wordy || before.is(commit)):
+		return true
 	case s.recordCue || s.wordy || s.oblique && !words.has(on):
-		return
-	case (s.handoffSeen && !s.scope.aboutRepo || s.ts[i:min(len(s.ts), i+maxLookBack)].hasHandoffID()) && s.ev.Contains(s.ts[i].text):
-		return
+		return false
 	}
-	s.checkBranch(s.ts[i].text)
+	// A bare "Branch: x" near a record may be its branch, if a tool returned x.
+	nearRecord := s.handoffSeen || s.ts[i:min(len(s.ts), i+maxLookBack)].has(id) ||
+		slices.ContainsFunc(s.scope.recent, func(g *group) bool { return len(g.members) > 0 })
+	return !nearRecord || !s.ev.Contains(s.ts[i].text)
 }
 
-func (ts tokens) hasHandoffID() bool {
-	return slices.ContainsFunc(ts, func(t token) bool { return t.is(id) && t.kind == evidence.Handoff })
-}
-
-func mayNameBranch(t token) bool {
+// mayNameBranch keeps "the branch is clean" from naming a branch.
+func (s *sentence) mayNameBranch(i int) bool {
+	t, before := s.ts[i], s.ts.at(i-1)
 	if t.is(trunk) {
 		return true
 	}
-	return t.lower != "" && (t.class == 0 || t.code && t.is(state|condition)) && !evidence.IsHex(t.lower) &&
-		(t.code || t.quoted || strings.ContainsAny(t.text, "/-_"))
+	placed := s.ts.at(i+1).is(boundary|preposition) && (before.is(colon) && s.ts.at(i-2).is(branch) || before.is(branch) && s.ts.at(i-2).is(on))
+	return t.lower != "" && t.class == 0 && !evidence.IsHex(t.lower) && (t.code || t.quoted || placed || strings.ContainsAny(t.text, "/-_"))
 }
 
 // branchPhrase reports whether the word at i is presented as a branch, and
@@ -51,7 +54,11 @@ func mayNameBranch(t token) bool {
 func (s *sentence) branchPhrase(i int) (start int, named bool) {
 	t, after := s.ts[i], s.ts.at(i+1)
 	start = s.ts.skip(i-1, -1, link&^preposition|introducer)
-	switch before := s.ts.at(start); {
+	if s.ts.at(start).is(comma) && s.ts.at(start-2).is(current) {
+		start-- // "the current branch, main, …"
+	}
+	before := s.ts.at(start)
+	switch {
 	case before.is(branch):
 		// "branch main is behind" says nothing of what is checked out.
 		joined := start < i-1 || s.ts.at(s.ts.skip(start-1, -1, article)).is(on|current)
@@ -66,7 +73,9 @@ func (s *sentence) branchPhrase(i int) (start int, named bool) {
 	case before.is(on):
 		return i, s.repoCue || s.ts.at(s.ts.skip(start-1, -1, link&^be)).is(boundary)
 	}
-	return i, s.ts[start+1:i].has(current) && s.repoCue || after.text == "@" || after.lower == "checked-out"
+	hash := s.ts.at(i + 2).lower
+	atHash := len(hash) >= evidence.MinHash && evidence.IsHex(hash) && before.is(boundary|id|noun|repository)
+	return i, atHash || s.ts[start+1:i].has(current) && s.repoCue || after.lower == "checked-out"
 }
 
 func (c *checker) checkBranch(name string) {
@@ -76,8 +85,9 @@ func (c *checker) checkBranch(name string) {
 			branches = append(branches, status.Branch)
 		}
 	}
-	matches := func(branch string) bool { return strings.EqualFold(branch, strings.TrimPrefix(name, "refs/heads/")) }
-	if slices.ContainsFunc(branches, matches) || len(c.ev.Statuses()) == 0 && c.ev.Contains(name) {
+	local := strings.TrimPrefix(strings.TrimPrefix(name, "refs/heads/"), "origin/")
+	matches := func(branch string) bool { return strings.EqualFold(tokenize(branch).at(0).text, local) }
+	if slices.ContainsFunc(branches, matches) || len(branches) == 0 && c.ev.Contains(name) {
 		return
 	}
 	c.report(Finding{problem: wrongBranch, subject: name, truth: strings.Join(branches, " or ")})

@@ -9,19 +9,21 @@ import (
 
 // mention is one place where an answer names a record.
 type mention struct {
-	id     string
-	claims []claim // what is said of it directly
-	labels []claim // what a heading or a lead-in says of it
-	acts   bool    // a verb follows: it is in a sentence, not an item of a list
+	id      string
+	claims  []claim // what is said of it directly
+	labels  []claim // what a heading or a lead-in says of it
+	excused bool    // its line goes on to give its true state
+	acts    bool    // a verb follows: it is in a sentence, not an item of a list
 }
 
 // claim is a state word that is asserted of a record.
 type claim struct {
 	token
 	of       evidence.Kind // for a label, the kind that it is about, if it says
-	past     bool
-	certain  bool // nothing else could be meant, so nothing elsewhere excuses it
-	adjacent bool // a label right before the id: "pending decision_x"
+	past     bool          // "was blocked"
+	perfect  bool          // "has been accepted", "accepted by codex": it may have moved on
+	certain  bool          // nothing else could be meant, so nothing elsewhere excuses it
+	adjacent bool          // a label right before the id: "pending decision_x"
 }
 
 // maxClaims bounds the work on one mention.
@@ -35,8 +37,10 @@ func addClaim(claims []claim, cl claim) []claim {
 }
 
 // isHistory reports whether a claim is of a state that may since have ended.
-func (cl claim) isHistory() bool {
-	return cl.past && slices.Contains([]string{"planned", "active", "blocked", "pending"}, cl.states[0])
+func (cl claim) isHistory() bool { return cl.past && cl.isTransient() }
+
+func (cl claim) isTransient() bool {
+	return slices.Contains([]string{"planned", "active", "blocked", "pending"}, cl.states[0])
 }
 
 // exactFor reports whether a claim names just one state of a kind, unlike "open".
@@ -58,7 +62,7 @@ func (cl claim) holds(fact evidence.Fact) bool {
 	}
 	// An accepted handoff goes on to be completed, a resolved decision to be superseded.
 	step := cl.states[0] + " " + actual.states[0]
-	return cl.past && (step == "accepted completed" || step == "resolved superseded")
+	return (cl.past || cl.perfect) && (step == "accepted completed" || step == "resolved superseded")
 }
 
 // asserted returns the claims that count: direct ones before labels, and exact
@@ -87,7 +91,7 @@ func (c *checker) judgeStates() {
 	for _, m := range c.mentions {
 		fact, known := c.ev.Lookup(m.id)
 		claims, exact := m.asserted()
-		if len(claims) == 0 || !known && !c.asked[strings.ToLower(m.id)] {
+		if len(claims) == 0 || m.excused || !known && !c.asked[strings.ToLower(m.id)] {
 			continue
 		}
 		if slices.ContainsFunc(claims, func(cl claim) bool { return cl.holds(fact) }) {
@@ -102,28 +106,4 @@ func (c *checker) judgeStates() {
 			c.report(d.Finding)
 		}
 	}
-}
-
-// owner picks the group that a state word is about. Of those whose kind has
-// that state it prefers one of which the word is true, then the first.
-func (c *checker) owner(cl claim, candidates []*group) *group {
-	var first *group
-	for _, g := range candidates {
-		if !cl.suits(g.kind) {
-			continue
-		}
-		if len(g.members) == 0 {
-			return nil
-		}
-		if fact, _ := c.ev.Lookup(g.last().id); cl.holds(fact) {
-			return g
-		}
-		if first == nil {
-			first = g
-		}
-	}
-	if first == nil && len(candidates) == 1 {
-		return candidates[0]
-	}
-	return first
 }

@@ -14,13 +14,13 @@ type scope struct {
 	nested      bool // the line is a list item or is indented
 	bare        bool // it is an item without a bullet
 	conditional bool
-	aboutRepo   bool          // the nearest line above that names anything names the project
 	inherited   []claim       // labels for the first record of the line
 	unclaimed   bool          // no record has come yet
 	implied     evidence.Kind // the one kind that the line above speaks of
 	recent      []*group      // what "it" or "Status:" may refer to
 
 	kinds    []evidence.Kind // the line's nouns
+	last     *mention        // the line's last record
 	own      []*group        // the line's groups
 	labels   []claim         // for its children
 	children []*group        // what the children read so far may refer to
@@ -30,16 +30,6 @@ func (sc *scope) noteKind(kind evidence.Kind) {
 	if !slices.Contains(sc.kinds, kind) {
 		sc.kinds = append(sc.kinds, kind)
 	}
-}
-
-// find returns the latest group of a kind that has no state yet.
-func (sc *scope) find(kind evidence.Kind, groups []*group) *group {
-	for _, g := range slices.Backward(slices.Concat(sc.recent, groups)) {
-		if g.kind == kind && len(g.members) > 0 && !g.stated {
-			return g
-		}
-	}
-	return nil
 }
 
 // withImplied adds the record that a list is about, if the item does not name
@@ -53,7 +43,7 @@ func (sc *scope) withImplied(groups []*group) []*group {
 
 func (sc *scope) child(level int) *scope {
 	child := &scope{
-		level: level, nested: level > paragraphLevel, conditional: sc.conditional, aboutRepo: sc.aboutRepo,
+		level: level, nested: level > paragraphLevel, conditional: sc.conditional,
 		inherited: sc.labels, unclaimed: true, implied: sc.implied, recent: sc.children,
 	}
 	if len(sc.kinds) == 1 && !slices.ContainsFunc(sc.own, func(g *group) bool { return len(g.members) > 0 && !g.object }) {
@@ -85,10 +75,16 @@ func splitMarker(line string) (level int, text string) {
 		return itemLevel + indent, strings.TrimPrefix(strings.TrimPrefix(rest, "[x] "), "[ ] ")
 	case indent > 0:
 		return itemLevel + indent, text
-	case strings.HasPrefix(text, "**") && strings.HasSuffix(strings.TrimSuffix(text, ":"), "**") && strings.Count(text, "**") == 2 && !strings.Contains(text, "_"):
+	case isBoldHeading(text):
 		return boldLevel, text
 	}
 	return paragraphLevel, text
+}
+
+func isBoldHeading(text string) bool {
+	inner, opens := strings.CutPrefix(text, "**")
+	inner, closes := strings.CutSuffix(strings.TrimSuffix(inner, ":"), "**")
+	return opens && closes && !strings.ContainsAny(inner, "*_")
 }
 
 func (c *checker) readLines(answer string) {
@@ -101,9 +97,6 @@ func (c *checker) readLines(answer string) {
 		}
 		rows := tableRows(lines[i:])
 		ts := c.scan(text, false)
-		if text[0] == '>' {
-			continue // a quotation
-		}
 		top := stack[len(stack)-1]
 		bare := level == paragraphLevel && (rows > 0 || top.takesBareItem(ts))
 		if bare {
@@ -122,8 +115,9 @@ func (c *checker) readLines(answer string) {
 		if sc.bare = bare; level <= paragraphLevel && !startsWithName(ts) {
 			sc.inherited = nil
 		}
+		sc.conditional = sc.conditional || text[0] == '>' // a quotation
 		c.readLine(ts, sc)
-		parent.adopt(sc)
+		parent.children = sc.recent
 		stack = append(stack, sc)
 	}
 }
@@ -136,31 +130,22 @@ func (sc *scope) takesBareItem(ts tokens) bool {
 
 func startsWithName(ts tokens) bool { return ts.at(ts.skip(0, 1, number|stop|noun)).is(name) }
 
-// adopt lets the next child refer to the records of this one.
-func (sc *scope) adopt(child *scope) {
-	sc.children = child.recent
-	sc.aboutRepo = sc.aboutRepo && !slices.ContainsFunc(child.own, func(g *group) bool {
-		return g.kind == evidence.Handoff && len(g.members) > 0 && !g.stated
-	})
-}
-
 // readLine reads the sentences of a line, and leaves in sc what its children
 // take from it.
 func (c *checker) readLine(ts tokens, sc *scope) {
 	plain := ts.skip(0, 1, noun|link|number|boundary) == len(ts)
 	inherited := sc.conditional
 	for start, end := 0, 0; start < len(ts); start = end + 1 {
-		for end = start; end < len(ts) && !ts[end].is(stop); {
-			end++
-		}
-		s := sentence{checker: c, ts: ts[start:end], scope: sc, conditional: inherited || ts.at(end).is(query)}
+		end = start + sentenceLength(ts[start:])
+		s := sentence{checker: c, ts: ts[start:end], scope: sc, first: start == 0}
+		s.conditional = inherited || ts.at(end).is(query)
 		s.read()
-		sc.conditional = s.conditional && !ts.at(end).is(query) && !ts.at(end).is(stop) || inherited
-		sc.aboutRepo = s.repoCue || sc.aboutRepo && !s.recordCue
+		sc.conditional = inherited || (s.conditional || s.modal) && end == len(ts)
 		if sc.labels = s.heading; s.closed || s.latest != nil && !s.latest.object {
 			sc.labels = nil
 		}
 		for _, g := range s.groups {
+			g.hedged = false // a later "it is …" asserts again
 			sc.own = supersede(sc.own, g)
 			sc.recent = supersede(sc.recent, g)
 		}
@@ -168,9 +153,21 @@ func (c *checker) readLine(ts tokens, sc *scope) {
 	if plain {
 		sc.labels = sc.inherited // "Missions" under "Completed"
 	}
-	if sc.children = sc.own; len(sc.own) == 0 && sc.level < paragraphLevel+1 && ts.has(field|pronoun) {
+	if sc.children = sc.own; len(sc.own) == 0 && !sc.nested && ts.has(field|pronoun) {
 		sc.children = sc.recent
 	}
+}
+
+// sentenceLength runs on past a semicolon in brackets.
+func sentenceLength(ts tokens) int {
+	bracketed := false
+	for i := range ts {
+		if ts[i].is(stop) && (!bracketed || ts[i].text != ";") {
+			return i
+		}
+		bracketed = ts[i].is(opening) || bracketed && !ts[i].is(closing)
+	}
+	return len(ts)
 }
 
 // supersede adds g in place of any earlier group of its kind. A bare noun does

@@ -35,6 +35,7 @@ const (
 	but
 	negation
 	condition
+	modal
 	branch
 	repository
 	commit
@@ -57,10 +58,11 @@ const (
 	introducer = colon | dash | opening
 	boundary   = introducer | closing | comma | stop | edge | and | but
 	name       = id | title
+	hedge      = negation | condition | modal
 )
 
 const classNames = "state noun link be have past plural pronoun relative article field current preposition " +
-	"agent on thing number and but negation condition branch repository commit trunk nameless command"
+	"agent on thing number and but negation condition modal branch repository commit trunk nameless command"
 
 // sense is what the lexicon says of a word.
 type sense struct {

@@ -16,8 +16,10 @@ const minShortened = 4
 func (c *checker) checkNames(ts tokens, aboutCommits bool) {
 	for i := range ts {
 		t := &ts[i]
-		aboutCommits = t.is(commit) || aboutCommits && !t.is(stop)
+		aboutCommits = t.is(commit|branch|trunk) || aboutCommits && !t.is(stop)
 		switch {
+		case t.class == 0 && slices.ContainsFunc(c.ev.Statuses(), func(s evidence.Status) bool { return strings.EqualFold(s.Name, t.text) }):
+			t.sense = sense{class: noun, kind: evidence.Project}
 		case strings.Contains(t.text, "_"):
 			c.checkIDs(t)
 		case len(t.lower) >= minShortened && !t.is(nameless):
@@ -51,11 +53,8 @@ func (c *checker) resolve(written string, elided bool) (full string, known bool)
 	if c.asked[lower] {
 		return written, true
 	}
-	// "mission_7f3a91c2-related"
-	if stem, rest, _ := strings.Cut(written, "-"); strings.ContainsAny(stem, digits) && !strings.ContainsAny(rest, digits) && !evidence.IsHex(rest) {
-		if fact, ok := c.ev.Lookup(stem); ok {
-			return fact.ID, true
-		}
+	if c.isCompound(written) {
+		return "", true
 	}
 	facts := c.facts()
 	i, _ := slices.BinarySearchFunc(facts, lower, func(fact evidence.Fact, id string) int {
@@ -70,8 +69,17 @@ func (c *checker) resolve(written string, elided bool) (full string, known bool)
 	}
 	// An id that lacks only its last character is a slip, not an abbreviation.
 	_, suffix, _ := strings.Cut(written, "_")
-	shortened := evidence.IsHex(suffix) && len(suffix) >= minShortened && len(facts[i].ID)-len(written) > 1
+	shortened := len(suffix) >= minShortened && len(facts[i].ID)-len(written) > 1
 	return facts[i].ID, elided || shortened
+}
+
+// isCompound recognises "mission_7f3a91c2-related" and "mission_001-003".
+func (c *checker) isCompound(written string) bool {
+	stem, rest, _ := strings.Cut(written, "-")
+	fact, known := c.ev.Lookup(stem)
+	kind := string(fact.Kind) + "_"
+	_, isRange := c.ev.Lookup(kind + strings.TrimPrefix(rest, kind))
+	return known && strings.ContainsAny(stem, digits) && (isRange || !strings.ContainsAny(rest, digits) && !evidence.IsHex(rest))
 }
 
 const digits = "0123456789"
@@ -103,21 +111,23 @@ func (c *checker) checkHashes(ts tokens, i int, aboutCommits bool) {
 			continue
 		}
 		cue := ts.at(ts.skip(i-1, -1, link|introducer|preposition))
-		if !isHash(word, cue.is(commit), t.code || aboutCommits && ts.at(i+1).class != 0) || c.ev.HasHash(word) {
+		likely := t.code || aboutCommits && ts.at(i+1).class != 0 || ts.at(i-1).is(opening) && ts.at(i+1).is(closing)
+		if !isHash(word, cue.is(commit), likely) {
 			continue
 		}
-		if (len(word) < evidence.MinHash || t.tail) && c.ev.Contains(word) {
+		if word == t.lower {
+			t.class = number
+		}
+		if c.ev.HasHash(word) || (len(word) < evidence.MinHash || t.tail) && c.ev.Contains(word) {
 			continue
 		}
 		// A hash from the question may be repeated, but not confirmed as HEAD.
-		confirmed := cue.lower == "head" && !ts[max(0, i-maxLookBack):i].has(negation|condition) && !ts.at(i+1).is(be)
+		confirmed := cue.lower == "head" && !ts[max(0, i-maxLookBack):i].has(hedge) && !ts.at(i+1).is(be)
 		if confirmed || !c.asked[word[:min(len(word), evidence.MinHash)]] {
 			c.report(Finding{problem: unknownHash, subject: word, truth: c.head()})
 		}
 	}
 }
-
-const maxLookBack = 16
 
 // markBareID recognises an id that is written without its kind.
 func (c *checker) markBareID(t *token) bool {

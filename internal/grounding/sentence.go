@@ -2,6 +2,7 @@ package grounding
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,6 +20,7 @@ type group struct {
 	object  bool // it follows a preposition or a verb, so a later verb is not its own
 	hedged  bool
 	stated  bool // it has been given a state
+	heard   int  // how many state words were about it
 	labels  []claim
 }
 
@@ -31,9 +33,11 @@ type clause struct {
 	subject  *group
 	noun     evidence.Kind // of the last noun
 	negated  bool
+	modal    bool
 	oblique  bool // a preposition has come
 	wordy    bool // an unknown word has come
 	verbSeen bool
+	nominal  bool // the unknown words came after an article: "the orders mission"
 }
 
 // sentence reads one sentence from left to right, and ties its state words to
@@ -44,7 +48,9 @@ type sentence struct {
 	scope *scope
 
 	clause
+	labels
 	outer       []clause // the clauses that open brackets have interrupted
+	first       bool     // of its line
 	conditional bool
 	topic       *group   // the latest subject outside brackets
 	groups      []*group // the latest few
@@ -52,15 +58,12 @@ type sentence struct {
 	repeat      func(token)
 	repoCue     bool // the repository was named more recently than any record
 	recordCue   bool
-
-	pending []claim // labels in wait for their ids: "completed: …"
-	armed   bool    // their colon has come
-	stray   bool    // a preposition has come since: the next id is not theirs
-	heading []claim // labels for the list below
-	closed  bool    // the clause that holds the heading has ended
 }
 
-const maxGroups = 4
+const (
+	maxGroups      = 4
+	maxDescription = 8
+)
 
 func (s *sentence) read() {
 	for i := range s.ts {
@@ -68,7 +71,9 @@ func (s *sentence) read() {
 		s.readBranch(i)
 		switch {
 		case t.is(id|noun) && t.kind == evidence.Project:
-			s.repoCue, s.recordCue = true, false
+			if !s.recordCue || !s.oblique { // not "handoff_z in project_x"
+				s.repoCue, s.recordCue = true, false
+			}
 			if t.is(id) && !s.oblique {
 				s.scope.recent = nil
 			}
@@ -85,7 +90,7 @@ func (s *sentence) read() {
 	}
 }
 
-func (s *sentence) hedged() bool { return s.conditional || s.negated }
+func (s *sentence) hedged() bool { return s.conditional || s.negated || s.modal }
 
 func (s *sentence) advanceClause(i int) {
 	t := s.ts[i]
@@ -99,20 +104,30 @@ func (s *sentence) advanceClause(i int) {
 		if inner != nil && len(inner.members) > 0 && (s.subject == nil || len(s.subject.members) == 0 && s.subject.kind == inner.kind) {
 			s.setSubject(inner) // "the login work (mission_x) is …"
 		}
-	case t.is(and | relative):
-		s.clause = clause{negated: s.negated, noun: s.noun}
+	case t.is(relative) || t.is(and) && !s.ts.at(i+1).is(be):
+		s.clause = clause{
+			negated: s.negated, modal: s.modal, noun: s.noun,
+			// "I doubt that …", "hasta que …"
+			wordy: t.is(relative) && s.ts.at(i-1).class == 0,
+		}
 	case t.is(boundary):
+		s.conditional = s.conditional || s.modal && t.is(colon)
+		s.scope.unclaimed = s.scope.unclaimed && (!t.is(colon) || !s.wordy) // "Related work: mission_x"
 		s.clause = clause{}
+	case t.is(modal):
+		s.modal = true
 	case t.is(negation):
 		s.negated = true
-	case t.is(condition):
+	case t.is(condition) || i == 0 && (t.lower == "to" || t.is(be|have) && s.ts.at(1).is(id|pronoun)): // "To finish:", "Were mission_x …"
 		s.conditional = true
 	case t.is(preposition):
 		s.oblique = s.oblique || !s.ts.at(i-1).is(field|thing) // but "the status of mission_x"
 	case t.is(be | have):
 		s.verbSeen = true
+	case t.is(article):
+		s.nominal = !s.wordy
 	case !t.is(link | title | number | thing | branch | repository):
-		s.wordy = true
+		s.wordy = s.wordy || i > 0 || !strings.HasSuffix(t.lower, "ly") // but "Sadly mission_x is …"
 	}
 	if t.is(repository) {
 		s.repoCue, s.recordCue = true, false
@@ -125,17 +140,17 @@ func (s *sentence) setSubject(g *group) {
 	}
 }
 
-func (s *sentence) noteRecord(kind evidence.Kind) {
+func (s *sentence) noteRecord(t token) {
 	s.repoCue, s.recordCue = false, true
-	s.handoffSeen = s.handoffSeen || kind == evidence.Handoff
+	s.handoffSeen = s.handoffSeen || t.kind == evidence.Handoff && t.lower != "handoffs"
 }
 
 func (s *sentence) readNoun(i int) {
 	kind := s.ts[i].kind
-	s.noteRecord(kind)
-	s.noun = kind
+	s.noteRecord(s.ts[i])
+	s.noun, s.wordy = kind, s.wordy && !s.nominal
 	s.scope.noteKind(kind)
-	if next := s.ts.at(s.ts.skip(i+1, 1, introducer|title|link&^(be|have))); next.is(id) && next.kind == kind {
+	if next := s.ts.at(s.ts.skip(i+1, 1, introducer|title|article|thing)); next.is(id) && next.kind == kind {
 		return
 	}
 	if s.latest != nil && s.latest.kind == kind && s.latest.end == i {
@@ -151,7 +166,7 @@ func (s *sentence) readNoun(i int) {
 
 func (s *sentence) readID(i int) {
 	t := s.ts[i]
-	s.noteRecord(t.kind)
+	s.noteRecord(t)
 	g := s.latest
 	if !s.joins(g, i) {
 		g = s.newGroup(i)
@@ -162,9 +177,9 @@ func (s *sentence) readID(i int) {
 	next := s.ts.at(g.end)
 	first, _ := utf8.DecodeRuneInString(next.text)
 	m := &mention{id: t.text, labels: g.labels}
-	m.acts = next.is(be|have|negation|condition) || next.class == 0 && !unicode.IsUpper(first)
+	m.acts = next.is(be|have|hedge) || next.class == 0 && !unicode.IsUpper(first)
 	g.members = append(g.members, m)
-	s.mentions = append(s.mentions, m)
+	s.mentions, s.scope.last = append(s.mentions, m), m
 }
 
 // joins reports whether the id at i goes on with a list of ids.
@@ -174,7 +189,11 @@ func (s *sentence) joins(g *group, i int) bool {
 	}
 	between := s.ts[g.end:i]
 	start := between.skip(0, 1, dash|colon|title)
-	if between.skip(start, 1, comma|and|title|noun|article|opening) < len(between) || !between.has(comma|and) {
+	end := between.skip(start, 1, comma|and|title|noun|article|opening)
+	// "the login (mission_a) and the orders page (mission_b)"
+	described := g.depth > 0 && between.at(len(between)-1).is(opening) && between.at(0).is(comma|and) &&
+		len(between) <= maxDescription && !between[end:max(end, len(between)-1)].has(^(noun | article | thing | commit | branch))
+	if end < len(between) && !described || !between.has(comma|and) {
 		return false
 	}
 	return g.kind == s.ts[i].kind || between.has(and) && !g.object && len(g.labels) == 0
@@ -183,7 +202,7 @@ func (s *sentence) joins(g *group, i int) bool {
 // skipAsides passes over the titles and brackets that follow an id.
 func (s *sentence) skipAsides(i int) int {
 	depth := 0
-	for j := i; j < min(len(s.ts), i+4*maxLookBack); j++ {
+	for j := i; j < min(len(s.ts), i+maxSkip); j++ {
 		switch t := s.ts[j]; {
 		case t.is(opening):
 			depth++
@@ -193,26 +212,16 @@ func (s *sentence) skipAsides(i int) int {
 			return j
 		}
 	}
-	return min(len(s.ts), i+4*maxLookBack)
+	return min(len(s.ts), i+maxSkip)
 }
 
 func (s *sentence) newGroup(i int) *group {
 	g := &group{kind: s.ts[i].kind, depth: len(s.outer), hedged: s.hedged()}
 	rival := s.subject != nil && (s.subject.kind != g.kind || len(s.subject.members) > 0)
-	g.object = s.oblique || s.wordy || rival && !s.verbSeen
-	if !s.stray {
-		adjacent := s.ts.at(s.ts.skip(i-1, -1, noun)).is(state)
-		for _, label := range s.pending {
-			if label.adjacent = adjacent; label.covers(g.kind) && !s.negated {
-				g.labels, g.stated = append(g.labels, label), true
-			}
-		}
-		s.pending = nil
-	}
-	if s.scope.unclaimed && !g.stated && !g.object && !g.hedged {
-		g.labels = slices.DeleteFunc(slices.Clone(s.scope.inherited), func(label claim) bool { return !label.covers(g.kind) })
-	}
-	s.scope.unclaimed = false
+	// "the handoff to codex (handoff_z)", "the mission with the id mission_x"
+	names := s.subject != nil && !rival && !s.verbSeen && (s.ts.at(i-1).is(opening) || s.ts.at(i-1).lower == "id")
+	g.object = (s.oblique || s.wordy || rival) && !names
+	s.label(g, i)
 	s.groups = remember(slices.DeleteFunc(s.groups, func(old *group) bool { return old.kind == g.kind && len(old.members) == 0 }), g)
 	s.latest = g
 	if !g.object {

@@ -19,9 +19,10 @@ func tableRows(lines []string) int {
 	return n
 }
 
-func cells(row string) []string {
+// cells splits a row in at most n, so that surplus cells are still read.
+func cells(row string, n int) []string {
 	row = strings.TrimSpace(strings.ReplaceAll(row, `\|`, " "))
-	return strings.Split(strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|"), "|")
+	return strings.SplitN(strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|"), "|", n)
 }
 
 // column is a header, read as if it were a heading over each of its cells.
@@ -30,17 +31,21 @@ type column struct {
 	header tokens
 }
 
+// holdsStates accepts "State" and "Handoff status", but not "Test status".
+func (col column) holdsStates() bool {
+	return col.header.skip(0, 1, link|noun|boundary) == len(col.header) && (col.header.has(field) || len(col.header) == 0)
+}
+
 func (c *checker) readTable(rows []string, parent *scope) {
 	var columns []column
-	for _, cell := range cells(rows[0]) {
+	for _, cell := range cells(rows[0], -1) {
 		col := column{parent.child(itemLevel), c.scan(cell, false)}
+		col.header = col.header[:min(len(col.header), maxLookBack)]
 		c.readLine(col.header, col.scope)
 		columns = append(columns, col)
 	}
-	hasStateColumn := slices.ContainsFunc(columns, func(col column) bool { return col.header.has(field) })
 	for _, row := range rows[2:] {
-		texts := cells(row)
-		texts = slices.Concat(texts[:min(len(texts), len(columns)-1)], []string{strings.Join(texts[min(len(texts), len(columns)-1):], "|")})
+		texts := cells(row, len(columns))
 		scanned := make([]tokens, len(texts))
 		for i, text := range texts {
 			scanned[i] = c.scan(text, columns[i].header.has(commit))
@@ -48,7 +53,7 @@ func (c *checker) readTable(rows []string, parent *scope) {
 		if first := scanned[0]; len(scanned) > 1 && !first.has(name|state) && first.has(field|branch|noun) || first.at(0).lower == "id" {
 			c.readFieldRow(scanned, columns, parent)
 		} else {
-			c.readRecordRow(scanned, columns, parent, hasStateColumn)
+			c.readRecordRow(scanned, columns, parent)
 		}
 	}
 }
@@ -66,7 +71,7 @@ func (c *checker) readFieldRow(row []tokens, columns []column, parent *scope) {
 			sc.inherited = nil
 		}
 		c.readLine(labelled(row[0], row[i]), sc)
-		above.adopt(sc)
+		above.children = sc.recent
 	}
 }
 
@@ -76,11 +81,10 @@ func labelled(label, value tokens) tokens {
 
 // readRecordRow reads each cell by itself, and then gives the row's state to
 // one of the records that the row is about.
-func (c *checker) readRecordRow(row []tokens, columns []column, parent *scope, hasStateColumn bool) {
+func (c *checker) readRecordRow(row []tokens, columns []column, parent *scope) {
 	var records []*group
-	hasRecord := slices.ContainsFunc(row, func(ts tokens) bool {
-		return slices.ContainsFunc(ts, func(t token) bool { return t.is(id) && t.kind != evidence.Project })
-	})
+	pastState := false
+	hasRecord := slices.ContainsFunc(slices.Concat(row...), func(t token) bool { return t.is(id) && t.kind != evidence.Project })
 	for i, ts := range row {
 		col := columns[i]
 		sc := col.child(itemLevel + 1)
@@ -95,29 +99,40 @@ func (c *checker) readRecordRow(row []tokens, columns []column, parent *scope, h
 		}
 		c.readLine(ts, sc)
 		for _, g := range sc.own {
-			isFirst := !slices.ContainsFunc(records, func(old *group) bool { return old.kind == g.kind })
-			if len(g.members) > 0 && !g.object && !g.acts() && isFirst {
+			// Past the state, a second record of a kind is one that the first refers to.
+			refers := pastState && slices.ContainsFunc(records, func(old *group) bool { return old.kind == g.kind })
+			if len(g.members) > 0 && !g.object && !g.acts() && !refers && len(records) < maxGroups {
 				records = append(records, g)
 			}
 		}
+		pastState = pastState || col.holdsStates()
 	}
 	for i, ts := range row {
-		if col := columns[i]; !col.conditional && (col.header.has(field) || !hasStateColumn && len(ts) == 1 && len(col.header) <= 1) {
+		if col := columns[i]; !col.conditional && col.holdsStates() {
 			c.readStateCell(ts, col, parent.child(itemLevel).withImplied(records))
 		}
 	}
 }
 
 func (c *checker) readStateCell(ts tokens, col column, records []*group) {
-	i := ts.skip(0, 1, link&^past|opening)
-	if !ts.at(i).is(state) || ts.at(i+1).is(arrow|noun) {
+	first := ts.skip(0, 1, link&^past|opening)
+	if !ts.at(first).is(state) || ts.has(query|condition) && !ts.at(first+1).is(introducer|comma|preposition&^link) {
+		return
+	}
+	s := sentence{checker: c, ts: ts}
+	if p := s.phraseAt(first); s.isTakenBack(p) || !s.isPredicate(p) && !ts.at(p.next).is(colon|state) {
 		return
 	}
 	if len(col.kinds) == 1 {
 		records = slices.DeleteFunc(slices.Clone(records), func(g *group) bool { return g.kind != col.kinds[0] })
 	}
-	cl := claim{token: ts[i], certain: col.header.has(field) && len(records) == 1}
-	if g := c.owner(cl, records); g != nil && len(g.members) > 0 {
-		g.assert(cl, true)
+	g := c.owner(claim{token: ts[first]}, records)
+	if len(records) == 1 {
+		g = records[0]
+	}
+	for i := first; i < len(ts) && g != nil && len(g.members) > 0; i++ {
+		if ts[i].is(state) && !ts.at(i-1).is(negation) && !ts.at(i+1).is(noun) {
+			g.assert(s.phraseAt(i).claim, true) // "blocked, now active"
+		}
 	}
 }

@@ -28,9 +28,15 @@ func (ts tokens) at(i int) token {
 	return ts[i]
 }
 
+// No rule looks further than these many tokens, which keeps the check linear.
+const (
+	maxLookBack = 16
+	maxSkip     = 64
+)
+
 // skip returns the first index from i, in steps of step, of a token not in c.
 func (ts tokens) skip(i, step int, c class) int {
-	for i >= 0 && i < len(ts) && ts[i].is(c) {
+	for n := 0; n < maxSkip && i >= 0 && i < len(ts) && ts[i].is(c); n++ {
 		i += step
 	}
 	return i
@@ -89,25 +95,37 @@ func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) 
 
 // isClitic reports whether 's, 're, 've or 'll starts at i.
 func isClitic(line string, i int) bool {
-	return line[i] == '\'' && i > 0 && line[i-1] != ' ' && lookup(line[i:i+wordLength(line[i:])]).class&(link|condition) != 0
+	return line[i] == '\'' && i > 0 && line[i-1] != ' ' && lookup(line[i:i+wordLength(line[i:])]).class&(link|modal) != 0
 }
 
-// wordLength keeps ids, paths and branch names whole. Scripts without spaces
-// end a word where they meet another, and at the Japanese topic marker.
+// wordLength keeps ids, paths and branch names whole.
 func wordLength(text string) int {
 	first, end := utf8.DecodeRuneInString(text)
-	for end < len(text) && first != 'は' {
+	if isUnspaced(first) {
+		return max(end, longestKnown(text))
+	}
+	for end < len(text) {
 		r, size := utf8.DecodeRuneInString(text[end:])
 		if r == '\'' && strings.HasPrefix(text[end-1:], "n't") || strings.ContainsRune("_-/.", r) {
 			r, _ = utf8.DecodeRuneInString(text[end+1:])
-			size = 1
 		}
-		if !isWordRune(r) || isUnspaced(r) != isUnspaced(first) {
+		if !isWordRune(r) || isUnspaced(r) {
 			break
 		}
 		end += size
 	}
 	return end
+}
+
+// longestKnown finds the words of a script that has no spaces.
+func longestKnown(text string) int {
+	const longest = 24
+	for n := min(len(text), longest); n > 0; n-- {
+		if _, ok := lexicon()[text[:n]]; ok {
+			return n
+		}
+	}
+	return 0
 }
 
 func isUnspaced(r rune) bool { return r >= 0x2e80 }
@@ -226,6 +244,9 @@ func (t *titles) match(ts tokens) int {
 func (t *titles) mask(ts tokens) tokens {
 	out := ts[:0]
 	for i := 0; i < len(ts); {
+		if ts[i].text == ";" && out.at(len(out)-1).is(title|closing) && (ts.at(i+1).is(id) || t.match(ts[i+1:]) > 0) {
+			ts[i].class = comma // it parts the items of a list
+		}
 		length := max(t.match(ts[i:]), quotedLength(ts[i:]), commandLength(ts[i:], i == 0))
 		if length == 0 {
 			out = append(out, ts[i])
