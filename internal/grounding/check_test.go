@@ -14,7 +14,7 @@ import (
 	"assync/internal/grounding"
 )
 
-const question = "What about mission_ghost? Is HEAD abc1234?"
+const question = "What about mission_ghost? And mission_7f3a9? Is HEAD abc1234?"
 
 func shop() *evidence.Set {
 	var ev evidence.Set

@@ -101,7 +101,7 @@ func (s *sentence) label(g *group, i int) {
 		}
 		s.pending = nil
 	}
-	if s.scope.unclaimed && !g.stated && !g.object && !g.hedged {
+	if s.scope.unclaimed && !g.stated && !g.isReference() && !g.hedged {
 		g.labels = slices.DeleteFunc(slices.Clone(s.scope.inherited), func(label claim) bool { return !label.covers(g.kind) })
 	}
 	s.scope.unclaimed = false

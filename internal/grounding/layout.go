@@ -11,7 +11,6 @@ import (
 // and what it passes to the lines below.
 type scope struct {
 	level       int
-	nested      bool // the line is a list item or is indented
 	bare        bool // it is an item without a bullet
 	conditional bool
 	inherited   []claim       // labels for the first record of the line
@@ -43,7 +42,7 @@ func (sc *scope) withImplied(groups []*group) []*group {
 
 func (sc *scope) child(level int) *scope {
 	child := &scope{
-		level: level, nested: level > paragraphLevel, conditional: sc.conditional,
+		level: level, conditional: sc.conditional,
 		inherited: sc.labels, unclaimed: true, implied: sc.implied, recent: sc.children,
 	}
 	if len(sc.kinds) == 1 && !slices.ContainsFunc(sc.own, func(g *group) bool { return len(g.members) > 0 && !g.object }) {
@@ -153,7 +152,7 @@ func (c *checker) readLine(ts tokens, sc *scope) {
 	if plain {
 		sc.labels = sc.inherited // "Missions" under "Completed"
 	}
-	if sc.children = sc.own; len(sc.own) == 0 && !sc.nested && ts.has(field|pronoun) {
+	if sc.children = sc.own; len(sc.own) == 0 && sc.level < itemLevel && ts.has(field|pronoun) {
 		sc.children = sc.recent
 	}
 }
@@ -177,7 +176,7 @@ func supersede(groups []*group, g *group) []*group {
 	if i < 0 {
 		return append(slices.Clip(groups), g)
 	}
-	if len(groups[i].members) > 0 && !groups[i].stated && (len(g.members) == 0 || g.object && !groups[i].object) {
+	if len(groups[i].members) > 0 && !groups[i].stated && (len(g.members) == 0 || g.isReference() && !groups[i].isReference()) {
 		return groups
 	}
 	return append(slices.Delete(slices.Clone(groups), i, i+1), g)

@@ -38,39 +38,45 @@ func (c *checker) checkIDs(t *token) {
 		if !known {
 			c.report(Finding{problem: unknownID, subject: written, truth: c.nearest(written)})
 		}
-		if len(written) == len(t.text) && (!known || len(full) >= len(written)) {
+		if len(written) == len(t.text) && full != "" {
 			t.sense, t.text = sense{class: id, kind: evidence.KindOf(written)}, full
 		}
 	}
 }
 
-// resolve returns the id that a written one stands for.
+// resolve returns the id that a written one stands for, or "" if it is sound
+// but stands for no one record.
 func (c *checker) resolve(written string, elided bool) (full string, known bool) {
 	if fact, ok := c.ev.Lookup(written); ok {
 		return fact.ID, true
 	}
-	lower := strings.ToLower(written)
-	if c.asked[lower] {
-		return written, true
-	}
-	if c.isCompound(written) {
+	asked := c.asked[strings.ToLower(written)]
+	_, suffix, _ := strings.Cut(written, "_")
+	switch longer := c.completions(written); {
+	case len(longer) == 1 && elided:
+		return longer[0], true
+	// An id that lacks only its last character is a slip, unless the user's own.
+	case len(longer) == 1 && len(suffix) >= minShortened && (asked || len(longer[0])-len(written) > 1):
+		return longer[0], true
+	case len(longer) > 1 && elided || c.isCompound(written):
 		return "", true
 	}
-	facts := c.facts()
-	i, _ := slices.BinarySearchFunc(facts, lower, func(fact evidence.Fact, id string) int {
+	return written, asked
+}
+
+// completions returns up to two known ids that start with prefix.
+func (c *checker) completions(prefix string) []string {
+	facts, prefix := c.facts(), strings.ToLower(prefix)
+	i, _ := slices.BinarySearchFunc(facts, prefix, func(fact evidence.Fact, id string) int {
 		return strings.Compare(strings.ToLower(fact.ID), id)
 	})
-	extends := func(i int) bool { return i < len(facts) && strings.HasPrefix(strings.ToLower(facts[i].ID), lower) }
-	if !extends(i) {
-		return written, false
+	var ids []string
+	for _, fact := range facts[i:min(i+2, len(facts))] {
+		if strings.HasPrefix(strings.ToLower(fact.ID), prefix) {
+			ids = append(ids, fact.ID)
+		}
 	}
-	if extends(i + 1) {
-		return "", elided // it names no one record, so it has no state to check
-	}
-	// An id that lacks only its last character is a slip, not an abbreviation.
-	_, suffix, _ := strings.Cut(written, "_")
-	shortened := len(suffix) >= minShortened && len(facts[i].ID)-len(written) > 1
-	return facts[i].ID, elided || shortened
+	return ids
 }
 
 // isCompound recognises "mission_7f3a91c2-related" and "mission_001-003".

@@ -49,7 +49,7 @@ func (s *sentence) subjectOf(p *phrase) *group {
 	case g == nil:
 		return nil
 	case len(g.members) == 0:
-		definite := slices.Contains([]string{"the", "this", "that"}, s.ts.at(p.from-1).lower)
+		definite := slices.Contains([]string{"the", "this", "that"}, s.ts.at(p.from-1).lower) && !s.ts.at(p.from-2).is(colon)
 		if g.end == p.from+1 && (definite || p.lead&field != 0) {
 			return s.find(g.kind) // "the mission is …"
 		}
@@ -97,20 +97,13 @@ func (s *sentence) antecedents(p *phrase) []*group {
 }
 
 // earlierAntecedents serves a sentence that names no record: "It is active",
-// "Status: active", or "active" alone in a bullet under an id.
+// "Status: active", "active: true". "It is done" is as often said of a step.
 func (s *sentence) earlierAntecedents(p phrase) []*group {
-	if s.first && !p.before.is(edge) {
+	refers := p.lead&field != 0 || p.lead&(pronoun|plural) != 0 && p.lower != "done" || s.isAffirmed(p)
+	if !refers || s.first && !p.before.is(edge) {
 		return nil
 	}
-	groups := slices.Clone(s.carried())
-	if p.lead&(pronoun|field|plural) != 0 {
-		return slices.DeleteFunc(groups, func(g *group) bool { return g.stated })
-	}
-	alone := s.ts.at(p.next).is(edge|opening|dash|comma) || s.isAffirmed(p)
-	if !p.before.is(edge) || !alone || !s.scope.nested || s.ts.has(id) {
-		return nil
-	}
-	return slices.DeleteFunc(groups, func(g *group) bool { return g.acts() || g.object })
+	return slices.DeleteFunc(slices.Clone(s.carried()), func(g *group) bool { return g.stated })
 }
 
 // carried returns the records that a sentence may go on about without naming them.

@@ -54,7 +54,7 @@ func (s *sentence) isTakenBack(p phrase) bool {
 	}
 	proviso := s.ts.at(s.ts.skip(p.next, 1, link))
 	happened := (p.past || p.perfect) && !p.isTransient()
-	return after.is(arrow|negation) || after.lower == "to" || proviso.is(condition|modal) && proviso.lower != "until" && !happened
+	return after.is(arrow) || s.ts.at(s.ts.skip(p.next, 1, agent)).is(negation) || after.lower == "to" || proviso.is(condition|modal) && proviso.lower != "until" && !happened
 }
 
 // excuse lets a state word without an owner speak for the line's last record,
@@ -91,6 +91,9 @@ func (s *sentence) phraseAt(i int) phrase {
 	}
 	if t := s.ts.at(p.next); t.is(noun) {
 		p.of = t.kind
+	}
+	if when := s.ts.at(p.next).lower; p.lead&(be|field) == 0 && (when == "in" || when == "on") && s.ts.at(p.next+1).is(number) {
+		p.past = true // "blocked in March"
 	}
 	p.perfect = p.lead&have != 0 || p.lead&be == 0 && s.ts.at(p.next).is(agent)
 	return p

@@ -19,12 +19,15 @@ type group struct {
 	depth   int
 	object  bool // it follows a preposition or a verb, so a later verb is not its own
 	hedged  bool
+	inField bool
 	stated  bool // it has been given a state
 	heard   int  // how many state words were about it
 	labels  []claim
 }
 
 func (g *group) last() *mention { return g.members[len(g.members)-1] }
+
+func (g *group) isReference() bool { return g.object || g.inField }
 
 func (g *group) acts() bool { return len(g.members) > 0 && g.last().acts }
 
@@ -52,6 +55,7 @@ type sentence struct {
 	outer       []clause // the clauses that open brackets have interrupted
 	first       bool     // of its line
 	conditional bool
+	inField     bool     // after a label such as "Depends on:"
 	topic       *group   // the latest subject outside brackets
 	groups      []*group // the latest few
 	latest      *group   // the latest with members
@@ -112,10 +116,10 @@ func (s *sentence) advanceClause(i int) {
 		}
 	case t.is(boundary):
 		s.conditional = s.conditional || s.modal && t.is(colon)
-		s.scope.unclaimed = s.scope.unclaimed && (!t.is(colon) || !s.wordy) // "Related work: mission_x"
+		s.inField = s.inField || t.is(colon) && (s.wordy || s.ts.at(i-1).is(preposition))
 		s.clause = clause{}
 	case t.is(modal):
-		s.modal = true
+		s.modal, s.conditional = true, s.conditional || i == 0 // "Resolve it, and …"
 	case t.is(negation):
 		s.negated = true
 	case t.is(condition) || i == 0 && (t.lower == "to" || t.is(be|have) && s.ts.at(1).is(id|pronoun)): // "To finish:", "Were mission_x …"
@@ -179,6 +183,11 @@ func (s *sentence) readID(i int) {
 	m := &mention{id: t.text, labels: g.labels}
 	m.acts = next.is(be|have|hedge) || next.class == 0 && !unicode.IsUpper(first)
 	g.members = append(g.members, m)
+	if next.is(be) && next.is(plural) {
+		for _, member := range g.members[max(0, len(g.members)-maxSkip):] {
+			member.acts = true
+		}
+	}
 	s.mentions, s.scope.last = append(s.mentions, m), m
 }
 
@@ -216,7 +225,7 @@ func (s *sentence) skipAsides(i int) int {
 }
 
 func (s *sentence) newGroup(i int) *group {
-	g := &group{kind: s.ts[i].kind, depth: len(s.outer), hedged: s.hedged()}
+	g := &group{kind: s.ts[i].kind, depth: len(s.outer), hedged: s.hedged(), inField: s.inField}
 	rival := s.subject != nil && (s.subject.kind != g.kind || len(s.subject.members) > 0)
 	// "the handoff to codex (handoff_z)", "the mission with the id mission_x"
 	names := s.subject != nil && !rival && !s.verbSeen && (s.ts.at(i-1).is(opening) || s.ts.at(i-1).lower == "id")
