@@ -5,6 +5,7 @@ package evidence
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -129,8 +130,13 @@ func namesCode(suffix, after string) bool {
 	if len(suffix) > 2 && strings.Trim(suffix, "x") == "" {
 		return true
 	}
-	switch suffix[strings.LastIndexByte(suffix, '_')+1:] {
-	case "id", "ids", "name", "title", "goal", "state", "states", "status", "count", "counts", "total",
+	words := strings.Split(suffix, "_")
+	return strings.HasSuffix(suffix, "_id") || !slices.ContainsFunc(words, func(word string) bool { return !isFieldWord(word) })
+}
+
+func isFieldWord(word string) bool {
+	switch word {
+	case "id", "ids", "not", "name", "title", "goal", "state", "states", "status", "count", "counts", "total",
 		"summary", "type", "kind", "path", "root", "dir", "branch", "ref", "question", "outcome",
 		"list", "show", "create", "edit", "update", "delete", "transition", "accept", "reject",
 		"complete", "cancel", "propose", "resolve", "supersede", "register", "remove",

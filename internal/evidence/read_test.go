@@ -15,6 +15,7 @@ func TestIDs(t *testing.T) {
 		"mission_001, `mission_auth-rework`; (handoff_7f3a91c2). mission_001": "mission_001 mission_auth-rework handoff_7f3a91c2",
 		"Mission_x's goal, _decision_y_ and MISSION_7F3A":                     "mission_x decision_y mission_7f3a",
 		"mission_v1.2. Then mission_a--mission_b-":                            "mission_v1.2 mission_a mission_b",
+		"mission_auth_update, not handoff_parent_id":                          "mission_auth_update",
 		"mission_001の状態は?":                                                    "mission_001",
 		"project_id mission_list assync_mission_show decision_ids":            "",
 		"PROJECT_NOT_FOUND submission_1 mission_ mission_<id> mission_xxxx":   "",
@@ -62,6 +63,14 @@ func TestReadListReadsEveryShape(t *testing.T) {
 		if got := evidence.ReadList(result, evidence.Handoff); !slices.Equal(got.Records, want) || got.Total != 2 {
 			t.Errorf("%s: got %+v", shape, got)
 		}
+	}
+}
+
+func TestAMissionMayNameItsHandoff(t *testing.T) {
+	const result = `[{"mission_id":"mission_1","handoff_id":"handoff_1","status":"BLOCKED"}]`
+	want := []evidence.Record{{ID: "mission_1", Kind: evidence.Mission, State: "blocked"}}
+	if got := evidence.ReadList(result, evidence.Mission).Records; !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
 	}
 }
 

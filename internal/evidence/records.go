@@ -91,9 +91,9 @@ func OwnID(object gjson.Result) string {
 
 // fields gathers what an object says of itself.
 type fields struct {
-	id, state, title     string
-	idRank, titleRank    int
-	foreign, hasContents bool
+	id, mission, state, title string
+	idRank, titleRank         int
+	foreign, hasContents      bool
 }
 
 func objectRecord(key string, object gjson.Result) (Record, bool) {
@@ -115,6 +115,10 @@ func objectRecord(key string, object gjson.Result) (Record, bool) {
 		if owner := strings.TrimSuffix(strings.TrimSuffix(name, "state"), "status"); owner != name && owner != "" {
 			kindStates = append(kindStates, [2]string{owner, value.Str})
 		}
+	}
+	if state := strings.ToLower(f.state); f.idRank == leafID && KindOf(f.mission) == Mission &&
+		slices.Contains(Mission.States(), state) && !slices.Contains(KindOf(f.id).States(), state) {
+		f.id = f.mission // a mission that names its latest handoff
 	}
 	kind := KindOf(f.id)
 	for _, pair := range kindStates {
@@ -143,9 +147,10 @@ func (f *fields) read(name, value string) {
 	case "id":
 		f.foreign = KindOf(value) == ""
 		f.offerID(value, ownID)
-	case "handoffid", "executionhandoffid", "decisionid":
+	case "handoffid", "executionhandoffid", "decisionid", "handoff", "decision":
 		f.offerID(value, leafID)
-	case "missionid":
+	case "missionid", "mission":
+		f.mission = value
 		f.offerID(value, missionID)
 	case "projectid":
 		f.offerID(value, projectID)

@@ -66,7 +66,11 @@ func (cl claim) covers(kind evidence.Kind) bool {
 
 // advanceLabels drops the labels that the token at i cuts off from their ids.
 func (s *sentence) advanceLabels(i int) {
-	switch t := s.ts[i]; {
+	t := s.ts[i]
+	if len(s.outer) == 0 && (t.is(have|agent) || t.class == 0 && !s.stray) {
+		s.closed = true // "The blocked mission depends on:"
+	}
+	switch {
 	case t.is(hedge):
 		s.pending, s.heading = nil, nil
 	case i == 0 && t.is(pronoun) && s.ts.at(1).is(be) && s.ts.at(2).is(name|colon) && !s.first:

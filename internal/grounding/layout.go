@@ -132,7 +132,7 @@ func startsWithName(ts tokens) bool { return ts.at(ts.skip(0, 1, number|stop|nou
 // readLine reads the sentences of a line, and leaves in sc what its children
 // take from it.
 func (c *checker) readLine(ts tokens, sc *scope) {
-	plain := ts.skip(0, 1, noun|link|number|boundary) == len(ts)
+	plain := ts.skip(0, 1, noun|link|number|boundary|title) == len(ts)
 	inherited := sc.conditional
 	for start, end := 0, 0; start < len(ts); start = end + 1 {
 		end = start + sentenceLength(ts[start:])

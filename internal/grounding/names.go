@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"assync/internal/evidence"
 )
@@ -20,20 +21,21 @@ func (c *checker) checkNames(ts tokens, aboutCommits bool) {
 		switch {
 		case t.class == 0 && slices.ContainsFunc(c.ev.Statuses(), func(s evidence.Status) bool { return strings.EqualFold(s.Name, t.text) }):
 			t.sense = sense{class: noun, kind: evidence.Project}
-		case strings.Contains(t.text, "_"):
-			c.checkIDs(t)
+		case strings.Contains(t.text, "_") && c.checkIDs(t):
 		case len(t.lower) >= minShortened && !t.is(nameless):
 			c.checkHashes(ts, i, aboutCommits)
 		}
 	}
 }
 
-func (c *checker) checkIDs(t *token) {
+// checkIDs reports whether a word holds any record id.
+func (c *checker) checkIDs(t *token) bool {
 	if fact, ok := c.ev.Lookup(t.text); ok { // even one that reads like a field: project_todo_list
 		t.sense, t.text = sense{class: id, kind: fact.Kind}, fact.ID
-		return
+		return true
 	}
-	for _, written := range evidence.IDs(t.text) {
+	ids := evidence.IDs(t.text)
+	for _, written := range ids {
 		full, known := c.resolve(written, t.elided)
 		if !known {
 			c.report(Finding{problem: unknownID, subject: written, truth: c.nearest(written)})
@@ -42,6 +44,7 @@ func (c *checker) checkIDs(t *token) {
 			t.sense, t.text = sense{class: id, kind: evidence.KindOf(written)}, full
 		}
 	}
+	return len(ids) > 0
 }
 
 // resolve returns the id that a written one stands for, or "" if it is sound
@@ -85,7 +88,7 @@ func (c *checker) isCompound(written string) bool {
 	fact, known := c.ev.Lookup(stem)
 	kind := string(fact.Kind) + "_"
 	_, isRange := c.ev.Lookup(kind + strings.TrimPrefix(rest, kind))
-	return known && strings.ContainsAny(stem, digits) && (isRange || !strings.ContainsAny(rest, digits) && !evidence.IsHex(rest))
+	return known && strings.ContainsAny(stem, digits) && (isRange || rest == "related" || lookup(strings.ToLower(rest)).is(noun))
 }
 
 const digits = "0123456789"
@@ -110,21 +113,24 @@ func (c *checker) nearest(written string) string {
 	return ""
 }
 
+// checkHashes also looks inside a word, such as a URL or another kind of id.
 func (c *checker) checkHashes(ts tokens, i int, aboutCommits bool) {
 	t := &ts[i]
-	for word := range strings.SplitSeq(strings.TrimSuffix(t.lower, "-dirty"), "/") {
-		if !evidence.IsHex(word) || c.markBareID(t) {
+	const uuidHyphens = 4
+	if c.markBareID(t) || strings.Count(t.lower, "-") >= uuidHyphens {
+		return
+	}
+	cue := ts.at(ts.skip(i-1, -1, link|introducer|preposition))
+	likely := t.code || aboutCommits && ts.at(i+1).class != 0 || ts.at(i-1).is(opening) && ts.at(i+1).is(closing)
+	for word := range strings.FieldsFuncSeq(t.lower, func(r rune) bool { return r == '/' || r == '-' || r == '_' }) {
+		whole := word == t.lower
+		if !isHash(word, cue.is(commit) && whole, likely && whole) {
 			continue
 		}
-		cue := ts.at(ts.skip(i-1, -1, link|introducer|preposition))
-		likely := t.code || aboutCommits && ts.at(i+1).class != 0 || ts.at(i-1).is(opening) && ts.at(i+1).is(closing)
-		if !isHash(word, cue.is(commit), likely) {
-			continue
-		}
-		if word == t.lower {
+		if whole {
 			t.class = number
 		}
-		if c.ev.HasHash(word) || (len(word) < evidence.MinHash || t.tail) && c.ev.Contains(word) {
+		if c.ev.HasHash(word) || (len(word) < evidence.MinHash || t.tail || !evidence.IsHex(word)) && c.ev.Contains(word) {
 			continue
 		}
 		// A hash from the question may be repeated, but not confirmed as HEAD.
@@ -137,8 +143,11 @@ func (c *checker) checkHashes(ts tokens, i int, aboutCommits bool) {
 
 // markBareID recognises an id that is written without its kind.
 func (c *checker) markBareID(t *token) bool {
-	for _, kind := range recordKinds() {
-		if fact, ok := c.ev.Lookup(string(kind) + "_" + t.lower); ok && len(t.lower) >= evidence.MinHash {
+	if len(t.lower) < evidence.MinHash || !evidence.IsHex(t.lower) {
+		return false
+	}
+	for _, kind := range [...]evidence.Kind{evidence.Mission, evidence.Handoff, evidence.Decision} {
+		if fact, ok := c.ev.Lookup(string(kind) + "_" + t.lower); ok {
 			t.sense, t.text = sense{class: id, kind: kind}, fact.ID
 			return true
 		}
@@ -147,16 +156,20 @@ func (c *checker) markBareID(t *token) bool {
 }
 
 // isHash tells a hash from a number or a word such as "defaced". Those, and
-// very short hashes, count only where the text presents them as one.
-func isHash(hex string, named, likely bool) bool {
-	hasDigit, hasLetter := strings.ContainsAny(hex, digits), strings.ContainsAny(hex, "abcdef")
-	switch {
-	case hasDigit && hasLetter:
-		return len(hex) >= evidence.MinHash || named && len(hex) >= minShortened
-	case len(hex) < evidence.MinHash:
+// hashes that are short or not even hexadecimal, count only where the text
+// names them as a commit or makes that likely.
+func isHash(word string, named, likely bool) bool {
+	if !evidence.IsHex(word) {
+		garbled := len(strings.FieldsFunc(word, unicode.IsDigit)) > 2 && !strings.ContainsAny(word, ".")
+		return named && garbled && len(word) >= evidence.MinHash
+	}
+	if strings.ContainsAny(word, digits) && strings.ContainsAny(word, "abcdef") {
+		return len(word) >= evidence.MinHash || likely && len(word) == evidence.MinHash-1 || named && len(word) >= minShortened
+	}
+	if len(word) < evidence.MinHash {
 		return false
 	}
-	_, notDate := time.Parse("20060102", hex)
+	_, notDate := time.Parse("20060102", word)
 	return named || likely && notDate != nil
 }
 

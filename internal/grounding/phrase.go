@@ -131,6 +131,8 @@ func (s *sentence) isPredicate(p phrase) bool {
 	switch {
 	case after.class == 0 && isUnspaced(first):
 		return false // Japanese puts its negation last
+	case p.lead == 0 && p.before.is(comma|and) && after.is(opening) && s.ts.at(p.next+1).is(id):
+		return false // "active (mission_a), blocked (mission_b)"
 	case p.of != "":
 		return p.lead&be != 0 && !s.ts.at(p.next+1).is(id)
 	case p.lead&(be|field) != 0 && !modifies:

@@ -44,13 +44,15 @@ func (c *checker) readTable(rows []string, parent *scope) {
 		c.readLine(col.header, col.scope)
 		columns = append(columns, col)
 	}
+	hasStateColumn := slices.ContainsFunc(columns, func(col column) bool { return col.header.has(field) })
 	for _, row := range rows[2:] {
 		texts := cells(row, len(columns))
 		scanned := make([]tokens, len(texts))
 		for i, text := range texts {
 			scanned[i] = c.scan(text, columns[i].header.has(commit))
 		}
-		if first := scanned[0]; len(scanned) > 1 && !first.has(name|state) && first.has(field|branch|noun) || first.at(0).lower == "id" {
+		namesField := scanned[0].has(field|branch|noun) || scanned[0].at(0).lower == "id"
+		if !hasStateColumn && len(scanned) > 1 && namesField && !scanned[0].has(name) {
 			c.readFieldRow(scanned, columns, parent)
 		} else {
 			c.readRecordRow(scanned, columns, parent)
