@@ -1,0 +1,171 @@
+// Package agentrun is the agent loop: a question and a history in, a checked
+// answer out. It prints nothing.
+package agentrun
+
+import (
+	"context"
+	_ "embed"
+	"strings"
+	"time"
+
+	"assync/internal/config"
+	"assync/internal/fault"
+	"assync/internal/model"
+	"assync/internal/toolfilter"
+)
+
+// MaxQuestion is the longest question, in bytes.
+const MaxQuestion = 256 << 10
+
+//go:embed instructions.txt
+var defaultInstructions string
+
+// Agent answers questions through one model endpoint and one server, which it
+// starts when needed. Runs are independent, and may overlap.
+type Agent struct {
+	// Settings are read at the start of each run, so a change between runs takes
+	// effect. The endpoint and the server command stay as New found them.
+	Settings config.Settings
+
+	model  *model.Client
+	server *toolfilter.Keeper
+}
+
+// Request is one question, and what goes with it.
+type Request struct {
+	Question string
+	Attached []string // more text, such as files
+	Images   [][]byte
+	History  []Turn // oldest first
+	Format   Format // nil for prose
+
+	// Observe is told of each event, one at a time and before it is acted on.
+	// An error from it ends the run. It may be nil.
+	Observe func(Event) error
+	// Gate is asked before each tool call, one at a time; a call that it turns
+	// down never runs. The time it takes does not count towards the timeout.
+	// It may be nil.
+	Gate func(ctx context.Context, call Call) (allowed bool, err error)
+	// Stream asks for Draft events.
+	Stream bool
+}
+
+// Format holds an answer to a shape.
+type Format interface {
+	// Describe tells the model the shape.
+	Describe() string
+	// Conform returns the answer in that shape, or what is wrong with it.
+	Conform(answer string) (string, error)
+}
+
+// Result is a run's outcome. After a failure it has no answer and no turn, and
+// the rest says how far the run came.
+type Result struct {
+	Answer      string // free of control characters
+	NotVerified bool   // the answer says that the ledger does not tell
+	Checked     bool   // the answer check ran
+	ProjectID   string // as given, or as the server chose it
+	Calls       []ToolFinished
+	Usage       model.Usage
+	Requests    int
+	Repairs     int
+
+	// Turn is what to add to the history.
+	Turn Turn
+	// HistoryTurns is how many of the newest earlier turns the model was sent.
+	HistoryTurns int
+}
+
+// New starts nothing yet.
+func New(settings config.Settings) *Agent {
+	return &Agent{Settings: settings, model: model.New(settings.Endpoint), server: toolfilter.NewKeeper(settings.Server)}
+}
+
+// Connect starts the server unless it is running, and returns its session.
+func (a *Agent) Connect(ctx context.Context) (*toolfilter.Session, error) {
+	return a.server.Session(ctx)
+}
+
+// Models lists the endpoint's models.
+func (a *Agent) Models(ctx context.Context) ([]string, error) { return a.model.Models(ctx) }
+
+// Close stops the server. A later run starts it again.
+func (a *Agent) Close() { a.server.Close() }
+
+// Run answers one question. Its error is a *fault.Error, or else what the
+// observer, the gate or the end of ctx gave.
+func (a *Agent) Run(ctx context.Context, request Request) (Result, error) {
+	if err := CheckQuestion(request.Question); err != nil {
+		return Result{}, err
+	}
+	if err := a.RequireModel(ctx); err != nil {
+		return Result{}, err
+	}
+	return a.with(ctx, request, func(r *run, ctx context.Context) error {
+		a.model.Warm(ctx)
+		return r.answer(ctx)
+	})
+}
+
+// Prefetch reads what a run would give the model at first, and asks no model.
+// Each result is whole.
+func (a *Agent) Prefetch(ctx context.Context, observe func(Event) error) (Result, error) {
+	return a.with(ctx, Request{Observe: observe}, func(r *run, ctx context.Context) error {
+		r.uncut = true
+		if err := r.connect(ctx); err != nil {
+			return err
+		}
+		return r.prefetch(ctx)
+	})
+}
+
+func (a *Agent) with(parent context.Context, request Request, steps func(*run, context.Context) error) (Result, error) {
+	r := newRun(a, request)
+	ctx, cancel := context.WithCancelCause(parent)
+	defer cancel(nil)
+	r.clock = startClock(r.settings.Timeout, func() { cancel(TimedOut(r.settings.Timeout)) })
+	defer r.clock.pause()
+	err := steps(r, ctx)
+	return r.result, err
+}
+
+// TimedOut is the fault of work that ran past its limit.
+func TimedOut(limit time.Duration) error {
+	return fault.New(fault.Timeout, "no answer within %v", limit).
+		WithHint("Raise --timeout, or run with -v to see whether the server or the model is slow.")
+}
+
+// CheckQuestion refuses a question that is blank or too long.
+func CheckQuestion(question string) error {
+	if len(question) > MaxQuestion {
+		return fault.New(fault.InputTooLarge, "the question is over the limit of %d KiB", MaxQuestion>>10).WithHint("Shorten it.")
+	}
+	if strings.TrimSpace(question) == "" {
+		return fault.New(fault.Usage, "there is no question").WithHint(`Try: assync-agent "Where does this project stand?"`)
+	}
+	return nil
+}
+
+// RequireModel fails if no model is chosen, and lists those that the endpoint has.
+func (a *Agent) RequireModel(ctx context.Context) error {
+	if a.Settings.Model != "" {
+		return nil
+	}
+	const limit = 5 * time.Second
+	ctx, cancel := context.WithTimeoutCause(ctx, min(limit, a.Settings.Timeout), fault.New(fault.ModelUnreachable, "it does not reply"))
+	defer cancel()
+	names, err := a.Models(ctx)
+	var has string
+	switch {
+	case fault.Is(err, fault.Interrupted), fault.Is(err, fault.Terminated):
+		return err
+	case err != nil:
+		has = "cannot list its models (" + fault.From(err).Message + ")"
+	case len(names) == 0:
+		has = "has none"
+	default:
+		has = "has: " + strings.Join(names, ", ")
+	}
+	return fault.New(fault.ModelRequired, "no model is chosen, and the server at %s %s", a.Settings.Endpoint.URL.Host, has).
+		WithHint("Start a local server with a model, and name it with --model or ASSYNC_AGENT_MODEL.")
+}

@@ -1,0 +1,137 @@
+package agentrun
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"assync/internal/evidence"
+	"assync/internal/fault"
+	"assync/internal/model"
+	"assync/internal/termtext"
+	"assync/internal/toolfilter"
+)
+
+// What the model sees of one result, in bytes.
+const (
+	resultBudget         = 32 << 10
+	prefetchedListBudget = 8 << 10
+)
+
+// maxCalls is far above what a model asks for in one turn, unless it is stuck in a loop.
+const maxCalls = 128
+
+// execute runs calls at once, and adds their outputs to the input in order.
+func (r *run) execute(ctx context.Context, calls []Call) error {
+	if len(calls) > maxCalls {
+		return fault.New(fault.TurnLimit, "the model asked for %d tool calls in one turn; the limit is %d", len(calls), maxCalls).
+			WithHint("Ask a narrower question, or try another --model.")
+	}
+	allowed, err := r.admit(ctx, calls)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	finished, failures := make([]ToolFinished, len(calls)), make([]error, len(calls))
+	done := make(chan int, len(calls))
+	for i, call := range calls {
+		go func() {
+			finished[i], failures[i] = r.call(ctx, call, allowed[i])
+			done <- i
+		}()
+	}
+	for range calls {
+		i := <-done
+		if failures[i] != nil {
+			return failures[i]
+		}
+		if err := r.emit(finished[i]); err != nil {
+			return err
+		}
+	}
+	for _, call := range finished {
+		r.record(call)
+	}
+	return nil
+}
+
+func (r *run) admit(ctx context.Context, calls []Call) ([]bool, error) {
+	allowed := slices.Repeat([]bool{true}, len(calls))
+	for i, call := range calls {
+		if r.request.Gate == nil || !isObject(call.Arguments) {
+			continue
+		}
+		var err error
+		r.clock.pause()
+		allowed[i], err = r.request.Gate(ctx, call)
+		r.clock.resume()
+		if err != nil {
+			return nil, err
+		}
+	}
+	for i, call := range calls {
+		if allowed[i] {
+			if err := r.emit(ToolStarted{call}); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return allowed, nil
+}
+
+func (r *run) call(ctx context.Context, call Call, allowed bool) (ToolFinished, error) {
+	finished := ToolFinished{Span: Span{Start: time.Now()}, Call: call, Failed: true}
+	switch {
+	case !allowed:
+		finished.Rejected, finished.Output = true, "The user rejected this call, so it did not run. Do not repeat it."
+		return finished, nil
+	case !isObject(call.Arguments):
+		finished.Output = "Error: the arguments are not a valid JSON object: " + termtext.Shorten(call.Arguments, 200)
+		return finished, nil
+	}
+	result, err := r.session.Call(ctx, call.Tool, json.RawMessage(call.Arguments))
+	if err != nil {
+		return finished, err
+	}
+	finished.Span, finished.Failed = since(finished.Start), result.Failed
+	finished.Images = slices.DeleteFunc(result.Images, func(image []byte) bool { return model.ImageType(image) == "" })
+	finished.Output = cmp.Or(r.fit(call, result), "(empty result)")
+	return finished, nil
+}
+
+// fit cuts a result to its budget. The API has no flag for a failed call, so the text says so.
+func (r *run) fit(call Call, result toolfilter.Result) string {
+	const mark = "Error: "
+	switch {
+	case r.uncut:
+		return result.Text
+	case result.Failed:
+		return mark + evidence.Cut(result.Text, resultBudget-len(mark))
+	case call.Prefetched && strings.HasSuffix(call.Tool, "_list"):
+		return evidence.Cut(result.Text, prefetchedListBudget)
+	default:
+		return evidence.Cut(result.Text, resultBudget)
+	}
+}
+
+func (r *run) record(call ToolFinished) {
+	output := model.Item{Kind: model.Output, CallID: call.ID, Text: call.Output, Images: call.Images}
+	r.input = append(r.input, output)
+	if !call.Prefetched {
+		if !call.Rejected {
+			output.Text = staleOutput
+		}
+		r.kept = append(r.kept, output)
+	}
+	r.result.Calls = append(r.result.Calls, call)
+	if r.result.ProjectID == "" && call.Tool == toolfilter.StatusShow && !call.Failed {
+		r.result.ProjectID = evidence.ReadStatus(call.Output).ProjectID
+	}
+	if !r.uncut {
+		r.evidence.Add(evidence.Result{Tool: call.Tool, Arguments: call.Arguments, Output: call.Output, Failed: call.Failed})
+	}
+}

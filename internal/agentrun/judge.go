@@ -1,0 +1,91 @@
+package agentrun
+
+import (
+	"strings"
+
+	"assync/internal/fault"
+	"assync/internal/grounding"
+	"assync/internal/model"
+	"assync/internal/termtext"
+)
+
+// NotVerified begins an answer that says that the ledger does not tell.
+const NotVerified = "NOT_VERIFIED"
+
+// maxProblems keeps a repair request and an error message readable.
+const maxProblems = 20
+
+// judge accepts an answer, asks once for a better one, or fails the run.
+func (r *run) judge(reply model.Reply) error {
+	// Clean first: the check must see the text that is printed.
+	answer := strings.TrimSpace(termtext.Clean(reply.Text))
+	if answer == "" {
+		return fault.New(fault.ModelEmpty, "the model gave no answer").WithHint("Ask again, or try another --model or a higher --effort.")
+	}
+	answer, notVerified := markNotVerified(answer)
+	if r.request.Format != nil && !notVerified {
+		var err error
+		if answer, err = r.request.Format.Conform(answer); err != nil {
+			return r.repair([]string{err.Error()},
+				fault.New(fault.SchemaMismatch, "the answer does not match the schema").WithHint("Simplify the schema, or try another --model."))
+		}
+	}
+	if problems := r.check(answer); len(problems) > 0 {
+		return r.repair(problems,
+			fault.New(fault.NotGrounded, "the answer says what the ledger does not").WithHint("Ask again, or try another --model. --no-verify prints answers unchecked."))
+	}
+	r.result.Answer, r.result.NotVerified = answer, notVerified
+	r.result.Turn = append(r.kept, reply.Items...) //nolint:gocritic // the run is over, and hands its slice on
+	return nil
+}
+
+// markNotVerified undoes the Markdown that models put around the marker, so
+// that a script can test how the answer begins.
+func markNotVerified(answer string) (string, bool) {
+	const dressing = "*_`\"# "
+	rest, found := strings.CutPrefix(strings.TrimLeft(answer, dressing), NotVerified)
+	if !found || strings.HasPrefix(answer, NotVerified+":") {
+		return answer, found
+	}
+	rest = strings.TrimLeft(rest, "*_`:")
+	return strings.TrimSpace(NotVerified + ": " + strings.TrimSpace(rest)), true
+}
+
+func (r *run) check(answer string) []string {
+	if r.settings.NoVerify {
+		return nil
+	}
+	if !r.result.Checked {
+		r.recall()
+	}
+	r.result.Checked = true
+	asked := strings.Join(append([]string{r.request.Question, r.settings.ProjectID}, r.request.Attached...), "\n")
+	var problems []string
+	for _, finding := range grounding.Check(answer, asked, &r.evidence) {
+		problems = append(problems, finding.String())
+	}
+	return problems[:min(len(problems), maxProblems)]
+}
+
+// recall lets the answer repeat the ids of earlier answers.
+func (r *run) recall() {
+	for _, turn := range r.history {
+		for i := len(turn) - 1; i >= 0 && turn[i].Kind == model.Assistant; i-- {
+			r.evidence.Recall(turn[i].Text)
+		}
+	}
+}
+
+// repair gives the model its one chance to mend problems, or else returns failure with them.
+func (r *run) repair(problems []string, failure *fault.Error) error {
+	list := "\n- " + strings.Join(problems, "\n- ")
+	if r.result.Repairs > 0 {
+		failure.Message += ", even after a repair turn:" + list
+		return failure
+	}
+	r.result.Repairs++
+	r.input = append(r.input, model.Item{Kind: model.User, Text: "An automatic check rejected that answer, and nobody saw it:" + list +
+		"\nAnswer the question again in full, from the tool results alone, without mention of this check. " +
+		"If they do not tell, begin with " + NotVerified + ":"})
+	return r.emit(Repairing{problems})
+}

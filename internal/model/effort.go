@@ -1,0 +1,32 @@
+package model
+
+import (
+	"strings"
+	"time"
+)
+
+// Efforts lists the reasoning efforts that the API knows, lowest first.
+func Efforts() []string {
+	return []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
+}
+
+// lowestEffort is empty for an unknown model, which might refuse any effort.
+func lowestEffort(name string) string {
+	if cut := len(name) - len("-"+time.DateOnly); cut > 0 {
+		if _, err := time.Parse("-"+time.DateOnly, name[cut:]); err == nil {
+			name = name[:cut]
+		}
+	}
+	family, _ := strings.CutPrefix(name, "gpt-")
+	switch family {
+	case "5.1", "5.2", "5.3-codex", "5.4", "5.4-mini", "5.4-nano", "5.5", "5.6", "5.6-sol", "5.6-terra", "5.6-luna":
+		return "none"
+	case "5", "5-mini", "5-nano":
+		return "minimal"
+	case "5.2-codex":
+		return "low"
+	case "5.2-pro", "5.4-pro":
+		return "medium"
+	}
+	return ""
+}
