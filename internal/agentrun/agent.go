@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"assync/internal/config"
 	"assync/internal/fault"
@@ -54,7 +55,8 @@ type Request struct {
 type Format interface {
 	// Describe tells the model the shape.
 	Describe() string
-	// Conform returns the answer in that shape, or what is wrong with it.
+	// Conform returns the answer in that shape, or a NOT_VERIFIED that it found
+	// inside, or what is wrong with it.
 	Conform(answer string) (string, error)
 }
 
@@ -135,10 +137,13 @@ func TimedOut(limit time.Duration) error {
 		WithHint("Raise --timeout, or run with -v to see whether the server or the model is slow.")
 }
 
-// CheckQuestion refuses a question that is blank or too long.
+// CheckQuestion refuses a question that is blank, too long or no text.
 func CheckQuestion(question string) error {
 	if len(question) > MaxQuestion {
 		return fault.New(fault.InputTooLarge, "the question is over the limit of %d KiB", MaxQuestion>>10).WithHint("Shorten it.")
+	}
+	if !utf8.ValidString(question) || strings.ContainsRune(question, 0) {
+		return fault.New(fault.Usage, "the question is not UTF-8 text").WithHint("Save it as UTF-8.")
 	}
 	if strings.TrimSpace(question) == "" {
 		return fault.New(fault.Usage, "there is no question").WithHint(`Try: assync-agent "Where does this project stand?"`)

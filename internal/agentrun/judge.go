@@ -29,6 +29,7 @@ func (r *run) judge(reply model.Reply) error {
 			return r.repair([]string{err.Error()},
 				fault.New(fault.SchemaMismatch, "the answer does not match the schema").WithHint("Simplify the schema, or try another --model."))
 		}
+		answer, notVerified = markNotVerified(answer)
 	}
 	if problems := r.check(answer); len(problems) > 0 {
 		return r.repair(problems,

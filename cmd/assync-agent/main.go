@@ -1,0 +1,18 @@
+// Command assync-agent answers one question from a project's ledger, and can
+// never change it.
+package main
+
+import (
+	"context"
+	"os"
+
+	"assync/internal/cli"
+	"assync/internal/fault"
+	"assync/internal/oneshot"
+)
+
+func main() {
+	ctx := cli.UntilSignal(context.Background())
+	err := oneshot.Main(ctx, os.Args[1:], oneshot.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
+	os.Exit(fault.Report(os.Stderr, err))
+}

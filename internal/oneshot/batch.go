@@ -1,0 +1,181 @@
+package oneshot
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"sync"
+
+	"assync/internal/agentrun"
+	"assync/internal/cli"
+	"assync/internal/fault"
+	"assync/internal/termtext"
+	"assync/internal/textfile"
+)
+
+// backlog is how many answers may wait behind a slow one. It keeps the other
+// questions going, and memory flat.
+const backlog = 1024
+
+// job is one question of a batch. Its report is ready when done closes.
+type job struct {
+	number   int
+	question string
+	report   Report
+	done     chan struct{}
+}
+
+// batch answers one question to a line through one server, and prints in input order.
+func (c *command) batch(ctx context.Context) error {
+	input, err := c.openBatch(ctx)
+	if err != nil {
+		return err
+	}
+	// What would fail every question fails the batch, once.
+	if err := c.agent.RequireModel(ctx); err != nil {
+		return err
+	}
+	starting, stop := context.WithTimeoutCause(ctx, c.agent.Settings.Timeout, agentrun.TimedOut(c.agent.Settings.Timeout))
+	defer stop()
+	if _, err := c.agent.Connect(starting); err != nil {
+		return err
+	}
+
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var workers sync.WaitGroup
+	waiting, inOrder := make(chan *job), make(chan *job, backlog)
+	for range *cmp.Or(c.options.Concurrency, new(defaultConcurrency)) {
+		workers.Go(func() { c.work(ctx, waiting) })
+	}
+	// Nothing waits for this reader, which a silent pipe could block for ever.
+	var readErr error
+	go func() {
+		defer close(inOrder)
+		defer close(waiting)
+		readErr = enqueue(ctx, input, inOrder, waiting)
+	}()
+	failed, total, err := c.printInOrder(ctx, inOrder)
+	if err != nil {
+		cancel()
+	}
+	workers.Wait()
+	switch {
+	case err != nil:
+		return err
+	case readErr != nil:
+		return unreadable(readErr)
+	case failed > 0:
+		return fault.New(fault.SomeFailed, "%d of %d questions failed", failed, total).WithHint("Each one's line has an error field with the cause.")
+	}
+	return nil
+}
+
+func (c *command) openBatch(ctx context.Context) (io.Reader, error) {
+	if c.options.Batch == "-" {
+		return c.streams.In, nil
+	}
+	file, err := cli.Await(ctx, func() (*os.File, error) { return os.Open(c.options.Batch) }) // a named pipe may block
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), unreadable(err))
+	}
+	return file, nil
+}
+
+func unreadable(err error) error {
+	return fault.New(fault.Usage, "cannot read the batch: %v", err).WithHint("Give --batch a text file with one question to a line, or - for stdin.")
+}
+
+func enqueue(ctx context.Context, input io.Reader, queues ...chan<- *job) error {
+	number := 0
+	for question, err := range questions(input) {
+		if err != nil {
+			return err
+		}
+		number++
+		next := &job{number: number, question: question, done: make(chan struct{})}
+		for _, queue := range queues {
+			select {
+			case queue <- next:
+			case <-ctx.Done():
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+// questions yields each line that is not blank. Of a line over the limit it
+// yields just enough to be refused, and never holds the rest.
+func questions(input io.Reader) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		lines := bufio.NewReaderSize(textfile.NewReader(input), maxLine)
+		for skipping := false; ; {
+			line, unfinished, err := lines.ReadLine()
+			if err != nil {
+				if !errors.Is(err, io.EOF) {
+					yield("", err)
+				}
+				return
+			}
+			question := string(line)
+			if !unfinished {
+				question = tidy(question)
+			}
+			if !skipping && question != "" && !yield(question, nil) {
+				return
+			}
+			skipping = unfinished
+		}
+	}
+}
+
+func (c *command) work(ctx context.Context, waiting <-chan *job) {
+	for {
+		next, err := receive(ctx, waiting)
+		if err != nil || next == nil {
+			return
+		}
+		var upload func()
+		next.report, upload, _ = c.ask(ctx, next.question, c.console.logger(fmt.Sprintf("[%d] ", next.number))) // the report holds the error
+		if len(next.question) > agentrun.MaxQuestion {
+			next.question = termtext.Shorten(next.question, 200)
+		}
+		next.report.Question = &next.question
+		close(next.done)
+		upload()
+	}
+}
+
+func (c *command) printInOrder(ctx context.Context, jobs <-chan *job) (failed, total int, err error) {
+	for {
+		c.console.show(fmt.Sprintf("%d answered, %d failed", total-failed, failed))
+		next, err := receive(ctx, jobs)
+		if err != nil || next == nil {
+			return failed, total, err
+		}
+		if _, err := receive(ctx, next.done); err != nil {
+			return failed, total, err
+		}
+		if err := c.printJSON(ctx, next.report); err != nil {
+			return failed, total, err
+		}
+		if total++; next.report.Error != nil {
+			failed++
+		}
+	}
+}
+
+// receive returns the zero value from a closed channel, and an error once ctx has ended.
+func receive[T any](ctx context.Context, from <-chan T) (value T, err error) {
+	select {
+	case value = <-from:
+	case <-ctx.Done():
+	}
+	return value, context.Cause(ctx)
+}
