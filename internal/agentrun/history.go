@@ -9,8 +9,8 @@ import (
 // HistoryBudget is how much text of earlier turns a request holds, in bytes.
 const HistoryBudget = 256 << 10
 
-// imageBudget keeps a request, in base64, under the API's limit of 50 MB.
-const imageBudget = 30 << 20
+// ImageBudget keeps a request, in base64, under the API's limit of 50 MB.
+const ImageBudget = 30 << 20
 
 // staleOutput stands for a tool's output in later turns, which read the ledger afresh.
 const staleOutput = "[Left out: the ledger may have changed. Read it again if you need it.]"
@@ -36,7 +36,7 @@ func (t Turn) Size() (text, images int) {
 // Newest returns the last turns that fit the budgets. A turn that would not fit
 // alone loses its attachments, so that one large file does not end the memory
 // of the conversation.
-func Newest(history []Turn) []Turn { return newest(history, imageBudget) }
+func Newest(history []Turn) []Turn { return newest(history, ImageBudget) }
 
 func newest(history []Turn, imagesLeft int) []Turn {
 	textLeft, first := HistoryBudget, len(history)

@@ -107,7 +107,7 @@ func (r *run) open() {
 	r.input = []model.Item{message}
 
 	_, images := r.kept.Size()
-	r.history = newest(r.request.History, imageBudget-images)
+	r.history = newest(r.request.History, ImageBudget-images)
 }
 
 // ask makes one request, with less history each time the API finds it too long.

@@ -80,3 +80,6 @@ func (s *Settings) SetKey(key string) error {
 func (s *Settings) IsOpenAI() bool {
 	return !s.Local && s.Endpoint.URL.Scheme == "https" && s.Endpoint.URL.Hostname() == openAIHost
 }
+
+// OnThisMachine reports whether the model's address is a loopback one.
+func (s *Settings) OnThisMachine() bool { return isLoopback(s.Endpoint.URL) }
