@@ -1,0 +1,17 @@
+// Command assync-chat holds conversations about a ledger with a read-only
+// agent. People start it as `assync chat`.
+package main
+
+import (
+	"context"
+	"os"
+
+	"assync/internal/chat"
+	"assync/internal/cli"
+	"assync/internal/fault"
+)
+
+func main() {
+	ctx := cli.UntilSignal(context.Background())
+	os.Exit(fault.Report(os.Stderr, chat.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
+}

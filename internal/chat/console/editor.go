@@ -1,0 +1,182 @@
+package console
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/rivo/uniseg"
+)
+
+// editor is the text at the prompt. Lip Gloss, on which the ready-made ones
+// build, runs tmux with our whole environment before main starts.
+type editor struct {
+	before, after string // the cursor
+	killed        string
+
+	history  []string // oldest first
+	recalled int      // how far back the text is from; 0 for the user's new text
+	unsent   string   // that new text, while an older one shows
+}
+
+func (e *editor) text() string { return e.before + e.after }
+
+func (e *editor) set(text string) { e.before, e.after = text, "" }
+
+func (e *editor) insert(text string) { e.before += text }
+
+// take empties the editor.
+func (e *editor) take() string {
+	text := e.text()
+	e.before, e.after, e.recalled = "", "", 0
+	return text
+}
+
+func (e *editor) remember(text string) {
+	const most = 500
+	if strings.TrimSpace(text) != "" && (len(e.history) == 0 || e.history[len(e.history)-1] != text) {
+		e.history = append(e.history[max(len(e.history)-most+1, 0):], text)
+	}
+}
+
+// press applies one of readline's editing keys.
+func (e *editor) press(key string) {
+	lineStart := strings.LastIndexByte(e.before, '\n') + 1
+	restOfLine, _, _ := strings.Cut(e.after, "\n")
+	switch key {
+	case "left", "ctrl+b":
+		e.move(-lastCharacter(e.before))
+	case "right", "ctrl+f":
+		e.move(firstCharacter(e.after))
+	case "alt+left", "ctrl+left", "alt+b":
+		e.move(-lastWord(e.before))
+	case "alt+right", "ctrl+right", "alt+f":
+		e.move(firstWord(e.after))
+	case "home", "ctrl+a":
+		e.move(lineStart - len(e.before))
+	case "end", "ctrl+e":
+		e.move(len(restOfLine))
+	case "backspace", "ctrl+h":
+		e.cut(-lastCharacter(e.before))
+	case "delete", "ctrl+d":
+		e.cut(firstCharacter(e.after))
+	case "ctrl+w", "alt+backspace":
+		e.killed = e.cut(-lastWord(e.before))
+	case "alt+d":
+		e.killed = e.cut(firstWord(e.after))
+	case "ctrl+u":
+		e.killed = e.cut(lineStart - len(e.before))
+	case "ctrl+k":
+		e.killed = e.cut(len(restOfLine))
+	case "ctrl+y":
+		e.insert(e.killed)
+	case "alt+enter", "shift+enter":
+		e.insert("\n")
+	case "up", "ctrl+p":
+		e.climb(lineStart > 0, lineStart-len(e.before)-1, +1)
+	case "down", "ctrl+n":
+		e.climb(restOfLine != e.after, len(restOfLine)+1, -1)
+	}
+}
+
+// climb moves to a line of the text if there is one that way, else through the history.
+func (e *editor) climb(withinText bool, offset, older int) {
+	switch to := e.recalled + older; {
+	case withinText:
+		e.move(offset)
+	case to == 0:
+		e.recalled = 0
+		e.set(e.unsent)
+	case to > 0 && to <= len(e.history):
+		if e.recalled == 0 {
+			e.unsent = e.text()
+		}
+		e.recalled = to
+		e.set(e.history[len(e.history)-to])
+	}
+}
+
+func (e *editor) move(offset int) {
+	text, at := e.text(), len(e.before)+offset
+	e.before, e.after = text[:at], text[at:]
+}
+
+// cut removes the bytes between the cursor and an offset from it.
+func (e *editor) cut(offset int) (removed string) {
+	if offset < 0 {
+		e.before, removed = e.before[:len(e.before)+offset], e.before[len(e.before)+offset:]
+	} else {
+		removed, e.after = e.after[:offset], e.after[offset:]
+	}
+	return removed
+}
+
+// complete extends the text as far as the words that it starts agree.
+func (e *editor) complete(words []string) {
+	matches := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return e.text() == "" || !strings.HasPrefix(word, e.text()) })
+	if len(matches) == 0 {
+		return
+	}
+	common := matches[0] + " "
+	for _, match := range matches {
+		for !strings.HasPrefix(match+" ", common) {
+			common = common[:len(common)-1]
+		}
+	}
+	e.set(common)
+}
+
+func firstCharacter(text string) int {
+	cluster, _, _, _ := uniseg.FirstGraphemeClusterInString(text, -1)
+	return len(cluster)
+}
+
+func lastCharacter(text string) (size int) {
+	const longest = 64 // bytes of an emoji sequence
+	for text = text[max(len(text)-longest, 0):]; text != ""; text = text[size:] {
+		size = firstCharacter(text)
+	}
+	return size
+}
+
+func inWord(r rune) bool { return !unicode.IsSpace(r) }
+
+func firstWord(text string) int {
+	return len(text) - len(strings.TrimLeftFunc(strings.TrimLeftFunc(text, unicode.IsSpace), inWord))
+}
+
+func lastWord(text string) int {
+	return len(text) - len(strings.TrimRightFunc(strings.TrimRightFunc(text, unicode.IsSpace), inWord))
+}
+
+// view lays out the rows around the cursor. Its work does not grow with the text.
+func (e *editor) view(prompt string, width, height int) frame {
+	reach := 4 * width * height // bytes, so at least a screenful of characters
+	before := strings.ToValidUTF8(e.before[max(len(e.before)-reach, 0):], "")
+	after := strings.ToValidUTF8(e.after[:min(len(e.after), reach)], "")
+
+	rows := strings.Split(ansi.Hardwrap(prompt, width-2, true), "\n")
+	column := ansi.StringWidth(rows[len(rows)-1])
+	lay := func(text string) {
+		for text != "" {
+			character, cells := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+			text = text[len(character):]
+			if character == "\t" {
+				character, cells = " ", 1
+			}
+			if character == "\n" || column+cells >= width {
+				rows, column = append(rows, "  "), 2
+			}
+			if character != "\n" {
+				rows[len(rows)-1] += character
+				column += cells
+			}
+		}
+	}
+	lay(before)
+	cursor := frame{row: len(rows) - 1, column: column}
+	lay(after)
+	first := max(cursor.row-height+1, 0)
+	return frame{rows[first:min(first+height, len(rows))], cursor.row - first, cursor.column}
+}

@@ -1,0 +1,68 @@
+package console
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
+)
+
+// frame is the text at the foot of the screen that each redraw replaces.
+type frame struct {
+	rows        []string // none is wider than the screen
+	row, column int      // of the cursor
+}
+
+// screen writes to the normal scrollback, above one frame. It asks the
+// terminal nothing, so it cannot wait for one that never answers.
+type screen struct {
+	out   *os.File
+	shown frame
+}
+
+func (s *screen) size() (width, height int) {
+	width, height, err := term.GetSize(int(s.out.Fd()))
+	if err != nil || width == 0 || height == 0 {
+		return 80, 24
+	}
+	return max(width, 10), height
+}
+
+// draw replaces the frame, and adds text above it for good.
+func (s *screen) draw(text string, next frame) error {
+	var out strings.Builder
+	// The space keeps tmux from taking an erasure at the top left for a clear
+	// screen, which it would save in the scrollback.
+	out.WriteString(ansi.HideCursor + "\r" + up(s.rowsAboveCursor()) + " " + ansi.EraseScreenBelow + "\r")
+	out.WriteString(forRawMode(text + strings.Join(next.rows, "\n")))
+	if len(next.rows) > 0 {
+		out.WriteString("\r" + up(len(next.rows)-1-next.row))
+	}
+	if next.column > 0 {
+		out.WriteString(ansi.CursorForward(next.column))
+	}
+	s.shown = next
+	_, err := fmt.Fprint(s.out, out.String(), ansi.ShowCursor)
+	return err
+}
+
+// rowsAboveCursor allows for a window that has since narrowed, and folded the frame.
+func (s *screen) rowsAboveCursor() int {
+	width, _ := s.size()
+	rows := s.shown.column / width
+	for _, row := range s.shown.rows[:s.shown.row] {
+		rows += 1 + max(ansi.StringWidth(row)-1, 0)/width
+	}
+	return rows
+}
+
+func up(rows int) string {
+	if rows <= 0 {
+		return ""
+	}
+	return ansi.CursorUp(rows)
+}
+
+func forRawMode(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }

@@ -1,0 +1,27 @@
+//go:build unix
+
+package console
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+func enableEscapes(*os.File) {}
+
+// suspend does what Ctrl-Z does outside raw mode.
+func (t *Terminal) suspend() {
+	t.leaveRawMode()
+	resumed := make(chan os.Signal, 1)
+	signal.Notify(resumed, syscall.SIGCONT)
+	defer signal.Stop(resumed)
+	if syscall.Kill(0, syscall.SIGTSTP) == nil {
+		select {
+		case <-resumed:
+		case <-time.After(100 * time.Millisecond): // with no shell to return to, the signal is dropped
+		}
+	}
+	t.gone = t.enterRawMode() != nil
+}

@@ -1,0 +1,171 @@
+// Package markdown lays an answer out for a terminal. It shows every word that
+// the answer check saw, and no other: HTML and entities stay as they are written.
+package markdown
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// minWidth is what deeply nested text gets.
+const minWidth = 8
+
+// maxSource bounds the parser, which takes quadratic time on some texts.
+const maxSource = 64 << 10
+
+type renderer struct {
+	source []byte
+	style  Palette
+}
+
+// Render lays out source, which must hold no control characters.
+func Render(source string, width int, style Palette) string {
+	if len(source) > maxSource {
+		return source
+	}
+	r := renderer{[]byte(source), style}
+	// Without the default transformer, link definitions stay text.
+	syntax := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(parser.DefaultInlineParsers()...))
+	markdown := goldmark.New(goldmark.WithParser(syntax), goldmark.WithExtensions(extension.Table))
+	return r.blocks(markdown.Parser().Parse(text.NewReader(r.source)), width, "\n\n")
+}
+
+func (r renderer) blocks(parent ast.Node, width int, gap string) string {
+	var parts []string
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		parts = append(parts, r.block(node, max(width, minWidth)))
+	}
+	return strings.Join(parts, gap)
+}
+
+func (r renderer) block(node ast.Node, width int) string {
+	switch node := node.(type) {
+	case *ast.Heading:
+		return r.style.Bold(wrap(r.inlines(node), width))
+	case *ast.Blockquote:
+		bar := r.style.Faint("│ ")
+		return indent(r.blocks(node, width-2, "\n\n"), bar, bar)
+	case *ast.List:
+		return r.list(node, width)
+	case *ast.FencedCodeBlock, *ast.CodeBlock:
+		// The terminal folds a long command, which can then be copied whole.
+		return r.style.Accent(indent(r.verbatim(node), "  ", "  "))
+	case *ast.HTMLBlock:
+		html := r.verbatim(node)
+		if node.HasClosure() {
+			html += "\n" + strings.TrimRight(string(node.ClosureLine.Value(r.source)), "\n")
+		}
+		return wrap(html, width)
+	case *ast.ThematicBreak:
+		return r.style.Faint(strings.Repeat("─", width))
+	case *gfm.Table:
+		return r.table(node, width)
+	}
+	return wrap(r.inlines(node), width)
+}
+
+func (r renderer) verbatim(node ast.Node) string {
+	return strings.TrimRight(string(node.Lines().Value(r.source)), "\n")
+}
+
+func (r renderer) list(list *ast.List, width int) string {
+	gap := "\n\n"
+	if list.IsTight {
+		gap = "\n"
+	}
+	var items []string
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		marker := "• "
+		if list.IsOrdered() {
+			marker = fmt.Sprintf("%d. ", list.Start+len(items))
+		}
+		hang := ansi.StringWidth(marker)
+		items = append(items, indent(r.blocks(item, width-hang, gap), marker, strings.Repeat(" ", hang)))
+	}
+	return strings.Join(items, gap)
+}
+
+func (r renderer) inlines(parent ast.Node) string {
+	var out strings.Builder
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		out.WriteString(r.inline(node))
+	}
+	return out.String()
+}
+
+func (r renderer) inline(node ast.Node) string {
+	switch node := node.(type) {
+	case *ast.Text:
+		value := node.Value(r.source)
+		if !node.IsRaw() {
+			value = util.UnescapePunctuations(value)
+		}
+		if node.SoftLineBreak() || node.HardLineBreak() { // models mean the breaks that they write
+			return string(value) + "\n"
+		}
+		return string(value)
+	case *ast.CodeSpan:
+		return r.style.Accent(r.inlines(node))
+	case *ast.Emphasis:
+		if node.Level == 1 {
+			return attribute("3", "23", r.inlines(node))
+		}
+		return r.style.Bold(r.inlines(node))
+	case *ast.Link:
+		return r.link(node, node.Destination)
+	case *ast.Image:
+		return r.link(node, node.Destination)
+	case *ast.AutoLink:
+		return string(node.Label(r.source))
+	case *ast.RawHTML:
+		return string(node.Segments.Value(r.source))
+	}
+	return r.inlines(node)
+}
+
+// link shows the address, so that a label cannot hide where it leads.
+func (r renderer) link(node ast.Node, address []byte) string {
+	label := r.inlines(node)
+	if label == string(address) {
+		return label
+	}
+	return label + " (" + string(address) + ")"
+}
+
+// wrap breaks at spaces alone, so that an id, a flag or a branch stays whole.
+// Only a word that is wider than a line is cut.
+func wrap(text string, width int) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		column := 0
+		for _, word := range strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' }) {
+			switch cells := ansi.StringWidth(word); {
+			case column == 0:
+			case column+1+cells > width:
+				out.WriteByte('\n')
+				column = 0
+			default:
+				out.WriteByte(' ')
+				column++
+			}
+			word = ansi.Hardwrap(word, width, false)
+			out.WriteString(word)
+			column += ansi.StringWidth(word[strings.LastIndexByte(word, '\n')+1:])
+		}
+		out.WriteByte('\n')
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func indent(text, first, rest string) string {
+	return first + strings.ReplaceAll(text, "\n", "\n"+rest)
+}
