@@ -116,10 +116,13 @@ func (c *conversation) converse(ctx context.Context) error {
 }
 
 func (c *conversation) handle(ctx context.Context, line string) error {
-	line = c.withoutKeys(strings.TrimSpace(line), "what you sent")
-	if line == "" {
+	if strings.TrimSpace(line) == "" && len(line) <= agentrun.MaxQuestion {
 		return nil
 	}
+	if err := agentrun.CheckQuestion(line); err != nil {
+		return err
+	}
+	line = c.withoutKeys(strings.TrimSpace(line), "what you sent")
 	if name, argument, ok := splitCommand(line); ok {
 		return c.command(name, argument)
 	}

@@ -13,9 +13,6 @@ import (
 
 // turn answers one message. The answer shows only once it is on disk.
 func (c *conversation) turn(ctx context.Context, text string) error {
-	if err := agentrun.CheckQuestion(text); err != nil {
-		return err
-	}
 	message := c.next
 	message.Text = text
 	if err := c.choose(c.chosen); err != nil {

@@ -178,5 +178,5 @@ func (e *editor) view(prompt string, width, height int) frame {
 	cursor := frame{row: len(rows) - 1, column: column}
 	lay(after)
 	first := max(cursor.row-height+1, 0)
-	return frame{rows[first:min(first+height, len(rows))], cursor.row - first, cursor.column}
+	return frame{rows: rows[first:min(first+height, len(rows))], row: cursor.row - first, column: cursor.column}
 }

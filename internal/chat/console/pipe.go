@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"assync/internal/agentrun"
 	"assync/internal/chat/secret"
@@ -54,16 +53,7 @@ func (p *Pipe) Read(ctx context.Context) (string, error) {
 	if p.typed {
 		fmt.Fprint(p.stderr, "> ")
 	}
-	line, err := p.next(ctx)
-	switch {
-	case err != nil:
-		return "", err
-	case len(line) > agentrun.MaxQuestion:
-		return "", agentrun.CheckQuestion(line)
-	case !utf8.ValidString(line) || strings.ContainsRune(line, 0):
-		return "", fault.New(fault.Usage, "a line is not UTF-8 text").WithHint("Save the input as UTF-8.")
-	}
-	return line, nil
+	return p.next(ctx)
 }
 
 func (p *Pipe) next(ctx context.Context) (line string, err error) {

@@ -72,7 +72,7 @@ func (t *Terminal) Observe(event agentrun.Event) error {
 		if line == "" {
 			return ""
 		}
-		return t.style.Faint("  "+strings.ReplaceAll(ansi.Wrap(t.safe(line), t.textWidth()-4, ""), "\n", "\n    ")) + "\n"
+		return t.style.Faint("  "+strings.ReplaceAll(markdown.Wrap(t.safe(line), t.textWidth()-4), "\n", "\n    ")) + "\n"
 	})
 	return nil
 }
@@ -149,8 +149,8 @@ func (p *progress) view(style markdown.Palette, safe func(string) string, width,
 		status := style.Faint(fmt.Sprintf(" %s · %ds · Ctrl-C stops", doing, elapsed/time.Second))
 		rows = append(rows, ansi.Truncate("  "+style.Accent(string(spinner[int(elapsed/(2*frameTime))%len(spinner)]))+status, width-1, ""))
 	}
-	rows = rows[max(len(rows)-height, 0):]
-	return frame{rows, len(rows) - 1, ansi.StringWidth(rows[len(rows)-1])}
+	// From its first row, the draft can be erased however a resized window has folded it.
+	return frame{rows: rows[max(len(rows)-height, 0):], noCursor: true}
 }
 
 // tail returns about the last size bytes, from the start of a line if there is

@@ -9,7 +9,6 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"assync/internal/agentrun"
 	"assync/internal/chat/markdown"
 	"assync/internal/fault"
 )
@@ -37,11 +36,7 @@ func (p *prompt) view(e *editor, style markdown.Palette, width, height int) fram
 
 // Read returns the next message or command, or io.EOF after Ctrl-D.
 func (t *Terminal) Read(ctx context.Context) (string, error) {
-	line, err := t.await(ctx, &prompt{label: messageMark})
-	if len(line) > agentrun.MaxQuestion {
-		return "", agentrun.CheckQuestion(line)
-	}
-	return line, err
+	return t.await(ctx, &prompt{label: messageMark})
 }
 
 // Ask returns the reply to a question.

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"fmt"
 	"os"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 type frame struct {
 	rows        []string // none is wider than the screen
 	row, column int      // of the cursor
+	noCursor    bool
 }
 
 // screen writes to the normal scrollback, above one frame. It asks the
@@ -36,15 +36,19 @@ func (s *screen) draw(text string, next frame) error {
 	// The space keeps tmux from taking an erasure at the top left for a clear
 	// screen, which it would save in the scrollback.
 	out.WriteString(ansi.HideCursor + "\r" + up(s.rowsAboveCursor()) + " " + ansi.EraseScreenBelow + "\r")
-	out.WriteString(forRawMode(text + strings.Join(next.rows, "\n")))
+	// A window may have narrowed before it says so. Rows that folded could not be counted.
+	out.WriteString(forRawMode(text + ansi.ResetModeAutoWrap + strings.Join(next.rows, "\n") + ansi.SetModeAutoWrap))
 	if len(next.rows) > 0 {
 		out.WriteString("\r" + up(len(next.rows)-1-next.row))
 	}
 	if next.column > 0 {
 		out.WriteString(ansi.CursorForward(next.column))
 	}
+	if !next.noCursor {
+		out.WriteString(ansi.ShowCursor)
+	}
 	s.shown = next
-	_, err := fmt.Fprint(s.out, out.String(), ansi.ShowCursor)
+	_, err := s.out.WriteString(out.String())
 	return err
 }
 

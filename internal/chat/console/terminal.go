@@ -168,15 +168,18 @@ func (t *Terminal) Fail(err error) {
 // Outcome is nil: the user has seen each failure, and left by choice.
 func (*Terminal) Outcome() error { return nil }
 
-// remark goes to stderr, which is most often the same screen. The terminal folds
-// its lines, so that a command in one can be copied whole.
+// remark goes to stderr, which is most often the same screen.
 func (t *Terminal) remark(text string, paint func(string) string) {
 	t.show(func() string {
 		if text = t.safe(text); !IsKeyboard(t.stderr) {
 			fmt.Fprintln(t.stderr, text)
 		}
 		var lines []string
+		width, _ := t.screen.size()
 		for line := range strings.SplitSeq(text, "\n") {
+			if ansi.StringWidth(line) > width {
+				line = markdown.Wrap(line, width)
+			}
 			lines = append(lines, paint(line))
 		}
 		return strings.Join(lines, "\n") + "\n\n"

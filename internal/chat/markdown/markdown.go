@@ -50,7 +50,7 @@ func (r renderer) blocks(parent ast.Node, width int, gap string) string {
 func (r renderer) block(node ast.Node, width int) string {
 	switch node := node.(type) {
 	case *ast.Heading:
-		return r.style.Bold(wrap(r.inlines(node), width))
+		return r.style.Bold(Wrap(r.inlines(node), width))
 	case *ast.Blockquote:
 		bar := r.style.Faint("│ ")
 		return indent(r.blocks(node, width-2, "\n\n"), bar, bar)
@@ -64,13 +64,13 @@ func (r renderer) block(node ast.Node, width int) string {
 		if node.HasClosure() {
 			html += "\n" + strings.TrimRight(string(node.ClosureLine.Value(r.source)), "\n")
 		}
-		return wrap(html, width)
+		return Wrap(html, width)
 	case *ast.ThematicBreak:
 		return r.style.Faint(strings.Repeat("─", width))
 	case *gfm.Table:
 		return r.table(node, width)
 	}
-	return wrap(r.inlines(node), width)
+	return Wrap(r.inlines(node), width)
 }
 
 func (r renderer) verbatim(node ast.Node) string {
@@ -141,9 +141,9 @@ func (r renderer) link(node ast.Node, address []byte) string {
 	return label + " (" + string(address) + ")"
 }
 
-// wrap breaks at spaces alone, so that an id, a flag or a branch stays whole.
+// Wrap breaks at spaces alone, so that an id, a flag or a branch stays whole.
 // Only a word that is wider than a line is cut.
-func wrap(text string, width int) string {
+func Wrap(text string, width int) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		column := 0

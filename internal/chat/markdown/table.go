@@ -50,7 +50,7 @@ func (r renderer) records(header []string, rows [][]string, width int) string {
 	for n, row := range rows {
 		fields := make([]string, len(row))
 		for i, cell := range row {
-			fields[i] = indent(wrap(r.style.Bold(header[i]+":")+" "+cell, width-2), "", "  ")
+			fields[i] = indent(Wrap(r.style.Bold(header[i]+":")+" "+cell, width-2), "", "  ")
 		}
 		blocks[n] = strings.Join(fields, "\n")
 	}
