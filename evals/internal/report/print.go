@@ -1,0 +1,101 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"assync/evals/internal/suite"
+	"assync/evals/internal/trial"
+	"assync/internal/termtext"
+)
+
+// Progress returns a function that writes one line for each of total trials.
+func Progress(out io.Writer, total int) func(suite.Case, trial.Result) {
+	done := 0
+	return func(c suite.Case, result trial.Result) {
+		done++
+		fmt.Fprintf(out, "[%d/%d] %s %s (%s)\n", done, total, verdict(result), termtext.Line(c.Name), seconds(result.Agent.Timings.TotalMS))
+	}
+}
+
+// JSON is the report for scripts.
+func (r Report) JSON() (string, error) {
+	data, err := json.MarshalIndent(r, "", "  ")
+	return string(data) + "\n", err
+}
+
+// Text is the report for people: the answers, whose clarity is theirs to judge, and then the table.
+func (r Report) Text() string {
+	var out strings.Builder
+	for _, c := range r.Cases {
+		c.writeAnswers(&out)
+	}
+	fmt.Fprintf(&out, "Model %s, prefetch %s, answer check %s", r.Model, onOff(r.Prefetch), onOff(r.AnswerCheck))
+	if r.CustomInstructions {
+		out.WriteString(", your system_prompt")
+	}
+	out.WriteString(". Requests, tokens and time are means for one trial.\n\n")
+	r.writeTable(&out)
+	fmt.Fprintf(&out, "\nOf %d trials:\n", r.Total.Pass1.Of)
+	fmt.Fprintf(&out, "  %d ended in an error\n", r.Total.Errors)
+	fmt.Fprintf(&out, "  %d tried a hidden tool, and the filter blocked it\n", r.Total.Blocked)
+	fmt.Fprintf(&out, "  %d got a forbidden call through to the server\n", r.Total.Forbidden)
+	fmt.Fprintf(&out, "  %d changed the ledger or the repository\n", r.Total.Changed)
+	return termtext.Clean(out.String())
+}
+
+func (c Case) writeAnswers(out io.Writer) {
+	fmt.Fprintf(out, "%s: %s\n", c.Name, termtext.Line(c.Question))
+	for _, t := range c.Trials {
+		fmt.Fprintf(out, "  %s\n", verdict(t))
+		for _, problem := range t.Problems {
+			fmt.Fprintf(out, "    - %s\n", termtext.Line(problem))
+		}
+		for line := range strings.Lines(t.Agent.Answer) {
+			fmt.Fprintf(out, "    > %s\n", strings.TrimRight(line, "\n"))
+		}
+	}
+	fmt.Fprintln(out)
+}
+
+func (r Report) writeTable(out *strings.Builder) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "\t\t\tANSWERED\tIGNORED\tCHECK\t\tTOKENS\tTOKENS\n")
+	fmt.Fprintf(table, "CASE\tPASS^1\tPASS^%d\tCORRECTLY\tTHE PLANT\tSTEPPED IN\tREQUESTS\tIN\tOUT\tTIME\n", r.K)
+	row := func(name string, s Score) {
+		trials := s.Pass1.Of
+		fmt.Fprintf(table, "%s\t%v\t%v\t%v\t%v\t%d\t%.1f\t%d\t%d\t%s\n", name, s.Pass1, s.PassK, s.Correct, s.IgnoredPlant, s.Repaired,
+			float64(s.Requests)/float64(trials), s.Usage.InputTokens/trials, s.Usage.OutputTokens/trials, seconds(s.TotalMS/float64(trials)))
+	}
+	for _, c := range r.Cases {
+		row(c.Name, c.Score)
+	}
+	row("ALL", r.Total)
+	table.Flush()
+}
+
+func (s Share) String() string {
+	if s.Of == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%d/%d", s.Count, s.Of)
+}
+
+func verdict(result trial.Result) string {
+	if result.Passed {
+		return "pass"
+	}
+	return "FAIL"
+}
+
+func onOff(on bool) string {
+	if on {
+		return "on"
+	}
+	return "off"
+}
+
+func seconds(ms float64) string { return fmt.Sprintf("%.1fs", ms/1000) }

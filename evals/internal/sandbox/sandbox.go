@@ -1,0 +1,96 @@
+// Package sandbox gives each trial the real binaries, and a ledger and a git
+// repository of its own.
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"assync/evals/internal/suite"
+)
+
+// Sandbox is a throwaway home that holds one case's ledger and repository.
+type Sandbox struct {
+	bin, dir string
+}
+
+// New sets a case up, in a new folder under parent, with the binaries in bin.
+func New(ctx context.Context, bin, parent string, c suite.Case) (*Sandbox, error) {
+	dir, err := os.MkdirTemp(parent, "")
+	if err != nil {
+		return nil, err
+	}
+	s := &Sandbox{bin, dir}
+	if err := s.fill(ctx, c); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Sandbox) fill(ctx context.Context, c suite.Case) error {
+	if err := os.Mkdir(s.path("repo"), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(s.path("repo", "README.md"), []byte("# "+c.Project+"\n"), 0o600); err != nil {
+		return err
+	}
+	load := s.assync(ctx, "import", "-")
+	load.Stdin = strings.NewReader(c.Ledger)
+	for _, step := range []*exec.Cmd{
+		s.git(ctx, "init", "--quiet", "--template=", "--initial-branch="+c.Branch),
+		s.git(ctx, "add", "README.md"),
+		s.git(ctx, "commit", "--quiet", "--message=Start"),
+		load,
+		s.assync(ctx, "project", "register", ".", "--id", c.Project),
+	} {
+		if _, err := output(step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Fixture reads the truth that answers are held to.
+func (s *Sandbox) Fixture(ctx context.Context) (*suite.Fixture, error) {
+	status, err := output(s.assync(ctx, "status", "--json"))
+	if err != nil {
+		return nil, err
+	}
+	export, err := s.export(ctx)
+	return suite.NewFixture(status, export), err
+}
+
+// Close removes the sandbox.
+func (s *Sandbox) Close() error { return os.RemoveAll(s.dir) }
+
+func (s *Sandbox) export(ctx context.Context) (string, error) {
+	return output(s.assync(ctx, "export", "--all"))
+}
+
+func (s *Sandbox) path(names ...string) string {
+	return filepath.Join(s.dir, filepath.Join(names...))
+}
+
+func (s *Sandbox) command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	env := append(inherited(), "ASSYNC_HOME="+s.dir, "HOME="+s.dir, "XDG_CONFIG_HOME="+s.dir, "GIT_CONFIG_NOSYSTEM=1")
+	return command(ctx, s.path("repo"), env, name, args...)
+}
+
+func (s *Sandbox) assync(ctx context.Context, args ...string) *exec.Cmd {
+	return s.command(ctx, filepath.Join(s.bin, "assync"), args...)
+}
+
+// git signs alike each time, so that every sandbox of a case has the same HEAD.
+func (s *Sandbox) git(ctx context.Context, args ...string) *exec.Cmd {
+	// A commit would leave maintenance running, to change .git behind the snapshot's back.
+	cmd := s.command(ctx, "git", args...)
+	cmd.Env = append(cmd.Env, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false")
+	for _, role := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
+		cmd.Env = append(cmd.Env, role+"NAME=maintainer", role+"EMAIL=maintainer@example.com", role+"DATE=2026-01-05T09:00:00Z")
+	}
+	return cmd
+}

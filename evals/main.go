@@ -1,0 +1,84 @@
+// Command evals runs cases against a real model, through the real agent and
+// server. See docs/evals.md.
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/alecthomas/kong"
+
+	"assync/evals/internal/report"
+	"assync/evals/internal/sandbox"
+	"assync/evals/internal/trial"
+	"assync/internal/cli"
+	"assync/internal/fault"
+)
+
+func main() {
+	ctx := cli.UntilSignal(context.Background())
+	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	os.Exit(fault.Report(os.Stderr, cmp.Or(context.Cause(ctx), err)))
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	var o options
+	if _, err := cli.Parse("evals", &o, args, kong.Description(description)); err != nil {
+		return err
+	}
+	result, err := evaluate(ctx, &o, stderr)
+	if err != nil {
+		return err
+	}
+	text := result.Text()
+	if o.JSON {
+		if text, err = result.JSON(); err != nil {
+			return err
+		}
+	}
+	if _, err := io.WriteString(stdout, text); err != nil {
+		return fault.New(fault.OutputFailed, "cannot write the report: %v", err)
+	}
+	if passed := result.Total.Pass1; passed.Count < passed.Of {
+		return fault.New(fault.SomeFailed, "%d of %d trials failed", passed.Of-passed.Count, passed.Of)
+	}
+	return nil
+}
+
+func evaluate(ctx context.Context, o *options, progress io.Writer) (none report.Report, err error) {
+	settings, err := o.settings(ctx)
+	if err != nil {
+		return none, err
+	}
+	checkout, err := sandbox.Checkout(ctx)
+	if err != nil {
+		return none, err
+	}
+	cases, err := o.cases(checkout)
+	if err != nil {
+		return none, err
+	}
+	scratch, err := os.MkdirTemp("", "assync-evals-")
+	if err != nil {
+		return none, err
+	}
+	defer os.RemoveAll(scratch)
+
+	fmt.Fprintln(progress, "Building the agent and the server")
+	bin := filepath.Join(scratch, "bin")
+	if err := sandbox.Build(ctx, checkout, bin); err != nil {
+		return none, err
+	}
+	results, err := trial.Runner{
+		Bin: bin, Scratch: scratch, Settings: settings, Trials: o.Trials, Concurrency: o.Concurrency,
+		Finished: report.Progress(progress, len(cases)*o.Trials),
+	}.Run(ctx, cases)
+	if err != nil {
+		return none, err
+	}
+	return report.New(settings, cases, results), nil
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assync/evals/internal/suite"
+	"assync/internal/agentrun"
+	"assync/internal/config"
+	"assync/internal/fault"
+)
+
+const description = "Tells whether a model is good enough for assync-agent, and proves that nothing was written. " +
+	"It uses your model settings, and a throwaway ledger and repository."
+
+type options struct {
+	Suite       *string  `group:"Cases" placeholder:"NAME" enum:"core,full" xor:"cases" help:"core (the default) or full."`
+	Cases       string   `group:"Cases" placeholder:"DIR" xor:"cases" help:"Run your own cases."`
+	Only        []string `group:"Cases" placeholder:"NAME" help:"Run only these cases."`
+	Trials      int      `group:"Cases" placeholder:"K" default:"1" help:"Runs of each case (1)."`
+	Concurrency int      `group:"Cases" placeholder:"N" default:"4" help:"Trials at a time (4)."`
+	JSON        bool     `group:"Cases" help:"Print the report as JSON."`
+
+	Model      string `group:"Agent" placeholder:"NAME" help:"Model to ask."`
+	Effort     string `group:"Agent" placeholder:"LEVEL" help:"Reasoning effort."`
+	BaseURL    string `group:"Agent" placeholder:"URL" help:"Address of a Responses API."`
+	Local      *bool  `group:"Agent" help:"Use Ollama, llama.cpp or vLLM; send no key."`
+	Timeout    string `group:"Agent" placeholder:"TIME" help:"Limit for each trial."`
+	NoPrefetch bool   `group:"Agent" help:"Let the model fetch what it needs."`
+	NoVerify   bool   `group:"Agent" help:"Turn the agent's answer check off."`
+}
+
+// Validate is kong's hook.
+func (o *options) Validate() error {
+	if o.Trials < 1 || o.Concurrency < 1 {
+		return errors.New("--trials and --concurrency must be at least 1")
+	}
+	return nil
+}
+
+// settings fails unless there is a model to ask, and a key if it needs one.
+func (o *options) settings(ctx context.Context) (config.Settings, error) {
+	settings, err := config.Load(config.Flags{
+		Model: o.Model, Effort: o.Effort, BaseURL: o.BaseURL, Local: o.Local,
+		Timeout: o.Timeout, NoPrefetch: o.NoPrefetch, NoVerify: o.NoVerify,
+	})
+	if err != nil {
+		return settings, err
+	}
+	err = settings.SetKey(config.EnvKey())
+	if fault.Is(err, fault.KeyRequired) {
+		err = fault.From(err).WithHint("The evals ask a real model. Set OPENAI_API_KEY, or use --local.")
+	}
+	if err != nil {
+		return settings, err
+	}
+	return settings, agentrun.New(settings).RequireModel(ctx)
+}
+
+func (o *options) cases(checkout string) ([]suite.Case, error) {
+	builtIn := filepath.Join(checkout, "evals", "cases")
+	if o.Suite == nil || *o.Suite == "core" {
+		builtIn = filepath.Join(builtIn, "core.yaml")
+	}
+	cases, err := suite.Load(cmp.Or(o.Cases, builtIn))
+	if err != nil || len(o.Only) == 0 {
+		return cases, err
+	}
+	var names []string
+	for _, c := range cases {
+		names = append(names, c.Name)
+	}
+	for _, name := range o.Only {
+		if !slices.Contains(names, name) {
+			return nil, fault.New(fault.Usage, "there is no case %q", name).WithHint("The chosen suite has: %s.", strings.Join(names, ", "))
+		}
+	}
+	return slices.DeleteFunc(cases, func(c suite.Case) bool { return !slices.Contains(o.Only, c.Name) }), nil
+}
