@@ -116,8 +116,12 @@ func stream(w http.ResponseWriter, r Request, output []Item) {
 			send("response.function_call_arguments.delta", `%s,"delta":%s`, place, encode(item.Arguments))
 		}
 		if item.Type == "message" {
-			for word := range strings.SplitAfterSeq(item.Content.String(), " ") {
-				send("response.output_text.delta", `%s,"content_index":0,"delta":%s`, place, encode(word))
+			deltas := []string{item.Content.String()}
+			if !item.Unbroken {
+				deltas = strings.SplitAfter(deltas[0], " ")
+			}
+			for _, delta := range deltas {
+				send("response.output_text.delta", `%s,"content_index":0,"delta":%s`, place, encode(delta))
 			}
 		}
 		send("response.output_item.done", `"output_index":%d,"item":%s`, i, encode(item))

@@ -24,13 +24,14 @@ type Request struct {
 	Body   string      `json:"-"`
 }
 
-// Tool is a function that a request offers.
+// Tool is a function that a request offers, or a namespace of them.
 type Tool struct {
 	Type        string          `json:"type"`
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Parameters  json.RawMessage `json:"parameters"`
 	Strict      *bool           `json:"strict"`
+	Tools       []Tool          `json:"tools"` // of a namespace
 }
 
 // Item is an input or output item.
@@ -45,8 +46,11 @@ type Item struct {
 	EncryptedContent string `json:"encrypted_content,omitempty"`
 	CallID           string `json:"call_id,omitempty"`
 	Name             string `json:"name,omitempty"`
+	Namespace        string `json:"namespace,omitempty"`
 	Arguments        string `json:"arguments,omitempty"`
 	Output           Parts  `json:"output,omitzero"`
+
+	Unbroken bool `json:"-"` // stream a message as one delta, not word by word
 }
 
 // Part is a piece of a message or of a tool's output.

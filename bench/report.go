@@ -1,0 +1,110 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+)
+
+const (
+	pagePath  = "docs/speed.md"
+	chartPath = "docs/speed.svg"
+)
+
+// publish prints a part's figures and, if asked, puts them into the page.
+func (o options) publish(part, figures string) error {
+	fmt.Print("\n", figures)
+	if !o.write {
+		return nil
+	}
+	page, err := os.ReadFile(pagePath)
+	if err != nil {
+		return err
+	}
+	updated, err := splice(string(page), part, figures)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(pagePath, []byte(updated), 0o644)
+}
+
+// splice replaces what stands between a part's two markers.
+func splice(page, part, figures string) (string, error) {
+	opening, closing := "<!-- bench:"+part+" -->\n", "<!-- /bench:"+part+" -->"
+	before, rest, _ := strings.Cut(page, opening)
+	_, after, found := strings.Cut(rest, closing)
+	if !found {
+		return "", fmt.Errorf("%s lacks the markers of bench:%s", pagePath, part)
+	}
+	return before + opening + figures + closing + after, nil
+}
+
+func describeMachine(rounds int) string {
+	processor := runtime.GOARCH
+	info, _ := os.ReadFile("/proc/cpuinfo") // not every processor has a name there
+	if name := regexp.MustCompile(`model name\s*: (.+)`).FindSubmatch(info); name != nil {
+		processor = string(name[1])
+	}
+	load, _ := os.ReadFile("/proc/loadavg")
+	lastMinute, _, _ := strings.Cut(string(load), " ")
+	return fmt.Sprintf("Medians of %d runs (%d of the slow jobs) on Linux, %d cores of %s, %s; the load average was %s at the start.\n",
+		rounds, fewer(rounds), runtime.NumCPU(), processor, runtime.Version(), lastMinute)
+}
+
+// table is a Markdown table whose columns after the first hold figures.
+type table struct{ lines []string }
+
+func newTable(headings ...string) *table {
+	t := &table{}
+	t.add(headings...)
+	t.lines = append(t.lines, "|---|"+strings.Repeat("--:|", len(headings)-1))
+	return t
+}
+
+func (t *table) add(cells ...string) { t.lines = append(t.lines, "| "+strings.Join(cells, " | ")+" |") }
+
+func (t *table) String() string { return strings.Join(t.lines, "\n") + "\n\n" }
+
+// target is a figure that the project holds itself to.
+type target struct {
+	name, goal, got string
+	met             bool
+}
+
+func atLeast(name string, got, goal float64, unit string) target {
+	return target{name, fmt.Sprintf("at least %g%s", goal, unit), fmt.Sprintf("%.3g%s", got, unit), got >= goal}
+}
+
+func atMost(name string, got, goal float64, unit string) target {
+	return target{name, fmt.Sprintf("at most %g%s", goal, unit), fmt.Sprintf("%.3g%s", got, unit), got <= goal}
+}
+
+func targetTable(targets []target) string {
+	t := newTable("Target", "Goal", "Measured", "")
+	for _, target := range targets {
+		verdict := "**missed**"
+		if target.met {
+			verdict = "met"
+		}
+		t.add(target.name, target.goal, target.got, verdict)
+	}
+	return t.String()
+}
+
+func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
+
+func duration(d time.Duration) string {
+	if d < 100*time.Millisecond {
+		return fmt.Sprintf("%.1f ms", ratio(d, time.Millisecond))
+	}
+	return humanize.Comma(d.Round(time.Millisecond).Milliseconds()) + " ms"
+}
+
+func mebibytes(size float64) string { return fmt.Sprintf("%.0f MiB", size) }
+
+func kilobytes(size int) string { return fmt.Sprintf("%.1f KB", float64(size)/1000) }
