@@ -13,8 +13,6 @@ import (
 	"assync/internal/toolfilter"
 )
 
-const projectArgument = "project_id"
-
 // tool is an offered tool. All that we know of its arguments is in its schema.
 type tool toolfilter.Tool
 
@@ -30,6 +28,17 @@ func (t tool) property(name string) gjson.Result {
 	return gjson.GetBytes(t.InputSchema, "properties."+gjson.Escape(name))
 }
 
+// argument returns the tool's own spelling of a name, such as projectId for
+// project_id, or "" if it takes no such argument.
+func (t tool) argument(name string) string {
+	for _, own := range gjson.GetBytes(t.InputSchema, "properties.@keys").Array() {
+		if evidence.SameName(own.Str, name) {
+			return own.Str
+		}
+	}
+	return ""
+}
+
 func (t tool) required() []string {
 	var names []string
 	for _, name := range gjson.GetBytes(t.InputSchema, "required").Array() {
@@ -41,26 +50,22 @@ func (t tool) required() []string {
 // fillProject names the project in a call that leaves it out, if the tool takes one.
 func (t tool) fillProject(arguments, project string) string {
 	arguments = cmp.Or(strings.TrimSpace(arguments), "{}")
-	if project == "" || !t.property(projectArgument).Exists() || !isObject(arguments) ||
-		gjson.Get(arguments, projectArgument).String() != "" {
+	name := t.argument("project_id")
+	if project == "" || name == "" || !isObject(arguments) || gjson.Get(arguments, gjson.Escape(name)).String() != "" {
 		return arguments
 	}
-	return withArgument(arguments, projectArgument, project)
+	return withArgument(arguments, name, project)
 }
 
 // idArgument is the argument that takes a record's id, or "" if the schema does not show one.
 func (t tool) idArgument(kind evidence.Kind) string {
 	for _, name := range t.required() {
-		if takes := t.property(name).Get("type"); name != projectArgument && (!takes.Exists() || strings.Contains(takes.Raw, `"string"`)) {
+		takes := t.property(name).Get("type")
+		if !evidence.SameName(name, "project_id") && (!takes.Exists() || strings.Contains(takes.Raw, `"string"`)) {
 			return name
 		}
 	}
-	for _, name := range []string{string(kind) + "_id", "id"} {
-		if t.property(name).Exists() {
-			return name
-		}
-	}
-	return ""
+	return cmp.Or(t.argument(string(kind)+"_id"), t.argument("id"))
 }
 
 // satisfiedBy reports whether a call has every required argument.

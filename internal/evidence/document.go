@@ -91,6 +91,9 @@ func JSON(text string) (value gjson.Result, prose string) {
 	return doc.json, doc.text
 }
 
+// SameName reports whether two field names differ only in how they are spelled.
+func SameName(a, b string) bool { return fold(a) == fold(b) }
+
 // fold makes mission_id, missionId and "Mission ID" one name.
 func fold(key string) string {
 	return strings.Map(func(r rune) rune {
