@@ -4,6 +4,7 @@ set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$here/../.cache/interop"
 cd "$here/../.cache/interop"
+cp "$here"/servers/* . # Node looks for packages beside the script
 cmp -s "$here/install.sh" installed && exit
 
 for version in 1.30.0 2.4.1; do
