@@ -70,7 +70,7 @@ func (l *lab) commands(p place, schema string) []job {
 		command("assync handoff list", "handoff_"),
 		command("assync decision list", "decision_"),
 		command("assync handoff show 9e07a35c", "mission_7f3a91c2"),
-		command("assync audit", "project_assync"),
+		command("assync audit", "(cli)"),
 		command("assync mission create Another", "mission_"),
 		command("assync export", "decision_b8f2704e"),
 		load,
