@@ -48,6 +48,17 @@ func TestSchemasFollowTheTypes(t *testing.T) {
 	}
 }
 
+// Models make up values such as "your-project-id" for an argument that does not say where its value comes from.
+func TestOpaqueArgumentsOfReadToolsAreDescribed(t *testing.T) {
+	for _, tool := range readTools() {
+		for name, property := range infer(t, tool.in, true).Properties {
+			if slices.Contains([]string{"id", "project_id", "cursor"}, name) && property.Description == "" {
+				t.Errorf("%s does not describe %s", tool.name, name)
+			}
+		}
+	}
+}
+
 // foreign reports whether show never gives this field for this kind.
 func foreign(kind ledger.Kind, name string) bool {
 	switch name {

@@ -25,7 +25,7 @@ func readTools() []tool {
 	return []tool{
 		newTool("assync_status_show", reads,
 			"Where a project stands: live git branch, head and dirtiness, exact counts by state, what waits for a person, "+
-				"and the other projects' ids. Without project_id: the working directory's project.",
+				"and the other projects' ids.",
 			func(s ops.Service, ctx context.Context, in projectArgs) (ops.Status, error) {
 				return s.Status(ctx, in.ProjectID)
 			}),
@@ -69,18 +69,18 @@ func writeTools() []tool {
 }
 
 type projectArgs struct {
-	ProjectID string `json:"project_id,omitempty"`
+	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for the current project"`
 }
 
 type idArgs struct {
-	ID string `json:"id"`
+	ID string `json:"id" jsonschema:"The whole id, as a list gives it"`
 }
 
 type listArgs struct {
-	ProjectID string `json:"project_id,omitempty"`
+	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for the current project"`
 	State     string `json:"state,omitempty"`
 	Text      string `json:"text,omitempty" jsonschema:"Phrase to find in any field"`
-	Cursor    string `json:"cursor,omitempty" jsonschema:"A page's next_cursor"`
+	Cursor    string `json:"cursor,omitempty" jsonschema:"A page's next_cursor; omit for the first page"`
 	Limit     int    `json:"limit,omitempty"`
 }
 
@@ -131,7 +131,7 @@ func transition(kind ledger.Kind) func(ops.Service, context.Context, ops.Transit
 }
 
 type auditArgs struct {
-	ProjectID string `json:"project_id,omitempty"`
+	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for the current project"`
 	RecordID  string `json:"record_id,omitempty"`
 	Limit     int    `json:"limit,omitempty"`
 }
