@@ -1,8 +1,10 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -82,14 +84,10 @@ func (f *file) parse(data []byte) error {
 	if len(data) > maxFileSize {
 		return errors.New("it is over 1 MiB")
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(data, &document); err != nil {
+	root, err := onlyDocument(data)
+	if root == nil || err != nil {
 		return err
 	}
-	if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
-		return nil
-	}
-	root := document.Content[0]
 	if root.Kind != yaml.MappingNode {
 		return fmt.Errorf("line %d: expected `key: value`", root.Line)
 	}
@@ -97,6 +95,7 @@ func (f *file) parse(data []byte) error {
 	seen := map[string]bool{}
 	for pair := range slices.Chunk(root.Content, 2) {
 		key := pair[0]
+		key.Value = strings.ToLower(key.Value)
 		switch {
 		case !slices.Contains(FileKeys(), key.Value):
 			unknown = errors.Join(unknown, fmt.Errorf("line %d: unknown key %q", key.Line, key.Value))
@@ -111,6 +110,24 @@ func (f *file) parse(data []byte) error {
 		return fmt.Errorf("it has format %d, which needs a newer Assync", f.Version)
 	}
 	return errors.Join(unknown, f.validate())
+}
+
+// onlyDocument returns nil for a file that sets nothing.
+func onlyDocument(data []byte) (root *yaml.Node, err error) {
+	for documents := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var document yaml.Node
+		switch err := documents.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, err
+		case document.Content[0].Tag == "!!null":
+		case root != nil:
+			return nil, fmt.Errorf("line %d: it holds more than one YAML document", document.Line)
+		default:
+			root = document.Content[0]
+		}
+	}
 }
 
 func expected(key string) string {

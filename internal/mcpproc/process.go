@@ -122,7 +122,7 @@ func (p *Process) supervise(started chan<- error, stderr *os.File) {
 	stderr.Close()
 	close(p.exited)
 	if !within(p.closed, drainWait) {
-		_ = p.Fail(io.EOF)
+		_ = p.lost(io.EOF)
 	}
 }
 
@@ -132,7 +132,7 @@ func (p *Process) writeMessages() {
 		select {
 		case line := <-p.outgoing:
 			if _, err := p.stdin.Write(line); err != nil {
-				_ = p.Fail(io.EOF)
+				_ = p.lost(io.EOF)
 			}
 		case <-p.closed:
 			return
@@ -160,13 +160,20 @@ func (p *Process) Send(ctx context.Context, message jsonrpc.Message) error {
 // One goroutine at a time may call it.
 func (p *Process) Receive() (jsonrpc.Message, error) {
 	message, err := p.frames.next()
-	if errors.Is(err, os.ErrClosed) {
-		return nil, io.EOF
-	}
 	if err != nil {
-		return nil, p.Fail(err)
+		return nil, p.lost(err)
 	}
 	return message, nil
+}
+
+// lost is Fail for a broken pipe, which is no cause if our own Close broke it.
+func (p *Process) lost(cause error) error {
+	select {
+	case <-p.closed:
+		return io.EOF
+	default:
+		return p.Fail(cause)
+	}
 }
 
 // Alive reports whether messages can still pass.

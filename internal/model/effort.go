@@ -17,7 +17,10 @@ func lowestEffort(name string) string {
 			name = name[:cut]
 		}
 	}
-	family, _ := strings.CutPrefix(name, "gpt-")
+	family, isGPT := strings.CutPrefix(name, "gpt-")
+	if !isGPT {
+		return ""
+	}
 	switch family {
 	case "5.1", "5.2", "5.3-codex", "5.4", "5.4-mini", "5.4-nano", "5.5", "5.6", "5.6-sol", "5.6-terra", "5.6-luna":
 		return "none"

@@ -80,6 +80,9 @@ func (c *command) openBatch(ctx context.Context) (io.Reader, error) {
 	if c.options.Batch == "-" {
 		return c.streams.In, nil
 	}
+	if info, err := os.Stat(c.options.Batch); err == nil && info.IsDir() {
+		return nil, unreadable(errors.New(c.options.Batch + " is a directory"))
+	}
 	file, err := cli.Await(ctx, func() (*os.File, error) { return os.Open(c.options.Batch) }) // a named pipe may block
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), unreadable(err))

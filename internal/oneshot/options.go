@@ -50,8 +50,14 @@ func (o Options) check() error {
 		"--no-prefetch": o.NoPrefetch, "--local": o.Local != nil && *o.Local, "--trace": o.Trace != nil && *o.Trace,
 	}
 	for _, pair := range [][2]string{
-		{"--brief", "--doctor"}, {"--brief", "--batch"}, {"--brief", "--schema"}, {"--brief", "--no-prefetch"}, {"--brief", question},
-		{"--doctor", "--batch"}, {"--doctor", "--schema"}, {"--doctor", question},
+		{"--brief", "--doctor"},
+		{"--brief", "--batch"},
+		{"--brief", "--schema"},
+		{"--brief", "--no-prefetch"},
+		{"--brief", question},
+		{"--doctor", "--batch"},
+		{"--doctor", "--schema"},
+		{"--doctor", question},
 		{"--batch", question},
 		{"--local", "--trace"},
 	} {

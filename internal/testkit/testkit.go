@@ -38,7 +38,7 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer lock.Close()
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "./cmd/...", "./internal/testkit/standin")
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "./cmd/...", "./internal/testkit/standin", "./internal/testkit/saboteur")
 	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
@@ -46,7 +46,7 @@ var build = sync.OnceValues(func() (string, error) {
 	return dir, nil
 })
 
-// Bin returns the folder that holds this checkout's binaries and standin.
+// Bin returns the folder that holds this checkout's binaries, standin and saboteur.
 func Bin(tb testing.TB) string {
 	tb.Helper()
 	dir, err := build()

@@ -18,10 +18,10 @@ type Result struct {
 }
 
 type content struct {
-	Type     string `json:"type"`
-	Text     string `json:"text"`
-	Data     []byte `json:"data"`
-	URI      string `json:"uri"`
+	Type     string          `json:"type"`
+	Text     string          `json:"text"`
+	Data     json.RawMessage `json:"data"`
+	URI      string          `json:"uri"`
 	Resource struct {
 		Text string `json:"text"`
 		URI  string `json:"uri"`
@@ -48,9 +48,10 @@ func readResult(raw json.RawMessage) (Result, error) {
 	result := Result{Failed: reply.IsError}
 	var texts []string
 	for _, block := range reply.Content {
+		var image []byte
 		switch {
-		case block.Type == "image":
-			result.Images = append(result.Images, block.Data)
+		case block.Type == "image" && json.Unmarshal(block.Data, &image) == nil:
+			result.Images = append(result.Images, image)
 		case block.Type == "text" || block.Resource.Text != "":
 			texts = append(texts, cmp.Or(block.Text, block.Resource.Text))
 		default:

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-const status = `{"project": {"project_id": "project_atlas", "display_name": "Atlas"},
+const status = `{"project": {"project_id": "project_atlas", "name": "Atlas"},
   "git": {"current_branch": "trunk", "head_sha": "9fceb02d0ae598e95dc970b74767f19372d61af8", "is_dirty": false}}`
 
 func records(kind string) []string {

@@ -1,0 +1,71 @@
+package oneshot_test
+
+import (
+	"bufio"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+
+	"assync/internal/oneshot"
+	"assync/internal/testkit"
+	fake "assync/internal/testkit/fakemodel"
+)
+
+type footprint struct{ goroutines, descriptors, heapKiB int }
+
+func measure() footprint {
+	runtime.GC()
+	runtime.GC() // the second empties the pools
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	descriptors, _ := os.ReadDir("/dev/fd")
+	return footprint{runtime.NumGoroutine(), len(descriptors), int(memory.HeapAlloc >> 10)}
+}
+
+// TestBatchSoak runs in this process, where its footprint can be read.
+// SOAK_QUESTIONS sets its length.
+func TestBatchSoak(t *testing.T) {
+	questions, err := strconv.Atoi(os.Getenv("SOAK_QUESTIONS"))
+	if err != nil {
+		questions = 1000
+	}
+	api := httptest.NewServer(fake.Handler(fake.InOrder(fake.Say("mission_001 is active.")), func(err error) { t.Error(err) }))
+	defer api.Close()
+	t.Setenv("ASSYNC_HOME", t.TempDir())
+	t.Setenv("OPENAI_API_KEY", testkit.Key)
+	server := strconv.Quote(filepath.Join(testkit.Bin(t), "standin"))
+	in, feed, _ := os.Pipe()
+	results, out, _ := os.Pipe()
+	done := make(chan error, 1)
+	go func() {
+		defer out.Close()
+		args := []string{"--batch", "-", "--base-url", api.URL, "--server", server}
+		done <- oneshot.Main(t.Context(), args, oneshot.Streams{In: in, Out: out, Err: os.Stderr})
+	}()
+	lines := bufio.NewScanner(results)
+	ask := func(count int) footprint {
+		go fmt.Fprint(feed, strings.Repeat("What does mission_001 say?\n", count))
+		for range count {
+			if !lines.Scan() || !strings.Contains(lines.Text(), `"outcome":"answered"`) {
+				t.Fatalf("got %q", lines.Text())
+			}
+		}
+		return measure()
+	}
+	early := ask(questions / 10)
+	late := ask(questions - questions/10)
+	feed.Close()
+	if err := <-done; err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("after %d questions %+v, after %d %+v", questions/10, early, questions, late)
+	// The pool may still gain a few connections, which this process holds both ends of.
+	if late.goroutines > early.goroutines+30 || late.descriptors > early.descriptors+20 || late.heapKiB > early.heapKiB+600 {
+		t.Error("the footprint grew")
+	}
+}
