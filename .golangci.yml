@@ -70,6 +70,9 @@ linters:
       min-complexity: 25
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # The functions given to each() are test bodies, not helpers.
+      - { path: ^e2e/, linters: [thelper], source: 'func\(t \*testing\.T, ' }
 
 formatters:
   enable: [gofumpt, goimports]

@@ -32,7 +32,7 @@ func TestServersThatStrayStillGiveTheAnswer(t *testing.T) {
 		"2024-11-05":         "standin -version 2024-11-05",
 		"2025-11-25":         "standin -version 2025-11-25",
 		"2026-07-28 only":    "standin -version 2026-07-28",
-		"just under 16 MiB":  "standin -missions 67000",
+		"just under 16 MiB":  "standin -missions 65000",
 		"stuck cursor":       "standin -stuck-cursor",
 		"bare schema":        quote("standin", "-schema", `{"type":"object"}`),
 		"null schema":        "standin -schema null",

@@ -29,6 +29,7 @@ type run struct {
 	kept     Turn         // this turn, as later ones see it
 	evidence evidence.Set
 	result   Result
+	stopped  error // what the observer said, after which it hears no more
 }
 
 func newRun(agent *Agent, request Request) *run {
@@ -169,8 +170,8 @@ func (r *run) serve(ctx context.Context, reply model.Reply, turn int) error {
 }
 
 func (r *run) emit(event Event) error {
-	if r.request.Observe == nil {
-		return nil
+	if r.request.Observe != nil && r.stopped == nil {
+		r.stopped = r.request.Observe(event)
 	}
-	return r.request.Observe(event)
+	return r.stopped
 }

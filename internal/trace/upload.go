@@ -19,7 +19,7 @@ const (
 // Finish ends the trace with the run's outcome and uploads it. Its error is
 // worth a warning, and no more.
 func (t *Trace) Finish(ctx context.Context, outcome error) error {
-	if t == nil || ctx.Err() != nil {
+	if t == nil {
 		return nil
 	}
 	t.root.Ended, t.root.Error = stamp(time.Now()), errorOf(outcome)
@@ -33,7 +33,7 @@ func (t *Trace) Finish(ctx context.Context, outcome error) error {
 	if err == nil {
 		err = t.upload(ctx, body)
 	}
-	if err != nil {
+	if err != nil && ctx.Err() == nil { // whoever stopped us wants no warning
 		return fmt.Errorf("the trace was not uploaded: %w", err)
 	}
 	return nil
