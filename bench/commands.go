@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -18,18 +19,15 @@ func (l *lab) survey(rounds int, usual, large place) (string, error) {
 	if err := errors.Join(placeErr, schemaErr); err != nil {
 		return "", err
 	}
-	var columns [][]sample
-	for _, p := range []place{usual, large, wide} {
-		column, err := l.measure(fewer(rounds), l.commands(p, schema)...)
-		if err != nil {
-			return "", err
-		}
-		columns = append(columns, column)
+	rows := l.commands(usual, schema)
+	got, err := l.measure(rounds, slices.Concat(rows, l.commands(large, schema), l.commands(wide, schema))...)
+	if err != nil {
+		return "", err
 	}
 	t := newTable("", "Sample ledger", "100,000 records", "50,000 files")
-	for row, j := range l.commands(usual, schema) {
+	for row, j := range rows {
 		cells := []string{j.name}
-		for _, column := range columns {
+		for column := range slices.Chunk(got, len(rows)) {
 			took := column[row].wall
 			if j.terminal {
 				took = column[row].printed
@@ -55,6 +53,10 @@ func (l *lab) commands(p place, schema string) []job {
 	load := command("assync import ledger.jsonl", "added")
 	empty := filepath.Join(p.home, "empty")
 	load.args[2], load.env, load.before = p.export(), []string{"ASSYNC_HOME=" + empty}, func() error { return os.RemoveAll(empty) }
+	piped := command("assync chat", p.head)
+	piped.name, piped.stdin = piped.name+", one piped turn", question+"\n"
+	prompt := command("assync chat", "> ")
+	prompt.name, prompt.terminal = prompt.name+", until the prompt shows", true
 	return []job{
 		agent("QUESTION", question),
 		agent("--json QUESTION", "--json", question),
@@ -63,6 +65,8 @@ func (l *lab) commands(p place, schema string) []job {
 		command("assync-agent --brief", p.head[:12]),
 		command("assync-agent --doctor", "7 of 7"),
 		command("assync-agent --help", "--batch"),
+		piped,
+		prompt,
 		server,
 		command("assync status", p.head[:12]),
 		command("assync mission list", "mission_"),
@@ -95,7 +99,7 @@ func (l *lab) extremes(rounds int, p place) (string, error) {
 	paced := l.batch("A batch of 100, with the model at 200 ms", p, 100)
 	paced.latency = 200 * time.Millisecond
 	jobs := []job{list, paced, l.batch("A batch of 1,000", p, 1_000), l.batch("A batch of 10,000", p, 10_000)}
-	got, err := l.measure(fewer(rounds), jobs...)
+	got, err := l.measure(rounds, jobs...)
 	if err != nil {
 		return "", err
 	}

@@ -67,7 +67,7 @@ func (l *lab) output(p place, program string, args ...string) ([]byte, error) {
 // holds the sample's records and so many more.
 func (l *lab) newPlace(name string, files, records int) (place, error) {
 	p := place{home: filepath.Join(l.dir, name, "home"), repo: filepath.Join(l.dir, name, "repo")}
-	if err := errors.Join(os.MkdirAll(p.home, 0o700), writeTree(p.repo, files)); err != nil {
+	if err := writeTree(p.repo, files); err != nil {
 		return p, err
 	}
 	assync := l.binary("assync")
@@ -75,7 +75,9 @@ func (l *lab) newPlace(name string, files, records int) (place, error) {
 	if err != nil {
 		return p, err
 	}
-	if err := os.WriteFile(p.export(), appendRecords(lines, records), 0o600); err != nil {
+	_, linesErr := l.write(filepath.Join(name, "home", "ledger.jsonl"), string(appendRecords(lines, records)))
+	_, configErr := l.write(filepath.Join(name, "home", "assync", "agent.yaml"), "model: gpt-5.4-mini\n") // as after a first run
+	if err := errors.Join(linesErr, configErr); err != nil {
 		return p, err
 	}
 	var out []byte

@@ -27,7 +27,7 @@ type options struct {
 func main() {
 	log.SetFlags(0)
 	var o options
-	flag.IntVar(&o.rounds, "rounds", 15, "timed runs of each quick job; slow jobs get a third as many")
+	flag.IntVar(&o.rounds, "rounds", 15, "timed runs of each quick job; slow jobs get a fifth as many")
 	flag.StringVar(&o.only, "only", "", "run one part: peers or commands")
 	flag.BoolVar(&o.write, "write", false, "put the figures and the chart into docs/")
 	flag.Parse()

@@ -46,7 +46,8 @@ type sample struct {
 // them all alike. A first round, which fills caches, is not counted.
 func (l *lab) measure(rounds int, jobs ...job) ([]sample, error) {
 	samples := make([][]sample, len(jobs))
-	for range rounds + 1 {
+	for round := range rounds + 1 {
+		log.Printf("round %d of %d, with %d jobs", round+1, rounds+1, len(jobs))
 		for i, j := range jobs {
 			got, err := l.run(j)
 			if err != nil {
@@ -56,9 +57,8 @@ func (l *lab) measure(rounds int, jobs ...job) ([]sample, error) {
 		}
 	}
 	medians := make([]sample, len(jobs))
-	for i, j := range jobs {
+	for i := range jobs {
 		medians[i] = summarize(samples[i][1:])
-		log.Printf("%10s  %s", duration(medians[i].wall), j.name)
 	}
 	return medians, nil
 }

@@ -57,7 +57,7 @@ func (l *lab) compare(rounds int, usual, large place) (comparison, error) {
 	return c, nil
 }
 
-func fewer(rounds int) int { return (rounds + 2) / 3 }
+func fewer(rounds int) int { return (rounds + 4) / 5 }
 
 // agent is a run of assync-agent that must print the place's commit.
 func (l *lab) agent(name string, p place, args ...string) job {
