@@ -1,0 +1,134 @@
+package e2e_test
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/alecthomas/kong"
+
+	"assync/internal/config"
+	"assync/internal/fault"
+	"assync/internal/oneshot"
+	"assync/internal/testkit"
+	fake "assync/internal/testkit/fakemodel"
+)
+
+// read joins the files of the checkout that match the patterns.
+func read(t *testing.T, patterns ...string) string {
+	t.Helper()
+	var text strings.Builder
+	for _, pattern := range patterns {
+		files, _ := filepath.Glob(filepath.Join(testkit.Root(), pattern))
+		if len(files) == 0 {
+			t.Fatalf("no file matches %s", pattern)
+		}
+		for _, file := range files {
+			data, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			text.Write(data)
+		}
+	}
+	return text.String()
+}
+
+// all returns the first group of each match.
+func all(pattern, text string) []string {
+	var found []string
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1])
+	}
+	return found
+}
+
+func sameSet(t *testing.T, what string, documented, actual []string) {
+	t.Helper()
+	slices.Sort(documented)
+	slices.Sort(actual)
+	if documented, actual = slices.Compact(documented), slices.Compact(actual); len(actual) == 0 || !slices.Equal(documented, actual) {
+		t.Errorf("%s differ:\ndocs %q\ncode %q", what, documented, actual)
+	}
+}
+
+func TestTroubleshootingHasEachCode(t *testing.T) {
+	var codes []string
+	for _, code := range all(`Code = "(\w+)"`, read(t, "internal/fault/codes.go")) {
+		codes = append(codes, "`"+code+"` | "+strconv.Itoa(fault.Code(code).Status()))
+	}
+	sameSet(t, "codes", all("(?m)^\\| (`\\w+` \\| \\d+)", read(t, "docs/troubleshooting.md")), codes)
+}
+
+func TestTheReferenceHasEachSetting(t *testing.T) {
+	page := read(t, "docs/agent.md")
+	var flags []string
+	for _, flag := range kong.Must(&oneshot.Options{}).Model.Flags {
+		flags = append(flags, flag.Name)
+	}
+	sameSet(t, "flags", all("`--([a-z-]+)", page), flags)
+	sameSet(t, "file keys", all("(?m)^\\|[^|\n]*\\|[^|\n]*\\| `(\\w+)` \\|", page), config.FileKeys())
+
+	const variable = `((?:OPENAI|ASSYNC)_[A-Z_]+)`
+	code := read(t, "internal/config/config.go", "internal/config/endpoint.go", "internal/config/server.go", "internal/paths/paths.go")
+	sameSet(t, "variables", all("`"+variable+"`", page), all(`"`+variable+`"`, code))
+
+	for _, object := range []reflect.Type{reflect.TypeFor[oneshot.Report](), reflect.TypeFor[oneshot.ToolCall](), reflect.TypeFor[oneshot.Timings]()} {
+		for field := range object.Fields() {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			contains(t, page, "`"+name+"`")
+		}
+	}
+}
+
+func TestTheGuaranteeNamesRealTests(t *testing.T) {
+	tests := read(t, "e2e/*_test.go", "internal/*/*_test.go", "internal/ledger/*/*_test.go")
+	for _, name := range all("`(Test\\w+)`", read(t, "docs/read-only.md")) {
+		if !strings.Contains(tests, "func "+name+"(") {
+			t.Errorf("there is no %s", name)
+		}
+	}
+}
+
+func TestRecipes(t *testing.T) {
+	t.Parallel()
+	wants := []struct {
+		status int
+		output string
+	}{
+		{1, "decision_b8f2704e"},
+		{0, "project_assync: decision_b8f2704e is pending.\n"},
+		{0, "decision_b8f2704e is pending.\n"},
+		{0, "mission_a05be318\n"},
+		{0, "220\n"},
+		{0, "Check answers against the ledger\n"},
+	}
+	scripts := all("(?s)```sh\n(.*?)```", read(t, "docs/recipes.md"))
+	if len(scripts) != len(wants) {
+		t.Fatalf("the page has %d recipes, and the test knows %d", len(scripts), len(wants))
+	}
+	s := newScene(t, func(r fake.Request) fake.Reply {
+		if strings.Contains(r.Input[0].Content.String(), "JSON Schema") {
+			return fake.Say(`{"ids":["mission_a05be318"]}`)
+		}
+		return fake.Say("decision_b8f2704e is pending.")
+	})
+	s.InitRepo()
+	s.Write("ledger.jsonl", s.Must("assync", "--demo", "export"))
+	pass := s.Write(filepath.Join(s.Home, "bin", "pass"), "#!/bin/sh\necho "+testkit.Key)
+	s.Setenv("ASSYNC_MCP_COMMAND=")
+	for i, script := range scripts {
+		if strings.Contains(script, "pass show") {
+			script = "unset OPENAI_API_KEY; cd /; PATH=$PATH:" + quote(filepath.Dir(pass)) + "\n" + script
+		}
+		got := s.start(s.Command("bash", "-eo", "pipefail", "-c", script))()
+		if got.Status != wants[i].status || !strings.Contains(got.Stdout, wants[i].output) {
+			t.Errorf("%s gave %+v, want %+v", script, got.Outcome, wants[i])
+		}
+	}
+}
