@@ -1,7 +1,62 @@
-GOBIN ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 export CGO_ENABLED := 0
 
-.PHONY: build demo test install
+BINDIR ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
+FUZZTIME ?= 20s
+RAPID_SEED ?= 1
+export RAPID_SEED
 
-build: ## Build the three binaries into bin/
+LINT_VERSION := v2.15.0
+LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
+DEMO := bin/assync-agent --server 'bin/assync --demo mcp'
+
+.PHONY: build demo install test lint cross fuzz stress interop bench evals-local dist
+
+build:
 	@go build -o bin/ ./cmd/...
+
+demo: build
+	@if [ -n "$$(printf %s "$$OPENAI_API_KEY" | tr -d '[:space:]')" ]; then \
+		$(DEMO) --project-id project_assync "Where does project_assync currently stand?"; \
+	else \
+		$(DEMO) --project-id project_assync --brief && \
+		printf '\nNo model was used. For a real answer, set OPENAI_API_KEY and run make demo again.\n'; \
+	fi
+
+install:
+	GOBIN='$(BINDIR)' go install ./cmd/...
+	@case ":$$PATH:" in *':$(BINDIR):'*) ;; *) echo 'Add $(BINDIR) to your PATH, or run: make install BINDIR=DIR';; esac
+
+# The tests build binaries, which go test's cache cannot see; hence -count=1.
+test:
+	$(if $(RACE),CGO_ENABLED=1 )go test $(if $(RACE),-race -timeout 30m )-count=1 ./...
+
+lint: $(LINT)
+	$(LINT) run --build-tags interop ./...
+	go vet -tags interop ./...
+
+$(LINT):
+	GOBIN='$(CURDIR)/$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+cross:
+	GOOS=darwin GOARCH=arm64 go build ./cmd/... ./evals
+	GOOS=windows GOARCH=amd64 go build ./cmd/... ./evals
+
+fuzz:
+	@set -e; for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
+			echo "$$file: $$target"; \
+			go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x; \
+		done; \
+	done
+
+stress:
+	SOAK_QUESTIONS=10000 go test -count=1 -v -run Soak ./internal/oneshot
+	FAULT_RUNS=10000 go test -count=1 -timeout 60m -run RandomFaults ./e2e
+
+interop:
+	sh interop/install.sh
+	go test -count=1 -tags interop ./interop
+
+bench:
+	sh bench/peers/install.sh
+	go run ./bench $(ARGS)

@@ -209,6 +209,7 @@ func TestHelpFitsOneScreen(t *testing.T) {
 
 func TestTheShellCompletesFlags(t *testing.T) {
 	t.Parallel()
+	testkit.Need(t, "bash")
 	user := testkit.NewUser(t)
 	contains(t, user.Must("bash", "-c", `eval "$(assync-agent --completion bash)"; complete -p assync-agent`), "-C 'assync-agent'")
 	user.Setenv("COMP_LINE=assync-agent --no-p")

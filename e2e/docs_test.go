@@ -97,6 +97,7 @@ func TestTheGuaranteeNamesRealTests(t *testing.T) {
 
 func TestRecipes(t *testing.T) {
 	t.Parallel()
+	testkit.Need(t, "bash", "jq")
 	wants := []struct {
 		status int
 		output string

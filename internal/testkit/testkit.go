@@ -166,3 +166,15 @@ func (u *User) InitRepo() string {
 	u.Must("git", "commit", "--quiet", "--allow-empty", "--message=Start")
 	return u.Must("git", "rev-parse", "HEAD")
 }
+
+// Need skips a test that uses a program which this machine lacks, except in CI.
+func Need(tb testing.TB, programs ...string) {
+	tb.Helper()
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "" {
+			tb.Fatal(err)
+		} else if err != nil {
+			tb.Skip(err)
+		}
+	}
+}
