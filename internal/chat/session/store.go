@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -60,9 +61,12 @@ func (s Store) log(id string) *Log {
 
 var errHeld = errors.New("another process has it open")
 
+// hold waits a moment, since a killed chat's lock can outlive it in a child that is just starting.
 func hold(lock *flock.Flock) error {
-	held, err := lock.TryLock()
-	if err == nil && !held {
+	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
+	defer cancel()
+	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)
+	if errors.Is(err, context.DeadlineExceeded) {
 		return errHeld
 	}
 	return err

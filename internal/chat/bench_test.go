@@ -1,0 +1,152 @@
+//go:build unix
+
+package chat_test
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"assync/internal/chat"
+	"assync/internal/testkit/fakemodel"
+)
+
+// newRegular has our server on the sample ledger, and a model that spends no
+// time on a request, so that what is timed is our own work.
+func newRegular(tb testing.TB) (u *user, requestSize *atomic.Int64) {
+	tb.Helper()
+	u, requestSize = newUser(tb, echo), &atomic.Int64{}
+	answer := strings.Repeat("- `mission_7f3a91c2` is **active**, and its title says what it is for.\n", 8) + "\nThe end."
+	var number atomic.Int64
+	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		size, _ := io.Copy(io.Discard, r.Body)
+		requestSize.Store(size)
+		fakemodel.Say(answer)(w, fakemodel.Request{Stream: true, Number: int(number.Add(1))})
+	}))
+	tb.Cleanup(model.Close)
+	u.Setenv("OPENAI_BASE_URL="+model.URL, "ASSYNC_MCP_COMMAND=assync --demo mcp")
+	u.InitRepo()
+	return u, requestSize
+}
+
+func reportMedian(b *testing.B, times []time.Duration, unit string) {
+	b.Helper()
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(slices.Sorted(slices.Values(times))[len(times)/2].Seconds()*1000, unit)
+}
+
+func timePrompt(b *testing.B, u *user, args ...string) {
+	b.Helper()
+	var times []time.Duration
+	for b.Loop() {
+		start := time.Now()
+		running := u.terminal(args...).expect("> \x1b[39m\x1b[?7h") // the live prompt, not a past one
+		times = append(times, time.Since(start))
+		running.leave()
+	}
+	reportMedian(b, times, "ms")
+}
+
+func BenchmarkPrompt(b *testing.B) {
+	u, _ := newRegular(b)
+	timePrompt(b, u)
+}
+
+func BenchmarkResume(b *testing.B) {
+	u, _ := newRegular(b)
+	id := u.sessionIn(u.pipe(0, strings.Repeat("What is active?\n", 1000)).Stderr)
+	b.Run("1000 turns", func(b *testing.B) { timePrompt(b, u, "--resume", id) })
+}
+
+// BenchmarkTurn times from Enter to the next prompt, over 50 turns at each point.
+func BenchmarkTurn(b *testing.B) {
+	const sample = 50
+	u, requestSize := newRegular(b)
+	for b.Loop() {
+		running, full := u.terminal().expect("> "), 0
+		var times []time.Duration
+		for turn := range 1000 {
+			running.send("What is active?").expect("active?")
+			start := time.Now()
+			running.send("\r").expect("\r\nThe end.", "> ")
+			times = append(times, time.Since(start))
+			if requestSize.Load() < 256<<10 {
+				full = turn
+			}
+		}
+		running.leave()
+		reportMedian(b, times[:sample], "ms-at-start")
+		reportMedian(b, times[full:full+sample], "ms-when-full")
+		reportMedian(b, times[len(times)-sample:], "ms-at-1000")
+	}
+}
+
+// BenchmarkPythonStart times the imports alone, with which a chat on the Agents SDK begins.
+func BenchmarkPythonStart(b *testing.B) {
+	python := os.Getenv("BASELINE_PYTHON")
+	if python == "" {
+		b.Skip("set BASELINE_PYTHON to a Python that has openai-agents")
+	}
+	u := newUser(b, echo)
+	var times []time.Duration
+	for b.Loop() {
+		start := time.Now()
+		u.Must(python, "-c", "import agents, agents.mcp")
+		times = append(times, time.Since(start))
+	}
+	reportMedian(b, times, "ms")
+}
+
+// TestSoak runs the chat in this process, where its goroutines and heap can be counted.
+func TestSoak(t *testing.T) {
+	if os.Getenv("SOAK") == "" {
+		t.Skip("set SOAK=1 to run 1,000 turns")
+	}
+	u, _ := newRegular(t)
+	for _, variable := range u.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+	t.Chdir(u.Dir)
+	stdin, messages, _ := os.Pipe()
+	answers, stdout, _ := os.Pipe()
+	ended := make(chan error, 1)
+	go func() {
+		defer stdout.Close()
+		ended <- chat.Run(t.Context(), nil, stdin, stdout, os.Stderr)
+	}()
+	lines := bufio.NewScanner(answers)
+	after := func(turns int) (goroutines, descriptors, heap int) {
+		for range turns {
+			fmt.Fprintln(messages, "What is active?")
+			for lines.Scan() && lines.Text() != "The end." {
+			}
+		}
+		time.Sleep(100 * time.Millisecond) // for the last turn's goroutines to end
+		runtime.GC()
+		runtime.GC() // empties the pools
+		var memory runtime.MemStats
+		runtime.ReadMemStats(&memory)
+		open, _ := os.ReadDir("/dev/fd")
+		t.Logf("%d goroutines, %d descriptors, %d KiB of heap", runtime.NumGoroutine(), len(open), memory.HeapAlloc>>10)
+		return runtime.NumGoroutine(), len(open), int(memory.HeapAlloc)
+	}
+	goroutines, descriptors, heap := after(400) // the history is full by now
+	const slack = 128 << 10
+	if g, d, h := after(600); g > goroutines || d > descriptors || h > heap+slack {
+		t.Error("the chat grows")
+	}
+	messages.Close()
+	if err := <-ended; err != nil {
+		t.Error(err)
+	}
+}

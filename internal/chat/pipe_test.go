@@ -1,0 +1,240 @@
+//go:build unix
+
+package chat_test
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"assync/internal/testkit"
+	"assync/internal/testkit/fakemodel"
+)
+
+func TestPipeHoldsOnlyCheckedAnswers(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, fakemodel.InOrder(
+		fakemodel.Say("mission_001 is completed."), fakemodel.Say("mission_001 is \x1b[2Jactive."), fakemodel.Say("Yes.")))
+	got := u.pipe(0, "/help\nState?\n\n/usage\nSure?\n/exit\nunread\n")
+	equal(t, []string{got.Stdout}, "mission_001 is active.\nYes.\n")
+	has(t, got.Stderr, "/export", "1 turn, 2 requests: 200 input tokens (80 cached), 20 output tokens", "assync chat --resume session_")
+	equal(t, said(u.lastRequest(), "user"), "State?", "Sure?")
+	equal(t, said(u.lastRequest(), "assistant"), "mission_001 is \x1b[2Jactive.")
+}
+
+func TestPipeReadsTextAsPeopleSaveIt(t *testing.T) {
+	t.Parallel()
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("/EFFORT Low\r\né\r\ntwo\r\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, input := range []string{"\ufeff/effort low\r\n\r\n  é \r\ntwo", utf16} {
+		u := newUser(t, echo)
+		equal(t, []string{u.pipe(0, input).Stdout, u.lastRequest().Reasoning.Effort}, "Re: é\nRe: two\n", "low")
+	}
+}
+
+func TestFailedLineEndsOnlyItself(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, func(r fakemodel.Request) fakemodel.Reply {
+		switch r.Question() {
+		case "write":
+			return fakemodel.Call("assync_mission_delete", `{"key":"mission_001"}`)
+		case "fail":
+			return fakemodel.Fail(http.StatusBadRequest, "bad", "no such luck")
+		case "narrowed":
+			return fakemodel.Call("assync_mission_show", `{"key":"mission_001"}`)
+		}
+		return echo(r)
+	})
+	for line, cause := range map[string]string{
+		"write":                          "Tool assync_mission_delete not found",
+		"fail":                           "no such luck",
+		"/tools mission_list\nnarrowed":  "Tool assync_mission_show not found",
+		"/tools assync_mission_delete":   "only narrows",
+		"/effort huge":                   `no effort "huge"`,
+		"/model two words":               "not the name of a model",
+		"/nonsense":                      "no command /nonsense",
+		"/new please":                    "takes no argument",
+		"/export":                        "nothing to export",
+		"caf\xe9":                        "not UTF-8",
+		strings.Repeat("long ", 600_000): "INPUT_TOO_LARGE",
+	} {
+		got := u.pipe(1, line+"\n/etc/hosts is a message\n")
+		has(t, got.Stderr, cause)
+		equal(t, []string{got.Stdout}, "Re: /etc/hosts is a message\n")
+		equal(t, said(u.lastRequest(), "user"), "/etc/hosts is a message")
+	}
+}
+
+func TestToolsCannotPassTheConfiguredOnes(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	u.pipe(0, "/tools mission_list decision_list\none\n")
+	u.Write(u.path("agent.yaml"), "tools: [assync_status_show, assync_mission_list]\n")
+	has(t, u.pipe(1, "/tools decision_list\ntwo\n", "--continue").Stderr, "only narrows")
+	equal(t, u.lastRequest().ToolNames(), "assync_mission_list")
+	u.pipe(0, "/tools default\nthree\n", "--continue")
+	equal(t, u.lastRequest().ToolNames(), "assync_status_show", "assync_mission_list")
+}
+
+func TestEachTurnReadsTheLedgerAfresh(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	u.Setenv("ASSYNC_MCP_COMMAND=")
+	u.InitRepo()
+	u.Must("assync", "project", "register", ".", "--id", "project_shop")
+	u.Must("assync", "mission", "create", "Add a till")
+	chat := u.open()
+	for turn := range 5 {
+		title := fmt.Sprint("Paint shelf ", turn)
+		u.Must("assync", "mission", "create", title)
+		chat.send("News?\n").expect("Re: News?")
+		has(t, u.lastRequest().Output("assync_mission_list"), title)
+	}
+	id := u.sessionIn(chat.send("/exit\n").ends(0))
+	u.pipe(0, "News?\n", "--resume", id)
+
+	first, log := u.model.Requests()[0].Body, u.read(u.path("sessions", id+".jsonl"))
+	copies := strings.Count(first, "Add a till")
+	if strings.Count(u.lastRequest().Body, "Add a till") > copies || strings.Count(log, "Add a till") != copies {
+		t.Errorf("copies of the ledger pile up:\n%s", log)
+	}
+	equal(t, []int{strings.Count(log, `"tool_call"`), strings.Count(log, `"tool_result"`)}, 6*4, 6*4)
+}
+
+func serverPIDs(u *user, log string) (pids []int) {
+	for _, found := range regexp.MustCompile(`(?m)^pid (\d+)`).FindAllStringSubmatch(u.read(log), -1) {
+		pid, _ := strconv.Atoi(found[1])
+		pids = append(pids, pid)
+	}
+	return pids
+}
+
+func TestServerStartsAgain(t *testing.T) {
+	t.Parallel()
+	for flag, cause := range map[string]string{"-die": "the disk is on fire", "-hang": "TIMEOUT"} {
+		u := newUser(t, func(r fakemodel.Request) fakemodel.Reply {
+			if r.Question() == "look" {
+				return lookUp(r)
+			}
+			return echo(r)
+		})
+		log := filepath.Join(t.TempDir(), "server.log")
+		got := u.pipe(1, "one\nlook\ntwo\n", "--timeout=3s", "--server", "standin -log "+log+" "+flag+" assync_mission_show")
+		has(t, got.Stderr, cause)
+		equal(t, []string{got.Stdout}, "Re: one\nRe: two\n")
+		pids := serverPIDs(u, log)
+		if len(pids) != 2 || syscall.Kill(pids[0], 0) == nil || syscall.Kill(pids[1], 0) == nil {
+			t.Errorf("%s: want two servers, both gone, not %v", flag, pids)
+		}
+		lacks(t, u.read(log), testkit.Key)
+	}
+}
+
+func TestServerThatFailsAtStartGetsAnotherTry(t *testing.T) {
+	t.Parallel()
+	for cause, failure := range map[string]string{
+		"No module named 'assync'":         `printf "No module \033]0;title\007named 'assync'\n" >&2; exit 1`,
+		"did not finish the MCP handshake": "exec sleep 60",
+	} {
+		t.Run(cause, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t, echo)
+			server := u.Write("server", "#!/bin/sh\nif [ ! -e tried ]; then touch tried; "+failure+"; fi\nexec standin\n")
+			chat := u.terminal("--server", "sh "+server).expect("warning:", cause, "The next message tries").ask("hello")
+			chat.leave()
+			lacks(t, chat.raw(), "\x1b]")
+		})
+	}
+}
+
+func TestApproveThroughAPipe(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, lookUp)
+	equal(t, []string{u.pipe(0, "one\nY\ntwo\nthree\n", "--approve", "--no-prefetch").Stdout}, "Re: one\nRe: two\nRe: three\n")
+	requests := u.model.Requests()
+	has(t, requests[1].Output("assync_mission_show"), "Index the archive")
+	has(t, requests[3].Output("assync_mission_show"), "rejected")
+	has(t, requests[5].Output("assync_mission_show"), "rejected")
+}
+
+func TestSignalEndsAHungChat(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, lookUp)
+	log := u.Write("server.log", "")
+	chat := u.open("--server", "standin -hang assync_mission_show -log "+log).send("look\n")
+	eventually(t, "the call", func() bool { return strings.Contains(u.read(log), `"assync_mission_show"`) })
+	has(t, chat.signal(syscall.SIGTERM).ends(143), "TERMINATED", "--resume")
+	if syscall.Kill(serverPIDs(u, log)[0], 0) == nil {
+		t.Error("the server is still running")
+	}
+}
+
+func TestClosedPipes(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	reader, closed, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer closed.Close()
+	reader.Close()
+
+	cmd := u.chat()
+	cmd.Stdin, cmd.Stdout = strings.NewReader("one\ntwo\n"), closed
+	got := u.Start(cmd)()
+	has(t, got.Stderr, "OUTPUT_FAILED")
+	equal(t, []int{got.Status, len(u.model.Requests())}, 1, 1)
+	has(t, u.pipe(0, "", "sessions", "show", u.sessionIn(got.Stderr)).Stdout, "Re: one")
+
+	cmd = u.chat()
+	cmd.Stdin, cmd.Stderr = strings.NewReader("/help\nthree\n"), closed
+	equal(t, []testkit.Outcome{u.Start(cmd)()}, testkit.Outcome{Stdout: "Re: three\n"})
+	equal(t, []testkit.Outcome{u.Run("sh", "-c", "assync chat <&-")}, testkit.Outcome{})
+}
+
+func TestNowhereToSave(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	u.Setenv("ASSYNC_HOME=" + u.Write("a-file", ""))
+	has(t, u.pipe(2, "hello\n").Stderr, "SESSION_UNAVAILABLE", "ASSYNC_HOME")
+	u.Setenv("ASSYNC_HOME=", "HOME=")
+	has(t, u.pipe(2, "hello\n").Stderr, "SESSION_UNAVAILABLE", "neither ASSYNC_HOME nor HOME")
+	equal(t, []int{len(u.model.Requests())}, 0)
+}
+
+// A limit on the size of files fails a write midway, as a full disk does.
+func TestFullDiskShowsNoAnswerThatItLost(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	cmd := u.Command("sh", "-c", "ulimit -f 20; exec assync chat")
+	cmd.Stdin = strings.NewReader(strings.Repeat("more\n", 20))
+	got := u.Start(cmd)()
+	shown := strings.Count(got.Stdout, "Re: more")
+	if got.Status != 1 || shown == 0 || shown == 20 || len(u.model.Requests()) > shown+1 {
+		t.Fatalf("status %d, %d answers, %d requests", got.Status, shown, len(u.model.Requests()))
+	}
+	has(t, got.Stderr, "cannot save the session")
+	u.pipe(0, "after\n", "--continue")
+	u.pipe(0, "again\n", "--continue")
+	equal(t, []int{len(said(u.lastRequest(), "assistant"))}, shown+1)
+}
+
+func TestCompletion(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	has(t, u.pipe(0, "", "--completion", "bash").Stdout, "-C assync-chat assync-chat")
+	for line, want := range map[string]string{"assync-chat --res": "--resume", "assync-chat key se": "set"} {
+		u.Setenv("COMP_LINE=" + line)
+		equal(t, []string{u.Must("assync-chat")}, want)
+	}
+}

@@ -1,0 +1,174 @@
+//go:build unix
+
+package chat_test
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"assync/internal/testkit"
+	"assync/internal/testkit/fakemodel"
+)
+
+func TestTurnAndResume(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, lookUp)
+	chat := u.terminal().expect("> ").send("**one**\r").expect("status_show", `✓ assync_mission_show {"key":"mission_001"}`, "Re: \x1b[1mone")
+	id := u.sessionIn(chat.leave())
+	has(t, chat.raw(), "\x1b[?2004l")
+
+	u.Setenv("NO_COLOR=1")
+	chat = u.terminal("--resume", id).expect("1 turn", "Re: ", "> ").send("\x1b[A again\r").expect("Re: ", "again")
+	chat.leave()
+	equal(t, said(u.lastRequest(), "user"), "**one**", "**one** again")
+	lacks(t, chat.raw(), "\x1b[36m")
+}
+
+func TestEachSettingReachesTheNextRequestAndStays(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	settings := func() []string {
+		r := u.lastRequest()
+		return []string{r.Model, r.Reasoning.Effort, r.Instructions[:10], fmt.Sprint(len(r.Tools))}
+	}
+	chat := u.terminal().expect("> ")
+	for _, step := range [][]string{
+		{"/model", "gpt-5.4-mini", "none", "You answer", "7"},
+		{"/mo\tgpt-5", "gpt-5", "minimal", "You answer", "7"},
+		{"/effort high", "gpt-5", "high", "You answer", "7"},
+		{"/system In French.", "gpt-5", "high", "In French.", "7"},
+		{"/tools status_show, assync_mission_list", "gpt-5", "high", "In French.", "2"},
+	} {
+		chat.send(step[0] + "\r").ask("now")
+		equal(t, settings(), step[1:]...)
+	}
+	chat.leave()
+	u.pipe(0, "now\n", "--continue")
+	equal(t, settings(), "gpt-5", "high", "In French.", "2")
+	u.pipe(0, "/effort default\n/system default\n/tools default\nnow\n", "--continue", "--model", "gpt-5.5")
+	equal(t, settings(), "gpt-5.5", "none", "You answer", "7")
+}
+
+func TestApprovedAndRejectedCalls(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, lookUp)
+	log := u.Write("server.log", "")
+	chat := u.terminal("--approve", "--server", "standin -log "+log).expect("> ").send("look\r")
+	for _, step := range [][2]string{
+		{"status_show?", "y"}, {"mission_list?", "xN"}, {"execution_handoff_list?", "Y"}, {"decision_list?", "y"},
+		{`mission_show {"key":"mission_001"}?`, "n"},
+	} {
+		chat.expect("Run assync_" + step[0]).send(step[1])
+	}
+	chat.expect("Re: look").send("again\r").expect("Run ").send("\x03").expect("Stopped.").leave()
+	has(t, u.lastRequest().Output("assync_status_show"), "project_atlas")
+	has(t, u.lastRequest().Output("assync_mission_list"), "rejected")
+	has(t, u.lastRequest().Output("assync_mission_show"), "rejected")
+	equal(t, []int{strings.Count(u.read(log), "tools/call")}, 3)
+	lacks(t, u.read(log), "assync_mission_")
+}
+
+func TestPastedLinesAreOneMessage(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, fakemodel.InOrder(fakemodel.Say("Noted.")))
+	long := strings.Repeat("日本語の\tテキスト\r", 8000) + "end"
+	chat := u.terminal().expect("> ")
+	for keys, want := range map[string]string{
+		"\x1b[200~one\r\ntwo\rthree\x1b[201~": "one\ntwo\nthree",
+		"\x1b[200~" + long + "\x1b[201~":      strings.ReplaceAll(long, "\r", "\n"),
+		"not\r\rmarked\r\nas a paste":         "not\n\nmarked\nas a paste",
+		"typed\x1b\rlines":                    "typed\nlines",
+		"dropped\x03wrld\x02\x02\x02o\x01é ":  "é world",
+	} {
+		chat.send(keys+"\r").expect("Noted.", "> ")
+		equal(t, []string{u.lastRequest().Question()}, want)
+	}
+	chat.leave()
+	equal(t, []int{len(u.model.Requests())}, 5)
+}
+
+// drafting streams text, and finishes with reply once it is released.
+func drafting(text string, release <-chan struct{}, reply fakemodel.Reply) fakemodel.Reply {
+	return func(w http.ResponseWriter, r fakemodel.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprintf(w, "data: {\"type\":\"response.output_text.delta\",\"delta\":\"%s\"}\n\n", text)
+		_ = http.NewResponseController(w).Flush()
+		<-release
+		reply(w, r)
+	}
+}
+
+func TestCtrlCStopsOnlyTheTurn(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, fakemodel.InOrder(
+		drafting(`half \u001b]0;title\u0007done`, t.Context().Done(), fakemodel.Say("late")),
+		fakemodel.Fail(http.StatusBadRequest, "bad", "no \x1b]0;title\aluck"),
+		fakemodel.Call("assync_mission_show", `{"key":"`+"\u009b2J"+`"}`),
+		fakemodel.Say("Re: three")))
+	chat := u.terminal().expect("> ").send("one\r").expect("half done", "not checked").send("\x03").expect("Stopped.")
+	chat.send("two\r").expect("no luck").ask("three").leave()
+	equal(t, said(u.lastRequest(), "user"), "three")
+	lacks(t, chat.raw(), "\x1b]", "\u009b")
+}
+
+func TestTerminalIsRestoredAfterASignal(t *testing.T) {
+	t.Parallel()
+	chat := newUser(t, echo).terminal().expect("> ").signal(syscall.SIGTERM)
+	chat.expect("\x1b[?2004l", "TERMINATED: stopped by a signal (terminated)\r\n").ends(143) // raw mode would add no \r
+}
+
+func TestNoHelperProgramRuns(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	for _, program := range []string{"tmux", "dbus-launch"} {
+		u.Write("bin/"+program, "#!/bin/sh\necho "+program+" ran >"+u.path("ran")+"\n")
+	}
+	u.Setenv("PATH="+filepath.Join(u.Dir, "bin")+":"+testkit.Bin(t), "TMUX=set", "DBUS_SESSION_BUS_ADDRESS=", "XDG_RUNTIME_DIR="+u.Home)
+	u.terminal().expect("> ").ask("hello").leave()
+	has(t, u.pipe(2, "", "key", "delete").Stderr, "KEYCHAIN_UNAVAILABLE")
+	lacks(t, u.stored(), " ran\n")
+}
+
+// Only a real terminal shows what is left after the erasing.
+func TestTallDraftLeavesNoTrace(t *testing.T) {
+	t.Parallel()
+	need(t, "tmux")
+	release := make(chan struct{}, 1)
+	defer close(release)
+	u := newUser(t, fakemodel.InOrder(
+		drafting(strings.Repeat(`unchecked 日本語 words that are wider than the window is\n`, 200), release, fakemodel.Say("The **checked** answer."))))
+	u.Setenv("TMUX_TMPDIR="+shortTempDir(t), "LANG=C.UTF-8")
+	u.Must("tmux", "-f", os.DevNull, "new-session", "-d", "-x", "40", "-y", "12", "assync", "chat")
+	defer u.Run("tmux", "kill-server")
+	shows := func(text string) (screen string) {
+		eventually(t, text, func() bool {
+			screen = u.Must("tmux", "capture-pane", "-p", "-J", "-S", "-")
+			return strings.Contains(screen, text)
+		})
+		return screen
+	}
+	shows(">")
+	u.Must("tmux", "send-keys", "question", "Enter")
+	has(t, shows("Draft"), "unchecked")
+	u.Must("tmux", "resize-window", "-x", "30")
+	release <- struct{}{}
+	screen := shows("The checked answer.")
+	has(t, screen, "> question")
+	lacks(t, screen, "unchecked", "window", "Draft")
+}
+
+// shortTempDir can hold a socket, whose path has a low limit.
+func shortTempDir(t *testing.T) string {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "chat") //nolint:usetesting // t.TempDir is too long.
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	return dir
+}
