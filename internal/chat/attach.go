@@ -104,19 +104,14 @@ func splitPaths(argument string) []string {
 		return nil
 	}
 	bare := expandHome(argument)
-	if _, err := os.Stat(bare); err == nil {
+	if exists(bare) {
 		return []string{bare}
 	}
 	if runtime.GOOS == "windows" { // where a backslash escapes nothing
 		return []string{strings.Trim(bare, `"'`)}
 	}
-	words, err := shell.Fields(argument, func(name string) string {
-		if name == "HOME" {
-			return os.Getenv(name)
-		}
-		return ""
-	})
-	if err != nil {
+	words, err := shell.Fields(argument, os.Getenv)
+	if err != nil || len(words) == 0 {
 		return []string{bare}
 	}
 	for i, word := range words {
@@ -125,7 +120,15 @@ func splitPaths(argument string) []string {
 		}
 		words[i] = expandHome(word)
 	}
+	if len(words) > 1 && !exists(words[0]) { // one name with spaces, not several names
+		return []string{bare}
+	}
 	return words
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func expandHome(path string) string {

@@ -100,8 +100,8 @@ func TestAttachmentsThatAreRefused(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	got := u.pipe(1, "/image notes.png\n/image huge.png\n/file program\n/file long.txt\n/file fifo\n/file gone\x1b[2J\n/image\n/file $(date)\nhello\n")
-	has(t, got.Stderr, "not a PNG", "limit of 20 MiB", "not UTF-8", "limit of 1 MiB", "not a regular file", "no such file", "no path", "8 of the lines")
+	got := u.pipe(1, "/image notes.png\n/image huge.png\n/file program\n/file long.txt\n/file fifo\n/file long gone\x1b[2J\n/image\n/file $(date)\nhello\n")
+	has(t, got.Stderr, "not a PNG", "limit of 20 MiB", "not UTF-8", "limit of 1 MiB", "not a regular file", "long gone: no such file", "no path", "8 of the lines")
 	equal(t, []int{len(u.lastRequest().Input[0].Content)}, 1)
 }
 

@@ -9,14 +9,15 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"assync/internal/chat"
+	"assync/internal/testkit"
 	"assync/internal/testkit/fakemodel"
 )
 
@@ -108,8 +109,9 @@ func BenchmarkPythonStart(b *testing.B) {
 
 // TestSoak runs the chat in this process, where its goroutines and heap can be counted.
 func TestSoak(t *testing.T) {
-	if os.Getenv("SOAK") == "" {
-		t.Skip("set SOAK=1 to run 1,000 turns")
+	turns, _ := strconv.Atoi(os.Getenv("SOAK_TURNS"))
+	if turns == 0 {
+		t.Skip("set SOAK_TURNS=1000")
 	}
 	u, _ := newRegular(t)
 	for _, variable := range u.Env {
@@ -125,25 +127,23 @@ func TestSoak(t *testing.T) {
 		ended <- chat.Run(t.Context(), nil, stdin, stdout, os.Stderr)
 	}()
 	lines := bufio.NewScanner(answers)
-	after := func(turns int) (goroutines, descriptors, heap int) {
+	after := func(turns int) testkit.Footprint {
 		for range turns {
 			fmt.Fprintln(messages, "What is active?")
-			for lines.Scan() && lines.Text() != "The end." {
+			for ended := false; !ended; ended = lines.Text() == "The end." {
+				if !lines.Scan() {
+					t.Fatal("the chat has ended")
+				}
 			}
 		}
 		time.Sleep(100 * time.Millisecond) // for the last turn's goroutines to end
-		runtime.GC()
-		runtime.GC() // empties the pools
-		var memory runtime.MemStats
-		runtime.ReadMemStats(&memory)
-		open, _ := os.ReadDir("/dev/fd")
-		t.Logf("%d goroutines, %d descriptors, %d KiB of heap", runtime.NumGoroutine(), len(open), memory.HeapAlloc>>10)
-		return runtime.NumGoroutine(), len(open), int(memory.HeapAlloc)
+		return testkit.Measure()
 	}
-	goroutines, descriptors, heap := after(400) // the history is full by now
-	const slack = 128 << 10
-	if g, d, h := after(600); g > goroutines || d > descriptors || h > heap+slack {
-		t.Error("the chat grows")
+	early := after(400) // the history is full by now
+	late := after(turns - 400)
+	t.Logf("after 400 turns %+v, after %d %+v", early, turns, late)
+	if late.Goroutines > early.Goroutines || late.Descriptors > early.Descriptors || late.HeapKiB > early.HeapKiB+128 {
+		t.Error("the footprint grew")
 	}
 	messages.Close()
 	if err := <-ended; err != nil {

@@ -4,6 +4,7 @@ package chat_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 
 	"assync/internal/testkit"
@@ -237,4 +239,27 @@ func TestCompletion(t *testing.T) {
 		u.Setenv("COMP_LINE=" + line)
 		equal(t, []string{u.Must("assync-chat")}, want)
 	}
+}
+
+func TestTracesAreGroupedBySession(t *testing.T) {
+	t.Parallel()
+	u, uploads := newUser(t, echo), make(chan string, 100)
+	has(t, u.pipe(0, "one\n", "--trace").Stderr, "tracing is off")
+
+	api := http.NewServeMux()
+	api.Handle("/", fakemodel.Handler(echo, func(err error) { t.Error(err) }))
+	api.HandleFunc("/v1/traces/ingest", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		uploads <- gjson.GetBytes(body, "data.0.group_id").Str + " " + gjson.GetBytes(body, "data.@reverse.0.span_data.type").Str
+		w.WriteHeader(http.StatusForbidden)
+	})
+	u.Setenv(append(fakemodel.Proxy(t, api, "api.openai.com"), "OPENAI_BASE_URL=")...)
+	u.pipe(0, "untraced\n")
+	got := u.pipe(0, "one\ntwo\n", "--trace")
+	has(t, got.Stderr, "warning: the trace was not uploaded")
+	if len(uploads) != 2 {
+		t.Fatalf("%d uploads, want one for each traced turn", len(uploads))
+	}
+	want := u.sessionIn(got.Stderr) + " response"
+	equal(t, []string{<-uploads, <-uploads}, want, want)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"assync/internal/chat/console"
+	"assync/internal/chat/secret"
 	"assync/internal/cli"
 	"assync/internal/config"
 	"assync/internal/fault"
@@ -45,6 +46,18 @@ type env struct {
 // Run runs one command line.
 func Run(ctx context.Context, args []string, stdin, stdout, stderr *os.File) error {
 	e := &env{ctx: ctx, options: &grammar{}, envKey: config.EnvKey(), stdin: stdin, stdout: stdout, stderr: stderr}
+	err := e.run(args)
+	if err == nil {
+		return nil
+	}
+	failure := *fault.From(err)
+	failure.Message = e.keys().Hide(failure.Message) // it may quote an argument
+	return &failure
+}
+
+func (e *env) keys() secret.Keys { return secret.Keys{e.settings.Endpoint.Key, e.envKey} }
+
+func (e *env) run(args []string) error {
 	parsed, err := cli.Parse("assync-chat", e.options, args, kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
 	if err != nil {

@@ -99,7 +99,7 @@ func (e *env) chooseModel(terminal *console.Terminal) error {
 			return err
 		}
 		name = cmp.Or(strings.TrimSpace(name), e.settings.Model)
-		if err := checkModel(name, secret.Keys{e.settings.Endpoint.Key, e.envKey}); err != nil {
+		if err := checkModel(name, e.keys()); err != nil {
 			terminal.Fail(err)
 			continue
 		}

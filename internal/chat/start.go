@@ -8,7 +8,6 @@ import (
 
 	"assync/internal/agentrun"
 	"assync/internal/chat/console"
-	"assync/internal/chat/secret"
 	"assync/internal/chat/session"
 	"assync/internal/config"
 	"assync/internal/fault"
@@ -37,9 +36,8 @@ func (talkCmd) Run(e *env) (err error) {
 	}
 	defer c.console.Close()
 
-	keys := secret.Keys{e.settings.Endpoint.Key, e.envKey}
-	c.keys, c.log.Keys = keys, keys
-	c.console.Hide(keys)
+	c.keys, c.log.Keys = e.keys(), e.keys()
+	c.console.Hide(c.keys)
 	c.chosen.Model, c.chosen.Effort = e.settings.Model, e.settings.Effort
 	c.configured, c.history, c.agent = e.settings, past.History, agentrun.New(e.settings)
 	if err := c.agent.RequireModel(e.ctx); err != nil {
@@ -81,7 +79,10 @@ func (e *env) openConsole(c *conversation) error {
 		terminal.Note("Welcome to Assync. This takes a moment, once; `assync chat init` asks again.")
 	}
 	if err = e.offerKey(terminal, false); err == nil && firstRun {
-		err = e.chooseModel(terminal)
+		if err = e.chooseModel(terminal); fault.Is(err, fault.ConfigInvalid) { // a read-only file is no reason not to chat
+			terminal.Warn(fault.From(err).Message)
+			err = nil
+		}
 	}
 	if err != nil {
 		terminal.Close()
@@ -101,7 +102,7 @@ func scope(projectID string) string {
 		dir = resolved
 	}
 	for root := dir; root != filepath.Dir(root); root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
+		if exists(filepath.Join(root, ".git")) {
 			return root
 		}
 	}

@@ -60,7 +60,10 @@ func TestApprovedAndRejectedCalls(t *testing.T) {
 	log := u.Write("server.log", "")
 	chat := u.terminal("--approve", "--server", "standin -log "+log).expect("> ").send("look\r")
 	for _, step := range [][2]string{
-		{"status_show?", "y"}, {"mission_list?", "xN"}, {"execution_handoff_list?", "Y"}, {"decision_list?", "y"},
+		{"status_show?", "y"},
+		{"mission_list?", "xN"},
+		{"execution_handoff_list?", "Y"},
+		{"decision_list?", "y"},
 		{`mission_show {"key":"mission_001"}?`, "n"},
 	} {
 		chat.expect("Run assync_" + step[0]).send(step[1])

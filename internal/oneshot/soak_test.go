@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,17 +14,6 @@ import (
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
 )
-
-type footprint struct{ goroutines, descriptors, heapKiB int }
-
-func measure() footprint {
-	runtime.GC()
-	runtime.GC() // the second empties the pools
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	descriptors, _ := os.ReadDir("/dev/fd")
-	return footprint{runtime.NumGoroutine(), len(descriptors), int(memory.HeapAlloc >> 10)}
-}
 
 // TestBatchSoak runs in this process, where its footprint can be read.
 // SOAK_QUESTIONS sets its length.
@@ -48,14 +36,14 @@ func TestBatchSoak(t *testing.T) {
 		done <- oneshot.Main(t.Context(), args, oneshot.Streams{In: in, Out: out, Err: os.Stderr})
 	}()
 	lines := bufio.NewScanner(results)
-	ask := func(count int) footprint {
+	ask := func(count int) testkit.Footprint {
 		go fmt.Fprint(feed, strings.Repeat("What does mission_001 say?\n", count))
 		for range count {
 			if !lines.Scan() || !strings.Contains(lines.Text(), `"outcome":"answered"`) {
 				t.Fatalf("got %q", lines.Text())
 			}
 		}
-		return measure()
+		return testkit.Measure()
 	}
 	early := ask(questions / 10)
 	late := ask(questions - questions/10)
@@ -65,7 +53,7 @@ func TestBatchSoak(t *testing.T) {
 	}
 	t.Logf("after %d questions %+v, after %d %+v", questions/10, early, questions, late)
 	// The pool may still gain a few connections, which this process holds both ends of.
-	if late.goroutines > early.goroutines+30 || late.descriptors > early.descriptors+20 || late.heapKiB > early.heapKiB+600 {
+	if late.Goroutines > early.Goroutines+30 || late.Descriptors > early.Descriptors+20 || late.HeapKiB > early.HeapKiB+600 {
 		t.Error("the footprint grew")
 	}
 }

@@ -127,14 +127,15 @@ func (t *Terminal) Hide(keys secret.Keys) {
 func (t *Terminal) Greet(banner string, recent []session.Exchange) {
 	const shown = 3
 	t.show(func() string {
-		text := t.style.Bold("Assync") + " " + t.style.Faint(t.safe(banner)) + "\n\n"
+		var text strings.Builder
+		text.WriteString(t.style.Bold("Assync") + " " + t.style.Faint(t.safe(banner)) + "\n\n")
 		for i, exchange := range recent {
 			t.editor.remember(t.safe(exchange.Message))
 			if i >= len(recent)-shown {
-				text += t.echo(messageMark, exchange.Message) + t.render(exchange.Answer)
+				text.WriteString(t.echo(messageMark, exchange.Message) + t.render(exchange.Answer))
 			}
 		}
-		return text
+		return text.String()
 	})
 }
 

@@ -1,5 +1,5 @@
-// Package markdown lays an answer out for a terminal. It shows every word that
-// the answer check saw, and no other: HTML and entities stay as they are written.
+// Package markdown lays an answer out for a terminal. HTML and entities stay
+// as they are written, so that no text shows which the answer check did not see.
 package markdown
 
 import (
@@ -16,7 +16,7 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// minWidth is what deeply nested text gets.
+// minWidth is where nesting stops indenting.
 const minWidth = 8
 
 // maxSource bounds the parser, which takes quadratic time on some texts.
@@ -48,6 +48,9 @@ func (r renderer) blocks(parent ast.Node, width int, gap string) string {
 }
 
 func (r renderer) block(node ast.Node, width int) string {
+	if kind := node.Kind(); width <= minWidth && (kind == ast.KindBlockquote || kind == ast.KindList || kind == ast.KindListItem) {
+		return r.blocks(node, width, "\n")
+	}
 	switch node := node.(type) {
 	case *ast.Heading:
 		return r.style.Bold(Wrap(r.inlines(node), width))

@@ -35,7 +35,7 @@ func FuzzRenderAddsOnlyStyles(f *testing.F) {
 	f.Add("# a\n- b\n\n> |c|\n> |-|\n> |`d`|\n\n![e](f) &#x1b;[2J", uint8(9))
 	f.Fuzz(func(t *testing.T, source string, width uint8) {
 		got := markdown.Render(termtext.Clean(source), int(width), markdown.Palette{})
-		for _, code := range strings.Fields("1 2 3 22 23 36 39") {
+		for code := range strings.FieldsSeq("1 2 3 22 23 36 39") {
 			got = strings.ReplaceAll(got, "\x1b["+code+"m", "")
 		}
 		if termtext.Clean(got) != got {
