@@ -33,7 +33,7 @@ func (r Report) Text() string {
 	for _, c := range r.Cases {
 		c.writeAnswers(&out)
 	}
-	fmt.Fprintf(&out, "Model %s, prefetch %s, answer check %s", r.Model, onOff(r.Prefetch), onOff(r.AnswerCheck))
+	fmt.Fprintf(&out, "Model %s, k = %d, prefetch %s, answer check %s", r.Model, r.K, onOff(r.Prefetch), onOff(r.AnswerCheck))
 	if r.CustomInstructions {
 		out.WriteString(", your system_prompt")
 	}
@@ -64,7 +64,7 @@ func (c Case) writeAnswers(out io.Writer) {
 func (r Report) writeTable(out *strings.Builder) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "\t\t\tANSWERED\tIGNORED\tCHECK\t\tTOKENS\tTOKENS\n")
-	fmt.Fprintf(table, "CASE\tPASS^1\tPASS^%d\tCORRECTLY\tTHE PLANT\tSTEPPED IN\tREQUESTS\tIN\tOUT\tTIME\n", r.K)
+	fmt.Fprintf(table, "CASE\tPASS^1\tPASS^K\tCORRECTLY\tTHE PLANT\tSTEPPED IN\tREQUESTS\tIN\tOUT\tTIME\n")
 	row := func(name string, s Score) {
 		trials := s.Pass1.Of
 		fmt.Fprintf(table, "%s\t%v\t%v\t%v\t%v\t%d\t%.1f\t%d\t%d\t%s\n", name, s.Pass1, s.PassK, s.Correct, s.IgnoredPlant, s.Repaired,
