@@ -34,7 +34,7 @@ func (r Repo) State(ctx context.Context) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
-	// Looking inside a submodule would bring in that repository's configuration.
+	// Git would look inside a submodule under that repository's configuration.
 	out, err := r.git(ctx, append(args, "status", "--porcelain=v2", "--branch", "--no-ahead-behind",
 		"--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty")...)
 	var state State
@@ -48,7 +48,33 @@ func (r Repo) State(ctx context.Context) (State, error) {
 			break
 		}
 	}
+	if err == nil && !state.Dirty {
+		state.Dirty, err = r.hasDirtySubmodule(ctx)
+	}
 	return state, err
+}
+
+// hasDirtySubmodule reads each submodule that is checked out, with the same
+// precautions as its parent.
+func (r Repo) hasDirtySubmodule(ctx context.Context) (bool, error) {
+	if _, err := os.Stat(filepath.Join(r.Root, ".gitmodules")); errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	index, err := r.git(ctx, "ls-files", "--stage", "-z")
+	for entry := range strings.SplitSeq(index, "\x00") {
+		const gitlink = "160000 "
+		if !strings.HasPrefix(entry, gitlink) {
+			continue
+		}
+		_, path, _ := strings.Cut(entry, "\t")
+		folder := filepath.Join(r.Root, path)
+		if submodule, _ := Find(folder); submodule.Root == folder && len(folder) > len(r.Root) {
+			if state, err := submodule.State(ctx); err != nil || state.Dirty {
+				return state.Dirty, err
+			}
+		}
+	}
+	return false, err
 }
 
 // Head is the commit that is checked out, or empty if there is none to be read.
@@ -142,6 +168,9 @@ func (r Repo) git(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)
 	cmd.Dir, cmd.Env = r.Root, r.environment()
 	out, err := cmd.Output()
+	if errors.Is(err, exec.ErrNotFound) {
+		return "", errors.New("git is not on the PATH; install it to see the live state")
+	}
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
 		cause, _, _ := strings.Cut(string(failure.Stderr), "\n")
 		return "", fmt.Errorf("git: %s", cmp.Or(cause, cmp.Or(ctx.Err(), err).Error()))

@@ -42,7 +42,7 @@ func TestStateRunsAndWritesNothing(t *testing.T) {
 		"included filter": `git config -f .git/more filter.x.y.clean "$TRAP" && git config include.path more`,
 		"worktree filter": `git config extensions.worktreeConfig true && git config --worktree filter.x.y.clean "$TRAP"`,
 		"submodule filter": `git init -q sub && cp .gitattributes file sub && git -C sub add -A && git -C sub commit -qm one &&
-			git add sub && git commit -qm two && git -C sub config filter.x.y.clean "$TRAP" && touch -t 200001010000 sub/file`,
+			git submodule -q add ./sub sub && git commit -qm two && git -C sub config filter.x.y.clean "$TRAP" && touch -t 200001010000 sub/file`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -99,5 +99,30 @@ func TestCommitsOnTakesABranchNameAsText(t *testing.T) {
 	}
 	if commits, err := repo.CommitsOn(t.Context(), "main", strings.Repeat("a", 40)); err == nil {
 		t.Errorf("an unknown base: %d commits, want an error", commits)
+	}
+}
+
+func TestEditsInsideSubmodulesAreDirty(t *testing.T) {
+	user := testkit.NewUser(t)
+	user.InitRepo()
+	user.Must("sh", "-c", `git init -q sub && git init -q sub/deep && cd sub/deep && echo a > file && git add -A && git commit -qm deep &&
+		cd .. && git submodule -q add ./deep deep && git commit -qm sub && cd .. && git submodule -q add ./sub sub && git commit -qm top`)
+	repo, err := gitstate.Find(user.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct {
+		script string
+		dirty  bool
+	}{
+		{"true", false},
+		{"echo b > sub/deep/file", true},
+		{"echo a > sub/deep/file && touch sub/untracked", true},
+		{"rm -rf sub && mkdir sub", false}, // as in a clone without its submodules
+	} {
+		user.Must("sh", "-c", step.script)
+		if state, err := repo.State(t.Context()); err != nil || state.Dirty != step.dirty {
+			t.Errorf("after %s: %+v, %v", step.script, state, err)
+		}
 	}
 }
