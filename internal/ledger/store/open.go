@@ -49,35 +49,45 @@ func connect(source string) (*sql.DB, error) {
 type opener func(context.Context) (*sql.DB, error)
 
 // open fills slot on first use. A failure is not remembered.
-func (s *Store) open(ctx context.Context, slot **sql.DB, opener opener) (*sql.DB, error) {
+func (s *Store) open(ctx context.Context, slot **sql.DB, opener opener) (_ *sql.DB, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if *slot != nil {
-		return *slot, nil
-	}
 	if s.path == memory {
-		db, err := s.inMemory(ctx, "", s.fill)
-		s.reader, s.writer = db, db
-		return db, err
+		if *slot == nil {
+			*slot, err = s.inMemory(ctx, "", s.fill)
+			s.reader, s.writer = *slot, *slot
+		}
+		return *slot, err
 	}
-	if found, err := s.exists(); err != nil {
+	file, err := s.stat()
+	if err != nil {
 		return nil, err
-	} else if !found {
-		return nil, fault.New(ledger.Missing, "there is no ledger yet, so no project is registered").WithHint(ledger.RegisterHint)
 	}
-	db, err := opener(ctx)
-	if err == nil {
+	// A server outlives a restore, and must not go on with the file that was removed.
+	if !os.SameFile(file, s.file) {
+		_ = s.disconnect() // Every write to it was committed.
+		s.reader, s.writer, s.file = nil, nil, file
+	}
+	if file == nil {
+		return nil, fault.New(ledger.Missing, "there is no ledger yet").WithHint(ledger.RegisterHint)
+	}
+	if *slot == nil {
+		db, err := opener(ctx)
+		if err != nil {
+			return nil, err
+		}
 		*slot = db
 	}
-	return db, err
+	return *slot, nil
 }
 
-func (s *Store) exists() (bool, error) {
+// stat returns nil if there is no ledger.
+func (s *Store) stat() (fs.FileInfo, error) {
 	info, err := os.Stat(s.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
+	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return nil, nil
 	}
-	return err == nil && info.Size() > 0, err
+	return info, err
 }
 
 func (s *Store) openReader(ctx context.Context) (*sql.DB, error) {
@@ -145,7 +155,11 @@ func (s *Store) Create(ctx context.Context) error {
 	if s.path == memory {
 		return nil
 	}
-	if found, err := s.exists(); found || err != nil {
+	return s.explain(s.create(ctx))
+}
+
+func (s *Store) create(ctx context.Context) error {
+	if file, err := s.stat(); file != nil || err != nil {
 		return err
 	}
 	if s.readOnly {
@@ -159,16 +173,18 @@ func (s *Store) Create(ctx context.Context) error {
 		return err
 	}
 	defer lock.Close()
-	if found, err := s.exists(); found || err != nil {
+	if file, err := s.stat(); file != nil || err != nil {
 		return err
 	}
 	draft := s.path + ".new"
 	if err := s.build(ctx, draft); err != nil {
-		return s.explain(err)
-	}
-	// SQLite would replay the log of a ledger that was deleted into the new one.
-	if err := os.Remove(s.path + "-wal"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
+	}
+	// SQLite would take the log and the index of a ledger that was deleted for the new one's.
+	for _, suffix := range []string{"-wal", "-shm"} {
+		if err := os.Remove(s.path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	return os.Rename(draft, s.path)
 }

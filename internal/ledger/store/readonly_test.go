@@ -132,3 +132,27 @@ func TestNewerFormatIsRefusedUntouched(t *testing.T) {
 	must(t, s.Close())
 	wantUnchanged(t, path, before)
 }
+
+func TestOpenStoreFollowsAReplacedFile(t *testing.T) {
+	path, _ := newFile(t)
+	server, person := New(path, false), New(path, false)
+	defer server.Close()
+	must(t, server.Update(t.Context(), addProject("project_old")))
+	projectNames(t, server)
+
+	must(t, os.Remove(path))
+	must(t, person.Create(t.Context()))
+	must(t, person.Update(t.Context(), addProject("project_b")))
+	must(t, server.Update(t.Context(), addProject("project_c")))
+	for _, s := range []*Store{server, person} {
+		if names := projectNames(t, s); names != "project_bproject_c" {
+			t.Errorf("have %s", names)
+		}
+	}
+	must(t, person.Close())
+
+	must(t, os.RemoveAll(filepath.Dir(path)))
+	if err := server.Update(t.Context(), addProject("project_lost")); !fault.Is(err, ledger.Missing) {
+		t.Errorf("a write to a deleted ledger gave %v", err)
+	}
+}

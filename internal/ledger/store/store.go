@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"sync"
 	"time"
@@ -30,6 +31,8 @@ type Store struct {
 	// Reads have a connection of their own, so that they never queue behind a
 	// write that waits for another process.
 	reader, writer *sql.DB
+	// file is the one that they were opened on.
+	file fs.FileInfo
 }
 
 // New returns the ledger at path. If readOnly is set, SQLite opens it so, and
@@ -49,18 +52,20 @@ func InMemory(readOnly bool, fill func(context.Context, *Store) error) *Store {
 func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var err error
-	if s.reader != nil {
-		err = s.reader.Close()
-	}
-	if s.writer == nil {
-		return err
-	}
 	// A log that an import left large would slow every later reader's start.
-	if log, statErr := os.Stat(s.path + "-wal"); statErr == nil && log.Size() > largeLog && !s.readOnly {
+	if log, err := os.Stat(s.path + "-wal"); err == nil && log.Size() > largeLog && s.writer != nil && !s.readOnly {
 		_ = emptyLog(s.writer) // If another process is in the way, the next writer does it.
 	}
-	return errors.Join(err, s.writer.Close())
+	return s.disconnect()
+}
+
+func (s *Store) disconnect() (err error) {
+	for _, db := range []*sql.DB{s.reader, s.writer} {
+		if db != nil {
+			err = errors.Join(err, db.Close())
+		}
+	}
+	return err
 }
 
 // View runs fn on one snapshot of the ledger.
@@ -142,19 +147,22 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions
 	return tx.Commit()
 }
 
-// explain names the file and the next step for a failure of SQLite itself.
+// explain names the file and the next step for a failure of SQLite or the disk.
 func (s *Store) explain(err error) error {
+	const checkDisk = "Check that the ledger's folder is writable and that its disk has room, or set ASSYNC_HOME to another."
+	_, ofFile := errors.AsType[*fs.PathError](err)
 	switch code := resultCode(err); {
+	case ofFile:
+		return fault.New(ledger.Failed, "%v", err).WithHint(checkDisk)
 	case code == 0:
 		return err
 	case code == sqlite3.SQLITE_READONLY && s.readOnly:
 		return errReadOnly()
 	case code == sqlite3.SQLITE_NOTADB, code == sqlite3.SQLITE_CORRUPT:
 		return fault.New(ledger.Failed, "%s is damaged, or is no ledger: %v", s.path, err).
-			WithHint("Move the file aside, then restore a backup with `assync import FILE`.")
+			WithHint("Move it aside with its -wal file, then restore a backup with `assync import FILE`.")
 	default:
-		return fault.New(ledger.Failed, "%s: %v", s.path, err).
-			WithHint("Check that the folder is writable and that its disk has room.")
+		return fault.New(ledger.Failed, "%s: %v", s.path, err).WithHint(checkDisk)
 	}
 }
 
