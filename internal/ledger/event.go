@@ -38,7 +38,13 @@ type Change struct {
 	Field  string `json:"field"`
 	Before Value  `json:"before,omitempty"`
 	After  Value  `json:"after,omitempty"`
+	// Revision is set by a redaction. A copy of the record that lacks this
+	// revision may still hold the field's text.
+	Revision string `json:"revision,omitempty"`
 }
+
+// Redaction is the action of an event that blanked a field.
+const Redaction = "redact"
 
 // NewEvent records what the actor did to a record or a project.
 func (a Actor) NewEvent(at time.Time, action, projectID, recordID string, changes []Change) Event {

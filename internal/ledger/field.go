@@ -3,6 +3,7 @@ package ledger
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"assync/internal/fault"
 )
@@ -80,6 +81,18 @@ func (k Kind) Has(name string) bool {
 // Value is the content of a field: no text, one, or the items of a list.
 type Value []string
 
+// IsRedacted reports whether the value was removed.
+func (v Value) IsRedacted() bool { return slices.Equal(v, Value{Redacted}) }
+
+// Redact blanks the value, and reports whether it held any text.
+func (v *Value) Redact() bool {
+	if len(*v) == 0 || v.IsRedacted() {
+		return false
+	}
+	*v = Value{Redacted}
+	return true
+}
+
 // MarshalJSON writes a single text as a string, and several as an array.
 func (v Value) MarshalJSON() ([]byte, error) {
 	if len(v) == 1 {
@@ -112,15 +125,15 @@ func (r *Record) Text(name string) (Value, error) {
 	return nil, fault.New(Invalid, "%s has no text field %q; its text fields are %s", r.ID, Brief(name), Join(names))
 }
 
-// Redact blanks a field, unless it is empty.
-func (r *Record) Redact(name string) {
+// SetText replaces the value of a field that [Record.Text] returns.
+func (r *Record) SetText(name string, value Value) {
 	for _, f := range r.fields() {
 		switch {
-		case f.name != name || len(f.value()) == 0:
+		case f.name != name:
 		case f.list != nil:
-			*f.list = []string{Redacted}
+			*f.list = value
 		default:
-			*f.text = Redacted
+			*f.text = strings.Join(value, "")
 		}
 	}
 }

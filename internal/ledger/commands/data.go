@@ -32,7 +32,7 @@ type importCmd struct {
 func (c importCmd) Run(e *env) error {
 	file, err := c.open(e.stdin)
 	if err != nil {
-		return fault.New(ledger.Invalid, "%v", err)
+		return fault.New(ledger.Invalid, "%v", err).WithHint("Name a file of JSON Lines. Piped input, given as -, needs room in %s.", os.TempDir())
 	}
 	defer file.Close()
 	report, err := exchange.Import(e.ctx, e.service, file, c.options())
@@ -43,6 +43,9 @@ func (c importCmd) Run(e *env) error {
 		v.line("%d added, %d updated, %d skipped", report.Added, report.Updated, report.Skipped)
 		if report.Events > 0 {
 			v.line("Restored %s", plural(report.Events, "audit event"))
+		}
+		for _, field := range report.Redacted {
+			v.line("The file redacts a field that this ledger's history still holds. Run: assync redact %s %s", field.ID, field.Name)
 		}
 		for _, project := range report.NewProjects {
 			if project.Path != "" {
@@ -69,7 +72,7 @@ func (c importCmd) open(stdin io.Reader) (io.ReadCloser, error) {
 		}
 		defer file.Close()
 		if err == nil && info.IsDir() {
-			return nil, fmt.Errorf("%s is a folder; name a file of JSON Lines", c.File)
+			return nil, fmt.Errorf("%s is a folder", c.File)
 		}
 		stdin = file
 	}
@@ -135,6 +138,10 @@ func (c redactCmd) Run(e *env) error {
 		return err
 	}
 	return e.print(report, func(v *view) {
+		if !report.Blanked {
+			v.line("Nothing was redacted: %s of %s holds no text, present or past.", report.Field, report.ID)
+			return
+		}
 		v.line("Redacted %s of %s. Earlier exports still hold it.", report.Field, report.ID)
 		if len(report.StillIn) > 0 {
 			v.line("The same text is also in another field, present or past, of: %s", ledger.Join(report.StillIn))

@@ -9,9 +9,22 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/termtext"
 )
+
+// output tells a failure to print from a failure of the ledger.
+type output struct{ io.Writer }
+
+func (o output) Write(data []byte) (int, error) {
+	count, err := o.Writer.Write(data)
+	if err != nil {
+		return count, fault.New(fault.OutputFailed, "%v", err).
+			WithHint("The output is incomplete, but any change to the ledger was saved.")
+	}
+	return count, nil
+}
 
 // print writes value as JSON if that was asked for, and else lets draw lay it out.
 func (e *env) print(value any, draw func(*view)) error {

@@ -111,6 +111,7 @@ type auditCmd struct {
 }
 
 func (c auditCmd) Run(e *env) (err error) {
+	c.ID = strings.ToLower(c.ID)
 	if c.ID != "" && ledger.KindOf(c.ID) != "project" {
 		if c.ID, err = e.service.Expand(e.ctx, c.ID, ledger.Kinds()...); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
 
@@ -47,7 +48,7 @@ type grammar struct {
 	Decision      decisionCmd      `cmd:"" help:"Ask questions, and record their outcomes."`
 	Authorization authorizationCmd `cmd:"" help:"Grant or deny what agents ask for."`
 	Audit         auditCmd         `cmd:"" help:"List changes, newest first."`
-	Redact        redactCmd        `cmd:"" help:"Blank a pasted secret, in history too."`
+	Redact        redactCmd        `cmd:"" help:"Blank a field and all of its past values, for a pasted secret."`
 	Export        exportCmd        `cmd:"" help:"Write a project as JSON Lines."`
 	Import        importCmd        `cmd:"" help:"Merge JSON Lines into the ledger."`
 	MCP           mcpCmd           `cmd:"" name:"mcp" help:"Serve the ledger to a coding agent, over stdio."`
@@ -73,7 +74,7 @@ type env struct {
 // Main runs one command line, and returns the exit status: 1 if --fail-on
 // matched, and 2 for any failure.
 func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	e := &env{ctx: ctx, stdin: stdin, stdout: stdout}
+	e := &env{ctx: ctx, stdin: stdin, stdout: output{stdout}}
 	err := e.run(args)
 	if err == nil {
 		return 0
@@ -99,6 +100,10 @@ func (e *env) run(args []string) error {
 	parsed, err := e.parse(args)
 	if err != nil {
 		return err
+	}
+	// The parser puts U+FFFD in the place of each such byte, which would lose the text.
+	if at := slices.IndexFunc(args, func(arg string) bool { return !utf8.ValidString(arg) }); at >= 0 {
+		return fault.New(ledger.Invalid, "argument %d is not valid UTF-8", at+1).WithHint("Set the terminal, or convert the text, to UTF-8.")
 	}
 	if err := e.open(); err != nil {
 		return err

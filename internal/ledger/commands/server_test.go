@@ -62,7 +62,8 @@ func sampleUser(tb testing.TB) *testkit.User {
 	tb.Helper()
 	user := testkit.NewUser(tb)
 	user.InitRepo()
-	user.Must("assync", "import", user.Write("sample.jsonl", user.Must("assync", "--demo", "export")))
+	const twin = `{"kind":"decision","id":"decision_twin","question":"Sign them?"}`
+	user.Must("assync", "import", user.Write("sample.jsonl", user.Must("assync", "--demo", "export")+"\n"+twin))
 	user.Must("assync", "project", "register", user.Home, "--id", "project_empty")
 	return user
 }
@@ -86,7 +87,7 @@ func validCalls() map[string]string {
 		"assync_execution_handoff_create":     `{"mission_id":"mission_7f3a91c2","to":"reviewer"}`,
 		"assync_execution_handoff_transition": `{"id":"handoff_9e07a35c","state":"rejected"}`,
 		"assync_decision_propose":             `{"question":"Why?"}`,
-		"assync_decision_supersede":           `{"id":"decision_3a4e9d61","by":"decision_b8f2704e"}`,
+		"assync_decision_supersede":           `{"id":"decision_twin","by":"decision_b8f2704e"}`,
 		"assync_authorization_request":        `{"action":"cancel","target_id":"mission_7f3a91c2"}`,
 		"assync_project_register":             `{"path":".","name":"Renamed"}`,
 		"assync_project_remove":               `{"id":"project_empty"}`,

@@ -147,6 +147,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestBadLineIsNamedAndNothingIsImported(t *testing.T) {
 	s := newSide(t, project+`{"kind":"project","id":"project_b"}`+"\n"+`{"kind":"mission","id":"mission_b","title":"B"}`)
+	const event = `{"kind":"event","id":"event_1","project_id":"project_a","record_id":"project_a","actor":"a","via":"cli","action":"x",`
 	for _, bad := range []struct {
 		line, cause string
 		code        fault.Code
@@ -166,6 +167,8 @@ func TestBadLineIsNamedAndNothingIsImported(t *testing.T) {
 		{line: `{"kind":"mission","ref":"r","title":"` + strings.Repeat("x", ledger.MaxText+1) + `"}`, cause: "title is longer than"},
 		{line: strings.Repeat("x", 17<<20), cause: "the line is longer than"},
 		{line: `{"kind":"mission","created_at":"2026/01/02"}`, cause: `"2026/01/02" is no RFC 3339 time`},
+		{line: event + `"at":"9999-12-31T23:59:59-12:00"}`, cause: "the time 10000-01-01T11:59:59Z is outside"},
+		{line: event + `"at":"1970-01-01T00:00:00Z"}`, cause: "the time 1970-01-01T00:00:00Z is outside"},
 		{line: `{"kind":"event","id":"event_1"}`, cause: "each event needs"},
 		{`{"kind":"decision","ref":"r","question":"Q","mission_id":"mission_b"}`, "mission_b is not in project_a", ledger.NotFound},
 		{`{"kind":"mission","id":"mission_b","title":"T"}`, "mission_b already belongs to project_b", ledger.Conflict},

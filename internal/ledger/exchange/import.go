@@ -52,14 +52,26 @@ type Report struct {
 	// Events counts the audit events restored from a backup.
 	Events      int              `json:"events,omitempty"`
 	NewProjects []ledger.Project `json:"new_projects,omitempty"`
+	// Redacted lists the fields that the file blanked. An import does not alter
+	// history, so this ledger's log still holds their text.
+	Redacted []Field `json:"redacted,omitempty"`
+}
+
+// Field names one field of one record.
+type Field struct {
+	ID   string `json:"id"`
+	Name string `json:"field"`
 }
 
 type importer struct {
 	Options
 	Report
-	tx      *store.Tx
-	service ops.Service
-	now     time.Time
+	tx         *store.Tx
+	service    ops.Service
+	now        time.Time
+	redactions redactions
+	// outdated holds the open requests about records that the file has changed.
+	outdated []string
 	// backup is set once the file says that it brings its own audit events.
 	backup bool
 	// project is for the lines that name none.
@@ -74,9 +86,16 @@ func Import(ctx context.Context, service ops.Service, in io.Reader, options Opti
 		return Report{}, err
 	}
 	im := importer{Options: options, service: service, now: ledger.Now()}
-	err := service.Store.Update(ctx, func(tx *store.Tx) error {
+	err := service.Store.Update(ctx, func(tx *store.Tx) (err error) {
 		im.tx = tx
-		return im.readLines(in)
+		if im.redactions, err = readRedactions(tx); err != nil {
+			return err
+		}
+		if err := im.readLines(in); err != nil {
+			return err
+		}
+		// This comes last, since the file may bring the answer to a request.
+		return service.Expire(tx, im.outdated)
 	})
 	if err != nil {
 		return Report{}, err
@@ -98,8 +117,11 @@ func (im *importer) readLines(in io.Reader) error {
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return atLine(number, fault.New(ledger.Invalid, "the line is longer than the limit of %d MiB", maxLine>>20))
 	}
-	if lines.Err() != nil || im.conflictCount == 0 {
-		return lines.Err()
+	if lines.Err() != nil {
+		return atLine(number, fault.New(ledger.Invalid, "%v", lines.Err()).WithHint("Check that the file can be read."))
+	}
+	if im.conflictCount == 0 {
+		return nil
 	}
 	return fault.New(ledger.Conflict, "changed both here and in the file (%d in all): %s", im.conflictCount, ledger.Join(im.conflicts)).
 		WithHint("Nothing was imported. Run again with --ours to keep this ledger's copies, or --theirs to take the file's.")
@@ -147,6 +169,14 @@ func decode(line []byte, into any) error {
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(into); err != nil {
 		return ledger.InvalidJSON(err)
+	}
+	return nil
+}
+
+// tidyTime refuses a time that could not be stored or written out again.
+func tidyTime(at *time.Time) error {
+	if *at = at.UTC().Truncate(time.Millisecond); !at.IsZero() && (at.Year() < 1971 || at.Year() > 9998) {
+		return fault.New(ledger.Invalid, "the time %s is outside the years 1971 to 9998", at.Format(time.RFC3339))
 	}
 	return nil
 }
@@ -201,9 +231,10 @@ func (im *importer) readEvent(line []byte) error {
 	if err := decode(line, &in); err != nil {
 		return err
 	}
-	if err := in.Validate(); err != nil {
+	if err := cmp.Or(in.Validate(), tidyTime(&in.At)); err != nil {
 		return err
 	}
+	im.redactions.guardEvent(in.Event)
 	added, err := im.tx.RestoreEvent(in.Event)
 	if added {
 		im.Events++

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"time"
 
 	"assync/internal/fault"
 	"assync/internal/ledger"
@@ -32,7 +31,7 @@ func (im *importer) readRecord(kind ledger.Kind, line []byte) error {
 		im.Added++
 		theirs.CreatedAt = cmp.Or(theirs.CreatedAt, theirs.UpdatedAt, im.now)
 		theirs.UpdatedAt = cmp.Or(theirs.UpdatedAt, theirs.CreatedAt)
-		return im.put(&ledger.Record{}, theirs, !im.backup)
+		return im.add(theirs)
 	}
 	if !minimal {
 		return im.merge(ours, theirs, theirs.Includes(ours))
@@ -46,6 +45,7 @@ func (im *importer) readRecord(kind ledger.Kind, line []byte) error {
 	if err := overlay.Validate(); err != nil {
 		return err
 	}
+	im.redactions.guardRecord(ours, &overlay.Record)
 	if len(ledger.Diff(ours, &overlay.Record)) == 0 {
 		im.Skipped++
 		return nil
@@ -59,13 +59,8 @@ func decodeRecord(kind ledger.Kind, line []byte, in *recordLine) (err error) {
 	}
 	in.Kind = kind
 	in.Tidy()
-	for _, at := range []*time.Time{&in.CreatedAt, &in.UpdatedAt} {
-		if *at = at.UTC().Truncate(time.Millisecond); !at.IsZero() && (at.Year() < 1971 || at.Year() > 9998) {
-			return fault.New(ledger.Invalid, "the time %s is out of range", at.Format(time.RFC3339))
-		}
-	}
 	in.State, err = kind.ParseState(string(cmp.Or(in.State, kind.Initial())))
-	return err
+	return cmp.Or(tidyTime(&in.CreatedAt), tidyTime(&in.UpdatedAt), err)
 }
 
 // place settles the record's project, and checks that what it belongs to is there.
@@ -110,7 +105,7 @@ func (im *importer) counterpart(r *ledger.Record) (*ledger.Record, error) {
 		}
 	}
 	if r.ID == "" {
-		return nil, im.deriveID(r)
+		return im.deriveID(r)
 	}
 	ours, err := im.tx.Find(r.ID)
 	if ours != nil && ours.ProjectID != r.ProjectID {
@@ -119,12 +114,13 @@ func (im *importer) counterpart(r *ledger.Record) (*ledger.Record, error) {
 	return ours, err
 }
 
-// deriveID hashes the ref, so that two ledgers that import one item agree on its id.
-func (im *importer) deriveID(r *ledger.Record) error {
+// deriveID hashes the ref, so that two ledgers that import one item agree on its
+// id. It returns the record with that id if its ref was redacted.
+func (im *importer) deriveID(r *ledger.Record) (*ledger.Record, error) {
 	for sum := sha256.Sum256([]byte(r.ProjectID + " " + r.Ref)); ; sum = sha256.Sum256(sum[:]) {
 		r.ID = fmt.Sprintf("%s_%x", r.Kind, sum[:4])
-		if owner, err := im.tx.ProjectOf(r.ID); err != nil || owner == "" {
-			return err
+		if ours, err := im.tx.Find(r.ID); ours == nil || ours.Ref == ledger.Redacted && ours.ProjectID == r.ProjectID {
+			return ours, err
 		}
 	}
 }
@@ -148,12 +144,13 @@ func (im *importer) merge(ours, theirs *ledger.Record, newer bool) error {
 			theirs.Revisions = ancestry.Revisions
 		}
 		theirs.Seal()
-		return im.put(ours, theirs, !im.backup)
+		return im.replace(ours, theirs)
 	case same, im.Prefer == Ours:
 		im.Skipped++
 		return im.settle(ours, ours.Clone(), theirs)
 	case im.Prefer == Theirs:
 		im.Updated++
+		im.redactions.guardRecord(ours, theirs)
 		return im.settle(ours, *theirs, ours)
 	}
 	if im.conflictCount++; len(im.conflicts) < conflictsNamed {
@@ -172,12 +169,33 @@ func (im *importer) settle(ours *ledger.Record, winner ledger.Record, loser *led
 		winner.Supplant()
 	}
 	winner.UpdatedAt = cmp.Or(winner.UpdatedAt, im.now)
-	return im.put(ours, &winner, true)
+	return im.replace(ours, &winner)
 }
 
-func (im *importer) put(before, after *ledger.Record, log bool) error {
-	if err := im.tx.Put(after); err != nil || !log {
+func (im *importer) add(r *ledger.Record) error {
+	if err := im.tx.Put(r); err != nil || im.backup {
 		return err
 	}
-	return im.log(after.ProjectID, after.ID, ledger.Diff(before, after))
+	return im.log(r.ProjectID, r.ID, ledger.Diff(&ledger.Record{}, r))
+}
+
+// replace logs even what a backup changes: its own events may not tell of that.
+func (im *importer) replace(before, after *ledger.Record) error {
+	changes := ledger.Diff(before, after)
+	for _, change := range changes {
+		if change.After.IsRedacted() && len(change.Before) > 0 {
+			im.Redacted = append(im.Redacted, Field{after.ID, change.Field})
+		}
+	}
+	if len(changes) > 0 {
+		requests, err := im.tx.OpenRequests(after.ID)
+		if err != nil {
+			return err
+		}
+		im.outdated = append(im.outdated, requests...)
+	}
+	if err := im.tx.Put(after); err != nil {
+		return err
+	}
+	return im.log(after.ProjectID, after.ID, changes)
 }

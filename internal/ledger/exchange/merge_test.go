@@ -48,3 +48,25 @@ func TestLedgersConverge(t *testing.T) {
 		}
 	})
 }
+
+func TestRequestExpiresWhenAnImportChangesItsRecord(t *testing.T) {
+	const request = `{"kind":"authorization","id":"authorization_1","action":"cancel","target_id":"mission_1","requested_by":"codex"}`
+	a, b := newSide(t, project+mission+request), newSide(t, project+mission)
+	b.retitle("Other work")
+	a.expect(b.export(false), exchange.Neither, 1, `"state":"expired"`)
+
+	// An answer in the same file stands.
+	a, b = newSide(t, project+mission+request), newSide(t, project+mission+request)
+	if _, err := b.Grant(t.Context(), "authorization_1", ""); err != nil {
+		t.Fatal(err)
+	}
+	a.expect(b.export(false), exchange.Neither, 2, `"state":"granted"`)
+}
+
+func TestChangeInABackupIsLogged(t *testing.T) {
+	s := newSide(t, project+mission)
+	s.expect(strings.Replace(s.export(true), `"title":"First"`, `"title":"By hand"`, 1), exchange.Neither, 1, "By hand")
+	if backup := s.export(true); !strings.Contains(backup, `"before":"First","after":"By hand"`) {
+		t.Errorf("no event tells of the change:\n%s", backup)
+	}
+}

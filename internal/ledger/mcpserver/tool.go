@@ -107,7 +107,8 @@ func checkNames(arguments, inputSchema json.RawMessage) error {
 // failure is a tool's own error, which goes to the model rather than ending the session.
 func failure(err error) *mcp.CallToolResult {
 	known, result := ledger.Fault(err), &mcp.CallToolResult{}
-	result.SetError(errors.New(strings.TrimSpace(known.Error() + "\n" + known.Hint)))
+	// Whole sentences on one line read the same however a client lays them out.
+	result.SetError(errors.New(strings.TrimSpace(known.Error() + ". " + known.Hint)))
 	return result
 }
 

@@ -46,7 +46,7 @@ func readTools() []tool {
 func writeTools() []tool {
 	return []tool{
 		recordTool("assync_mission_create", adds, "Plan a piece of work. First search assync_mission_list for it.", ops.Service.CreateMission),
-		recordTool("assync_mission_edit", alters, "Replace the given fields of a mission.", ops.Service.EditMission),
+		recordTool("assync_mission_edit", alters, "Replace the given fields of an open mission.", ops.Service.EditMission),
 		recordTool("assync_mission_transition", alters,
 			"Move a mission to active, blocked or planned. To complete or cancel one, use assync_authorization_request.",
 			transition(ledger.Mission)),
@@ -56,7 +56,9 @@ func writeTools() []tool {
 			"Move a pending handoff to accepted or rejected, or an accepted one to completed.", transition(ledger.Handoff)),
 		recordTool("assync_decision_propose", adds,
 			"Put a question to a person. To suggest its outcome, then use assync_authorization_request.", ops.Service.ProposeDecision),
-		recordTool("assync_decision_supersede", alters, "Mark a decision as replaced or no longer relevant.", ops.Service.SupersedeDecision),
+		recordTool("assync_decision_supersede", alters,
+			"Replace a pending decision with a pending one, or a resolved one with one resolved later. Only a person can do more.",
+			ops.Service.SupersedeDecision),
 		recordTool("assync_authorization_request", adds,
 			"Ask a person to complete or cancel a mission, or to resolve a decision. Nothing happens until they grant it: "+
 				"show them the commands in next.", ops.Service.RequestAuthorization),

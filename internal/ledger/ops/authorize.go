@@ -6,6 +6,7 @@ import (
 
 	"assync/internal/fault"
 	"assync/internal/ledger"
+	"assync/internal/ledger/store"
 )
 
 // Request asks a person for one action on one record.
@@ -17,7 +18,8 @@ type Request struct {
 }
 
 // RequestAuthorization files a request for an action that is legal now. Asking
-// again for the same thing returns the open request.
+// again for the same thing returns the open request, or replaces it if the
+// rationale is new.
 func (s Service) RequestAuthorization(ctx context.Context, in Request) (*ledger.Record, error) {
 	request := &ledger.Record{
 		Kind: ledger.Authorization, Action: ledger.Action(strings.ToLower(string(in.Action))), TargetID: in.TargetID,
@@ -44,8 +46,14 @@ func (s Service) RequestAuthorization(ctx context.Context, in Request) (*ledger.
 			return nil, err
 		}
 		for _, earlier := range open {
-			if earlier.Action == request.Action && earlier.Outcome == request.Outcome {
+			if earlier.Action != request.Action || earlier.Outcome != request.Outcome {
+				continue
+			}
+			if request.Rationale == "" || request.Rationale == earlier.Rationale {
 				return &earlier, nil
+			}
+			if _, err := w.move(ledger.Authorization, earlier.ID, ledger.Expired, "asked again, with another rationale"); err != nil {
+				return nil, err
 			}
 		}
 		request.ProjectID = target.ProjectID
@@ -79,8 +87,29 @@ func (s Service) Deny(ctx context.Context, id, note string) (*ledger.Record, err
 }
 
 func (w *write) answer(id, action string, to ledger.State, note string) (*ledger.Record, error) {
-	if w.actor.Via != ledger.CLI {
+	if w.byAgent() {
 		return nil, fault.New(ledger.NeedsPerson, "only the command line can %s a request", action)
 	}
 	return w.edit(ledger.Authorization, id, action, func(r *ledger.Record) error { return r.Move(to, note) })
+}
+
+// Expire closes those of the requests that are still open, in a transaction
+// that has changed their records.
+func (s Service) Expire(tx *store.Tx, requests []string) error {
+	return (&write{Tx: tx, actor: s.Actor, now: ledger.Now()}).expire(requests)
+}
+
+func (w *write) expire(requests []string) error {
+	for _, id := range requests {
+		_, err := w.edit(ledger.Authorization, id, "transition", func(r *ledger.Record) error {
+			if r.State != ledger.Requested {
+				return nil
+			}
+			return r.Move(ledger.Expired, r.TargetID+" changed after the request")
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -41,7 +41,8 @@ func (s Service) Choose(tx *store.Tx, id string) (chosen store.Project, others [
 		return chosen, nil, fault.New(fault.ProjectNotFound, "%s; the ledger has no projects", cause).WithHint(ledger.RegisterHint)
 	default:
 		return chosen, nil, fault.New(fault.ProjectNotFound, "%s; the registered projects are %s", cause, ledger.Join(others)).
-			WithHint("Name one with --project-id (project_id over MCP). " + ledger.RegisterHint)
+			WithHint("Name one with --project-id (project_id over MCP), or bind a folder to a new or moved project: " +
+				"`assync project register PATH --id ID`.")
 	}
 }
 

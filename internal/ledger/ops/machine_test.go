@@ -80,6 +80,7 @@ func (m *machine) set(id string, to ledger.State) {
 // moved checks the result of trying a move, and reports whether it was made.
 func (m *machine) moved(t *rapid.T, by ops.Service, id string, to ledger.State, err error) bool {
 	guarded := to == ledger.Resolved || to == ledger.Cancelled || to == ledger.Granted || to == ledger.Denied ||
+		to == ledger.Superseded || // with no successor
 		to == ledger.Completed && ledger.KindOf(id) == ledger.Mission
 	allowed := legal(id, m.states[id], to) && (!guarded || by.Actor.Via == ledger.CLI)
 	if refused := fault.Is(err, ledger.IllegalTransition) || fault.Is(err, ledger.NeedsPerson); allowed && err != nil || !allowed && !refused {

@@ -65,7 +65,7 @@ func registered(tx *store.Tx, wanted ledger.Project, named bool) (found ledger.P
 			return project.Project, nil
 		case project.Path == wanted.Path:
 			return found, fault.New(ledger.Conflict, "%s is already the folder of %s", wanted.Path, project.ID).
-				WithHint("Use that project, or first move it or remove it with `assync project`.")
+				WithHint("Use that project, or first bind it to another folder: `assync project register PATH --id %s`.", project.ID)
 		case project.ID == wanted.ID:
 			found = project.Project
 		}
@@ -82,7 +82,7 @@ func (s Service) folder(path string) (string, error) {
 		path = filepath.Join(s.Dir, path)
 	}
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return "", fault.New(ledger.Invalid, "%s is not a folder", path)
+		return "", fault.New(ledger.Invalid, "%s is not a folder", ledger.Brief(path)).WithHint("Give the folder that holds the project.")
 	}
 	return filepath.EvalSymlinks(path)
 }

@@ -40,13 +40,17 @@ type MissionEdit struct {
 	AcceptanceCriteria []string `json:"acceptance_criteria,omitempty"`
 }
 
-// EditMission changes a mission's text.
+// EditMission changes a mission's text. An agent cannot reword what a person has closed.
 func (s Service) EditMission(ctx context.Context, in MissionEdit) (*ledger.Record, error) {
 	if in.Title == nil && in.Goal == nil && in.AcceptanceCriteria == nil {
 		return nil, fault.New(ledger.Invalid, "nothing to change: give a title, a goal or acceptance criteria")
 	}
 	return s.update(ctx, func(w *write) (*ledger.Record, error) {
 		return w.edit(ledger.Mission, in.ID, "edit", func(r *ledger.Record) error {
+			if !r.State.Open() && w.byAgent() {
+				return fault.New(ledger.NeedsPerson, "%s is %s, so only a person can edit it", r.ID, r.State).
+					WithHint("Create a mission for new work, or ask the user to run `assync mission edit %s`.", r.ID)
+			}
 			r.Title, r.Goal = *cmp.Or(in.Title, &r.Title), *cmp.Or(in.Goal, &r.Goal)
 			if in.AcceptanceCriteria != nil {
 				r.AcceptanceCriteria = in.AcceptanceCriteria
@@ -79,7 +83,7 @@ func (w *write) step(r *ledger.Record, to ledger.State, note string) error {
 	if err := r.Move(to, note); err != nil {
 		return err
 	}
-	if action, guarded := r.Kind.Guard(to); guarded && w.actor.Via != ledger.CLI {
+	if action, guarded := r.Kind.Guard(to); guarded && w.byAgent() {
 		return fault.New(ledger.NeedsPerson, "only a person can %s a %s; %s was not changed", action, r.Kind, r.ID).
 			WithHint("Ask for it: call assync_authorization_request with the action %s.", action)
 	}
@@ -171,7 +175,7 @@ func needOutcome(outcome string) error {
 // Supersession retires a decision.
 type Supersession struct {
 	ID   string `json:"id"`
-	By   string `json:"by,omitempty" jsonschema:"The id of the decision that replaces it"`
+	By   string `json:"by" jsonschema:"The id of the decision that replaces it"`
 	Note string `json:"note,omitempty" jsonschema:"Why"`
 }
 
@@ -179,19 +183,36 @@ type Supersession struct {
 func (s Service) SupersedeDecision(ctx context.Context, in Supersession) (*ledger.Record, error) {
 	return s.update(ctx, func(w *write) (*ledger.Record, error) {
 		return w.edit(ledger.Decision, in.ID, "supersede", func(r *ledger.Record) error {
-			if err := r.Move(ledger.Superseded, in.Note); err != nil || in.By == "" {
-				return err
-			}
-			successor, err := w.Get(ledger.Decision, in.By)
+			successor, err := w.successor(r, in.By)
 			if err != nil {
 				return err
 			}
-			if successor.ID == r.ID || successor.ProjectID != r.ProjectID || successor.State == ledger.Superseded {
-				return fault.New(ledger.Invalid, "%s cannot replace %s: that takes another decision of %s, pending or resolved",
-					successor.ID, r.ID, r.ProjectID)
+			was := r.State
+			if err := r.Move(ledger.Superseded, in.Note); err != nil {
+				return err
 			}
 			r.SupersededBy = successor.ID
+			// Any other replacement would close a question, or undo an answer, with no person involved.
+			alike := successor.State == was && (was == ledger.Pending || !successor.UpdatedAt.Before(r.UpdatedAt))
+			if w.byAgent() && !alike {
+				return fault.New(ledger.NeedsPerson, "an agent can only replace a pending decision with a pending one, "+
+					"or a resolved one with one resolved later; %s was not changed", r.ID).
+					WithHint("Name such a decision in by, or ask the user to run `assync decision supersede %s`.", r.ID)
+			}
 			return nil
 		})
 	})
+}
+
+// successor is the decision that replaces r, or an empty record if id is empty.
+func (w *write) successor(r *ledger.Record, id string) (*ledger.Record, error) {
+	if id == "" {
+		return &ledger.Record{}, nil
+	}
+	successor, err := w.Get(ledger.Decision, id)
+	if err == nil && (successor.ID == r.ID || successor.ProjectID != r.ProjectID || successor.State == ledger.Superseded) {
+		return nil, fault.New(ledger.Invalid, "%s cannot replace %s: that takes another decision of %s, pending or resolved",
+			successor.ID, r.ID, r.ProjectID)
+	}
+	return successor, err
 }

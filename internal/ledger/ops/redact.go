@@ -12,6 +12,8 @@ import (
 type Redaction struct {
 	ID    string `json:"id"`
 	Field string `json:"field"`
+	// Blanked is false if the field had no text left to remove, present or past.
+	Blanked bool `json:"blanked"`
 	// StillIn lists records in which some other field, present or past, holds the same text.
 	StillIn []string `json:"still_in"`
 }
@@ -32,6 +34,7 @@ func (s Service) Redact(ctx context.Context, id, field string) (Redaction, error
 		if err := w.blankCopies(record, secrets); err != nil {
 			return nil, err
 		}
+		report.Blanked = len(secrets) > 0
 		report.StillIn, err = holders(w.Tx, secrets)
 		return record, err
 	})
@@ -50,11 +53,11 @@ func (s Service) Redact(ctx context.Context, id, field string) (Redaction, error
 // history, and returns them. If there were any, it logs an event with no values.
 func (w *write) blank(r *ledger.Record, field string, matches func(ledger.Value) bool) (removed []ledger.Value, err error) {
 	remove := func(value *ledger.Value) bool {
-		blank := ledger.Value{ledger.Redacted}
-		if len(*value) == 0 || slices.Equal(*value, blank) || !matches(*value) {
+		text := *value
+		if !matches(text) || !value.Redact() {
 			return false
 		}
-		removed, *value = append(removed, *value), blank
+		removed = append(removed, text)
 		return true
 	}
 	current, err := r.Text(field)
@@ -62,7 +65,7 @@ func (w *write) blank(r *ledger.Record, field string, matches func(ledger.Value)
 		return nil, err
 	}
 	if remove(&current) {
-		r.Redact(field)
+		r.SetText(field, current)
 		if err := w.put(r); err != nil {
 			return nil, err
 		}
@@ -85,7 +88,8 @@ func (w *write) blank(r *ledger.Record, field string, matches func(ledger.Value)
 	if len(removed) == 0 {
 		return nil, nil
 	}
-	return removed, w.Log(w.actor.NewEvent(w.now, "redact", r.ProjectID, r.ID, []ledger.Change{{Field: field}}))
+	change := ledger.Change{Field: field, Revision: r.Revisions[len(r.Revisions)-1]}
+	return removed, w.Log(w.actor.NewEvent(w.now, ledger.Redaction, r.ProjectID, r.ID, []ledger.Change{change}))
 }
 
 // blankCopies follows a grant, which copies a request's words to its target.

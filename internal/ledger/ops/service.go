@@ -29,6 +29,8 @@ type write struct {
 	now   time.Time
 }
 
+func (w *write) byAgent() bool { return w.actor.Via != ledger.CLI }
+
 // update runs fn, which returns the record that it changed. It also notes the
 // repository's HEAD, from which status later counts commits.
 func (s Service) update(ctx context.Context, fn func(*write) (*ledger.Record, error)) (*ledger.Record, error) {
@@ -76,16 +78,11 @@ func (w *write) edit(kind ledger.Kind, id, action string, fn func(*ledger.Record
 	if err := w.save(before, &after, action); err != nil || after.UpdatedAt.Equal(before.UpdatedAt) {
 		return &after, err
 	}
-	requests, err := w.Authorizations(id, true)
+	requests, err := w.OpenRequests(id)
 	if err != nil {
 		return nil, err
 	}
-	for _, request := range requests {
-		if _, err := w.move(ledger.Authorization, request.ID, ledger.Expired, id+" changed after the request"); err != nil {
-			return nil, err
-		}
-	}
-	return &after, nil
+	return &after, w.expire(requests)
 }
 
 func (w *write) move(kind ledger.Kind, id string, to ledger.State, note string) (*ledger.Record, error) {

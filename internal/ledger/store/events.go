@@ -45,6 +45,11 @@ func (t *Tx) EachEvent(visit func(ledger.Event) error) error {
 	return each(t, eventColumns, visit, selectEvents+"ORDER BY seq")
 }
 
+// Redactions lists the events that blanked a field.
+func (t *Tx) Redactions() ([]ledger.Event, error) {
+	return all(t, eventColumns, selectEvents+"WHERE action = ?", ledger.Redaction)
+}
+
 // Holders lists a few records whose content or history contains text.
 func (t *Tx) Holders(text string) ([]string, error) {
 	quoted, err := json.Marshal(text)

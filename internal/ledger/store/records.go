@@ -16,7 +16,8 @@ func (t *Tx) Find(id string) (*ledger.Record, error) {
 func (t *Tx) Get(kind ledger.Kind, id string) (*ledger.Record, error) {
 	record, err := t.Find(id)
 	if err == nil && (record == nil || record.Kind != kind) {
-		return nil, fault.New(ledger.NotFound, "no %s has the id %s", kind, ledger.Brief(id))
+		return nil, fault.New(ledger.NotFound, "no %s has the id %q", kind, ledger.Brief(id)).
+			WithHint("Give the whole id, as a list shows it.")
 	}
 	return record, err
 }
@@ -105,6 +106,12 @@ func (t *Tx) Children(id string, limit int) ([]ledger.Summary, error) {
 func (t *Tx) Authorizations(targetID string, open bool) ([]ledger.Record, error) {
 	return all(t, jsonColumn[ledger.Record],
 		"SELECT body FROM records WHERE parent_id = ? AND open = ? AND kind = ? ORDER BY updated_at, id", targetID, open, ledger.Authorization)
+}
+
+// OpenRequests lists the ids of the requests about a record that await an answer.
+func (t *Tx) OpenRequests(targetID string) ([]string, error) {
+	return all(t, plainColumn[string],
+		"SELECT id FROM records WHERE parent_id = ? AND open = 1 AND kind = ? ORDER BY updated_at, id", targetID, ledger.Authorization)
 }
 
 // EachRecord visits a project's records of one kind, by id.
