@@ -6,6 +6,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"assync/internal/fault"
+	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/mcpserver"
 	"assync/internal/paths"
 )
@@ -13,7 +14,7 @@ import (
 type mcpCmd struct{}
 
 func (mcpCmd) Run(e *env) error {
-	e.service.Actor.Name = e.globals.Actor
+	e.service.Actor.Name, e.service.Git = e.globals.Actor, &gitstate.Shared{}
 	// Open the ledger while the client shakes hands. The first tool call reports any failure.
 	go e.service.Projects(e.ctx) //nolint:errcheck // See above.
 	server, err := mcpserver.New(e.service)

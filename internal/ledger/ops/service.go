@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
 )
 
@@ -19,6 +20,8 @@ type Service struct {
 	ProjectID string
 	// Dir is the caller's working directory, with no symbolic link in it.
 	Dir string
+	// Git may be nil. A server sets it, since its calls overlap.
+	Git *gitstate.Shared
 }
 
 // write is one transaction of changes to records, all made at the same time by

@@ -148,7 +148,7 @@ func (s Service) readGit(ctx context.Context, project store.Project, status *Sta
 			}
 		})
 	}
-	state, err := repo.State(ctx)
+	state, err := s.Git.State(ctx, repo)
 	if err != nil {
 		status.GitError = err.Error()
 		return
