@@ -135,7 +135,7 @@ func (e *env) parse(args []string) (*kong.Context, error) {
 func (e *env) open() error {
 	// A working directory that is gone matches no project, which is reported in its turn.
 	dir, _ := os.Getwd()
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil && dir != "" {
 		dir = resolved
 	}
 	e.globals.Actor = ledger.Brief(e.globals.Actor)

@@ -11,6 +11,9 @@ import (
 	"strings"
 )
 
+// ErrGone says of a folder that it is not there.
+var ErrGone = errors.New("no longer exists")
+
 // Repo is one working tree of a repository.
 type Repo struct {
 	// Root is the top folder of the working tree.
@@ -24,7 +27,7 @@ type Repo struct {
 func Find(dir string) (Repo, error) {
 	start, err := filepath.EvalSymlinks(dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Repo{}, fmt.Errorf("%s no longer exists", dir)
+		return Repo{}, fmt.Errorf("%s %w", dir, ErrGone)
 	} else if err != nil {
 		return Repo{}, err
 	}

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -19,7 +20,7 @@ func (s Service) Choose(tx *store.Tx, id string) (chosen store.Project, others [
 	if err != nil {
 		return chosen, nil, err
 	}
-	cause := fmt.Sprintf("no project is registered for %s", s.Dir)
+	cause := fmt.Sprintf("no project is registered for %s", cmp.Or(s.Dir, "the working directory, which is gone"))
 	if id = cmp.Or(strings.TrimSpace(id), strings.TrimSpace(s.ProjectID)); id != "" {
 		id = ledger.ProjectID(id)
 		cause = fmt.Sprintf("project %s was not found", ledger.Brief(id))
@@ -89,8 +90,11 @@ func (s Service) checkout(project ledger.Project) (gitstate.Repo, error) {
 		return gitstate.Repo{}, fmt.Errorf("no folder is bound; run `assync project register PATH --id %s`", project.ID)
 	}
 	repo, err := gitstate.Find(project.Path)
+	if errors.Is(err, gitstate.ErrGone) {
+		err = fmt.Errorf("%w; if it has moved, run `assync project register PATH --id %s`", err, project.ID)
+	}
 	if err != nil {
-		return repo, fmt.Errorf("%w; if it has moved, run `assync project register PATH --id %s`", err, project.ID)
+		return repo, err
 	}
 	if here, err := gitstate.Find(s.Dir); err == nil && here.Common == repo.Common {
 		return here, nil

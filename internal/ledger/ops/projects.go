@@ -81,6 +81,9 @@ func (s Service) folder(path string) (string, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.Dir, path)
 	}
+	if !filepath.IsAbs(path) {
+		return "", fault.New(ledger.Invalid, "the working directory is gone").WithHint("Give the project's folder as an absolute path.")
+	}
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return "", fault.New(ledger.Invalid, "%s is not a folder", ledger.Brief(path)).WithHint("Give the folder that holds the project.")
 	}

@@ -18,7 +18,8 @@ type Service struct {
 	// ProjectID is the project of operations that name none. If it is empty
 	// too, they use the one that holds Dir.
 	ProjectID string
-	// Dir is the caller's working directory, with no symbolic link in it.
+	// Dir is the caller's working directory, with no symbolic link in it. It is
+	// empty if that directory is gone.
 	Dir string
 	// Git may be nil. A server sets it, since its calls overlap.
 	Git *gitstate.Shared
