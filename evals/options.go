@@ -30,6 +30,7 @@ type options struct {
 	BaseURL    string `group:"Agent" placeholder:"URL" help:"Address of a Responses API."`
 	Local      *bool  `group:"Agent" help:"Use Ollama, llama.cpp or vLLM; send no key."`
 	Timeout    string `group:"Agent" placeholder:"TIME" help:"Limit for each trial."`
+	MaxTurns   *int   `group:"Agent" placeholder:"N" help:"Most model requests for a trial."`
 	NoPrefetch bool   `group:"Agent" help:"Let the model fetch what it needs."`
 	NoVerify   bool   `group:"Agent" help:"Turn the agent's answer check off."`
 }
@@ -46,7 +47,7 @@ func (o *options) Validate() error {
 func (o *options) settings(ctx context.Context) (config.Settings, error) {
 	settings, err := config.Load(config.Flags{
 		Model: o.Model, Effort: o.Effort, BaseURL: o.BaseURL, Local: o.Local,
-		Timeout: o.Timeout, NoPrefetch: o.NoPrefetch, NoVerify: o.NoVerify,
+		Timeout: o.Timeout, MaxTurns: o.MaxTurns, NoPrefetch: o.NoPrefetch, NoVerify: o.NoVerify,
 	})
 	if err != nil {
 		return settings, err

@@ -65,7 +65,8 @@ go build -o "$cache/evals" ./evals
 status=0
 for mode in "" --no-verify --no-prefetch "--no-prefetch --no-verify"; do
 	# shellcheck disable=SC2086 # a mode is up to two flags
-	"$cache/evals" --local --base-url "http://$OLLAMA_HOST/v1" --model "$model" --concurrency 1 --timeout 10m $mode "$@" || status=$?
+	"$cache/evals" --local --base-url "http://$OLLAMA_HOST/v1" --model "$model" \
+		--concurrency 1 --timeout 10m --max-turns 4 $mode "$@" || status=$?
 	[ "$status" -le 1 ] || break
 done
 exit "$status"
