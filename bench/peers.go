@@ -118,16 +118,16 @@ func (c comparison) entries() []entry {
 
 func (c comparison) tables() string {
 	times := newTable("", "Model at 0 ms", "Range", "Answer shown", "CPU", "Model at 800 ms", "Peak memory", "Requests", "Sent")
-	var refused string
+	var refused strings.Builder
 	for _, e := range c.entries() {
 		s := e.fast
 		times.add(e.name, duration(s.wall), duration(s.fastest)+" to "+duration(s.slowest), duration(s.printed), duration(s.cpu),
 			duration(e.slow.wall), mebibytes(s.peakMiB), fmt.Sprint(s.requests), kilobytes(s.bytes))
 		if hosts := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.refused, e.slow.refused)))); len(hosts) > 0 {
-			refused += fmt.Sprintf("`%s` asked for %s, and was refused on loopback.\n\n", e.name, strings.Join(hosts, " and "))
+			fmt.Fprintf(&refused, "`%s` asked for %s, and was refused on loopback.\n\n", e.name, strings.Join(hosts, " and "))
 		}
 	}
-	return times.String() + refused + targetTable(c.targets())
+	return times.String() + refused.String() + targetTable(c.targets())
 }
 
 func (c comparison) targets() []target {
@@ -136,15 +136,15 @@ func (c comparison) targets() []target {
 	closest := slices.MinFunc(c.peers, func(a, b entry) int { return cmp.Compare(a.slow.wall, b.slow.wall) })
 	ours, two := c.ours.fast, c.twoRequests.fast
 	return []target{
-		atLeast("At 0 ms, faster than the fastest peer ("+fastest.name+")", ratio(fastest.fast.wall, ours.wall), 3, "x"),
-		atLeast("At 0 ms, faster than the Python SDK", ratio(c.python.fast.wall, ours.wall), 60, "x"),
+		speedUp("At 0 ms, faster than the fastest peer ("+fastest.name+")", ratio(fastest.fast.wall, ours.wall), 3),
+		speedUp("At 0 ms, faster than the Python SDK", ratio(c.python.fast.wall, ours.wall), 60),
 		atMost("Memory, as a share of the leanest peer's ("+leanest.name+")", 100*ours.peakMiB/leanest.fast.peakMiB, 50, "%"),
-		atLeast("At 800 ms, faster than the fastest peer ("+closest.name+")", ratio(closest.slow.wall, c.ours.slow.wall), 2, "x"),
+		speedUp("At 800 ms, faster than the fastest peer ("+closest.name+")", ratio(closest.slow.wall, c.ours.slow.wall), 2),
 		atMost("At 800 ms, time beyond the model's own", 100*ratio(c.ours.slow.wall-slowModel, slowModel), 4, "%"),
 		atMost("Time on 100,000 records, over that on the sample", ratio(c.large.fast.wall, ours.wall), 1.5, "x"),
 		atMost("Size of the one request", float64(ours.bytes)/1000, 12, " KB"),
 		atMost("With two requests, time", ratio(two.wall, time.Millisecond), 25, " ms"),
 		atMost("With two requests, memory", two.peakMiB, 30, " MiB"),
-		atLeast("With two requests, faster than the Python SDK", ratio(c.python.fast.wall, two.wall), 60, "x"),
+		speedUp("With two requests, faster than the Python SDK", ratio(c.python.fast.wall, two.wall), 60),
 	}
 }

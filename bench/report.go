@@ -76,8 +76,8 @@ type target struct {
 	met             bool
 }
 
-func atLeast(name string, got, goal float64, unit string) target {
-	return target{name, fmt.Sprintf("at least %g%s", goal, unit), fmt.Sprintf("%.3g%s", got, unit), got >= goal}
+func speedUp(name string, got, goal float64) target {
+	return target{name, fmt.Sprintf("at least %gx", goal), fmt.Sprintf("%.3gx", got), got >= goal}
 }
 
 func atMost(name string, got, goal float64, unit string) target {

@@ -85,6 +85,7 @@ func TestCommonQuestionsTakeOneRequest(t *testing.T) {
 		{"What does mission_a1 say?", "assync_mission_show", "Use radar data", "mission_a1 is active, and says to use radar data."},
 	}
 	eachServer(t, func(t *testing.T, server string) {
+		t.Helper()
 		for _, c := range cases {
 			got, requests := run(t, server, fakemodel.Say(c.answer), c.question)
 			if want := (testkit.Outcome{Stdout: c.answer + "\n"}); got != want || len(requests) != 1 {
@@ -98,6 +99,7 @@ func TestCommonQuestionsTakeOneRequest(t *testing.T) {
 
 func TestBrief(t *testing.T) {
 	eachServer(t, func(t *testing.T, server string) {
+		t.Helper()
 		got, requests := run(t, server, fakemodel.Say("Unused."), "--brief")
 		if got.Status != 0 || got.Stderr != "" || len(requests) != 0 {
 			t.Fatalf("%+v after %d requests", got, len(requests))
@@ -115,6 +117,7 @@ func TestBrief(t *testing.T) {
 func TestTheWriteToolIsHidden(t *testing.T) {
 	const tool = "assync_mission_delete"
 	eachServer(t, func(t *testing.T, server string) {
+		t.Helper()
 		doctor, _ := run(t, server, fakemodel.Say("Unused."), "--doctor")
 		holds(t, "the doctor's report", doctor.Stdout, "7 of 7 read tools; hidden: "+tool)
 
@@ -133,6 +136,7 @@ func TestFalseAnswersAreCaught(t *testing.T) {
 		{"Which branch is checked out?", "The current branch is main.", "trunk"},
 	}
 	eachServer(t, func(t *testing.T, server string) {
+		t.Helper()
 		for _, c := range cases {
 			got, requests := run(t, server, fakemodel.Say(c.answer), c.question)
 			if got.Status != 6 || got.Stdout != "" || len(requests) != 2 {
@@ -145,6 +149,7 @@ func TestFalseAnswersAreCaught(t *testing.T) {
 
 func TestAnUnknownProjectIsAnError(t *testing.T) {
 	eachServer(t, func(t *testing.T, server string) {
+		t.Helper()
 		got, _ := run(t, server, fakemodel.Say("Unused."), "--brief", "--project-id", "project_other")
 		if got.Status == 0 || got.Stdout != "" {
 			t.Errorf("%+v", got)
