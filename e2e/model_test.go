@@ -5,9 +5,11 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
@@ -45,6 +47,7 @@ func TestRepliesOfOtherShapesGiveTheAnswer(t *testing.T) {
 		"content as a string":    object(`{"output":[{"type":"message","content":"` + answer + `"}]}`),
 		"unknown items":          object(`{"output":[{"type":"novelty"},null,` + message + `]}`),
 		"thinking in the text":   fake.Output(fake.Message("", "<think>hm</think>\n"+answer)),
+		"thinking, never opened": fake.Output(fake.Message("", "Is it mission_9?\n</think>\n\n"+answer)),
 		"a stream unasked":       events(`{"type":"response.completed","error":null,"response":{"output":[` + message + `]}}`),
 		"items only in a stream": events(`{"type":"response.output_item.done","item":`+message+`}`, `{"type":"response.completed","response":{"output":[]}}`, "[DONE]"),
 	}, func(t *testing.T, reply fake.Reply) {
@@ -56,7 +59,6 @@ func TestRepliesOfOtherShapesGiveTheAnswer(t *testing.T) {
 
 func TestPassingFailuresAreRetried(t *testing.T) {
 	each(t, map[string]fake.Reply{
-		"429 with Retry-After": withHeader("Retry-After", "1", fake.Fail(429, "rate_limit_exceeded", "slow down")),
 		"502 in HTML":          fake.Raw(502, "text/html", "<h1>Bad Gateway</h1>"),
 		"closed in mid-reply":  withHeader("Content-Length", "9999", object(`{"output":[`+message)),
 		"cut, with no length":  object(`{"output":[` + message),
@@ -71,6 +73,22 @@ func TestPassingFailuresAreRetried(t *testing.T) {
 	})
 }
 
+func TestRetryAfterIsObeyed(t *testing.T) {
+	t.Parallel()
+	arrivals := make(chan time.Time, 3)
+	script := fake.InOrder(withHeader("Retry-After", "1", fake.Fail(429, "rate_limit_exceeded", "slow down")), fake.Say(answer))
+	newScene(t, func(r fake.Request) fake.Reply {
+		arrivals <- time.Now()
+		return script(r)
+	}).ask(question).answers(answer)
+	if len(arrivals) != 2 {
+		t.Fatalf("%d requests, want 2", len(arrivals))
+	}
+	if first, second := <-arrivals, <-arrivals; second.Sub(first) < time.Second {
+		t.Errorf("it waited only %v", second.Sub(first))
+	}
+}
+
 func TestModelFailuresNameTheCause(t *testing.T) {
 	const failed = "MODEL_REQUEST_FAILED"
 	type want struct {
@@ -80,26 +98,28 @@ func TestModelFailuresNameTheCause(t *testing.T) {
 	}
 	masked := testkit.Key[:8] + "****" + testkit.Key[len(testkit.Key)-4:]
 	each(t, map[string]want{
-		"no quota":         {fake.Fail(429, "insufficient_quota", "over quota"), 1, "MODEL_QUOTA_EXCEEDED", "billing"},
-		"401 quotes key":   {fake.Fail(401, "invalid_api_key", "Incorrect API key: "+masked), 1, "OPENAI_API_KEY_REJECTED", "401"},
-		"403 quotes key":   {fake.Fail(403, "", "denied for "+masked+" and "+testkit.Key[:20]), 1, failed, "denied for"},
-		"error as text":    {fake.Raw(400, "application/json", `{"error":"no tools for `+testkit.Key+`"}`), 1, failed, "no tools for"},
-		"unknown model":    {fake.Fail(404, "model_not_found", "no such model"), 1, failed, "--model"},
-		"always 500":       {withHeader("Retry-After", "0", fake.Fail(500, "", "down")), 3, failed, "down"},
-		"retry in an hour": {withHeader("Retry-After", "3600", fake.Fail(429, "", "later")), 1, failed, "429"},
-		"too long":         {fake.Fail(400, "context_length_exceeded", "long"), 1, "MODEL_CONTEXT_TOO_LONG", "long"},
-		"redirect":         {withHeader("Location", "/elsewhere", fake.Raw(307, "text/plain", "")), 1, failed, "/elsewhere"},
-		"login page":       {fake.Raw(200, "text/html", "<html>Sign in</html>"), 1, failed, "Sign in"},
-		"null":             {object("null"), 1, failed, "not a Responses API object"},
-		"chat completion":  {object(`{"choices":[]}`), 1, failed, "not a Responses API object"},
-		"error under 200":  {object(`{"error":{"message":"upstream said no"}}`), 1, failed, "upstream said no"},
-		"error event":      {events(`{"type":"error","code":"invalid_prompt","message":"flagged"}`), 1, failed, "flagged"},
-		"huge reply":       {object(strings.Repeat(" ", 33<<20)), 1, failed, "32 MiB"},
+		"no quota":          {fake.Fail(429, "insufficient_quota", "over quota"), 1, "MODEL_QUOTA_EXCEEDED", "billing"},
+		"401 quotes key":    {fake.Fail(401, "invalid_api_key", "Incorrect API key: "+masked), 1, "OPENAI_API_KEY_REJECTED", "401"},
+		"403 quotes key":    {fake.Fail(403, "", "denied for "+masked+" and "+testkit.Key[:20]), 1, failed, "denied for"},
+		"error as text":     {fake.Raw(400, "application/json", `{"error":"no tools for `+testkit.Key+`"}`), 1, failed, "no tools for"},
+		"unknown model":     {fake.Fail(404, "model_not_found", "no such model"), 1, failed, "--model"},
+		"always 500":        {withHeader("Retry-After", "0", fake.Fail(500, "", "down")), 3, failed, "down"},
+		"retry in an hour":  {withHeader("Retry-After", "3600", fake.Fail(429, "", "later")), 1, failed, "429"},
+		"too long":          {fake.Fail(400, "context_length_exceeded", "long"), 1, "MODEL_CONTEXT_TOO_LONG", "long"},
+		"too long for vLLM": {fake.Fail(400, "", "The engine prompt length 9000 exceeds the max_model_len 4096."), 1, "MODEL_CONTEXT_TOO_LONG", "4096"},
+		"redirect":          {withHeader("Location", "/elsewhere", fake.Raw(307, "text/plain", "")), 1, failed, "/elsewhere"},
+		"login page":        {fake.Raw(200, "text/html", "<html>Sign in</html>"), 1, failed, "Sign in"},
+		"null":              {object("null"), 1, failed, "not a Responses API object"},
+		"chat completion":   {object(`{"choices":[]}`), 1, failed, "not a Responses API object"},
+		"error under 200":   {object(`{"error":{"message":"upstream said no"}}`), 1, failed, "upstream said no"},
+		"error event":       {events(`{"type":"error","code":"invalid_prompt","message":"flagged"}`), 1, failed, "flagged"},
+		"huge reply":        {object(strings.Repeat(" ", 33<<20)), 1, failed, "32 MiB"},
 		"incomplete": {
 			object(`{"status":"incomplete","incomplete_details":{"reason":"max_output_tokens"},"output":[` + message + `]}`),
 			1, "MODEL_INCOMPLETE", "max_output_tokens",
 		},
 		"incomplete stream": {events(`{"type":"response.incomplete","response":{"output":[` + message + `]}}`), 1, "MODEL_INCOMPLETE", "incomplete"},
+		"only the reason":   {object(`{"incomplete_details":{"reason":"content_filter"},"output":[` + message + `]}`), 1, "MODEL_INCOMPLETE", "content_filter"},
 		"queued":            {object(`{"status":"queued","output":[]}`), 1, "MODEL_INCOMPLETE", "queued"},
 		"refusal":           {object(`{"output":[{"type":"message","content":[{"type":"refusal","refusal":"I will not"}]}]}`), 1, "MODEL_REFUSED", "I will not"},
 		"blank text":        {fake.Say(" \n\x1b[2J"), 1, "MODEL_EMPTY", "no answer"},
@@ -145,10 +165,20 @@ func TestLooseCallsAreReplayedValidly(t *testing.T) {
 func TestRejectedReasoningIsLeftOut(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, fake.InOrder(
-		fake.Output(fake.Reasoning("sealed"), fake.FunctionCall(showTool, showArgs)),
+		fake.Output(fake.Reasoning("sealed"), fake.Message("commentary", "Looking."), fake.FunctionCall(showTool, showArgs)),
 		fake.Fail(400, "invalid_encrypted_content", "cannot decrypt"), fake.Say(answer)))
 	s.ask(question).answers(answer)
 	lacks(t, s.requests(3)[2].Body, "sealed", `"id":"item_`)
+	contains(t, s.requests(3)[2].Body, `"phase":"commentary"`)
+}
+
+func TestOurCallIDsSuitMistralsTemplates(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, fake.InOrder(object(`{"output":[{"type":"function_call","name":"`+showTool+`","arguments":"{}"}]}`), fake.Say(answer)))
+	s.ask(question).answers(answer)
+	if ids := regexp.MustCompile(`"call_id":"[[:alnum:]]{9}"`).FindAllString(s.requests(2)[1].Body, -1); len(ids) != 12 {
+		t.Errorf("want six calls and outputs with ids of nine letters and digits, got %q", ids)
+	}
 }
 
 func TestABuiltInToolIsAHiddenTool(t *testing.T) {

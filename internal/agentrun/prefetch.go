@@ -27,7 +27,7 @@ func (r *run) prefetch(ctx context.Context) error {
 
 func (r *run) fetch(ctx context.Context, calls []Call) error {
 	for i := range calls {
-		calls[i].ID = fmt.Sprintf("prefetch_%d", len(r.result.Calls)+i+1)
+		calls[i].ID = fmt.Sprintf("p%0*d", model.CallIDLength-1, len(r.result.Calls)+i+1)
 		r.input = append(r.input, model.Item{Kind: model.Call, CallID: calls[i].ID, Tool: calls[i].Tool, Arguments: calls[i].Arguments})
 	}
 	return r.execute(ctx, calls)

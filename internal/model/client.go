@@ -6,13 +6,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/responses"
 
 	"assync/internal/fault"
+	"assync/internal/termtext"
 )
 
 // maxRetryDelay is the longest Retry-After that is worth the wait.
@@ -84,14 +84,9 @@ func (c *Client) Respond(ctx context.Context, request Request) (Reply, error) {
 	if err != nil {
 		return reply, c.explain(ctx, err)
 	}
-	if key := c.endpoint.Key; len(key) >= secretKeyLength { // only the endpoint could have put it there
-		reply.Text = strings.ReplaceAll(reply.Text, key, "[key]")
-	}
+	reply.Text = termtext.WithoutKey(reply.Text, c.endpoint.Key)
 	return reply, nil
 }
-
-// secretKeyLength is above the length of placeholder keys, which may be ordinary words.
-const secretKeyLength = 16
 
 // send reads the whole reply inside the SDK's retry loop, so that a reply that
 // breaks off is retried like a connection that never opened.

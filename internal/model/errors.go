@@ -57,7 +57,8 @@ func (e *apiError) passing() bool {
 func (e *apiError) tooLong() bool {
 	message := strings.ToLower(e.message)
 	return e.is("context_length_exceeded", "exceed_context_size_error") || e.status == http.StatusRequestEntityTooLarge ||
-		strings.Contains(message, "maximum context length") || strings.Contains(message, "exceeds the context window")
+		strings.Contains(message, "maximum context length") || strings.Contains(message, "exceeds the context window") ||
+		strings.Contains(message, "exceeds the max_model_len")
 }
 
 // againstReasoning reports whether the request would pass without reasoning:
@@ -75,7 +76,7 @@ func (c *Client) explain(ctx context.Context, err error) error {
 		return final.error
 	}
 	explained := c.classify(err)
-	explained.Message = withoutKey(explained.Message, c.endpoint.Key)
+	explained.Message = termtext.WithoutKeyParts(explained.Message, c.endpoint.Key)
 	return explained
 }
 
@@ -118,25 +119,6 @@ func (c *Client) unreachable(err error) *fault.Error {
 		hint = "Start the local model server, or give its address with --base-url."
 	}
 	return fault.New(fault.ModelUnreachable, "no whole reply from %s: %v", c.endpoint.URL.Host, err).WithHint("%s", hint)
-}
-
-// withoutKey blanks each word that quotes the key, whole, cut or masked.
-func withoutKey(message, key string) string {
-	const telling = 8 // fewer characters match ordinary words
-	if len(key) < telling {
-		return message
-	}
-	words := strings.Split(message, " ")
-	for i, word := range words {
-		quotes := strings.Contains(word, "*"+key[len(key)-4:]) || strings.Contains(word, "..."+key[len(key)-4:])
-		for start := 0; start+telling <= len(key) && !quotes; start++ {
-			quotes = strings.Contains(word, key[start:start+telling])
-		}
-		if quotes {
-			words[i] = "[key]"
-		}
-	}
-	return strings.Join(words, " ")
 }
 
 // excerpt cuts between words, so that no piece of a key is left too short to spot.

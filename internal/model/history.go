@@ -15,6 +15,10 @@ const (
 	Output    Kind = "output"
 )
 
+// CallIDLength is the length of the call ids that we make, in letters and
+// digits. The chat templates of Mistral's models take no others.
+const CallIDLength = 9
+
 // Item is one step of a conversation.
 type Item struct {
 	Kind Kind

@@ -54,13 +54,13 @@ func readReply(response gjson.Result) (Reply, error) {
 }
 
 func unfinished(response gjson.Result) error {
-	switch status := response.Get("status").Str; {
+	switch status, reason := response.Get("status").Str, response.Get("incomplete_details.reason").Str; {
 	case response.Get("error").Type != gjson.Null || status == "failed":
 		return readAPIError(0, response.Raw)
 	case !response.Get("output").IsArray() && status == "":
 		return notResponses(response.Raw)
-	case status != "completed" && status != "":
-		return incomplete(cmp.Or(response.Get("incomplete_details.reason").Str, "its status is "+status))
+	case status != "completed" && status != "", reason != "":
+		return incomplete(cmp.Or(reason, "its status is "+status))
 	}
 	return nil
 }
@@ -75,7 +75,7 @@ func messageText(message gjson.Result) (string, error) {
 	for _, part := range message.Get("content").Array() {
 		switch kind := part.Get("type").Str; {
 		case kind == "refusal":
-			return "", fault.New(fault.ModelRefused, "the model refused: %s", part.Get("refusal").Str).
+			return "", fault.New(fault.ModelRefused, "the model refused: %s", excerpt(part.Get("refusal").Str)).
 				WithHint("Put the question another way, or try another --model.")
 		case kind == "output_text" || kind == "text":
 			text.WriteString(part.Get("text").Str)
@@ -95,7 +95,7 @@ func readCall(item gjson.Result, seen map[string]bool) Item {
 	case item.Get("type").Str != "function_call":
 		call.Tool = item.Get("type").Str
 	case call.CallID == "" || seen[call.CallID]:
-		call.CallID = "call_" + rand.Text()
+		call.CallID = rand.Text()[:CallIDLength]
 	case arguments.Type == gjson.String && replayable(call.Arguments) == call.Arguments:
 		call.Raw = json.RawMessage(item.Raw)
 	}
@@ -107,8 +107,9 @@ func readCall(item gjson.Result, seen map[string]bool) Item {
 type answerText struct{ final, unmarked []string }
 
 func (a *answerText) add(phase, text string) {
-	// Local servers may leave a model's thinking in its text.
-	if text = strings.TrimSpace(text); strings.HasPrefix(text, "<think>") {
+	// Local servers may leave a model's thinking in its text. Where the chat
+	// template opens the tag, only its end shows.
+	if text = strings.TrimSpace(text); strings.HasPrefix(text, "<think>") || strings.Contains("\n"+text+"\n", "\n</think>\n") {
 		_, text, _ = strings.Cut(text, "</think>")
 	}
 	switch phase {

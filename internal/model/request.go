@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+
+	"github.com/tidwall/gjson"
 )
 
 // The wire types are our own: the SDK's unions build reflective codecs for the
@@ -37,6 +39,7 @@ type wireTool struct {
 type wireItem struct {
 	Type      string `json:"type"`
 	Role      string `json:"role,omitempty"`
+	Phase     string `json:"phase,omitempty"`
 	Content   any    `json:"content,omitempty"`
 	CallID    string `json:"call_id,omitempty"`
 	Name      string `json:"name,omitempty"`
@@ -88,7 +91,7 @@ func (item Item) wire() wireItem {
 	case Output:
 		return wireItem{Type: "function_call_output", CallID: item.CallID, Output: item.content()}
 	default:
-		return wireItem{Type: "message", Role: string(item.Kind), Content: item.content()}
+		return wireItem{Type: "message", Role: string(item.Kind), Phase: gjson.GetBytes(item.Raw, "phase").Str, Content: item.content()}
 	}
 }
 
