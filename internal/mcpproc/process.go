@@ -18,6 +18,7 @@ import (
 
 	"assync/internal/fault"
 	"assync/internal/paths"
+	"assync/internal/termtext"
 )
 
 // A server that was only read from has nothing to save, so the waits are short.
@@ -31,12 +32,13 @@ const (
 type Command struct {
 	Args    []string // the program, then its arguments
 	PassEnv []string // names of variables to pass beyond the ordinary ones
-	Secret  string   // no variable that holds this is passed
+	Secret  string   // no variable that holds this is passed, and no error shows it
 }
 
 // Process is a running server and its process group.
 type Process struct {
 	name   string
+	secret string
 	cmd    *exec.Cmd
 	group  group
 	stdin  io.WriteCloser
@@ -56,12 +58,13 @@ type Process struct {
 func Start(command Command) (*Process, error) {
 	p := &Process{
 		name:     command.Args[0],
+		secret:   command.Secret,
 		outgoing: make(chan []byte),
 		exited:   make(chan struct{}),
 		closed:   make(chan struct{}),
 	}
 	if err := p.start(command); err != nil {
-		return nil, fault.New(fault.ServerFailed, "cannot start the server: %v", err).
+		return nil, p.fault("cannot start the server: %v", err).
 			WithHint("Install assync beside this program, or name a server with --server. Quote a path that has spaces.")
 	}
 	go p.writeMessages()
@@ -218,10 +221,15 @@ func (p *Process) Fail(cause error) error {
 		if errors.Is(cause, io.EOF) {
 			cause = fmt.Errorf("it stopped before it answered (%v)", p.cmd.ProcessState)
 		}
-		p.failure = fault.New(fault.ServerFailed, "the server %s failed: %v%s", p.name, cause, p.stderr.quoted()).
+		p.failure = p.fault("the server %s failed: %v%s", p.name, cause, p.stderr.quoted()).
 			WithHint("Run the server's command by hand, or assync-agent --doctor. A variable that it needs goes under server_env in agent.yaml.")
 	})
 	return p.failure
+}
+
+// fault shows nothing of the key, which a server's command or start script may hold by itself.
+func (p *Process) fault(format string, args ...any) *fault.Error {
+	return fault.New(fault.ServerFailed, "%s", termtext.WithoutKeyParts(fmt.Sprintf(format, args...), p.secret))
 }
 
 func within(done <-chan struct{}, limit time.Duration) bool {

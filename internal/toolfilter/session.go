@@ -48,41 +48,52 @@ type Session struct {
 func Open(ctx context.Context, command mcpproc.Command) (*Session, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	session, refused, err := open(ctx, command, handshakeVersion)
-	if refused {
-		// A server of the stateless protocol has no initialize. Should that fail
-		// too, the first refusal is the better cause to report.
-		if session, _, retryErr := open(ctx, command, statelessVersion); retryErr == nil {
+	session, refusal, err := open(ctx, command, handshakeVersion)
+	if refusal != nil {
+		// Should this fail too, the first refusal is the better cause to report.
+		if session, _, retryErr := open(ctx, command, versionAfter(refusal)); retryErr == nil {
 			return session, nil
 		}
 	}
 	return session, err
 }
 
-func open(ctx context.Context, command mcpproc.Command, protocol string) (session *Session, refused bool, err error) {
+// versionAfter picks the newest version that a refused handshake names and we
+// speak. A server that names none may be a stateless one, which has no initialize.
+func versionAfter(refusal *jsonrpc.Error) string {
+	var named mcp.UnsupportedProtocolVersionData
+	if json.Unmarshal(refusal.Data, &named) == nil {
+		for _, version := range mcp.SupportedProtocolVersions() {
+			if slices.Contains(named.Supported, version) {
+				return version
+			}
+		}
+	}
+	return statelessVersion
+}
+
+func open(ctx context.Context, command mcpproc.Command, protocol string) (session *Session, refusal *jsonrpc.Error, err error) {
 	process, err := mcpproc.Start(command)
 	if err != nil {
-		return nil, false, err
+		return nil, nil, err
 	}
 	session = &Session{process: process}
 	session.client, err = newClient().Connect(ctx, &wire{Process: process}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
-	if err == nil {
+	if refusal = serverError(err); err == nil {
 		err = session.listTools(ctx)
-	} else {
-		refused = serverError(err) != nil
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("it did not finish the MCP handshake within %v", startTimeout)
 	}
 	if err != nil {
-		return nil, refused, process.Fail(err)
+		return nil, refusal, process.Fail(err)
 	}
 	if len(session.Tools) == 0 {
 		session.Close()
-		return nil, false, fault.New(fault.NoReadTools, "the server has none of the seven read tools, and %d others", len(session.Hidden)).
+		return nil, nil, fault.New(fault.NoReadTools, "the server has none of the seven read tools, and %d others", len(session.Hidden)).
 			WithHint("Check that --server or ASSYNC_MCP_COMMAND starts an Assync server, such as `assync mcp`.")
 	}
-	return session, false, nil
+	return session, nil, nil
 }
 
 func (s *Session) listTools(ctx context.Context) error {

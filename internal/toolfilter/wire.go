@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -44,7 +44,7 @@ func sendOnlyReads(next mcp.MethodHandler) mcp.MethodHandler {
 
 func grantNothing(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-		if method == "ping" || strings.HasPrefix(method, "notifications/") {
+		if method == "ping" {
 			return next(ctx, method, request)
 		}
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "this client grants no " + method}
@@ -56,8 +56,12 @@ func grantNothing(next mcp.MethodHandler) mcp.MethodHandler {
 // multiplies the memory of a long list, and fails on a content type it does not know.
 type wire struct {
 	*mcpproc.Process
-	waiting sync.Map // jsonrpc.ID to *json.RawMessage
+	waiting sync.Map     // jsonrpc.ID to *json.RawMessage
+	owed    atomic.Int64 // replies to the server's own requests
 }
+
+// maxOwed bounds the SDK's queue, which has no limit of its own.
+const maxOwed = 1000
 
 type resultKey struct{}
 
@@ -75,20 +79,33 @@ func (w *wire) Connect(context.Context) (mcp.Connection, error) { return w, nil 
 func (w *wire) SessionID() string { return "" }
 
 func (w *wire) Write(ctx context.Context, message jsonrpc.Message) error {
-	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
-		if result := ctx.Value(resultKey{}); result != nil {
-			w.waiting.Store(request.ID, result)
+	switch message := message.(type) {
+	case *jsonrpc.Request:
+		if result := ctx.Value(resultKey{}); result != nil && message.IsCall() {
+			w.waiting.Store(message.ID, result)
 		}
+	case *jsonrpc.Response:
+		w.owed.Add(-1)
 	}
 	return w.Send(ctx, message)
 }
 
 func (w *wire) Read(context.Context) (jsonrpc.Message, error) {
-	message, err := w.Receive()
-	if response, ok := message.(*jsonrpc.Response); ok {
-		if result, found := w.waiting.LoadAndDelete(response.ID); found {
-			*result.(*json.RawMessage), response.Result = response.Result, json.RawMessage("{}")
+	for {
+		message, err := w.Receive()
+		switch message := message.(type) {
+		case *jsonrpc.Request:
+			if !message.IsCall() {
+				continue // no notification concerns us, and the SDK would queue them all
+			}
+			if w.owed.Add(1) > maxOwed {
+				return nil, w.Fail(errors.New("it sends requests faster than it reads the replies"))
+			}
+		case *jsonrpc.Response:
+			if result, found := w.waiting.LoadAndDelete(message.ID); found {
+				*result.(*json.RawMessage), message.Result = message.Result, json.RawMessage("{}")
+			}
 		}
+		return message, err
 	}
-	return message, err
 }

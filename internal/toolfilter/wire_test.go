@@ -1,11 +1,13 @@
 package toolfilter
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -46,8 +48,38 @@ func TestWireLayerSendsNothingButReads(t *testing.T) {
 func FuzzResult(f *testing.F) {
 	f.Add([]byte(`{"content":[{"type":"text","text":"a"},{"type":"image","data":"AAAA"},null],"structuredContent":{"result":"a"}}`))
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		if result, err := readResult(raw); err != nil && (result.Text != "" || result.Images != nil) {
-			t.Errorf("a malformed result gave %+v", result)
+		result, err := readResult(raw)
+		if padded, paddedErr := readResult([]byte(" " + string(raw) + "\r")); padded.Text != result.Text || (err == nil) != (paddedErr == nil) {
+			t.Errorf("got %+v, %v; with white space %+v, %v", result, err, padded, paddedErr)
 		}
 	})
+}
+
+func TestAnAbandonedCallIsCancelledAndTheSessionGoesOn(t *testing.T) {
+	log := filepath.Join(t.TempDir(), "log")
+	session, err := Open(t.Context(), mcpproc.Command{Args: []string{filepath.Join(testkit.Bin(t), "standin"), "-log", log, "-hang", MissionList}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	await := func(text string) {
+		for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+			if received, _ := os.ReadFile(log); strings.Contains(string(received), text) {
+				return
+			}
+		}
+		t.Errorf("the server never got %s", text)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		await(MissionList)
+		cancel()
+	}()
+	if _, err := session.Call(ctx, MissionList, []byte("{}")); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	await("notifications/cancelled")
+	if _, err := session.Call(t.Context(), StatusShow, []byte("{}")); err != nil {
+		t.Error(err)
+	}
 }

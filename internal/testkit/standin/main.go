@@ -20,6 +20,7 @@ type message struct {
 	Method string          `json:"method"`
 	Params struct {
 		Name      string                     `json:"name"`
+		Version   string                     `json:"protocolVersion"`
 		Cursor    string                     `json:"cursor"`
 		Arguments map[string]json.RawMessage `json:"arguments"`
 	} `json:"params"`
@@ -30,7 +31,7 @@ type server struct {
 	showResult, showReply, die, hang   string
 	pageSize, missions                 int
 	stuckCursor, endlessCursor         bool
-	requireProject                     bool
+	requireProject, refuseOthers       bool
 
 	log     io.Writer
 	overlap int
@@ -57,6 +58,7 @@ func main() {
 	flag.BoolVar(&s.stuckCursor, "stuck-cursor", false, "always give the same next cursor")
 	flag.BoolVar(&s.endlessCursor, "endless-cursor", false, "always give a new next cursor")
 	flag.BoolVar(&s.requireProject, "require-project", false, "the lists require project_id")
+	flag.BoolVar(&s.refuseOthers, "refuse-others", false, "answer a request for another protocol version with an error")
 	flag.Parse()
 	if *logPath != "" {
 		file, err := os.OpenFile(*logPath, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)

@@ -18,6 +18,8 @@ func (s *server) handle(request message) {
 	case subject == s.hang:
 	case request.Method == "initialize" && stateless:
 		s.send(`{"jsonrpc":"2.0","id":%s,"error":{"code":-32601,"message":"Method not found"}}`, request.ID)
+	case request.Method == "initialize" && s.refuseOthers && request.Params.Version != s.version:
+		s.send(`{"jsonrpc":"2.0","id":%s,"error":{"code":-32602,"message":"Unsupported protocol version","data":{"supported":[%q]}}}`, request.ID, s.version)
 	case request.Method == "initialize":
 		s.reply(request, `{"protocolVersion":%q,"capabilities":{"tools":{}},"serverInfo":{"name":"standin","version":"1"}}`, s.version)
 	case request.Method == "server/discover" && stateless:
