@@ -1,12 +1,15 @@
 package e2e_test
 
 import (
+	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 
@@ -53,6 +56,8 @@ func TestMistakesAreRefusedBeforeAnythingStarts(t *testing.T) {
 		"local and trace":   {[]string{"--local", "--trace", question}, usage, "--local and --trace"},
 		"lone concurrency":  {[]string{"--concurrency", "2", question}, usage, "--batch"},
 		"no concurrency":    {[]string{"--batch", "-", "--concurrency", "0"}, usage, "from 1"},
+		"blank batch":       {[]string{"--batch", ""}, usage, "--batch names no file"},
+		"blank schema":      {[]string{"--schema=", question}, usage, "--schema names no file"},
 		"missing batch":     {[]string{"--batch", "gone.txt"}, usage, "gone.txt"},
 		"effort":            {[]string{"--effort", "huge", question}, config, "minimal"},
 		"timeout":           {[]string{"--timeout", "soon", question}, config, "30s"},
@@ -71,10 +76,12 @@ func TestMistakesAreRefusedBeforeAnythingStarts(t *testing.T) {
 func TestTheQuestionFromStdin(t *testing.T) {
 	longest := strings.Repeat("q", 256<<10)
 	each(t, map[string][2]string{
-		"plain":        {"Why?\n", "Why?"},
-		"BOM and CRLF": {"\ufeffWhy\r\nnot?\r\n\r\n", "Why\nnot?"},
-		"UTF-16":       {"\xff\xfeH\x00\xe9\x00?\x00", "Hé?"},
-		"at the limit": {longest + "\r\n", longest},
+		"plain":         {"Why?\n", "Why?"},
+		"BOM and CRLF":  {"\ufeffWhy\r\nnot?\r\n\r\n", "Why\nnot?"},
+		"bare CR":       {"Why\rnot?\r", "Why\nnot?"},
+		"holds the key": {"KEY=" + testkit.Key + " fails", "KEY=[key] fails"},
+		"UTF-16":        {"\xff\xfeH\x00\xe9\x00?\x00", "Hé?"},
+		"at the limit":  {longest + "\r\n", longest},
 	}, func(t *testing.T, c [2]string) {
 		s := newScene(t, says(answer))
 		s.pipe(c[0], "-").answers(answer)
@@ -208,12 +215,62 @@ func TestHelpFitsOneScreen(t *testing.T) {
 }
 
 func TestTheShellCompletesFlags(t *testing.T) {
+	each(t, map[string][]string{
+		"bash": {"bash", "--norc", `eval "$(assync-agent --completion bash)"`},
+		"zsh":  {"zsh", "-f", `eval "$(assync-agent --completion zsh)"`},
+	}, func(t *testing.T, c []string) {
+		testkit.Need(t, c[0])
+		s := newScene(t, says(answer))
+		terminal, shows := s.onTerminal(s.Command(c[0], c[1]))
+		fmt.Fprintln(terminal, c[2]+"; echo $((6*7))loaded")
+		shows("42loaded")
+		fmt.Fprint(terminal, "assync-agent --no-p\t")
+		shows("refetch")
+	})
+}
+
+func TestFishCompletesFlags(t *testing.T) {
 	t.Parallel()
-	testkit.Need(t, "bash")
-	user := testkit.NewUser(t)
-	contains(t, user.Must("bash", "-c", `eval "$(assync-agent --completion bash)"; complete -p assync-agent`), "-C 'assync-agent'")
-	user.Setenv("COMP_LINE=assync-agent --no-p")
-	if got := user.Must("assync-agent"); got != "--no-prefetch" {
-		t.Errorf("completed to %q", got)
+	testkit.Need(t, "fish")
+	contains(t, testkit.NewUser(t).Must("fish", "--no-config", "-c", "assync-agent --completion fish | source; complete -C 'assync-agent --no-p'"), "--no-prefetch")
+}
+
+// onTerminal runs cmd until the test ends. shows waits for text, and returns all that was written so far.
+func (s *scene) onTerminal(cmd *exec.Cmd) (terminal *os.File, shows func(text string) string) {
+	s.t.Helper()
+	terminal, err := pty.Start(cmd)
+	if err != nil {
+		s.t.Fatal(err)
 	}
+	stuck := time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() })
+	s.t.Cleanup(func() { _, _, _ = stuck.Stop(), terminal.Close(), cmd.Wait() })
+	var screen strings.Builder
+	return terminal, func(text string) string {
+		s.t.Helper()
+		for !strings.Contains(screen.String(), text) {
+			if _, err := io.CopyN(&screen, terminal, 1); err != nil {
+				s.t.Fatalf("no %q in %.1000q", text, screen.String())
+			}
+		}
+		return screen.String()
+	}
+}
+
+func TestTheStatusLineNamesWhatIsSlow(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, says(answer), "-hang", "assync_mission_list")
+	_, shows := s.onTerminal(s.Command("assync-agent", question))
+	shows("starting the server")
+	shows("assync_mission_list 1.")
+}
+
+func TestBatchProgress(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, says("Fine."), "-hang", showTool)
+	_, shows := s.onTerminal(s.Command("assync-agent", "--batch", s.Write("questions", "One?\n"+question)))
+	shows("1 answered, 0 failed")
+
+	keyboard, shows := s.onTerminal(s.Command("assync-agent", "--batch", "-"))
+	fmt.Fprintln(keyboard, "One?")
+	lacks(t, shows("Fine."), "\x1b[K") // which would erase what is being typed
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assync/internal/oneshot"
+	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
 )
 
@@ -97,15 +98,36 @@ func TestSchema(t *testing.T) {
 	})
 }
 
+func TestSchemasAsPeopleWriteThem(t *testing.T) {
+	each(t, map[string]string{
+		"draft 7 with no #": `{"$schema":"http://json-schema.org/draft-07/schema"}`,
+		"2020-12 with a #":  `{"$schema":"https://json-schema.org/draft/2020-12/schema#"}`,
+		"a tree":            `{"$id":"https://example.com/tree","properties":{"a":{"$ref":"#"},"b":{"$ref":"#/properties/a"}}}`,
+	}, func(t *testing.T, schema string) {
+		s := newScene(t, says(`{"a":{}}`))
+		s.ask("--schema", s.Write("schema.json", schema), question).answers(`{"a":{}}`)
+	})
+}
+
+func TestAnAnswerThatIsOneStringIsChecked(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, says(`"mission_001 is completed"`))
+	s.ask("--schema", s.Write("schema.json", `{"type":"string"}`), question).fails(6, "ANSWER_NOT_GROUNDED")
+}
+
 func TestABadSchemaIsAUsageError(t *testing.T) {
 	each(t, map[string][2]string{
-		"cut":        {`{"type":`, "unexpected end"},
-		"null":       {`null`, "not a JSON object"},
-		"type":       {`{"properties":{"a":{"type":"strng"}}}`, "strng"},
-		"pattern":    {`{"pattern":"("}`, "pattern"},
-		"other file": {`{"$ref":"other.json"}`, "other.json"},
-		"old draft":  {`{"$schema":"http://json-schema.org/draft-04/schema#"}`, "draft-04"},
-		"circle":     {`{"$defs":{"a":{"allOf":[{"$ref":"#"}]}},"$ref":"#/$defs/a"}`, "circle"},
+		"cut":                  {`{"type":`, "unexpected end"},
+		"null":                 {`null`, "not a JSON object"},
+		"type":                 {`{"properties":{"a":{"type":"strng"}}}`, "strng"},
+		"pattern":              {`{"pattern":"("}`, "pattern"},
+		"other file":           {`{"$ref":"other.json"}`, "other.json"},
+		"old draft":            {`{"$schema":"http://json-schema.org/draft-04/schema#"}`, "draft-04"},
+		"circle in a property": {`{"properties":{"a/b c":{"$ref":"#/properties/a~1b%20c"}}}`, "circle"},
+		"circle by anchor":     {`{"items":{"$anchor":"a","not":{"$ref":"#a"}}}`, "circle"},
+		"circle by id":         {`{"$id":"https://example.com/a","$defs":{"b":{"$id":"b","$ref":"a"}},"$ref":"b"}`, "circle"},
+		"circle by dependency": {`{"dependentSchemas":{"a":{"$ref":"#"}}}`, "circle"},
+		"circle":               {`{"$defs":{"a":{"allOf":[{"$ref":"#"}]}},"$ref":"#/$defs/a"}`, "circle"},
 	}, func(t *testing.T, c [2]string) {
 		s := newScene(t, says("{}"))
 		s.ask("--schema", s.Write("schema.json", c[0]), question).fails(2, "USAGE", c[1])
@@ -131,8 +153,8 @@ func TestBatchKeepsOrderAndSurvivesFailures(t *testing.T) {
 	for i := range 20 {
 		input, want = input+fmt.Sprintf(" q%d \r\n\r\n", i), append(want, fmt.Sprintf("q%d: Re q%[1]d", i))
 	}
-	input += strings.Repeat("x", 3<<20) + "\nlast"
-	want[3], want = "q3: TOOL_NOT_FOUND", append(want, strings.Repeat("x", 199)+"…: INPUT_TOO_LARGE", "last: Re last")
+	input += strings.Repeat("x", 3<<20) + "\nK=" + testkit.Key + "\rlast"
+	want[3], want = "q3: TOOL_NOT_FOUND", append(want, strings.Repeat("x", 199)+"…: INPUT_TOO_LARGE", "K=[key]: Re K=[key]", "last: Re last")
 
 	result := s.ask("--batch", s.Write("questions.txt", input))
 
@@ -143,7 +165,7 @@ func TestBatchKeepsOrderAndSurvivesFailures(t *testing.T) {
 	if !slices.Equal(got, want) || result.Status != 1 || strings.Count(s.received(), "pid ") != 1 {
 		t.Errorf("status %d, %d servers, lines %q", result.Status, strings.Count(s.received(), "pid "), got)
 	}
-	contains(t, result.Stderr, "2 of 22")
+	contains(t, result.Stderr, "2 of 23")
 }
 
 func TestBatchAnswersAsLinesArriveAndRestartsADeadServer(t *testing.T) {
@@ -210,4 +232,10 @@ func TestDoctor(t *testing.T) {
 		fields(t, s.ask("--doctor", "--json").Stdout, map[string]string{"checks.#.status": `["` + strings.ReplaceAll(c.statuses, " ", `","`) + `"]`})
 		s.requests(0)
 	})
+}
+
+func TestASlowServerFailsNoOtherCheck(t *testing.T) {
+	t.Parallel()
+	got := newScene(t, says(answer)).ask("--doctor", "--json", "--server", "sleep 600", "--timeout", "2")
+	fields(t, got.Stdout, map[string]string{"checks.#.status": `["ok","ok","failed","skipped","skipped","ok","ok"]`})
 }

@@ -13,6 +13,7 @@ import (
 
 func main() {
 	ctx := cli.UntilSignal(context.Background())
+	cli.ExitSoonAfter(ctx)
 	err := oneshot.Main(ctx, os.Args[1:], oneshot.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
 	os.Exit(fault.Report(os.Stderr, err))
 }

@@ -5,6 +5,7 @@ package agentrun
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -125,16 +126,21 @@ func (a *Agent) with(parent context.Context, request Request, steps func(*run, c
 	r := newRun(a, request)
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
-	r.clock = startClock(r.settings.Timeout, func() { cancel(TimedOut(r.settings.Timeout)) })
+	outOfTime := TimedOut(r.settings.Timeout)
+	r.clock = startClock(r.settings.Timeout, func() { cancel(outOfTime) })
 	defer r.clock.pause()
 	err := steps(r, ctx)
+	if errors.Is(err, outOfTime) {
+		bare := fault.From(outOfTime)
+		err = fault.New(bare.Code, "%s, while waiting for %s", bare.Message, r.awaited).WithHint("%s", bare.Hint)
+	}
 	return r.result, err
 }
 
 // TimedOut is the fault of work that ran past its limit.
 func TimedOut(limit time.Duration) error {
 	return fault.New(fault.Timeout, "no answer within %v", limit).
-		WithHint("Raise --timeout, or run with -v to see whether the server or the model is slow.")
+		WithHint("Raise --timeout, or run with -v to see where the time goes.")
 }
 
 // CheckQuestion refuses a question that is blank, too long or no text.

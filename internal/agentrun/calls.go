@@ -47,6 +47,7 @@ func (r *run) execute(ctx context.Context, calls []Call) error {
 	for range calls {
 		i := <-done
 		if failures[i] != nil {
+			r.awaited = "the server to answer " + calls[i].Tool
 			return failures[i]
 		}
 		if err := r.emit(finished[i]); err != nil {
@@ -98,7 +99,15 @@ func (r *run) call(ctx context.Context, call Call, allowed bool) (ToolFinished, 
 		return finished, err
 	}
 	finished.Span, finished.Failed = since(finished.Start), result.Failed
-	finished.Images = slices.DeleteFunc(result.Images, func(image []byte) bool { return model.ImageType(image) == "" })
+	for _, image := range result.Images {
+		note := "[not shown: image]"
+		if model.ImageType(image) != "" {
+			finished.Images, note = append(finished.Images, image), "[image]"
+		}
+		if result.Text == "" {
+			result.Text = note
+		}
+	}
 	finished.Output = cmp.Or(r.fit(call, result), "(empty result)")
 	return finished, nil
 }

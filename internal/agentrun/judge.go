@@ -3,6 +3,8 @@ package agentrun
 import (
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"assync/internal/fault"
 	"assync/internal/grounding"
 	"assync/internal/model"
@@ -11,9 +13,6 @@ import (
 
 // NotVerified begins an answer that says that the ledger does not tell.
 const NotVerified = "NOT_VERIFIED"
-
-// maxProblems keeps a repair request and an error message readable.
-const maxProblems = 20
 
 // judge accepts an answer, asks once for a better one, or fails the run.
 func (r *run) judge(reply model.Reply) error {
@@ -60,12 +59,15 @@ func (r *run) check(answer string) []string {
 		r.recall()
 	}
 	r.result.Checked = true
+	if value := gjson.Parse(answer); r.request.Format != nil && value.Type == gjson.String {
+		answer = value.Str // in its quotes it would pass for a quotation, which asserts nothing
+	}
 	asked := strings.Join(append([]string{r.request.Question, r.settings.ProjectID}, r.request.Attached...), "\n")
 	var problems []string
 	for _, finding := range grounding.Check(answer, asked, &r.evidence) {
 		problems = append(problems, finding.String())
 	}
-	return problems[:min(len(problems), maxProblems)]
+	return problems
 }
 
 // recall lets the answer repeat the ids of earlier answers.

@@ -29,7 +29,8 @@ type run struct {
 	kept     Turn         // this turn, as later ones see it
 	evidence evidence.Set
 	result   Result
-	stopped  error // what the observer said, after which it hears no more
+	awaited  string // what a timeout would have cut short
+	stopped  error  // what the observer said, after which it hears no more
 }
 
 func newRun(agent *Agent, request Request) *run {
@@ -73,6 +74,7 @@ func (r *run) answer(ctx context.Context) error {
 
 func (r *run) connect(ctx context.Context) (err error) {
 	start := time.Now()
+	r.awaited = "the server to start"
 	if r.session, err = r.agent.Connect(ctx); err != nil {
 		return err
 	}
@@ -113,6 +115,7 @@ func (r *run) open() {
 
 // ask makes one request, with less history each time the API finds it too long.
 func (r *run) ask(ctx context.Context) (model.Reply, error) {
+	r.awaited = "the model"
 	for {
 		if err := r.emit(ModelStarted{}); err != nil {
 			return model.Reply{}, err

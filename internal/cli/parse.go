@@ -58,7 +58,8 @@ func (completionFlag) BeforeReset(parsed *kong.Context, flag *kong.Path) error {
 	case "bash":
 		script = register
 	case "zsh":
-		script = "autoload -U +X bashcompinit && bashcompinit\n" + register
+		script = "(( $+functions[compdef] )) || { autoload -U compinit && compinit -D -i; }\n" +
+			"autoload -U +X bashcompinit && bashcompinit\n" + register
 	case "fish":
 		script = "complete -c PROGRAM -a '(env COMP_LINE=(commandline -cp) PROGRAM)'"
 	default:

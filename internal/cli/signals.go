@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"assync/internal/fault"
 )
@@ -28,6 +29,16 @@ func UntilSignal(parent context.Context) context.Context {
 		cancel(fault.New(code, "stopped by a signal (%v)", got))
 	}()
 	return ctx
+}
+
+// ExitSoonAfter ends the process if it outlives ctx by some seconds, as it does
+// when it is blocked on a pipe that nobody reads or writes.
+func ExitSoonAfter(ctx context.Context) {
+	const grace = 3 * time.Second // well above the time it takes to stop a server
+	context.AfterFunc(ctx, func() {
+		time.Sleep(grace)
+		os.Exit(fault.From(context.Cause(ctx)).Code.Status())
+	})
 }
 
 // Await runs a blocking read or write, and abandons it when ctx ends.

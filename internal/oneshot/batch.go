@@ -2,6 +2,7 @@ package oneshot
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,6 +11,8 @@ import (
 	"iter"
 	"os"
 	"sync"
+
+	"golang.org/x/term"
 
 	"assync/internal/agentrun"
 	"assync/internal/cli"
@@ -40,9 +43,7 @@ func (c *command) batch(ctx context.Context) error {
 	if err := c.agent.RequireModel(ctx); err != nil {
 		return err
 	}
-	starting, stop := context.WithTimeoutCause(ctx, c.agent.Settings.Timeout, agentrun.TimedOut(c.agent.Settings.Timeout))
-	defer stop()
-	if _, err := c.agent.Connect(starting); err != nil {
+	if _, err := connect(ctx, c.agent); err != nil {
 		return err
 	}
 
@@ -117,7 +118,7 @@ func enqueue(ctx context.Context, input io.Reader, queues ...chan<- *job) error 
 // yields just enough to be refused, and never holds the rest.
 func questions(input io.Reader) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		lines := bufio.NewReaderSize(textfile.NewReader(input), maxLine)
+		lines := bufio.NewReaderSize(returnsAsNewlines{textfile.NewReader(input)}, maxLine)
 		for skipping := false; ; {
 			line, unfinished, err := lines.ReadLine()
 			if err != nil {
@@ -138,6 +139,15 @@ func questions(input io.Reader) iter.Seq2[string, error] {
 	}
 }
 
+// returnsAsNewlines lets a bare CR end a line, as it does in some spreadsheets' exports.
+type returnsAsNewlines struct{ io.Reader }
+
+func (r returnsAsNewlines) Read(data []byte) (int, error) {
+	count, err := r.Reader.Read(data)
+	copy(data, bytes.ReplaceAll(data[:count], []byte("\r"), []byte("\n")))
+	return count, err
+}
+
 func (c *command) work(ctx context.Context, waiting <-chan *job) {
 	for {
 		next, err := receive(ctx, waiting)
@@ -156,8 +166,9 @@ func (c *command) work(ctx context.Context, waiting <-chan *job) {
 }
 
 func (c *command) printInOrder(ctx context.Context, jobs <-chan *job) (failed, total int, err error) {
+	show := c.progress()
 	for {
-		c.console.show(fmt.Sprintf("%d answered, %d failed", total-failed, failed))
+		show(fmt.Sprintf("%d answered, %d failed", total-failed, failed))
 		next, err := receive(ctx, jobs)
 		if err != nil || next == nil {
 			return failed, total, err
@@ -172,6 +183,17 @@ func (c *command) printInOrder(ctx context.Context, jobs <-chan *job) (failed, t
 			failed++
 		}
 	}
+}
+
+// progress picks a way to show the count that spoils nothing else on the terminal.
+func (c *command) progress() func(string) {
+	if c.options.Batch == "-" && term.IsTerminal(int(c.streams.In.Fd())) {
+		return func(string) {} // it would erase what the user types
+	}
+	if info, err := c.streams.Out.Stat(); err == nil && info.Mode()&os.ModeNamedPipe != 0 {
+		return c.console.showSoon // a reader such as jq is about to print the last line
+	}
+	return c.console.show
 }
 
 // receive returns the zero value from a closed channel, and an error once ctx has ended.

@@ -45,9 +45,9 @@ type briefRecord struct {
 
 // brief lays out the prefetch by code, with no model.
 func (c *command) brief(ctx context.Context, settings config.Settings) error {
-	agent := agentrun.New(settings)
+	agent := newAgent(ctx, settings)
 	defer agent.Close()
-	fetched, err := agent.Prefetch(ctx, c.console.follow)
+	fetched, err := agent.Prefetch(ctx, c.console.follow())
 	if err != nil {
 		return err
 	}

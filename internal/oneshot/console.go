@@ -3,6 +3,7 @@ package oneshot
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -37,15 +38,24 @@ func newConsole(file *os.File, verbose bool) *console {
 	return &console{file: file, verbose: verbose, terminal: terminal, warned: map[string]bool{}}
 }
 
-// follow observes a lone question: it logs, and shows the step under way.
-func (c *console) follow(event agentrun.Event) error {
-	switch event := event.(type) {
-	case agentrun.ModelStarted:
-		c.show("waiting for the model")
-	case agentrun.ToolStarted:
-		c.show(event.Tool)
-	}
-	return c.logger("")(event)
+// follow returns the observer of a lone question: it logs, and shows the step under way.
+func (c *console) follow() func(agentrun.Event) error {
+	c.show("starting the server")
+	var running []agentrun.Call
+	return agentrun.Observers(c.logger(""), func(event agentrun.Event) error {
+		switch event := event.(type) {
+		case agentrun.ModelStarted:
+			c.show("waiting for the model")
+		case agentrun.ToolStarted:
+			running = append(running, event.Call)
+			c.show(event.Tool)
+		case agentrun.ToolFinished:
+			if running = slices.DeleteFunc(running, func(call agentrun.Call) bool { return call == event.Call }); len(running) > 0 {
+				c.show(running[0].Tool)
+			}
+		}
+		return nil
+	})
 }
 
 // logger returns an observer that warns and, under -v, logs with this prefix.
@@ -105,14 +115,18 @@ func (c *console) warn(warning error) {
 }
 
 // show puts text on the status line, with a running time.
-func (c *console) show(text string) {
-	if !c.terminal {
-		return
-	}
+func (c *console) show(text string) { c.setStatus(text, c.draw) }
+
+// showSoon is show after a short pause.
+func (c *console) showSoon(text string) { c.setStatus(text, c.drawSoon) }
+
+func (c *console) setStatus(text string, draw func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.status, c.since = text, time.Now()
-	c.draw()
+	if c.terminal && text != c.status {
+		c.status, c.since = text, time.Now()
+		draw()
+	}
 }
 
 // clear erases the status line.
@@ -144,6 +158,10 @@ func (c *console) draw() {
 		line = termtext.Shorten(line, width-1) // a line that wraps cannot be erased
 	}
 	fmt.Fprint(c.file, eraseLine+line)
+	c.drawSoon()
+}
+
+func (c *console) drawSoon() {
 	if c.redraw == nil {
 		c.redraw = time.AfterFunc(redrawEvery, func() {
 			c.mu.Lock()

@@ -71,8 +71,6 @@ func (c *command) doctor(ctx context.Context, settings config.Settings, configEr
 }
 
 func (u *checkup) checkAll(ctx context.Context, settings config.Settings) {
-	ctx, cancel := context.WithTimeoutCause(ctx, settings.Timeout, agentrun.TimedOut(settings.Timeout))
-	defer cancel()
 	detail := "OPENAI_API_KEY is set"
 	if settings.Local {
 		detail = "none is needed or sent for a local model"
@@ -89,7 +87,7 @@ func (u *checkup) checkAll(ctx context.Context, settings config.Settings) {
 }
 
 func (u *checkup) checkServer(ctx context.Context, agent *agentrun.Agent) {
-	session, err := agent.Connect(ctx)
+	session, err := connect(ctx, agent)
 	if !u.note("server", agent.Settings.Server.Args[0]+" answers", err) {
 		u.skip("server", "tools", "project")
 		return
@@ -116,8 +114,9 @@ func (u *checkup) checkServer(ctx context.Context, agent *agentrun.Agent) {
 
 func (u *checkup) checkModel(ctx context.Context, agent *agentrun.Agent) {
 	host, wanted := agent.Settings.Endpoint.URL.Host, agent.Settings.Model
-	ctx, cancel := context.WithTimeoutCause(ctx, endpointTimeout,
-		fault.New(fault.ModelUnreachable, "no reply from %s within %v", host, endpointTimeout).WithHint("Check the network, the base URL and HTTPS_PROXY."))
+	limit := min(endpointTimeout, agent.Settings.Timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit,
+		fault.New(fault.ModelUnreachable, "no reply from %s within %v", host, limit).WithHint("Check the network, the base URL and HTTPS_PROXY."))
 	defer cancel()
 	names, err := agent.Models(ctx)
 	if !u.note("endpoint", host+" answers", err) {

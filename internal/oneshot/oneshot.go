@@ -12,6 +12,7 @@ import (
 	"assync/internal/cli"
 	"assync/internal/config"
 	"assync/internal/fault"
+	"assync/internal/toolfilter"
 	"assync/internal/trace"
 )
 
@@ -61,12 +62,28 @@ func (c *command) run(ctx context.Context) error {
 		return err
 	}
 	c.console.warn(trace.Check(settings))
-	c.agent = agentrun.New(settings)
+	c.agent = newAgent(ctx, settings)
 	defer c.agent.Close()
 	if c.options.Batch != "" {
 		return c.batch(ctx)
 	}
 	return c.single(ctx)
+}
+
+// newAgent stops its server as soon as ctx ends, even if we are then blocked on stderr.
+func newAgent(ctx context.Context, settings config.Settings) *agentrun.Agent {
+	agent := agentrun.New(settings)
+	context.AfterFunc(ctx, agent.Close)
+	return agent
+}
+
+// connect starts the server ahead of any question.
+func connect(ctx context.Context, agent *agentrun.Agent) (*toolfilter.Session, error) {
+	limit := agent.Settings.Timeout
+	ctx, cancel := context.WithTimeoutCause(ctx, limit,
+		fault.New(fault.Timeout, "the server did not start within %v", limit).WithHint("Raise --timeout, or run the server's command by hand."))
+	defer cancel()
+	return agent.Connect(ctx)
 }
 
 // print makes one write, and gives it up if a signal comes while the reader stalls.

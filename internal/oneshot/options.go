@@ -35,9 +35,16 @@ type Options struct {
 
 func parse(args []string) (Options, error) {
 	var options Options
-	if _, err := cli.Parse("assync-agent", &options, args, kong.Help(printHelp)); err != nil {
+	parsed, err := cli.Parse("assync-agent", &options, args, kong.Help(printHelp))
+	if err != nil {
 		flags, _, _ := strings.Cut(strings.Join(args, "\x00"), "\x00--\x00")
 		return Options{JSON: slices.Contains(strings.Split(flags, "\x00"), "--json")}, err
+	}
+	for _, given := range parsed.Path {
+		// A script's unset variable must not turn a mode off.
+		if flag := given.Flag; flag != nil && flag.PlaceHolder == "FILE" && flag.Target.String() == "" {
+			return options, fault.New(fault.Usage, "--%s names no file", flag.Name).WithHint("Give it a path, or drop it.")
+		}
 	}
 	return options, options.check()
 }

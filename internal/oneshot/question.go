@@ -10,7 +10,9 @@ import (
 
 	"assync/internal/agentrun"
 	"assync/internal/cli"
+	"assync/internal/config"
 	"assync/internal/fault"
+	"assync/internal/termtext"
 	"assync/internal/textfile"
 	"assync/internal/trace"
 )
@@ -21,7 +23,7 @@ func (c *command) single(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	report, upload, err := c.ask(ctx, question, c.console.follow)
+	report, upload, err := c.ask(ctx, question, c.console.follow())
 	defer upload()
 	switch {
 	case c.options.JSON && err != nil:
@@ -84,6 +86,8 @@ func (c *command) question(ctx context.Context) (string, error) {
 // maxLine is more than the longest question and its line ending.
 const maxLine = agentrun.MaxQuestion + len("\r\n") + 1
 
+// tidy also takes the key out, since a pasted log may hold it, and a batch prints its questions.
 func tidy(question string) string {
-	return strings.TrimSpace(strings.ReplaceAll(question, "\r\n", "\n"))
+	question = strings.ReplaceAll(strings.ReplaceAll(question, "\r\n", "\n"), "\r", "\n")
+	return termtext.WithoutKey(strings.TrimSpace(question), config.EnvKey())
 }

@@ -55,6 +55,9 @@ func parseSchema(data []byte) (*schema, error) {
 	if err := json.Unmarshal(data, &root); err != nil {
 		return nil, err
 	}
+	if err := respellDraft(&root); err != nil {
+		return nil, err
+	}
 	resolved, err := root.Resolve(nil)
 	if err == nil {
 		err = lintSchema(&root)

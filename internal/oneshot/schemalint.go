@@ -1,73 +1,123 @@
 package oneshot
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// lintSchema finds what the library notices only when it validates, after the
-// model has been paid: an unknown draft or type, and references that loop.
-func lintSchema(root *jsonschema.Schema) error {
-	drafts := []string{"", "http://json-schema.org/draft-07/schema#", "https://json-schema.org/draft-07/schema#", "https://json-schema.org/draft/2020-12/schema"}
-	if !slices.Contains(drafts, root.Schema) {
+// respellDraft gives $schema the one spelling that the library knows.
+func respellDraft(root *jsonschema.Schema) error {
+	switch _, draft, _ := strings.Cut(strings.TrimSuffix(root.Schema, "#"), "://json-schema.org/"); {
+	case draft == "draft-07/schema":
+		root.Schema = "http://json-schema.org/draft-07/schema#"
+	case draft == "draft/2020-12/schema", root.Schema == "":
+		root.Schema = ""
+	default:
 		return fmt.Errorf("its $schema is %s", root.Schema)
 	}
-	targets := map[string]*jsonschema.Schema{"#": root}
-	for name, definition := range root.Defs {
-		targets["#/$defs/"+name] = definition
+	return nil
+}
+
+// lintSchema finds what the library notices only when it validates, after the
+// model has been paid: an unknown type, and references that loop, which would
+// overflow the stack.
+func lintSchema(root *jsonschema.Schema) error {
+	index := schemaIndex{map[string]*jsonschema.Schema{}, map[*jsonschema.Schema][]string{}, map[*jsonschema.Schema]bool{}}
+	if err := index.add(root, &url.URL{}, ""); err != nil {
+		return err
 	}
-	for name, definition := range root.Definitions {
-		targets["#/definitions/"+name] = definition
-	}
-	cleared := map[*jsonschema.Schema]bool{}
-	for ref, target := range targets {
-		if loops(target, targets, cleared) {
-			return fmt.Errorf("the references from %s go round in a circle", ref)
+	for _, address := range slices.Sorted(maps.Keys(index.at)) {
+		if index.loops(index.at[address]) {
+			return fmt.Errorf("the references from %s go round in a circle", address)
 		}
 	}
-	return checkTypes(root)
+	return nil
 }
 
-// loops reports whether s leads back to itself without a step into the value.
-// A schema is in cleared while it is being visited, and true there afterwards.
-func loops(s *jsonschema.Schema, targets map[string]*jsonschema.Schema, cleared map[*jsonschema.Schema]bool) bool {
-	if done, seen := cleared[s]; seen || s == nil {
-		return seen && !done
-	}
-	cleared[s] = false
-	cleared[s] = !slices.ContainsFunc(append(sameValue(s), targets[s.Ref]), func(next *jsonschema.Schema) bool {
-		return loops(next, targets, cleared)
-	})
-	return !cleared[s]
+type schemaIndex struct {
+	at      map[string]*jsonschema.Schema   // by each address that a reference could give
+	refs    map[*jsonschema.Schema][]string // the addresses that a schema refers to
+	cleared map[*jsonschema.Schema]bool     // false while a schema is being visited
 }
 
-// sameValue lists the subschemas that apply to the same value as s. Some are nil.
-func sameValue(s *jsonschema.Schema) []*jsonschema.Schema {
-	return slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Not, s.If, s.Then, s.Else})
-}
-
-func checkTypes(s *jsonschema.Schema) error {
-	const known = "null boolean object array number string integer"
-	if s == nil {
-		return nil
-	}
+func (x schemaIndex) add(s *jsonschema.Schema, base *url.URL, pointer string) error {
+	const types = "null boolean object array number string integer"
 	for _, name := range append([]string{s.Type}, s.Types...) {
-		if name != "" && !slices.Contains(strings.Fields(known), name) {
-			return fmt.Errorf("the type %q is not one of: %s", name, known)
+		if name != "" && !slices.Contains(strings.Fields(types), name) {
+			return fmt.Errorf("the type %q is not one of: %s", name, types)
 		}
 	}
-	children := slices.Concat(sameValue(s), s.PrefixItems, s.ItemsArray, []*jsonschema.Schema{s.Items, s.Contains, s.AdditionalProperties})
-	for _, named := range []map[string]*jsonschema.Schema{s.Properties, s.PatternProperties, s.Defs, s.Definitions} {
-		children = slices.AppendSeq(children, maps.Values(named))
+	resolve := func(refs ...string) (addresses []string) {
+		for _, ref := range refs {
+			if address, err := base.Parse(ref); err == nil && ref != "" {
+				addresses = append(addresses, strings.TrimSuffix(address.Host+address.Path+address.Opaque, "/")+"#"+address.Fragment)
+			}
+		}
+		return addresses
 	}
-	for _, child := range children {
-		if err := checkTypes(child); err != nil {
+	if id, err := base.Parse(s.ID); err == nil && s.ID != "" && id.Fragment == "" {
+		base, pointer = id, ""
+	}
+	names := []string{s.ID, "#" + url.PathEscape(pointer)}
+	if anchor := cmp.Or(s.Anchor, s.DynamicAnchor); anchor != "" {
+		names = append(names, "#"+anchor)
+	}
+	for _, address := range resolve(names...) {
+		x.at[address] = s
+	}
+	x.refs[s] = resolve(s.Ref, s.DynamicRef)
+	for step, child := range subschemas(s) {
+		if err := x.add(child, base, pointer+"/"+step); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// loops reports whether s leads back to itself without a step into the value.
+func (x schemaIndex) loops(s *jsonschema.Schema) bool {
+	if done, seen := x.cleared[s]; seen || s == nil {
+		return seen && !done
+	}
+	x.cleared[s] = false
+	sameValue := slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Not, s.If, s.Then, s.Else},
+		slices.Collect(maps.Values(s.DependentSchemas)), slices.Collect(maps.Values(s.DependencySchemas)))
+	for _, address := range x.refs[s] {
+		sameValue = append(sameValue, x.at[address])
+	}
+	x.cleared[s] = !slices.ContainsFunc(sameValue, x.loops)
+	return !x.cleared[s]
+}
+
+// subschemas returns the schemas directly inside s, by their JSON pointer from it.
+func subschemas(s *jsonschema.Schema) map[string]*jsonschema.Schema {
+	found := map[string]*jsonschema.Schema{
+		"not": s.Not, "if": s.If, "then": s.Then, "else": s.Else, "items": s.Items, "contains": s.Contains,
+		"additionalItems": s.AdditionalItems, "unevaluatedItems": s.UnevaluatedItems, "propertyNames": s.PropertyNames,
+		"additionalProperties": s.AdditionalProperties, "unevaluatedProperties": s.UnevaluatedProperties,
+	}
+	for keyword, list := range map[string][]*jsonschema.Schema{
+		"allOf": s.AllOf, "anyOf": s.AnyOf, "oneOf": s.OneOf, "prefixItems": s.PrefixItems, "items": s.ItemsArray,
+	} {
+		for i, child := range list {
+			found[keyword+"/"+strconv.Itoa(i)] = child
+		}
+	}
+	for keyword, named := range map[string]map[string]*jsonschema.Schema{
+		"properties": s.Properties, "patternProperties": s.PatternProperties, "$defs": s.Defs, "definitions": s.Definitions,
+		"dependentSchemas": s.DependentSchemas, "dependencies": s.DependencySchemas,
+	} {
+		for name, child := range named {
+			found[keyword+"/"+strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1")] = child
+		}
+	}
+	maps.DeleteFunc(found, func(_ string, child *jsonschema.Schema) bool { return child == nil })
+	return found
 }
