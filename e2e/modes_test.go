@@ -209,6 +209,19 @@ Decisions (1)
 	s.requests(0)
 }
 
+func TestBriefGivesNoFalseCount(t *testing.T) {
+	const page = `{"items":[{"id":"mission_001","state":"active"}],`
+	each(t, map[string][2]string{
+		"a page with no total": {page + `"nextCursor":"b"}`, "Missions (1, and more pages)"},
+		"a page with a total":  {page + `"next_cursor":"b","total":9}`, "Missions (9)"},
+		"the last page":        {page + `"next_cursor":null}`, "Missions (1)"},
+		"an unmarked error":    {`{"error":"the database is locked"}`, "Missions: not available"},
+		"no error":             {`{"items":[],"error":null}`, "Missions (0)"},
+	}, func(t *testing.T, c [2]string) {
+		contains(t, newScene(t, says(answer), "-list-text", c[0]).ask("--brief").Stdout, c[1])
+	})
+}
+
 func TestDoctor(t *testing.T) {
 	type want struct {
 		setting, statuses, cause string

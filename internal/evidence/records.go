@@ -19,7 +19,8 @@ type Record struct {
 // List is the result of a list tool.
 type List struct {
 	Records []Record
-	Total   int // the server's own, else the count before any cut
+	Total   int  // the server's own, else the count before any cut
+	Partial bool // more pages follow, and the server does not say how many records they hold
 }
 
 // ReadList returns the records of one kind in a result.
@@ -35,6 +36,10 @@ func ReadList(result string, kind Kind) List {
 		return record.Kind != kind
 	})
 	list.Total = max(len(list.Records), statedTotal(doc.json), textTotal(doc.text))
+	wrapperFields(doc.json, func(_, name string, value gjson.Result) {
+		more := (name == "nextcursor" || name == "nextpagetoken") && value.Str != "" || name == "hasmore" && value.Bool()
+		list.Partial = list.Partial || more && list.Total == len(list.Records)
+	})
 	return list
 }
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/tidwall/gjson"
+
 	"assync/internal/agentrun"
 	"assync/internal/config"
 	"assync/internal/evidence"
@@ -34,6 +36,7 @@ type brief struct {
 
 type briefList struct {
 	Total   int           `json:"total"`
+	Partial bool          `json:"partial,omitempty"` // the total counts only the server's first page
 	Records []briefRecord `json:"records"`
 }
 
@@ -98,18 +101,25 @@ func resolveProject(fetched agentrun.Result) (evidence.Status, error) {
 
 func (c *command) briefList(fetched agentrun.Result, tool string, kind evidence.Kind) *briefList {
 	call, made := resultOf(fetched, tool)
-	if call.Failed {
-		c.console.warn(fmt.Errorf("%s failed: %s", tool, termtext.Shorten(call.Output, 300)))
-	}
-	if !made || call.Failed {
+	if !made {
 		return nil
 	}
 	found := evidence.ReadList(call.Output, kind)
-	list := &briefList{Total: found.Total, Records: []briefRecord{}}
+	// Many servers return their error as an ordinary result, which is no empty list.
+	if call.Failed || found.Total == 0 && isError(call.Output) {
+		c.console.warn(fmt.Errorf("%s failed: %s", tool, termtext.Shorten(call.Output, 300)))
+		return nil
+	}
+	list := &briefList{Total: found.Total, Partial: found.Partial, Records: []briefRecord{}}
 	for _, record := range found.Records[:min(len(found.Records), briefRecords)] {
 		list.Records = append(list.Records, briefRecord{record.ID, termtext.Line(record.State), termtext.Line(record.Title)})
 	}
 	return list
+}
+
+func isError(result string) bool {
+	cause := gjson.Get(result, "error")
+	return cause.Str != "" || cause.IsObject()
 }
 
 func (b brief) text() []byte {
@@ -134,7 +144,7 @@ func (l *briefList) write(out io.Writer, heading string) {
 		fmt.Fprintf(out, "\n%s: not available from this server\n", heading)
 		return
 	}
-	fmt.Fprintf(out, "\n%s (%d)\n", heading, l.Total)
+	fmt.Fprintf(out, "\n%s (%d%s)\n", heading, l.Total, note(l.Partial, "and more pages"))
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, record := range l.Records {
 		fmt.Fprintln(table, strings.TrimRight("  "+record.ID+"\t"+record.State+"\t"+termtext.Shorten(record.Title, 100), "\t"))

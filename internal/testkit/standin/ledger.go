@@ -58,6 +58,9 @@ func (s *server) read(request message) (text string, failed bool) {
 	if name == "status_show" {
 		return status, false
 	}
+	if name == "mission_list" && s.listText != "" {
+		return s.listText, false
+	}
 	if kind, isList := strings.CutSuffix(name, "_list"); isList {
 		list := records(kind)
 		for i := 0; kind == "mission" && i < s.missions; i++ {

@@ -29,6 +29,7 @@ type message struct {
 type server struct {
 	version, tools, schema, frame, ask string
 	showResult, showReply, die, hang   string
+	listText                           string
 	pageSize, missions                 int
 	stuckCursor, endlessCursor         bool
 	requireProject, refuseOthers       bool
@@ -59,6 +60,7 @@ func main() {
 	flag.BoolVar(&s.endlessCursor, "endless-cursor", false, "always give a new next cursor")
 	flag.BoolVar(&s.requireProject, "require-project", false, "the lists require project_id")
 	flag.BoolVar(&s.refuseOthers, "refuse-others", false, "answer a request for another protocol version with an error")
+	flag.StringVar(&s.listText, "list-text", "", "text that assync_mission_list returns")
 	flag.Parse()
 	if *logPath != "" {
 		file, err := os.OpenFile(*logPath, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
