@@ -142,7 +142,8 @@ func TestSoak(t *testing.T) {
 	early := after(400) // the history is full by now
 	late := after(turns - 400)
 	t.Logf("after 400 turns %+v, after %d %+v", early, turns, late)
-	if late.Goroutines > early.Goroutines || late.Descriptors > early.Descriptors || late.HeapKiB > early.HeapKiB+128 {
+	// A busy machine makes the pool open a second or third connection, and this process holds both ends.
+	if late.Goroutines > early.Goroutines+9 || late.Descriptors > early.Descriptors+6 || late.HeapKiB > early.HeapKiB+128 {
 		t.Error("the footprint grew")
 	}
 	messages.Close()

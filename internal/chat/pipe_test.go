@@ -38,7 +38,7 @@ func TestPipeReadsTextAsPeopleSaveIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, input := range []string{"\ufeff/effort low\r\n\r\n  é \r\ntwo", utf16} {
+	for _, input := range []string{"\ufeff/effort low\r\n\r\n  é \r\ntwo", "/effort low\ré\rtwo\r", utf16} {
 		u := newUser(t, echo)
 		equal(t, []string{u.pipe(0, input).Stdout, u.lastRequest().Reasoning.Effort}, "Re: é\nRe: two\n", "low")
 	}
@@ -162,7 +162,7 @@ func TestServerThatFailsAtStartGetsAnotherTry(t *testing.T) {
 func TestApproveThroughAPipe(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, lookUp)
-	equal(t, []string{u.pipe(0, "one\nY\ntwo\nthree\n", "--approve", "--no-prefetch").Stdout}, "Re: one\nRe: two\nRe: three\n")
+	equal(t, []string{u.pipe(0, "one\r\nY\r\ntwo\nthree\n", "--approve", "--no-prefetch").Stdout}, "Re: one\nRe: two\nRe: three\n")
 	requests := u.model.Requests()
 	has(t, requests[1].Output("assync_mission_show"), "Index the archive")
 	has(t, requests[3].Output("assync_mission_show"), "rejected")

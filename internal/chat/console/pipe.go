@@ -28,6 +28,7 @@ type Pipe struct {
 	keys           secret.Keys
 
 	unread   []string // a line that was no reply to a question, and so is a message
+	afterCR  bool
 	ended    bool
 	failures int
 }
@@ -40,7 +41,7 @@ func NewPipe(stdin, stdout, stderr *os.File, verbose bool) *Pipe {
 		input = textfile.NewReader(stdin)
 	}
 	return &Pipe{
-		lines:  bufio.NewReaderSize(input, agentrun.MaxQuestion+len("\r\n")),
+		lines:  bufio.NewReader(input),
 		stdout: stdout, stderr: stderr, typed: typed, verbose: verbose || IsKeyboard(stderr),
 	}
 }
@@ -75,14 +76,22 @@ func (p *Pipe) next(ctx context.Context) (line string, err error) {
 	return "", fault.New(fault.Usage, "cannot read stdin: %v", err).WithHint("Pipe in text, one message to a line.")
 }
 
-// readLine keeps only the start of a line that is over the limit.
+// readLine takes any of the three line endings, and does not wait to see whether
+// an LF follows a CR. It keeps only the start of a line that is over the limit.
 func (p *Pipe) readLine() (string, error) {
-	data, err := p.lines.ReadSlice('\n')
-	line := strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r")
-	for errors.Is(err, bufio.ErrBufferFull) {
-		_, err = p.lines.ReadSlice('\n')
+	var line []byte
+	for {
+		next, err := p.lines.ReadByte()
+		completesCRLF := p.afterCR && next == '\n'
+		p.afterCR = next == '\r'
+		switch {
+		case completesCRLF:
+		case err != nil || next == '\n' || next == '\r':
+			return string(line), err
+		case len(line) <= agentrun.MaxQuestion:
+			line = append(line, next)
+		}
 	}
-	return line, err
 }
 
 // Busy shows nothing. A signal ends a piped chat as a whole.
