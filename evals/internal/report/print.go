@@ -48,7 +48,7 @@ func (r Report) Text() string {
 }
 
 func (c Case) writeAnswers(out io.Writer) {
-	fmt.Fprintf(out, "%s: %s\n", c.Name, termtext.Line(c.Question))
+	fmt.Fprintf(out, "%s: %s\n", termtext.Line(c.Name), termtext.Line(c.Question))
 	for _, t := range c.Trials {
 		fmt.Fprintf(out, "  %s\n", verdict(t))
 		for _, problem := range t.Problems {
@@ -71,7 +71,7 @@ func (r Report) writeTable(out *strings.Builder) {
 			float64(s.Requests)/float64(trials), s.Usage.InputTokens/trials, s.Usage.OutputTokens/trials, seconds(s.TotalMS/float64(trials)))
 	}
 	for _, c := range r.Cases {
-		row(c.Name, c.Score)
+		row(termtext.Line(c.Name), c.Score)
 	}
 	row("ALL", r.Total)
 	table.Flush()

@@ -64,8 +64,8 @@ func (c *Case) validate() error {
 		}
 	}
 	switch {
-	case len(strings.Fields(c.Name)) != 1:
-		return errors.New("its name must be one word")
+	case strings.TrimSpace(c.Name) == "":
+		return errors.New("it has no name")
 	case strings.TrimSpace(c.Question) == "":
 		return errors.New("it has no question")
 	case len(c.Facts) == 0 && !c.NotVerified:
