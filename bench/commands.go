@@ -28,11 +28,7 @@ func (l *lab) survey(rounds int, usual, large place) (string, error) {
 	for row, j := range rows {
 		cells := []string{j.name}
 		for column := range slices.Chunk(got, len(rows)) {
-			took := column[row].wall
-			if j.terminal {
-				took = column[row].printed
-			}
-			cells = append(cells, duration(took)+", "+mebibytes(column[row].peakMiB))
+			cells = append(cells, duration(column[row].wall)+", "+mebibytes(column[row].peakMiB))
 		}
 		t.add(cells...)
 	}
@@ -56,7 +52,7 @@ func (l *lab) commands(p place, schema string) []job {
 	piped := command("assync chat", p.head)
 	piped.name, piped.stdin = piped.name+", one piped turn", question+"\n"
 	prompt := command("assync chat", "> ")
-	prompt.name, prompt.terminal = prompt.name+", until the prompt shows", true
+	prompt.name, prompt.terminal, prompt.untilShown = prompt.name+", until the prompt shows", true, true
 	return []job{
 		agent("QUESTION", question),
 		agent("--json QUESTION", "--json", question),
@@ -90,12 +86,14 @@ func (l *lab) batch(name string, p place, questions int) job {
 // extremes times the largest inputs, and holds them to their targets.
 func (l *lab) extremes(rounds int, p place) (string, error) {
 	const (
-		listRecords = 59_000 // standin's records take 255 bytes each on the wire
-		listMiB     = listRecords * 255.0 / (1 << 20)
+		listRecords = 59_000 // standin's records take 254 bytes each on the wire
+		listMiB     = listRecords * 254.0 / (1 << 20)
 		idealBatch  = 13 * 200 * time.Millisecond // 100 questions, 8 at a time
 	)
-	list := l.agent("A question, when the server sends a list of 15 MB", p, "--server", fmt.Sprint("standin -missions ", listRecords), question)
-	list.want = "9fceb02d0ae598e95dc970b74767f19372d61af8"
+	// Nothing waits for standin here, so its memory, which can pass ours, is not counted.
+	server := fmt.Sprintf("sh -c 'exec 3<&0; standin -missions %d <&3 & exec sleep 60'", listRecords)
+	list := l.agent("A server that sends a list of 15 MB, until the answer shows", p, "--server", server, question)
+	list.want, list.untilShown = "9fceb02d0ae598e95dc970b74767f19372d61af8", true
 	paced := l.batch("A batch of 100, with the model at 200 ms", p, 100)
 	paced.latency = 200 * time.Millisecond
 	jobs := []job{list, paced, l.batch("A batch of 1,000", p, 1_000), l.batch("A batch of 10,000", p, 10_000)}

@@ -27,8 +27,9 @@ type job struct {
 	want  string // stdout must hold this,
 	times int    // at least this often, if more than once
 
-	terminal bool         // run on a terminal, and type Ctrl-D when want shows
-	before   func() error // runs before each run, untimed
+	untilShown bool         // the time ends when want shows, not at exit
+	terminal   bool         // run on a terminal, and type Ctrl-D when want shows
+	before     func() error // runs before each run, untimed
 }
 
 // sample is one run of a job, or the medians of several.
@@ -123,6 +124,9 @@ func (l *lab) run(j job) (sample, error) {
 	got := sample{traffic: l.model.reset(0)}
 	_, err = fmt.Fscan(report, &start, &end, &got.cpu, &peakKiB)
 	got.wall, got.printed, got.peakMiB = time.Duration(end-start), stdout.shown.Sub(time.Unix(0, start)), float64(peakKiB)/1024
+	if j.untilShown {
+		got.wall = got.printed
+	}
 	return got, err
 }
 
