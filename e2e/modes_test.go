@@ -184,6 +184,26 @@ func TestBatchAnswersAsLinesArriveAndRestartsADeadServer(t *testing.T) {
 	wait().fails(1, "SOME_FAILED")
 }
 
+func TestAQuestionThatEndsTheServerFailsAlone(t *testing.T) {
+	t.Parallel()
+	var s *scene
+	s = newScene(t, func(r fake.Request) fake.Reply {
+		if r.Question() == "Fatal?" {
+			eventually(t, "both are under way", func() bool { return len(s.model.Requests()) > 1 })
+			return fake.Call(showTool, showArgs)
+		}
+		if r.Output("assync_decision_show") != "" {
+			return fake.Say("Fine.")
+		}
+		eventually(t, "the server has its fatal call", func() bool { return strings.Contains(s.received(), showTool) })
+		return fake.Call("assync_decision_show", `{"key":"decision_001"}`)
+	}, "-die", showTool)
+	got := s.pipe("Fatal?\nHarmless?", "--batch", "-")
+	fatal, harmless, _ := strings.Cut(got.Stdout, "\n")
+	fields(t, fatal, map[string]string{"error.code": `"MCP_SERVER_FAILED"`, "requests": "2", "usage.input_tokens": "200"})
+	fields(t, harmless, map[string]string{"answer": `"Fine."`})
+}
+
 func TestBriefNeedsNoModelAndNoKey(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, says(answer))

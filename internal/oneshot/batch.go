@@ -50,9 +50,10 @@ func (c *command) batch(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var workers sync.WaitGroup
+	var server sync.RWMutex
 	waiting, inOrder := make(chan *job), make(chan *job, backlog)
 	for range *cmp.Or(c.options.Concurrency, new(defaultConcurrency)) {
-		workers.Go(func() { c.work(ctx, waiting) })
+		workers.Go(func() { c.work(ctx, waiting, &server) })
 	}
 	// Nothing waits for this reader, which a silent pipe could block for ever.
 	var readErr error
@@ -148,14 +149,18 @@ func (r returnsAsNewlines) Read(data []byte) (int, error) {
 	return count, err
 }
 
-func (c *command) work(ctx context.Context, waiting <-chan *job) {
+func (c *command) work(ctx context.Context, waiting <-chan *job, server *sync.RWMutex) {
 	for {
 		next, err := receive(ctx, waiting)
 		if err != nil || next == nil {
 			return
 		}
-		var upload func()
-		next.report, upload, _ = c.ask(ctx, next.question, c.console.logger(fmt.Sprintf("[%d] ", next.number))) // the report holds the error
+		upload, err := c.attempt(ctx, next, server.RLocker())
+		if fault.Is(err, fault.ServerFailed) || fault.Is(err, fault.MessageTooLarge) {
+			// Another question may have ended the server. Alone, this one fails only by itself.
+			upload()
+			upload, _ = c.attempt(ctx, next, server) // the report holds the error
+		}
 		if len(next.question) > agentrun.MaxQuestion {
 			next.question = termtext.Shorten(next.question, 200)
 		}
@@ -163,6 +168,17 @@ func (c *command) work(ctx context.Context, waiting <-chan *job) {
 		close(next.done)
 		upload()
 	}
+}
+
+// attempt asks a job's question while it holds the lock. Tokens add up over attempts.
+func (c *command) attempt(ctx context.Context, j *job, lock sync.Locker) (upload func(), err error) {
+	lock.Lock()
+	defer lock.Unlock()
+	earlier := j.report
+	j.report, upload, err = c.ask(ctx, j.question, c.console.logger(fmt.Sprintf("[%d] ", j.number)))
+	j.report.Usage.Add(earlier.Usage)
+	j.report.Requests += earlier.Requests
+	return upload, err
 }
 
 func (c *command) printInOrder(ctx context.Context, jobs <-chan *job) (failed, total int, err error) {

@@ -61,7 +61,7 @@ type wire struct {
 }
 
 // maxOwed bounds the SDK's queue, which has no limit of its own.
-const maxOwed = 1000
+const maxOwed = 10_000
 
 type resultKey struct{}
 
