@@ -62,7 +62,7 @@ func TestBrokenServersNameTheCause(t *testing.T) {
 		"cut reply":          {quote("standin", "-show-reply", `{"jsonrpc":"2.0","id":ID,"res`), failed, "not one whole JSON-RPC message"},
 		"indented reply":     {quote("standin", "-show-reply", "{\n \"jsonrpc\": \"2.0\",\n \"id\": ID\n}"), failed, "not one whole JSON-RPC message"},
 		"error with no id":   {quote("standin", "-show-reply", `{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"Parse error"}}`), failed, "Parse error"},
-		"floods us":          {shell(`exec yes '{"jsonrpc":"2.0","id":1,"method":"ping"}' | awk '{sub(/:1,/, ":" NR ","); print}'`), failed, "faster than it reads"},
+		"floods us":          {shell(`seq 30000 | sed 's/.*/{"jsonrpc":"2.0","id":&,"method":"ping"}/'; sleep 600`), failed, "faster than it reads"},
 		"key in its command": {"OPENAI_API_KEY=" + testkit.Key + " standin", failed, "[key] is neither"},
 		"key in its stderr":  {shell("set -x; K=" + testkit.Key + "; exit 1"), failed, "+ [key]"},
 		"null result":        {"standin -show-result null", failed, "malformed"},

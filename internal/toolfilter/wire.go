@@ -85,7 +85,7 @@ func (w *wire) Write(ctx context.Context, message jsonrpc.Message) error {
 			w.waiting.Store(message.ID, result)
 		}
 	case *jsonrpc.Response:
-		w.owed.Add(-1)
+		defer w.owed.Add(-1)
 	}
 	return w.Send(ctx, message)
 }
