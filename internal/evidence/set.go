@@ -23,6 +23,7 @@ type Set struct {
 	facts    map[string]Fact     // by id in lower case
 	hashes   map[string][]string // by their first MinHash digits
 	statuses []Status            // the newest of each project
+	branches map[string]bool // of any record
 	outputs  []string
 }
 
@@ -44,11 +45,24 @@ func (s *Set) Add(r Result) {
 		s.addRecords(r.Tool, doc, echoes)
 		s.outputs = append(s.outputs, r.Output)
 	}
-	note := func(text string) {
-		s.addMentions(text, echoes, arguments)
+	s.addMentions(doc.text, echoes, arguments)
+	for line := range strings.Lines(doc.text) {
+		s.addBranch(textField(line))
 	}
-	note(doc.text)
-	eachString(doc.json, note)
+	eachString("", doc.json, func(key, text string) {
+		s.addMentions(text, echoes, arguments)
+		s.addBranch(key, text)
+	})
+}
+
+func (s *Set) addBranch(field, name string) {
+	if !strings.Contains(field, "branch") && !strings.Contains(field, "Branch") {
+		return
+	}
+	if s.branches == nil {
+		s.branches = map[string]bool{}
+	}
+	s.branches[name] = true
 }
 
 // addRecords takes the records of a successful call, and removes from echoes
@@ -130,14 +144,14 @@ func (s *Set) addHash(hash string) {
 }
 
 // eachString visits the keys and scalars of a value, with escapes undone.
-func eachString(value gjson.Result, visit func(string)) {
+func eachString(field string, value gjson.Result, visit func(field, text string)) {
 	if value.Type != gjson.JSON {
-		visit(value.String())
+		visit(field, value.String())
 		return
 	}
 	for key, child := range value.All() {
-		visit(key.Str)
-		eachString(child, visit)
+		visit("", key.Str)
+		eachString(key.Str, child, visit)
 	}
 }
 
@@ -163,6 +177,9 @@ func (s *Set) HasHash(prefix string) bool {
 		return strings.HasPrefix(hash, prefix)
 	})
 }
+
+// HasBranch reports whether a result gave name as a branch, current or not.
+func (s *Set) HasBranch(name string) bool { return s.branches[name] }
 
 // Statuses returns the newest status of each project that was read.
 func (s *Set) Statuses() []Status { return s.statuses }

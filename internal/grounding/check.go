@@ -29,7 +29,8 @@ func Check(answer, question string, ev *evidence.Set) []Finding {
 			c.titles.add(fact.Title)
 		}
 	}
-	c.readLines(answer)
+	c.branchNamed = slices.ContainsFunc(c.branches(), func(branch string) bool { return strings.Contains(answer, branch) })
+	c.readLines(flattenTables(answer))
 	c.judgeStates()
 	return c.findings
 }
@@ -41,6 +42,8 @@ type checker struct {
 	titles titles
 
 	handoffSeen bool // from here on, a branch may be a handoff's
+	branchNamed bool // the answer has the current branch somewhere
+	line        int
 	mentions    []*mention
 	findings    []Finding
 }
@@ -59,10 +62,10 @@ func (c *checker) readQuestion(question string) {
 }
 
 // scan turns a line into tokens, and checks its ids and hashes on the way.
-func (c *checker) scan(line string, aboutCommits bool) tokens {
+func (c *checker) scan(line string) tokens {
 	ts := tokenize(line)
-	c.checkNames(ts, aboutCommits)
-	return c.titles.mask(ts)
+	c.checkNames(ts)
+	return foldAsides(simplify(c.titles.mask(ts)))
 }
 
 func (c *checker) report(f Finding) {

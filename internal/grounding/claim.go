@@ -7,50 +7,66 @@ import (
 	"assync/internal/evidence"
 )
 
-// mention is one place where an answer names a record.
+// mention is one place where an answer names a record. It has no id if the
+// record is named by its kind alone, as in "the handoff".
 type mention struct {
-	id      string
+	id       string
+	kind     evidence.Kind
+	line     int
+	previous *mention // in a list of ids
+	end      int      // the index of the token after it, its title and its asides
+	object   bool     // it is not what its phrase is about: "waits for ID"
+	acts     bool     // a verb follows: it is in a sentence, not an item of a list
+
 	claims  []claim // what is said of it directly
 	labels  []claim // what a heading or a lead-in says of it
-	excused bool    // its line goes on to give its true state
-	acts    bool    // a verb follows: it is in a sentence, not an item of a list
+	excused bool    // its sentence goes on to give its true state
 }
 
-// claim is a state word that is asserted of a record.
+func (m *mention) isUnnamed() bool { return m != nil && m.id == "" }
+
+// list returns m and the ids listed before it.
+func (m *mention) list() []*mention {
+	var members []*mention
+	for ; m != nil && len(members) < maxSkip; m = m.previous {
+		members = append(members, m)
+	}
+	return members
+}
+
+// claim is a state word, with the words around it.
 type claim struct {
 	token
-	of       evidence.Kind // for a label, the kind that it is about, if it says
-	past     bool          // "was blocked"
-	perfect  bool          // "has been accepted", "accepted by codex": it may have moved on
-	certain  bool          // nothing else could be meant, so nothing elsewhere excuses it
-	adjacent bool          // a label right before the id: "pending decision_x"
+	lead    class         // of the linking words before it
+	from    int           // the index of the token before those
+	next    int           // the index of the token after it
+	of      evidence.Kind // the kind that it describes, if it says: "blocked missions"
+	certain bool          // nothing else could be meant, so nothing elsewhere excuses it
 }
 
-// maxClaims bounds the work on one mention.
-const maxClaims = 8
+// maxRecent bounds the claims of a mention, and the records in view.
+const maxRecent = 6
 
-func addClaim(claims []claim, cl claim) []claim {
-	if len(claims) >= maxClaims {
-		return claims
-	}
-	return append(slices.Clip(claims), cl)
+func remember[T any](recent []T, item T) []T {
+	return append(slices.Clip(recent[max(0, len(recent)-maxRecent+1):]), item)
 }
-
-// isHistory reports whether a claim is of a state that may since have ended.
-func (cl claim) isHistory() bool { return cl.past && cl.isTransient() }
 
 func (cl claim) isTransient() bool {
 	return slices.Contains([]string{"planned", "active", "blocked", "pending"}, cl.states[0])
 }
 
-// exactFor reports whether a claim names just one state of a kind, unlike "open".
-func (cl claim) exactFor(kind evidence.Kind) bool {
+// isHistory reports whether a claim is of a state that may since have ended.
+func (cl claim) isHistory() bool { return cl.lead.is(past) && cl.isTransient() }
+
+// isExact reports whether a claim names just one state of a kind, unlike "open".
+func (cl claim) isExact(kind evidence.Kind) bool {
 	return cl.suits(kind) && !slices.ContainsFunc(cl.states[1:], func(s string) bool { return slices.Contains(kind.States(), s) })
 }
 
 // holds reports whether the evidence allows a claim. A record in a state that
 // the lexicon lacks, or that came without one, allows any.
-func (cl claim) holds(fact evidence.Fact) bool {
+func (c *checker) holds(cl claim, m *mention) bool {
+	fact, _ := c.ev.Lookup(m.id)
 	actual := lookup(strings.ReplaceAll(fact.State, " ", "-"))
 	switch {
 	case !actual.is(state):
@@ -60,50 +76,30 @@ func (cl claim) holds(fact evidence.Fact) bool {
 	case !slices.Contains(fact.Kind.States(), fact.State) && slices.Contains(actual.states, cl.states[0]):
 		return true // the server's own word is a loose one, such as "open"
 	}
-	// An accepted handoff goes on to be completed, a resolved decision to be superseded.
+	// A handoff that was accepted goes on to be completed, a resolved decision to be superseded.
 	step := cl.states[0] + " " + actual.states[0]
-	return (cl.past || cl.perfect) && (step == "accepted completed" || step == "resolved superseded")
+	return cl.lead.is(past|have) && !cl.lead.is(field) && (step == "accepted completed" || step == "resolved superseded")
 }
 
-// asserted returns the claims that count: direct ones before labels, and exact
-// ones before loose ones. The mention is right if any of them holds.
-func (m *mention) asserted() (claims []claim, exact bool) {
-	claims = m.claims
-	if len(claims) == 0 {
-		claims = slices.DeleteFunc(slices.Clone(m.labels), func(cl claim) bool { return m.acts && !cl.adjacent })
-	}
-	isLoose := func(cl claim) bool { return !cl.exactFor(evidence.KindOf(m.id)) }
-	if narrowed := slices.DeleteFunc(slices.Clone(claims), isLoose); len(narrowed) > 0 && len(m.claims) > 0 {
-		return narrowed, true
-	}
-	return claims, !slices.ContainsFunc(claims, isLoose)
-}
-
-// judgeStates reports each mention whose state is wrong. Where the reading is
-// less than certain, the right state anywhere else in the answer excuses it.
+// judgeStates reports each mention of which no claim holds. Where the reading
+// is less than certain, the right state anywhere else in the answer excuses it.
 func (c *checker) judgeStates() {
-	type doubt struct {
-		Finding
-		certain bool
-	}
-	var doubts []doubt
+	var wrong []*mention
 	right := map[string]bool{}
 	for _, m := range c.mentions {
-		fact, known := c.ev.Lookup(m.id)
-		claims, exact := m.asserted()
-		if len(claims) == 0 || m.excused || !known && !c.asked[strings.ToLower(m.id)] {
-			continue
+		if len(m.claims) == 0 {
+			m.claims = m.labels
 		}
-		if slices.ContainsFunc(claims, func(cl claim) bool { return cl.holds(fact) }) {
-			right[m.id] = right[m.id] || exact
-			continue
+		_, known := c.ev.Lookup(m.id)
+		if i := slices.IndexFunc(m.claims, func(cl claim) bool { return c.holds(cl, m) }); i >= 0 {
+			right[m.id] = right[m.id] || m.claims[i].isExact(m.kind)
+		} else if len(m.claims) > 0 && !m.excused && (known || c.asked[strings.ToLower(m.id)]) {
+			wrong = append(wrong, m)
 		}
-		finding := Finding{problem: wrongState, subject: m.id, said: strings.ToLower(claims[0].text), truth: fact.State}
-		doubts = append(doubts, doubt{finding, claims[0].certain})
 	}
-	for _, d := range doubts {
-		if d.certain || !right[d.subject] {
-			c.report(d.Finding)
+	for _, m := range wrong {
+		if fact, _ := c.ev.Lookup(m.id); m.claims[0].certain || !right[m.id] {
+			c.report(Finding{problem: wrongState, subject: m.id, said: strings.ToLower(m.claims[0].text), truth: fact.State})
 		}
 	}
 }

@@ -1,112 +1,100 @@
 package grounding
 
 import (
-	"cmp"
 	"slices"
 
 	"assync/internal/evidence"
 )
 
-// labels are the state words of a sentence that come before their records.
-type labels struct {
-	pending []claim // in wait for their ids: "completed: …"
-	armed   bool    // their colon has come
-	stray   bool    // a preposition has come since: the next id is not theirs
-	heading []claim // for the list below
-	closed  bool    // the clause that holds the heading has ended
+// label is the state words that come before their records: "Completed: A, B",
+// "the pending handoff is A", a heading over a list.
+type label struct {
+	claims []claim
+	open   bool // its list has begun
+	used   bool
+	stray  bool // a preposition has come since: "pending handoffs for ID"
+	minor  bool // it is no heading: "missions that wait for completed missions"
 }
 
-// isLabel reports whether a phrase with no record before it could describe
-// records after it.
-func (s *sentence) isLabel(p *phrase) bool {
-	after := s.ts.at(p.next)
-	if p.of == "" && (after.is(agent) || !after.is(boundary|name|link|preposition|thing|number)) {
-		return false
+// addLabel keeps a state word for later ids, if it could describe records.
+func (s *sentence) addLabel(cl claim) {
+	before, after := s.ts.at(cl.from), s.ts.at(cl.next)
+	object := s.ts.skip(cl.next, 1, determiner)
+	isVerb := !cl.isTransient() && !cl.lead.is(be) && !after.apposed && s.ts.at(object).is(id) && s.ts.at(object+1).is(boundary|preposition|title)
+	if isVerb && (before.is(unknown|name) || cl.lead.is(have|pronoun)) {
+		cl.lead |= have // "codex accepted ID"
 	}
-	// An unknown word just before may be "nearly", or a negation in another language.
-	// A verb is safe if the record is all of its object: "codex accepted handoff_z".
-	object := s.ts.skip(p.next, 1, noun)
-	isVerb := s.ts.at(object).is(id) && s.ts.at(object+1).is(boundary|preposition|title) && !p.isTransient()
-	if p.lead == 0 && !p.before.is(boundary|noun|number|thing|preposition|state) && !isVerb {
-		return false
-	}
-	if p.lead == 0 && p.before.is(and) && s.ts.at(p.from-1).class == 0 {
-		return false // "waiting or blocked:"
-	}
-	if p.lead == 0 && p.before.is(preposition) && p.of == "" && !after.is(id) {
-		return false // "closest to done:"
-	}
-	if p.of == "" {
-		if p.lead&be != 0 && !p.before.is(noun|number|thing|id|edge|closing) && s.noun == "" {
-			return false // "the tests are done: …"
-		}
-		p.of = cmp.Or(s.noun, s.scope.implied)
-	}
-	p.perfect = p.perfect || isVerb
-	return !p.isHistory()
-}
-
-func (s *sentence) addLabel(p phrase, i int) {
-	if s.armed {
-		s.pending = nil
-	}
-	s.pending, s.armed, s.stray = addClaim(s.pending, p.claim), false, false
-	// Neither "Missions that wait for completed missions:" nor "Missions (2
-	// completed):" lists completed ones.
-	lead := s.ts.at(s.ts.skip(i-1, -1, article))
-	if (!lead.is(preposition) || lead.is(link)) && (!lead.is(number) || len(s.outer) == 0) {
-		s.heading, s.closed = addClaim(s.heading, p.claim), false
-	}
-}
-
-// covers reports whether a label is about records of a kind.
-func (cl claim) covers(kind evidence.Kind) bool {
-	return cl.of == kind || cl.of == "" && cl.suits(kind)
-}
-
-// advanceLabels drops the labels that the token at i cuts off from their ids.
-func (s *sentence) advanceLabels(i int) {
-	t := s.ts[i]
-	if len(s.outer) == 0 && (t.is(have|agent) || t.class == 0 && !s.stray) {
-		s.closed = true // "The blocked mission depends on:"
-	}
+	modifies := cl.of != "" || after.is(id) && !after.apposed
+	earlier := s.label
+	s.label = label{}
 	switch {
-	case t.is(hedge):
-		s.pending, s.heading = nil, nil
-	case i == 0 && t.is(pronoun) && s.ts.at(1).is(be) && s.ts.at(2).is(name|colon) && !s.first:
-		s.pending, s.heading = s.scope.labels, s.scope.labels // "Two are blocked. They are …"
-	case t.is(colon | dash):
-		s.armed, s.stray = true, false
-	case t.is(be) || t.is(opening) && !s.ts.at(i-1).is(title) && !s.armed:
-		s.stray = false
-	case t.is(preposition):
-		s.stray = true
-	case t.is(comma | and | but):
-		if !s.ts.at(s.ts.skip(i+1, 1, number|and|be)).is(state) && (!s.ts.at(i-1).is(noun) || !s.ts.at(i+1).is(name) || !t.is(comma)) {
-			s.pending = nil
+	case cl.isHistory(), after.is(agent|unknown) && cl.of == "":
+		return
+	case cl.lead == 0 && before.is(unknown):
+		return // the word may be "nearly", or a negation in another language
+	case cl.lead == 0 && before.is(and) && s.ts.at(cl.from-1).is(unknown) && !modifies:
+		return // "waiting or blocked:"
+	case !modifies && before.is(preposition) && !cl.lead.is(verb):
+		return // "closest to done:"
+	case !modifies && cl.lead.is(be) && s.subject == nil && s.seen.is(unknown) && !before.is(thing|number):
+		return // "the tests are done:"
+	case cl.lower == "done" && slices.ContainsFunc(s.near, func(m *mention) bool { return m.kind == evidence.Handoff }):
+		return // a handoff's field
+	}
+	if cl.of == "" && s.subject != nil && !isVerb {
+		if s.subject.id != "" && !modifies {
+			return
 		}
-		s.closed = s.closed || len(s.outer) == 0
-	case t.is(have) || !s.armed && !t.is(link|title|number|thing|opening|closing):
-		s.pending = nil
+		cl.of = s.subject.kind
+	}
+	if earlier.open && !s.ts.at(s.start-1).is(comma|and) || earlier.used {
+		earlier.claims = nil
+	}
+	s.label = label{claims: remember(earlier.claims, cl), minor: s.oblique && modifies && !cl.lead.is(verb)}
+}
+
+// advanceLabel drops the label if the token at i cuts it off from its ids.
+func (s *sentence) advanceLabel(i int) {
+	t, l := s.ts.at(i), &s.label
+	ends := false
+	switch {
+	case t.is(hedge | but):
+		ends = true
+	case l.open:
+		ends = t.is(verb) && l.used || t.is(colon|edge) && s.seen.is(unknown) && !s.seen.is(id)
+	case t.is(colon|dash|comma) || t.is(be) && s.ts.at(s.ts.skip(i+1, 1, determiner|colon)).is(id|edge):
+		l.open, l.stray = true, false
+	case t.is(and):
+		ends = !s.ts.at(s.ts.skip(i+1, 1, number|link)).is(state)
+	case t.is(have | agent):
+		ends = true
+	case t.is(preposition | be):
+		l.stray = t.is(preposition)
+	case t.is(unknown):
+		ends = !l.stray
+	}
+	if ends {
+		*l = label{}
 	}
 }
 
-// label gives a new group, which starts at i, the labels that wait for it, or
-// else those of the heading above its line.
-func (s *sentence) label(g *group, i int) {
-	// After "Done:", the words before a handoff are its work rather than its title.
-	described := s.wordy || g.kind == evidence.Handoff && len(s.outer) > 0 && s.outer[len(s.outer)-1].wordy
-	if !s.stray && (!s.armed || !described) {
-		adjacent := s.ts.at(s.ts.skip(i-1, -1, noun)).is(state)
-		for _, label := range s.pending {
-			if label.adjacent = adjacent; label.covers(g.kind) && !s.negated {
-				g.labels, g.stated = append(g.labels, label), true
-			}
-		}
-		s.pending = nil
+// giveLabel labels the id at i, if it is an item of the label's list.
+func (s *sentence) giveLabel(m *mention, i int) {
+	l := &s.label
+	adjacent := s.ts.at(s.ts.skip(i-1, -1, determiner|number)).is(state)
+	if !adjacent && (m.object || m.acts || l.stray && !s.ts[i].apposed) || s.ts.at(i+1).lower == "'s" {
+		l.used = l.used || l.open
+		return
 	}
-	if s.scope.unclaimed && !g.stated && !g.isReference() && !g.hedged {
-		g.labels = slices.DeleteFunc(slices.Clone(s.scope.inherited), func(label claim) bool { return !label.covers(g.kind) })
+	// "Completed: the parser (handoff_z)" tells of the work, not of the handoff.
+	work := m.kind == evidence.Handoff && s.ts.at(i-1).is(unknown)
+	covers := func(cl claim) bool {
+		return cl.of == m.kind || cl.of == "" && cl.suits(m.kind) && (!work || cl.states[0] != "completed")
 	}
-	s.scope.unclaimed = false
+	if slices.ContainsFunc(l.claims, covers) {
+		m.labels = l.claims
+	}
+	if l.used = true; !l.open {
+		*l = label{used: true}
+	}
 }

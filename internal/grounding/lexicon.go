@@ -9,10 +9,10 @@ import (
 	"assync/internal/evidence"
 )
 
-// class is a set of the parts that a token can play. An unknown word has none.
+// class is a set of the parts that a token can play.
 type class uint64
 
-// The classes up to command are given in lexicon.txt, in the order of classNames.
+// The classes up to definite are given in lexicon.txt, in the order of classNames.
 const (
 	state class = 1 << iota
 	noun
@@ -42,11 +42,15 @@ const (
 	trunk    // a usual name of a branch
 	nameless // looks like a branch or a hash, and is none
 	command
+	opener // "that": a new clause may start
+	definite
 
+	unknown
 	id
 	title // a title, quotation or command: it asserts nothing
 	opening
 	closing
+	aside // a pair of brackets with what they hold
 	colon
 	dash
 	arrow
@@ -55,14 +59,18 @@ const (
 	query
 	edge // beyond either end of a sentence
 
+	verb       = be | have
+	determiner = noun | article | title // may stand right before an id
 	introducer = colon | dash | opening
-	boundary   = introducer | closing | comma | stop | edge | and | but
+	boundary   = introducer | closing | aside | comma | stop | edge | and | but
 	name       = id | title
 	hedge      = negation | condition | modal
 )
 
+func (c class) is(other class) bool { return c&other != 0 }
+
 const classNames = "state noun link be have past plural pronoun relative article field current preposition " +
-	"agent on thing number and but negation condition modal branch repository commit trunk nameless command"
+	"agent on thing number and but negation condition modal branch repository commit trunk nameless command opener definite"
 
 // sense is what the lexicon says of a word.
 type sense struct {
@@ -122,5 +130,5 @@ func lookup(word string) sense {
 	case strings.Trim(word, "0123456789-/.") == "":
 		return sense{class: number}
 	}
-	return sense{}
+	return sense{class: unknown}
 }

@@ -13,19 +13,25 @@ import (
 const minShortened = 4
 
 // checkNames checks each id and hash, wherever it stands, and marks the ids.
-// aboutCommits says that a table's header has announced hashes.
-func (c *checker) checkNames(ts tokens, aboutCommits bool) {
+func (c *checker) checkNames(ts tokens) {
+	aboutCommits := false
 	for i := range ts {
 		t := &ts[i]
 		aboutCommits = t.is(commit|branch|trunk) || aboutCommits && !t.is(stop)
 		switch {
-		case t.class == 0 && slices.ContainsFunc(c.ev.Statuses(), func(s evidence.Status) bool { return strings.EqualFold(s.Name, t.text) }):
-			t.sense = sense{class: noun, kind: evidence.Project}
+		case t.is(unknown) && c.namesProject(t.text):
+			t.kind = evidence.Project
 		case strings.Contains(t.text, "_") && c.checkIDs(t):
 		case len(t.lower) >= minShortened && !t.is(nameless):
 			c.checkHashes(ts, i, aboutCommits)
 		}
 	}
+}
+
+func (c *checker) namesProject(word string) bool {
+	return slices.ContainsFunc(c.ev.Statuses(), func(s evidence.Status) bool {
+		return strings.EqualFold(s.Name, word) || strings.EqualFold(strings.TrimPrefix(s.ProjectID, "project_"), word)
+	})
 }
 
 // checkIDs reports whether a word holds any record id.
@@ -121,7 +127,7 @@ func (c *checker) checkHashes(ts tokens, i int, aboutCommits bool) {
 		return
 	}
 	cue := ts.at(ts.skip(i-1, -1, link|introducer|preposition))
-	likely := t.code || aboutCommits && ts.at(i+1).class != 0 || ts.at(i-1).is(opening) && ts.at(i+1).is(closing)
+	likely := t.code || aboutCommits && !ts.at(i+1).is(unknown) || ts.at(i-1).is(opening) && ts.at(i+1).is(closing)
 	for word := range strings.FieldsFuncSeq(t.lower, func(r rune) bool { return r == '/' || r == '-' || r == '_' }) {
 		whole := word == t.lower
 		if !isHash(word, cue.is(commit) && whole, likely && whole) {
@@ -136,6 +142,10 @@ func (c *checker) checkHashes(ts tokens, i int, aboutCommits bool) {
 		// A hash from the question may be repeated, but not confirmed as HEAD.
 		confirmed := cue.lower == "head" && !ts[max(0, i-maxLookBack):i].has(hedge) && !ts.at(i+1).is(be)
 		if confirmed || !c.asked[word[:min(len(word), evidence.MinHash)]] {
+			if kind, _, isID := strings.Cut(t.lower, "_"); isID && t.lower == kind+"_"+word {
+				c.report(Finding{problem: unknownID, subject: t.text}) // of a kind that no read tool shows
+				continue
+			}
 			c.report(Finding{problem: unknownHash, subject: word, truth: c.head()})
 		}
 	}

@@ -9,12 +9,14 @@ import (
 // token is a word or a mark of punctuation. Emphasis and emoji make none.
 type token struct {
 	sense
-	text   string // as written; for an id, as the ledger writes it
-	lower  string
-	code   bool // in backticks
-	quoted bool
-	elided bool // an ellipsis follows
-	tail   bool // an ellipsis comes before
+	text    string // as written; for an id, as the ledger writes it
+	lower   string
+	code    bool // in backticks
+	quoted  bool
+	elided  bool   // an ellipsis follows
+	tail    bool   // an ellipsis comes before
+	apposed bool   // an id that stood in brackets after its description
+	inner   tokens // of an aside
 }
 
 type tokens []token
