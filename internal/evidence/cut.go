@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"sort"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -41,7 +42,7 @@ func Cut(result string, budget int) string {
 }
 
 func cutJSON(doc document, root node, budget int) (string, bool) {
-	held := countRecords(doc)
+	held := countItems(doc)
 	if held < 2 {
 		return root.fit(limits{bytes: shortString}, budget)
 	}
@@ -50,21 +51,42 @@ func cutJSON(doc document, root node, budget int) (string, bool) {
 	}
 	page := limits{bytes: max(budget/8, shortString)}
 	cut, ok := root.fit(page, budget-noteRoom)
-	if !ok || countRecords(parse(cut)) == held {
+	if !ok || countItems(parse(cut)) == held {
 		return cut, ok
 	}
 	root, paged := root.withoutPaging()
 	if cut, ok = root.fit(page, budget-noteRoom); !ok {
 		return "", false
 	}
-	shown, total := countRecords(parse(cut)), statedTotal(doc.json)
+	shown, total := countItems(parse(cut)), max(statedTotal(doc.json), textTotal(doc.text))
 	amount := "all"
-	if paged && total <= held {
-		amount = "at least" // the server has further pages, and gave no total
+	if paged && total <= held || doc.text != "" && total == 0 {
+		amount = "at least" // the server may have further pages, and gave no total
 	}
 	total = max(total, held)
 	return fmt.Sprintf(`{"_cut":{"shown":%d,"total":%d,"note":"Incomplete: only %[1]d of %[3]s %[2]d records are shown. %[4]s"},%[5]s`,
 		shown, total, amount, howToGetTheRest, cut[1:]), true
+}
+
+// countItems counts the records of a list or, if it holds anything else, such
+// as bare ids, the items of its outermost arrays.
+func countItems(doc document) int {
+	if count := countRecords(doc); count > 0 {
+		return count
+	}
+	return countElements(doc.json)
+}
+
+func countElements(value gjson.Result) (count int) {
+	for _, child := range value.All() {
+		switch {
+		case value.IsArray() && !strings.HasPrefix(child.Str, "[cut: "):
+			count++
+		case child.Type == gjson.JSON:
+			count += countElements(child)
+		}
+	}
+	return count
 }
 
 // countRecords counts the outermost records of a list. Records of mixed kinds
@@ -119,8 +141,12 @@ func cutText(doc document, budget int) string {
 		if whole := wholeRecords(kept); whole != "" {
 			kept = whole
 		}
-		return fmt.Sprintf("%s\n[cut] Incomplete: only %d records are shown. %s\nTotal: %d",
-			kept, countRecords(document{text: kept}), howToGetTheRest, max(held, textTotal(doc.text)))
+		total := strconv.Itoa(max(held, textTotal(doc.text)))
+		if textTotal(doc.text) == 0 {
+			total += " or more" // the end that was cut may have told of further pages
+		}
+		return fmt.Sprintf("%s\n[cut] Incomplete: only %d records are shown. %s\nTotal: %s",
+			kept, countRecords(document{text: kept}), howToGetTheRest, total)
 	}
 	return fmt.Sprintf("%s\n[cut] Incomplete: only %d of %d bytes are shown. %s", kept, len(kept), len(doc.text), howToGetTheRest)
 }

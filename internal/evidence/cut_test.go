@@ -92,6 +92,26 @@ func TestCutDropsACursorThatWouldSkipRecords(t *testing.T) {
 	}
 }
 
+func TestCutNeverLetsAPartPassForTheWhole(t *testing.T) {
+	records := list("bare", 200, 90)
+	ids := `["mission_a"` + strings.Repeat(`,"mission_0123456789"`, 999) + "]"
+	mixed := `[{"id":"handoff_1","state":"pending"},` + records[1:]
+	for result, want := range map[string]string{
+		`{"missions":` + ids + `,"cursor":"SKIP"}`:                 "of at least 1000 records",
+		`{"items":` + mixed + `,"has_more":false}`:                 "of all 201 records",
+		`{"missions":` + records + `,"next":{"after":"SKIP"}}`:     "of at least 200 records",
+		`{"missions":` + records + `,"page":{"last_id":"SKIP"}}`:   "of all 200 records",
+		"The first page of many:\n" + records:                      "of at least 200 records",
+		"Total: 900\n" + records:                                   "of all 900 records",
+		list("text", 200, 90) + "\nFor more, pass the cursor SKIP": "Total: 200 or more",
+	} {
+		cut := evidence.Cut(result, listBudget)
+		if !strings.Contains(cut, want) || strings.Contains(cut, "SKIP") || strings.Contains(cut, "has_more") {
+			t.Errorf("want %q and no paging, got %.200s … %s", want, cut, cut[len(cut)-200:])
+		}
+	}
+}
+
 func TestCutShortensStringsWithinOneRecord(t *testing.T) {
 	goal := strings.Repeat("日本語mission_7f3a91c2 ", 4000)
 	record := fmt.Sprintf(`{"id":"mission_1","goal":%q,"criteria":["a","b"],"state":"blocked"}`, goal)

@@ -23,7 +23,7 @@ type Set struct {
 	facts    map[string]Fact     // by id in lower case
 	hashes   map[string][]string // by their first MinHash digits
 	statuses []Status            // the newest of each project
-	branches map[string]bool // of any record
+	branches map[string]bool     // of any record
 	outputs  []string
 }
 

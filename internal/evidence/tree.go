@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -82,13 +83,13 @@ func (n node) withoutPaging() (_ node, paged bool) {
 	for _, child := range n.children {
 		name := fold(strings.Trim(child.key, `"`))
 		switch {
+		case child.kind != array && (strings.Contains(name, "cursor") || strings.HasPrefix(name, "next") ||
+			strings.HasSuffix(name, "token") || name == "hasmore" || name == "hasnextpage" || name == "truncated"):
+			paged = paged || child.scalar.Str != "" || child.scalar.Bool() || child.size > 0
 		case child.kind != scalar:
 			inner, more := child.withoutPaging()
 			kept, paged = append(kept, inner), paged || more
-		case strings.Contains(name, "cursor") || strings.HasPrefix(name, "next") || strings.HasSuffix(name, "token") ||
-			name == "hasmore" || name == "hasnextpage" || name == "truncated":
-			paged = paged || child.scalar.Str != "" || child.scalar.Bool()
-		case name != "shown" && name != "returned":
+		case !slices.Contains([]string{"shown", "returned", "lastid", "complete", "islast"}, name):
 			kept = append(kept, child)
 		}
 	}

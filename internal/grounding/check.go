@@ -20,30 +20,29 @@ const maxFindings = 20
 // Check returns what the evidence does not bear out in an answer, which may be
 // prose, Markdown or JSON. Ids and hashes in the question may be repeated.
 func Check(answer, question string, ev *evidence.Set) []Finding {
-	c := checker{ev: ev, facts: sync.OnceValue(ev.Facts), asked: map[string]bool{}}
+	c := checker{ev: ev, facts: sync.OnceValue(ev.Facts), asked: map[string]bool{}, titles: map[string]bool{}, titleLengths: map[string][]int{}}
 	c.readQuestion(question)
-	answer = strings.NewReplacer(`\_`, "_", "’", "'", "\u2011", "-", "<br>", ", ", "<br/>", ", ").Replace(outline(answer, ev))
+	answer = strings.NewReplacer(`\_`, "_", "’", "'", "\u2011", "-", "<br>", ", ", "<br/>", ", ", "[x] ", "", "[ ]", "☐").Replace(outline(answer, ev))
 	for _, written := range evidence.IDs(answer) {
 		full, _ := c.resolve(written, true)
-		if fact, _ := ev.Lookup(full); fact.Title != "" {
-			c.titles.add(fact.Title)
-		}
+		fact, _ := ev.Lookup(full)
+		c.addTitle(fact.Title)
 	}
-	c.branchNamed = slices.ContainsFunc(c.branches(), func(branch string) bool { return strings.Contains(answer, branch) })
-	c.readLines(flattenTables(answer))
+	c.readLines(c.flattenTables(answer))
 	c.judgeStates()
 	return c.findings
 }
 
 type checker struct {
-	ev     *evidence.Set
-	facts  func() []evidence.Fact
-	asked  map[string]bool // the question's ids, and the starts of its hashes
-	titles titles
+	ev    *evidence.Set
+	facts func() []evidence.Fact
+	asked map[string]bool // the question's ids, and the starts of its hashes
+
+	titles       map[string]bool  // of the records that the answer names, in lower case
+	titleLengths map[string][]int // by their first word
 
 	handoffSeen bool // from here on, a branch may be a handoff's
-	branchNamed bool // the answer has the current branch somewhere
-	line        int
+	line        int  // the number of the line being read
 	mentions    []*mention
 	findings    []Finding
 }
@@ -59,13 +58,6 @@ func (c *checker) readQuestion(question string) {
 		}
 		c.handoffSeen = c.handoffSeen || lookup(word).kind == evidence.Handoff
 	}
-}
-
-// scan turns a line into tokens, and checks its ids and hashes on the way.
-func (c *checker) scan(line string) tokens {
-	ts := tokenize(line)
-	c.checkNames(ts)
-	return foldAsides(simplify(c.titles.mask(ts)))
 }
 
 func (c *checker) report(f Finding) {

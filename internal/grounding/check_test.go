@@ -111,6 +111,24 @@ func TestOtherEvidence(t *testing.T) {
 	}
 }
 
+func TestAPlainlyWrongBranchFails(t *testing.T) {
+	var ev evidence.Set
+	ev.Add(evidence.Result{Tool: "assync_status_show", Output: `{"project":{"project_id":"project_atlas"},"git":{"current_branch":"trunk"}}`})
+	ev.Add(evidence.Result{Tool: "assync_execution_handoff_list", Output: `[{"handoff_id":"handoff_001","status":"PENDING","branch":"indexer"}]`})
+	for _, statement := range []string{
+		"The current branch is X.", "Current branch: X", "Branch: X", "X is the current branch.", "You are on branch X.",
+		"Atlas is on branch X.", "The current branch of project_atlas is X.", "The checked-out branch is X, with no changes.",
+		"handoff_001 is pending. The current branch is X.", `{"current_branch":"X"}`, "The repository is on the `X` branch.",
+	} {
+		for name, findings := range map[string]int{"trunk": 0, "indexer": 1, "main": 1, "sandbox": 1, "fix/y": 1} {
+			answer := strings.ReplaceAll(statement, "X", name)
+			if got := grounding.Check(answer, "", &ev); len(got) != findings {
+				t.Errorf("%q: got %q", answer, got)
+			}
+		}
+	}
+}
+
 func TestRecalledIDsHaveNoState(t *testing.T) {
 	var ev evidence.Set
 	ev.Recall("mission_1 is active at 9fceb02.")
@@ -195,6 +213,8 @@ func BenchmarkCheck(b *testing.B) {
 		{"conjunctions", "and ", "y "},
 		{"bare-states", "- (", "active) ("},
 		{"quotes", "“ ' `git ", "\""},
+		{"table", "|a", "|\n|-|\n| mission_act | active "},
+		{"lines", "Active:\n", "- mission_act\n"},
 		{"json", "[\n", "{\"a\":[1]}\n"},
 	} {
 		for _, times := range []int{1, 100, 10_000} {

@@ -41,6 +41,7 @@ type claim struct {
 	from    int           // the index of the token before those
 	next    int           // the index of the token after it
 	of      evidence.Kind // the kind that it describes, if it says: "blocked missions"
+	event   bool          // it happened, and the record may have moved on: "was accepted"
 	certain bool          // nothing else could be meant, so nothing elsewhere excuses it
 }
 
@@ -56,7 +57,7 @@ func (cl claim) isTransient() bool {
 }
 
 // isHistory reports whether a claim is of a state that may since have ended.
-func (cl claim) isHistory() bool { return cl.lead.is(past) && cl.isTransient() }
+func (cl claim) isHistory() bool { return cl.lead.is(past) && !cl.lead.is(have) && cl.isTransient() }
 
 // isExact reports whether a claim names just one state of a kind, unlike "open".
 func (cl claim) isExact(kind evidence.Kind) bool {
@@ -78,7 +79,7 @@ func (c *checker) holds(cl claim, m *mention) bool {
 	}
 	// A handoff that was accepted goes on to be completed, a resolved decision to be superseded.
 	step := cl.states[0] + " " + actual.states[0]
-	return cl.lead.is(past|have) && !cl.lead.is(field) && (step == "accepted completed" || step == "resolved superseded")
+	return cl.event && (step == "accepted completed" || step == "resolved superseded")
 }
 
 // judgeStates reports each mention of which no claim holds. Where the reading

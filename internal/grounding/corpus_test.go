@@ -46,7 +46,7 @@ func loadSamples(t *testing.T, half string) []sample {
 	t.Helper()
 	paths, _ := filepath.Glob(filepath.Join("testdata", "corpus", half, "*.txt"))
 	if len(paths) == 0 {
-		t.Skipf("there are no answers in testdata/corpus/%s", half)
+		t.Fatalf("there are no answers in testdata/corpus/%s", half)
 	}
 	var samples []sample
 	for _, path := range paths {
@@ -95,6 +95,20 @@ func (s sample) flagged(findings []grounding.Finding) bool {
 	})
 }
 
+// target bounds the share of a class of answers that is flagged, in percent.
+type target struct {
+	class       string
+	least, most float64
+}
+
+// targets asks more of the answers that the check was tuned on.
+func targets(half string) []target {
+	if half == "tuning" {
+		return []target{{"invented", 100, 100}, {"wrong-state", 95, 100}, {"wrong-branch", 95, 100}, {"true", 0, 0}}
+	}
+	return []target{{"invented", 99, 100}, {"wrong-state", 90, 100}, {"wrong-branch", 0, 100}, {"true", 0, 0.5}}
+}
+
 func TestCorpusScore(t *testing.T) {
 	for _, half := range []string{"tuning", "heldout"} {
 		t.Run(half, func(t *testing.T) {
@@ -111,10 +125,7 @@ func TestCorpusScore(t *testing.T) {
 					t.Logf("%s %s, but got %q:\n%s", s.label, s.fault, findings, s.answer)
 				}
 			}
-			for _, target := range []struct {
-				class       string
-				least, most float64
-			}{{"invented", 99, 100}, {"wrong-state", 90, 100}, {"wrong-branch", 0, 100}, {"true", 0, 0.5}} {
+			for _, target := range targets(half) {
 				rate := 100 * float64(flagged[target.class]) / float64(total[target.class])
 				t.Logf("%s: %d of %d flagged (%.1f%%)", target.class, flagged[target.class], total[target.class], rate)
 				if rate < target.least || rate > target.most {

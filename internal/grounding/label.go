@@ -18,39 +18,46 @@ type label struct {
 
 // addLabel keeps a state word for later ids, if it could describe records.
 func (s *sentence) addLabel(cl claim) {
-	before, after := s.ts.at(cl.from), s.ts.at(cl.next)
-	object := s.ts.skip(cl.next, 1, determiner)
-	isVerb := !cl.isTransient() && !cl.lead.is(be) && !after.apposed && s.ts.at(object).is(id) && s.ts.at(object+1).is(boundary|preposition|title)
-	if isVerb && (before.is(unknown|name) || cl.lead.is(have|pronoun)) {
-		cl.lead |= have // "codex accepted ID"
-	}
+	after, object := s.ts.at(cl.next), s.ts.skip(cl.next, 1, determiner)
 	modifies := cl.of != "" || after.is(id) && !after.apposed
+	isVerb := !cl.isTransient() && !cl.lead.is(be) && !after.apposed &&
+		s.ts.at(object).is(id) && s.ts.at(object+1).is(boundary|preposition|title|link)
+	if isVerb && s.ts.at(cl.from).is(unknown|name) {
+		cl.lead, cl.event = cl.lead|have, true // "codex accepted ID"
+	}
 	earlier := s.label
-	s.label = label{}
-	switch {
-	case cl.isHistory(), after.is(agent|unknown) && cl.of == "":
+	if s.label = (label{}); !s.isLabel(cl, modifies) {
 		return
-	case cl.lead == 0 && before.is(unknown):
-		return // the word may be "nearly", or a negation in another language
-	case cl.lead == 0 && before.is(and) && s.ts.at(cl.from-1).is(unknown) && !modifies:
-		return // "waiting or blocked:"
-	case !modifies && before.is(preposition) && !cl.lead.is(verb):
-		return // "closest to done:"
-	case !modifies && cl.lead.is(be) && s.subject == nil && s.seen.is(unknown) && !before.is(thing|number):
-		return // "the tests are done:"
-	case cl.lower == "done" && slices.ContainsFunc(s.near, func(m *mention) bool { return m.kind == evidence.Handoff }):
-		return // a handoff's field
 	}
 	if cl.of == "" && s.subject != nil && !isVerb {
-		if s.subject.id != "" && !modifies {
-			return
-		}
 		cl.of = s.subject.kind
 	}
-	if earlier.open && !s.ts.at(s.start-1).is(comma|and) || earlier.used {
+	if earlier.used || earlier.open && !s.ts.at(s.start-1).is(comma|and) {
 		earlier.claims = nil
 	}
-	s.label = label{claims: remember(earlier.claims, cl), minor: s.oblique && modifies && !cl.lead.is(verb)}
+	part := s.ts.at(s.start-1).is(comma) && s.ts.at(s.start-2).is(noun) // "4 missions, 2 completed:"
+	s.label = label{claims: remember(earlier.claims, cl), minor: (s.oblique && modifies || part) && !cl.lead.is(verb)}
+}
+
+// isLabel reports whether a state word is free to describe later records.
+// modifies says that their noun or id comes next.
+func (s *sentence) isLabel(cl claim, modifies bool) bool {
+	before, after := s.ts.at(cl.from), s.ts.at(cl.next)
+	switch {
+	case cl.isHistory(), after.is(agent|unknown|repository) && cl.of == "":
+	case cl.lead == 0 && before.is(unknown): // the word may be "nearly", or a negation in another language
+	case cl.lower == "complete" && after.is(id|determiner), cl.lower == "open" && after.is(id): // an order
+	case cl.lower == "done" && slices.ContainsFunc(s.near, func(m *mention) bool { return m.kind == evidence.Handoff }): // its field
+	case modifies:
+		return true
+	case cl.lead == 0 && before.is(and) && s.ts.at(cl.from-1).is(unknown): // "waiting or blocked:"
+	case before.is(preposition) && !cl.lead.is(verb): // "closest to done:"
+	case s.subject != nil:
+		return s.subject.isUnnamed() || cl.lead.is(have)
+	default:
+		return !cl.lead.is(be) || !s.seen.is(unknown) || before.is(thing|number) // not "the tests are done:"
+	}
+	return false
 }
 
 // advanceLabel drops the label if the token at i cuts it off from its ids.
@@ -58,10 +65,10 @@ func (s *sentence) advanceLabel(i int) {
 	t, l := s.ts.at(i), &s.label
 	ends := false
 	switch {
-	case t.is(hedge | but):
+	case t.is(hedge | but), t.is(opener|preposition) && i == s.start && l.used:
 		ends = true
 	case l.open:
-		ends = t.is(verb) && l.used || t.is(colon|edge) && s.seen.is(unknown) && !s.seen.is(id)
+		ends = t.is(verb) && (l.used || s.seen.is(unknown)) || t.is(colon|edge) && s.seen.is(unknown) && !s.seen.is(id)
 	case t.is(colon|dash|comma) || t.is(be) && s.ts.at(s.ts.skip(i+1, 1, determiner|colon)).is(id|edge):
 		l.open, l.stray = true, false
 	case t.is(and):
@@ -83,7 +90,9 @@ func (s *sentence) giveLabel(m *mention, i int) {
 	l := &s.label
 	adjacent := s.ts.at(s.ts.skip(i-1, -1, determiner|number)).is(state)
 	if !adjacent && (m.object || m.acts || l.stray && !s.ts[i].apposed) || s.ts.at(i+1).lower == "'s" {
-		l.used = l.used || l.open
+		if l.used = l.used || l.open; l.open && m.object && (s.subject == nil || s.subject == m) {
+			l.claims = nil // "two are done, leaving A and B"
+		}
 		return
 	}
 	// "Completed: the parser (handoff_z)" tells of the work, not of the handoff.

@@ -21,9 +21,11 @@ type heading struct {
 
 func (c *checker) readLines(answer string) {
 	stack := []heading{{}}
-	for line := range strings.Lines(answer) {
+	lines := strings.Split(answer+"\n", "\n")
+	for i, line := range lines[:len(lines)-1] {
+		c.handoffSeen = c.handoffSeen || strings.Contains(line, "handoff_") || strings.Contains(lines[i+1], "handoff_")
 		level, text := splitMarker(strings.TrimRight(line, " \t\r\n"))
-		ts := c.scan(text)
+		ts := foldAsides(simplify(c.checkNames(c.tokenize(text))))
 		if len(ts) == 0 {
 			continue
 		}
@@ -36,18 +38,18 @@ func (c *checker) readLines(answer string) {
 		}
 		parent := &stack[len(stack)-1]
 		above := parent.context
-		if level <= paragraphLevel && !ts.at(ts.skip(0, 1, number|stop|noun)).is(name) {
-			above.label = label{}
+		if level <= paragraphLevel && !ts.at(ts.skip(0, 1, noun)).is(name) && (!ts[0].is(number) || !ts.at(1).is(stop)) {
+			above.label = label{} // a paragraph or a subheading is no item, unless it is named or numbered
 		}
 		if text[0] == '>' {
 			above.mood |= condition // a quotation
 		}
 		below, named := c.readLine(ts, above)
-		if len(named) == 0 && level < itemLevel && ts.has(field|pronoun) {
-			below.near = parent.near
-		}
 		for _, m := range named {
 			parent.near = withRecord(parent.near, m)
+		}
+		if level > itemLevel && len(named) == 0 && ts[0].is(noun) && ts.at(1).is(colon) {
+			parent.near = remember(parent.near, &mention{kind: ts[0].kind}) // "Handoff: metering"
 		}
 		stack = append(stack, heading{level, below})
 	}
@@ -57,44 +59,50 @@ func (c *checker) readLines(answer string) {
 // that later lines may go on about.
 func (c *checker) readLine(ts tokens, above context) (below context, named []*mention) {
 	c.line++
-	current := context{near: above.near, label: above.label, mood: above.mood}
-	isOwn := func(m *mention) bool { return m.line == c.line }
+	next := above
+	next.last = nil
 	for start, end := 0, 0; start < len(ts); start = end + 1 {
 		for end = start; !ts.at(end).is(stop | edge); {
 			end++
 		}
-		s := sentence{checker: c, ts: ts[start:end], context: current}
+		s := sentence{checker: c, ts: ts[start:end], context: next}
 		if ts.at(end).is(query) || ts[start].is(verb) && ts.at(start+1).is(id|pronoun) {
-			s.mood |= condition
+			s.mood |= condition // a question, or "Were ID completed, …"
 		}
 		s.read()
-		if len(s.ts) > 0 {
-			below = s.context
+		if below = s.context; end == len(ts) {
 			below.mood |= s.seen & modal
-		}
-		if ts.at(end).is(stop) {
+		} else {
 			below.mood = above.mood
 		}
-		current = context{near: slices.DeleteFunc(slices.Clone(s.near), func(m *mention) bool { return m.id != "" && !isOwn(m) }), last: s.last, mood: above.mood}
-		if next := ts[min(end+1, len(ts)):]; next.at(0).is(pronoun) && next.at(1).is(be) && next.at(2).is(name|colon) && !s.label.used || s.ts.skip(0, 1, number) == len(s.ts) {
-			current.label = s.label // "Two are blocked. They are …"
-			current.label.open = false
+		// A later sentence goes on about this line's records only.
+		next = context{last: s.last, mood: above.mood}
+		next.near = slices.DeleteFunc(slices.Clone(s.near), func(m *mention) bool { return m.id != "" && m.line != c.line })
+		if ts.at(end+1).is(pronoun) && ts.at(end+2).is(be) && ts.at(end+3).is(name|colon) && !s.label.used || s.ts.skip(0, 1, number) == len(s.ts) {
+			next.label.claims = s.label.claims // "Two are blocked. They are …"
 		}
 	}
-	named = slices.DeleteFunc(slices.Clone(current.near), func(m *mention) bool { return !isOwn(m) })
-	if below.near = named; !slices.ContainsFunc(named, func(m *mention) bool { return !m.object }) {
-		// A list is about the kind that its heading names first.
-		if i := slices.IndexFunc(ts, func(t token) bool { return t.is(noun) }); i >= 0 {
-			below.near = remember(below.near, &mention{kind: ts[i].kind})
-		} else if len(named) == 0 {
-			below.near = current.near
-		}
+	named = slices.DeleteFunc(slices.Clone(next.near), (*mention).isUnnamed)
+	below.near = next.near
+	return asHeading(below, ts, named), named
+}
+
+// asHeading turns the context at the end of a line into that of the lines under it.
+func asHeading(end context, ts tokens, named []*mention) context {
+	below := context{near: named, mood: end.mood, titled: ts.skip(0, 1, unknown|title|boundary) == len(ts)}
+	firstNoun := slices.IndexFunc(ts, func(t token) bool { return t.is(noun) })
+	switch {
+	case slices.ContainsFunc(named, func(m *mention) bool { return !m.object }):
+		below.near = slices.DeleteFunc(slices.Clone(end.near), func(m *mention) bool { return m.isUnnamed() && m.end > 0 })
+	case firstNoun >= 0: // a list is about the kind that its heading names first
+		below.near = remember(named, &mention{kind: ts[firstNoun].kind})
+	case len(named) == 0:
+		below.near = end.near
 	}
-	if below.label.used || below.label.minor {
-		below.label = label{}
+	if l := end.label; !l.used && !l.minor {
+		below.label = label{claims: l.claims, open: len(l.claims) > 0}
 	}
-	below.label.open, below.label.stray = len(below.label.claims) > 0, false
-	return below, named
+	return below
 }
 
 // withRecord puts m in view, in place of its kind's noun and the start of its list.
@@ -116,7 +124,7 @@ func splitMarker(line string) (level int, text string) {
 		return min(len(marker), boldLevel-1), rest
 	case slices.Contains([]string{"-", "*", "+", "•", "◦", "–"}, marker),
 		len(marker) > 1 && slices.Contains([]string{".", ")"}, strings.TrimLeft(marker, digits)):
-		return itemLevel + indent, strings.TrimPrefix(strings.TrimPrefix(rest, "[x] "), "[ ] ")
+		return itemLevel + indent, rest
 	case indent > 0:
 		return itemLevel + indent, text
 	case bold && strings.IndexAny(inner, "*_") == len(inner)-2:

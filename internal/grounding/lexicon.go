@@ -12,11 +12,11 @@ import (
 // class is a set of the parts that a token can play.
 type class uint64
 
-// The classes up to definite are given in lexicon.txt, in the order of classNames.
+// lexicon.txt gives these, and says what they are. The order is that of classNames.
 const (
 	state class = 1 << iota
 	noun
-	link // may stand between a record and its state
+	link
 	be
 	have
 	past
@@ -24,12 +24,14 @@ const (
 	pronoun
 	relative
 	article
-	field // "status"
+	definite
+	field
 	current
 	preposition
-	agent // "blocked by": what follows is the cause, not the record
+	agent
 	on
-	thing // "the completed ones"
+	opener
+	thing
 	number
 	and
 	but
@@ -39,25 +41,23 @@ const (
 	branch
 	repository
 	commit
-	trunk    // a usual name of a branch
-	nameless // looks like a branch or a hash, and is none
+	trunk
+	nameless
 	command
-	opener // "that": a new clause may start
-	definite
-
-	unknown
-	id
-	title // a title, quotation or command: it asserts nothing
 	opening
 	closing
-	aside // a pair of brackets with what they hold
 	colon
 	dash
 	arrow
 	comma
 	stop
 	query
-	edge // beyond either end of a sentence
+	unknown
+
+	id
+	title // a title, quotation or command: it asserts nothing
+	aside // a pair of brackets with what they hold
+	edge  // beyond either end of a sentence
 
 	verb       = be | have
 	determiner = noun | article | title // may stand right before an id
@@ -69,17 +69,16 @@ const (
 
 func (c class) is(other class) bool { return c&other != 0 }
 
-const classNames = "state noun link be have past plural pronoun relative article field current preposition " +
-	"agent on thing number and but negation condition modal branch repository commit trunk nameless command opener definite"
+const classNames = "state noun link be have past plural pronoun relative article definite field current preposition " +
+	"agent on opener thing number and but negation condition modal branch repository commit trunk nameless command " +
+	"opening closing colon dash arrow comma stop query unknown"
 
 // sense is what the lexicon says of a word.
 type sense struct {
-	class  class
+	class
 	kind   evidence.Kind // of a noun or an id
 	states []string      // of a state word: what it means, then what else it is true of
 }
-
-func (s sense) is(c class) bool { return s.class&c != 0 }
 
 // suits reports whether a state word is one that records of a kind have.
 func (s sense) suits(kind evidence.Kind) bool { return slices.Contains(kind.States(), s.states[0]) }
@@ -127,6 +126,8 @@ func lookup(word string) sense {
 	switch {
 	case strings.HasSuffix(word, "n't"):
 		return sense{class: negation}
+	case strings.HasSuffix(word, "ly") && !strings.ContainsAny(word, "_-/"):
+		return sense{class: link} // the adverbs that hedge are in the lexicon
 	case strings.Trim(word, "0123456789-/.") == "":
 		return sense{class: number}
 	}

@@ -13,7 +13,7 @@ import (
 const minShortened = 4
 
 // checkNames checks each id and hash, wherever it stands, and marks the ids.
-func (c *checker) checkNames(ts tokens) {
+func (c *checker) checkNames(ts tokens) tokens {
 	aboutCommits := false
 	for i := range ts {
 		t := &ts[i]
@@ -26,6 +26,7 @@ func (c *checker) checkNames(ts tokens) {
 			c.checkHashes(ts, i, aboutCommits)
 		}
 	}
+	return ts
 }
 
 func (c *checker) namesProject(word string) bool {
@@ -127,7 +128,7 @@ func (c *checker) checkHashes(ts tokens, i int, aboutCommits bool) {
 		return
 	}
 	cue := ts.at(ts.skip(i-1, -1, link|introducer|preposition))
-	likely := t.code || aboutCommits && !ts.at(i+1).is(unknown) || ts.at(i-1).is(opening) && ts.at(i+1).is(closing)
+	likely := t.literal || aboutCommits && !ts.at(i+1).is(unknown) || ts.at(i-1).is(opening) && ts.at(i+1).is(closing)
 	for word := range strings.FieldsFuncSeq(t.lower, func(r rune) bool { return r == '/' || r == '-' || r == '_' }) {
 		whole := word == t.lower
 		if !isHash(word, cue.is(commit) && whole, likely && whole) {
@@ -136,16 +137,14 @@ func (c *checker) checkHashes(ts tokens, i int, aboutCommits bool) {
 		if whole {
 			t.class = number
 		}
-		if c.ev.HasHash(word) || (len(word) < evidence.MinHash || t.tail || !evidence.IsHex(word)) && c.ev.Contains(word) {
-			continue
-		}
+		fragment := len(word) < evidence.MinHash || t.elided || !evidence.IsHex(word)
 		// A hash from the question may be repeated, but not confirmed as HEAD.
-		confirmed := cue.lower == "head" && !ts[max(0, i-maxLookBack):i].has(hedge) && !ts.at(i+1).is(be)
-		if confirmed || !c.asked[word[:min(len(word), evidence.MinHash)]] {
-			if kind, _, isID := strings.Cut(t.lower, "_"); isID && t.lower == kind+"_"+word {
-				c.report(Finding{problem: unknownID, subject: t.text}) // of a kind that no read tool shows
-				continue
-			}
+		confirmed := cue.lower == "head" && !ts[max(0, i-maxSkip):i].has(hedge) && !ts.at(i+1).is(be)
+		switch {
+		case c.ev.HasHash(word), fragment && c.ev.Contains(word), !confirmed && c.asked[word[:min(len(word), evidence.MinHash)]]:
+		case strings.HasSuffix(t.lower, "_"+word): // an id of a kind that no read tool shows
+			c.report(Finding{problem: unknownID, subject: t.text})
+		default:
 			c.report(Finding{problem: unknownHash, subject: word, truth: c.head()})
 		}
 	}

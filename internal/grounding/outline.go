@@ -55,14 +55,26 @@ func (o *outliner) writeValue(label string, value gjson.Result, depth int) {
 		o.WriteString(indent + "- " + own + "\n")
 		depth++
 	}
-	// Scalars go first, so that no nested record comes between an id and its state.
-	for _, nested := range [...]bool{false, true} {
+	for rank := range 4 {
 		for key, child := range value.All() {
-			if (child.Type == gjson.JSON) == nested && (own == "" || child.Str != own) {
+			if rankOf(child) == rank && (own == "" || child.Str != own) {
 				o.writeValue(keyLabel(key.Str, o.ev), child, depth)
 			}
 		}
 	}
+}
+
+// rankOf orders fields so that no other record comes between an id and its state.
+func rankOf(value gjson.Result) int {
+	switch {
+	case evidence.KindOf(value.Str) != "":
+		return 0
+	case value.Type == gjson.JSON:
+		return 3
+	case strings.Contains(value.Str, " ") && strings.Contains(value.Str, "_"):
+		return 2
+	}
+	return 1
 }
 
 // keyLabel turns "pendingHandoffs" into "pending handoffs: ".

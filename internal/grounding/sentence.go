@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"assync/internal/evidence"
 )
 
 // sentence reads one sentence, or what one pair of brackets holds, from left to right.
@@ -19,15 +17,17 @@ type sentence struct {
 	latest    *mention   // the last id
 	anchor    int        // its end
 	described []*mention // by the last state word
+	trailing  bool       // the condition follows its main clause, so "…, but" ends it
 	about     class      // id or repository, whichever was named last
 }
 
 // context is what a line, a sentence or an aside takes from those before it.
 type context struct {
-	near  []*mention // the records that a state word without a subject may be about
-	last  *mention   // the record that its line spoke of last
-	label label
-	mood  class // the hedges that reach beyond their phrase
+	near   []*mention // the records that a state word without a subject may be about
+	last   *mention   // the record that its line spoke of last
+	label  label
+	titled bool  // its heading names something that the check does not know
+	mood   class // the hedges that reach beyond their phrase
 }
 
 // phrase is what has been read since the last mark or conjunction.
@@ -53,8 +53,11 @@ func (s *sentence) read() {
 		case t.is(boundary):
 			s.endPhrase(i)
 			continue
-		case t.is(opener|be) && s.ts.at(s.ts.skip(i+1, 1, determiner)).is(id):
-			s.phrase = phrase{start: i + 1, seen: s.seen & hedge} // "note that ID", "the next is ID"
+		case s.startsClause(i):
+			s.phrase = phrase{start: i + 1, seen: (s.seen | t.class) & (hedge | past)}
+			if t.lower == "that" && s.ts.at(i-1).is(unknown|noun|thing) {
+				s.seen |= modal // "requires that", "the idea that"
+			}
 			continue
 		case t.is(id):
 			s.readID(i)
@@ -64,14 +67,22 @@ func (s *sentence) read() {
 			s.readState(i)
 		case t.is(repository) && (s.about != id || !s.oblique):
 			s.about = repository
-		case t.is(preposition | relative):
+		case t.is(preposition) || t.is(relative) && !s.ts.at(i+1).is(noun):
 			// "The status of ID" and "the work on ID" are about ID itself.
 			s.oblique = s.oblique || !s.ts.at(i-1).is(field|thing) || s.seen.is(unknown|number|state)
 		}
 		s.seen |= t.class
-		s.mood |= t.class & condition
+		if t.is(condition) && !s.mood.is(condition) {
+			s.mood, s.trailing = s.mood|condition, i > s.start
+		}
 	}
 	s.advanceLabel(len(s.ts))
+}
+
+// startsClause reports whether an id after the token at i is a subject again:
+// "note that ID", "the next is ID", "…, with ID active".
+func (s *sentence) startsClause(i int) bool {
+	return (s.ts[i].is(opener|be) || s.ts[i].lower == "with" && s.ts.at(i-1).is(comma)) && s.ts.at(s.ts.skip(i+1, 1, determiner)).is(id)
 }
 
 func (s *sentence) endPhrase(i int) {
@@ -81,10 +92,13 @@ func (s *sentence) endPhrase(i int) {
 	}
 	var carried class
 	switch {
+	case s.ts.at(i + 1).is(relative):
 	case t.is(colon):
 		s.mood |= s.seen & modal // "I suggest: …"
-	case t.is(comma|and) && s.seen.is(id|state) && (before.is(id|title|aside) || s.ts.at(i+1).is(state|and)):
+	case t.is(comma|and) && s.seen.is(id|state) && (before.is(id|title|aside) || s.ts.at(s.ts.skip(i+1, 1, name)).is(state|and)):
 		carried = s.seen & hedge // "none of A, B and C", "not planned, blocked or done"
+	case t.is(but) && before.is(comma) && s.trailing:
+		s.mood, s.trailing = s.mood&^condition, false
 	case t.lower == "but" && before.is(noun|thing|plural) && !s.seen.is(verb):
 		carried = negation // "every mission but ID"
 	}
@@ -96,7 +110,10 @@ func (s *sentence) endPhrase(i int) {
 func (s *sentence) readAside(i int) {
 	inner := sentence{checker: s.checker, ts: s.ts[i].inner, about: s.about}
 	inner.mood = s.mood & condition
-	inner.near, inner.latest, inner.last = s.candidates(i), s.latest, s.last
+	inner.last = s.last
+	if s.follows(i-1) || s.ts.at(i+1).is(edge|dash) { // not "ID: schema (done), tests"
+		inner.near, inner.latest = s.candidates(i), s.latest
+	}
 	waiting := len(s.label.claims) > 0 && !s.label.used
 	if waiting && s.ts.at(i-1).is(state|noun|thing|number) {
 		inner.label = label{claims: s.label.claims, open: true}
@@ -140,7 +157,6 @@ func (s *sentence) readID(i int) {
 	s.giveLabel(m, i)
 	s.near = slices.DeleteFunc(withRecord(s.near, m), func(old *mention) bool { return old.id != "" && old.line != s.line })
 	s.mentions, s.latest, s.last, s.anchor, s.about = append(s.mentions, m), m, m, m.end, id
-	s.handoffSeen = s.handoffSeen || m.kind == evidence.Handoff
 }
 
 // place finds whether the id at i is the subject of its phrase, and whether it

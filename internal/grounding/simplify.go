@@ -2,46 +2,46 @@ package grounding
 
 import "assync/internal/evidence"
 
+// maxModifiers is how many words may stand between "the" and a kind's noun.
+const maxModifiers = 3
+
 // simplify removes differences of wording that make none to the meaning.
 func simplify(ts tokens) tokens {
 	out := ts[:0]
 	for i, t := range ts {
-		value := ts.skip(i+1, 1, link)
+		n := len(out)
+		last, next, value := out.at(n-1), ts.at(i+1), ts.skip(i+1, 1, link)
 		switch {
+		case t.masked && (!t.is(stop) || t.is(query) || next.masked):
+			if t = (token{sense: sense{class: title}}); last.is(title) {
+				continue
+			}
 		case t.kind == evidence.Project:
 			// "In project X" can stand anywhere in a sentence, and says nothing.
-			if j := out.skip(len(out)-1, -1, article|repository); out.at(j).is(preposition) && ts.at(i+1).kind != t.kind &&
-				!ts.at(i+1).is(noun) && ts.at(i+1).lower != "'s" {
+			if j := out.skip(n-1, -1, article|repository); out.at(j).is(preposition) && !next.is(noun) && next.kind != t.kind && next.lower != "'s" {
 				out = out[:j]
 				continue
 			}
 			t.sense = sense{class: link | repository}
-		case t.is(colon|dash) && out.at(len(out)-1).is(field) && ts.at(value).is(state) && !ts.at(value+1).is(unknown),
-			t.lower == "to" && ts.at(i+1).is(state) && out.at(len(out)-2).lower == "moved":
-			t.class = link | be // "Status: active" is "status is active"
-		case t.is(noun) && namesNext(ts, i):
-			// "the Redis handoff, ID" is "the handoff ID".
-			if j := out.skip(len(out)-1, -1, unknown); out.at(j).is(article) && len(out)-j <= maxModifiers {
+		case t.is(colon|dash) && (last.is(field|be) || last.lower == "currently") && ts.at(value).is(state) && !ts.at(value+1).is(unknown),
+			t.lower == "to" && next.is(state) && out.at(n-2).lower == "moved":
+			t.class = link | be | field // "Status: active" is "status is active"
+		case t.is(noun) && ts.at(ts.skip(i+1, 1, comma|opening)).kind == t.kind:
+			// "the Redis handoff (ID)" is "the handoff (ID)".
+			if j := out.skip(n-1, -1, unknown); out.at(j).is(article) && n-1-j <= maxModifiers {
 				out = out[:j+1]
 			}
-		case t.is(comma) && i > 0 && out.at(len(out)-1).is(noun) && ts.at(i+1).is(id) && ts.at(i+1).kind == out[len(out)-1].kind &&
-			ts.at(i+2).is(stop|edge):
+		case t.is(comma) && last.is(noun) && next.is(id) && next.kind == last.kind && ts.at(i+2).is(stop|edge):
 			continue
+		case t.text == ";" && last.is(title|closing) && (next.is(id) || next.masked):
+			t.class = comma // it parts the items of a list
 		}
 		out = append(out, t)
 	}
 	return out
 }
 
-const maxModifiers = 4
-
-// namesNext reports whether the noun at i is followed by the id of its record.
-func namesNext(ts tokens, i int) bool {
-	next := ts.at(ts.skip(i+1, 1, comma|opening))
-	return next.is(id) && next.kind == ts[i].kind
-}
-
-// foldAsides turns each pair of brackets into one token. A lone id in them
+// foldAsides turns each pair of brackets into one token. An id that opens them
 // comes out, so that "the login page (ID)" reads as "the login page ID".
 func foldAsides(ts tokens) tokens {
 	out := make(tokens, 0, len(ts))
@@ -59,14 +59,19 @@ func foldAsides(ts tokens) tokens {
 			}
 		}
 		inner := ts[start:i]
-		if at := inner.skip(0, 1, determiner|thing|colon); inner.at(at).is(id) && inner.at(at+1).is(boundary) && !inner[at+1:].has(id) &&
-			!out.at(out.skip(len(out)-1, -1, title|aside)).is(id) {
+		at := inner.skip(0, 1, determiner|thing|colon)
+		names := inner.at(at).is(id) && inner.at(at+1).is(boundary) && !out.at(out.skip(len(out)-1, -1, title|aside)).is(id)
+		switch {
+		case names && !inner[at+1:].has(id):
 			inner[at].apposed = true
 			out, inner = append(out, inner[at]), inner[min(at+2, len(inner)):]
+		case names && !inner.has(^(id | comma | and)) && ts.at(i+1).is(plural):
+			inner[at].apposed = true
+			out, inner = append(out, inner...), nil // "the other two (A and B) are"
+		case len(out) == 0 && inner.has(state):
+			out, inner = append(append(out, inner...), token{sense: sense{class: colon}}), nil // "[blocked] ID"
 		}
-		if len(out) == 0 && inner.has(state) {
-			out = append(append(out, inner...), token{sense: sense{class: colon}}) // "[blocked] ID"
-		} else if len(inner) > 0 {
+		if len(inner) > 0 {
 			out = append(out, token{sense: sense{class: aside}, inner: inner})
 		}
 	}

@@ -35,8 +35,8 @@ func (s *sentence) readState(i int) {
 // excuse lets a state word without an owner speak for the line's last record,
 // if it is true of it: "accepted, then completed", "…, but really active".
 func (s *sentence) excuse(cl claim) {
-	if m := s.last; m != nil && cl.of == "" && !cl.isHistory() && !s.seen.is(negation|modal) && !s.leadsToID(cl) &&
-		!s.ts.at(cl.from).is(number|noun|preposition) && cl.isExact(m.kind) && s.holds(cl, m) {
+	if m, before := s.last, s.ts.at(cl.from); m != nil && cl.of == "" && !cl.isHistory() && !s.seen.is(negation|modal) && !s.leadsToID(cl) &&
+		!before.is(number|preposition) && (!before.is(noun) || before.kind == m.kind && s.ts.at(cl.from-1).is(definite)) && cl.isExact(m.kind) && s.holds(cl, m) {
 		m.excused = true
 	}
 }
@@ -46,14 +46,21 @@ func (s *sentence) claimAt(i int) claim {
 	for _, t := range s.ts[cl.from+1 : i] {
 		cl.lead |= t.class
 	}
+	if !cl.lead.is(verb) {
+		cl.lead |= s.seen & past // "codex had ID active"
+		if date := s.ts.skip(0, 1, preposition|opener); s.ts.at(date).is(number) && s.ts.at(date+1).is(number|comma|id) {
+			cl.lead |= past // "On 12 November, ID: active"
+		}
+	}
+	cl.event = cl.lead.is(past|have) && !cl.lead.is(field)
 	after, value := s.ts.at(i+1), s.ts.at(i+2)
 	switch {
 	case after.is(field) || after.is(colon) && (value.lower == "true" || value.lower == "yes"):
 		cl.lead, cl.next = cl.lead|field, i+2
 	case after.is(agent) && !cl.lead.is(be):
-		cl.lead |= have // "accepted by codex"
+		cl.event = true // "accepted by codex"
 	case (after.lower == "in" || after.lower == "on") && value.is(number) && !cl.lead.is(be|field):
-		cl.lead |= past // "blocked in March"
+		cl.lead, cl.event = cl.lead|past, true // "blocked in March"
 	}
 	if t := s.ts.at(s.ts.skip(i+1, 1, repository)); t.is(noun) {
 		cl.of = t.kind
@@ -69,16 +76,19 @@ func (s *sentence) claimAt(i int) claim {
 func (s *sentence) isTakenBack(cl claim) bool {
 	after, proviso := s.ts.at(cl.next), s.ts.at(s.ts.skip(cl.next, 1, link))
 	first, _ := utf8.DecodeRuneInString(after.lower)
-	denial := s.ts.skip(cl.next, 1, colon|dash|agent)
-	happened := cl.lead.is(past|have) && !cl.isTransient()
-	return after.is(arrow) || after.lower == "to" || after.is(unknown) && isUnspaced(first) ||
-		s.ts.at(denial).is(negation) && (denial == cl.next || s.ts.at(denial+1).is(boundary)) ||
-		proviso.is(condition|modal) && proviso.lower != "until" && !happened
+	if after.is(arrow) && !s.leadsToID(cl) || after.lower == "to" || after.is(unknown) && isUnspaced(first) {
+		return true // Japanese puts its negation last
+	}
+	if j := s.ts.skip(cl.next, 1, colon|dash|agent); s.ts.at(j).is(negation) && (s.ts.at(j+1).is(boundary) || after.lower == "no") {
+		return true
+	}
+	happened := (cl.event || cl.lead.is(opener)) && !cl.isTransient()
+	return proviso.is(condition|modal) && after.lower != "with" && proviso.lower != "until" && !happened
 }
 
 // leadsToID reports whether a state word introduces a record: "Blocked: ID".
 func (s *sentence) leadsToID(cl claim) bool {
-	t := s.ts.at(s.ts.skip(cl.next, 1, colon|determiner|number))
+	t := s.ts.at(s.ts.skip(cl.next, 1, colon|arrow|determiner|number))
 	return t.is(id) && (!t.apposed || s.ts.at(cl.next).is(colon) || s.ts.at(cl.from).is(comma|and))
 }
 
@@ -96,7 +106,7 @@ func (s *sentence) isPredicate(cl claim) bool {
 	case after.is(colon):
 		return cl.states[0] != "completed" // "Done:" is also the name of a field
 	}
-	return after.is(boundary|preposition|number|link|name) && !after.is(article|pronoun|plural|relative)
+	return after.is(boundary|preposition|number|link|name|condition) && after.lower != "until" && !after.is(article|pronoun|plural|relative)
 }
 
 // owners returns the records that a state word is the predicate of.
@@ -115,7 +125,7 @@ func (s *sentence) owners(cl *claim) []*mention {
 		return nil
 	case cl.lead.is(plural) && m.previous == nil && m.end != cl.from+1:
 		return nil // "ID has two steps, both done"
-	case cl.lower == "done" && !cl.lead.is(field) && (m.kind == evidence.Handoff && !cl.lead.is(be) || cl.lead.is(pronoun) && m.acts):
+	case cl.states[0] == "completed" && cl.lower != "completed" && !cl.lead.is(field) && (m.kind == evidence.Handoff && !cl.lead.is(be) || cl.lead.is(pronoun) && m.acts):
 		return nil // as often said of a step
 	case cl.lead.is(plural) || !cl.lead.is(verb) && s.ts.at(cl.from).is(colon|dash) || cl.lead.is(field) && s.latest == nil:
 		return m.list()
@@ -131,8 +141,8 @@ func (s *sentence) subjectOf(cl *claim) *mention {
 		if s.ts.at(cl.from-1).is(definite) && cl.from-1 == s.start && s.latest == nil || cl.lead.is(field) && !s.seen.is(unknown) {
 			return s.choose(*cl, s.near, func(old *mention) bool { return old.kind == m.kind }) // "the mission is …"
 		}
-	case m != nil && m.id != "" && m.end == cl.from+1 && (!m.object || cl.lead != 0):
-		cl.certain = cl.lead.is(be|field) && !cl.lead.is(past|have) && !s.seen.is(unknown) && s.start == 0
+	case m != nil && m.id != "" && m.end == cl.from+1 && (!m.object || cl.lead.is(verb|field)):
+		cl.certain = cl.lead.is(be|field) && !cl.event && !s.seen.is(unknown) && s.start == 0
 		return m
 	case s.latest != nil && (s.anchor == cl.from+1 && s.ts[s.anchor].is(relative) || cl.lead.is(field) && s.ts[cl.from+1].lower == "with"):
 		return s.choose(*cl, s.near, func(m *mention) bool { return len(m.claims) == 0 }) // "… ID that is", "… with status"
@@ -153,7 +163,7 @@ func (s *sentence) antecedent(cl claim) *mention {
 		if !s.follows(cl.from) {
 			return nil
 		}
-	case cl.lead.is(pronoun):
+	case cl.lead.is(pronoun), cl.lead.is(verb) && mark.is(and|but) && s.latest == nil && s.ts[0].is(pronoun):
 		return s.choose(cl, s.near, nil)
 	case cl.lead.is(field):
 		if !mark.is(edge) && s.latest == nil {
@@ -166,8 +176,13 @@ func (s *sentence) antecedent(cl claim) *mention {
 	case cl.lead.is(verb) && !cl.lead.is(plural):
 		return s.topic // "ID, the login work, is …", "… and is …"
 	case s.latest == nil:
-		return nil
-	case mark.is(colon) && !s.follows(cl.from) && !s.describes(cl.from):
+		// A fragment goes on about the record before it; a heading does not.
+		if !mark.is(edge) || cl.lower == "done" || !s.ts.at(cl.next).is(comma) && (s.last == nil || !s.ts.at(cl.next).is(edge)) {
+			return nil
+		}
+		return s.choose(cl, s.near, func(m *mention) bool { return len(m.claims) == 0 && !m.acts && !m.object })
+	case s.follows(cl.from):
+	case mark.is(colon) && !s.describes(cl.from), mark.is(comma) && cl.lower == "done":
 		return nil // "Tests: done"
 	}
 	return s.choose(cl, s.candidates(cl.from+1), nil)
@@ -182,7 +197,7 @@ func (s *sentence) follows(i int) bool {
 // from codex:", rather than name one of its fields.
 func (s *sentence) describes(i int) bool {
 	m := s.topic
-	return m != nil && m.end < i && i-m.end < maxLookBack && s.ts[m.end].is(preposition) && !s.ts[m.end:i].has(comma|colon)
+	return m != nil && m.end < i && i-m.end < maxSkip && s.ts[m.end].is(preposition) && !s.ts[m.end:i].has(comma|colon)
 }
 
 // candidates returns the records that a bare state word at i may be about.

@@ -9,7 +9,7 @@ import (
 
 // flattenTables rewrites each row of a Markdown table as a bullet, with a
 // "Header: cell" field under it for each cell.
-func flattenTables(text string) string {
+func (c *checker) flattenTables(text string) string {
 	var out strings.Builder
 	lines := strings.Split(text, "\n")
 	for i := 0; i < len(lines); i++ {
@@ -21,12 +21,12 @@ func flattenTables(text string) string {
 		for i++; i+1 < len(lines) && strings.Contains(lines[i+1], "|"); i++ {
 			rows = append(rows, cells(lines[i+1], len(rows[0])))
 		}
-		if isSideways(rows) {
+		if c.isSideways(rows) {
 			rows = transpose(rows)
 		}
 		out.WriteString("- " + strings.Join(rows[0], "\n- ") + "\n")
 		for _, row := range rows[1:] {
-			writeRow(&out, rows[0], row)
+			writeRow(&out, rows[0], row, len(rows) == 2)
 		}
 	}
 	return out.String()
@@ -45,12 +45,12 @@ func cells(row string, n int) []string {
 }
 
 // isSideways reports whether the first column, not the first row, names the fields.
-func isSideways(rows [][]string) bool {
+func (c *checker) isSideways(rows [][]string) bool {
 	if len(rows[0]) < 2 {
 		return false
 	}
-	return hasRecord(rows[0][1]) || tokenize(rows[0][1]).at(0).lower == "value" || slices.ContainsFunc(rows[1:], func(row []string) bool {
-		ts := tokenize(row[0])
+	return hasRecord(rows[0][1]) || c.tokenize(rows[0][1]).at(0).lower == "value" || slices.ContainsFunc(rows[1:], func(row []string) bool {
+		ts := c.tokenize(row[0])
 		return ts.has(field|branch) && ts.skip(0, 1, link|branch) == len(ts)
 	})
 }
@@ -73,7 +73,7 @@ func transpose(rows [][]string) [][]string {
 }
 
 // writeRow puts the cells with ids first, so that the others are about them.
-func writeRow(out *strings.Builder, header, row []string) {
+func writeRow(out *strings.Builder, header, row []string, only bool) {
 	marker := "- "
 	for _, records := range [...]bool{true, false} {
 		for i, cell := range row {
@@ -85,7 +85,9 @@ func writeRow(out *strings.Builder, header, row []string) {
 				name = "…"
 			}
 			out.WriteString(marker + name + ": " + cell + "\n")
-			marker = "  - "
+			if records || !only { // a lone row without an id is about the record above
+				marker = "  - "
+			}
 		}
 	}
 }

@@ -10,13 +10,12 @@ import (
 type token struct {
 	sense
 	text    string // as written; for an id, as the ledger writes it
-	lower   string
-	code    bool // in backticks
-	quoted  bool
-	elided  bool   // an ellipsis follows
-	tail    bool   // an ellipsis comes before
-	apposed bool   // an id that stood in brackets after its description
+	lower   string // empty for a mark
 	inner   tokens // of an aside
+	literal bool   // in backticks, or quoted by itself
+	masked  bool   // part of a title, a quotation or a command
+	elided  bool   // an ellipsis adjoins it
+	apposed bool   // an id that stood in brackets after its description
 }
 
 type tokens []token
@@ -28,11 +27,8 @@ func (ts tokens) at(i int) token {
 	return ts[i]
 }
 
-// No rule looks further than these many tokens, which keeps the check linear.
-const (
-	maxLookBack = 16
-	maxSkip     = 64
-)
+// maxSkip is as far as any rule looks, which keeps the check linear.
+const maxSkip = 32
 
 // skip returns the first index from i, in steps of step, of a token not in c.
 func (ts tokens) skip(i, step int, c class) int {
@@ -42,47 +38,53 @@ func (ts tokens) skip(i, step int, c class) int {
 	return i
 }
 
-func (ts tokens) has(c class) bool {
+// classes returns all the parts that the tokens can play.
+func (ts tokens) classes() (all class) {
 	for i := range ts {
-		if ts[i].is(c) {
-			return true
-		}
+		all |= ts[i].class
 	}
-	return false
+	return all
 }
 
-func tokenize(line string) tokens {
+func (ts tokens) has(c class) bool { return ts.classes().is(c) }
+
+func (c *checker) tokenize(line string) tokens {
 	ts := make(tokens, 0, len(line)/5+1)
-	code, quoteEnd := false, 0
-	for i := 0; i < len(line); {
-		r, size := utf8.DecodeRuneInString(line[i:])
-		t := token{code: code, quoted: i < quoteEnd}
-		switch {
-		case isWordRune(r) || isClitic(line, i):
-			size = wordLength(line[i:])
-			t.text, t.lower = line[i:i+size], strings.ToLower(line[i:i+size])
-			t.sense = lookup(t.lower)
-			t.elided = strings.HasPrefix(line[i+size:], "…") || strings.HasPrefix(line[i+size:], "...")
-			t.tail = strings.HasSuffix(line[:i], "…")
-			ts = ts.appendWord(t)
-		case r == '`':
-			code = !code
-		case i >= quoteEnd && quotation(line, i) > 0:
-			quoteEnd = i + quotation(line, i)
-		default:
-			t.text = line[i : i+size]
-			if t.class = punctuation(r, line[:i], line[i+size:]); t.class != 0 {
-				ts = append(ts, t)
+	code, maskEnd, quoteEnd := false, 0, 0
+	for i, size := 0, 0; i < len(line); i += size {
+		if size = 1; line[i] == ' ' {
+			continue
+		}
+		if i >= max(maskEnd, quoteEnd) {
+			quote := quotation(line, i)
+			quoteEnd = i + len(quote)
+			if isSpeech(quote) {
+				maskEnd = quoteEnd
+			} else {
+				maskEnd = i + max(c.titleLength(line[i:]), commandLength(line[i:], code, i == 0))
 			}
 		}
-		i += size
+		r, _ := utf8.DecodeRuneInString(line[i:])
+		t := token{literal: code || i < quoteEnd, masked: i < maskEnd}
+		if size = wordLength(line[i:]); isWordRune(r) || isClitic(line, i) {
+			t.text, t.lower = line[i:i+size], strings.ToLower(line[i:i+size])
+			t.sense = lookup(t.lower)
+			t.elided = strings.HasPrefix(line[i+size:], "…") || strings.HasPrefix(line[i+size:], "...") || strings.HasSuffix(line[:i], "…")
+			ts = ts.appendWord(t)
+			continue
+		}
+		_, size = utf8.DecodeRuneInString(line[i:])
+		code = code != (r == '`')
+		if t.text, t.class = line[i:i+size], punctuation(line, i, size); t.class != 0 {
+			ts = append(ts, t)
+		}
 	}
 	return ts
 }
 
 // appendWord joins t to the word before it if the two are a known phrase.
 func (ts tokens) appendWord(t token) tokens {
-	if last := ts.at(len(ts) - 1); last.lower != "" {
+	if last := ts.at(len(ts) - 1); last.lower != "" && last.masked == t.masked {
 		if phrase, ok := lexicon()[last.lower+"-"+t.lower]; ok {
 			t.sense, t.text, t.lower = phrase, last.text+" "+t.text, last.lower+"-"+t.lower
 			ts = ts[:len(ts)-1]
@@ -93,16 +95,24 @@ func (ts tokens) appendWord(t token) tokens {
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
+func isUnspaced(r rune) bool { return r >= 0x2e80 }
+
 // isClitic reports whether 's, 're, 've or 'll starts at i.
 func isClitic(line string, i int) bool {
-	return line[i] == '\'' && i > 0 && line[i-1] != ' ' && lookup(line[i:i+wordLength(line[i:])]).class&(link|modal) != 0
+	return line[i] == '\'' && i > 0 && line[i-1] != ' ' && lookup(line[i:i+wordLength(line[i:])]).is(verb|modal)
 }
 
-// wordLength keeps ids, paths and branch names whole.
+// wordLength keeps ids, paths and branch names whole. In a script that has no
+// spaces it takes the longest known word.
 func wordLength(text string) int {
+	const longestUnspaced = 24
 	first, end := utf8.DecodeRuneInString(text)
 	if isUnspaced(first) {
-		return max(end, longestKnown(text))
+		n := min(len(text), longestUnspaced)
+		for n > end && lexicon()[text[:n]].class == 0 {
+			n--
+		}
+		return n
 	}
 	for end < len(text) {
 		r, size := utf8.DecodeRuneInString(text[end:])
@@ -117,68 +127,14 @@ func wordLength(text string) int {
 	return end
 }
 
-// longestKnown finds the words of a script that has no spaces.
-func longestKnown(text string) int {
-	const longest = 24
-	for n := min(len(text), longest); n > 0; n-- {
-		if _, ok := lexicon()[text[:n]]; ok {
-			return n
-		}
-	}
-	return 0
-}
-
-func isUnspaced(r rune) bool { return r >= 0x2e80 }
-
-// maxQuotation bounds the search for a closing mark, and so keeps it linear.
-const maxQuotation = 600
-
-// quotation returns the length of the quotation that opens at i, or 0.
-func quotation(line string, i int) int {
-	for _, marks := range [...][2]string{{`"`, `"`}, {"“", "”"}, {"„", "“"}, {"«", "»"}, {"「", "」"}, {"~~", "~~"}, {"'", "'"}, {"‘", "'"}} {
-		rest, opens := strings.CutPrefix(line[i:min(len(line), i+maxQuotation)], marks[0])
-		if !opens || marks[0] == "'" && i > 0 && line[i-1] != ' ' && line[i-1] != '(' {
-			continue
-		}
-		if end := strings.Index(rest, marks[1]); end >= 0 {
-			return len(marks[0]) + end + len(marks[1])
-		}
-	}
-	return 0
-}
-
-func punctuation(r rune, before, after string) class {
-	switch r {
-	case '(', '[', '{', '（':
-		return opening
-	case ')', ']', '}', '）':
-		return closing
-	case ':', '=', '：':
-		return colon
-	case '—', '–', '|', '·', '•', '\t':
+// punctuation returns the class of the mark at i, if it has one there.
+func punctuation(line string, i, size int) class {
+	before, mark, after := line[:i], line[i:i+size], line[i+size:]
+	switch {
+	case mark == "\t", mark == "-" && strings.HasSuffix(before, " ") && strings.HasPrefix(strings.TrimPrefix(after, "-"), " "):
 		return dash
-	case '-':
-		if strings.HasSuffix(before, " ") && strings.HasPrefix(strings.TrimPrefix(after, "-"), " ") {
-			return dash
-		}
-	case '→', '⇒', '➜', '>':
-		return dash | arrow
-	case ',', '，', '、', '/':
-		return comma
-	case '.':
-		if !strings.HasSuffix(before, ".") && !strings.HasPrefix(after, ".") {
-			return stop
-		}
-	case ';', '!', '。', '；':
-		return stop
-	case '?', '？':
-		return stop | query
-	case '@', '&', '$':
-		return lookup(string(r)).class
-	case '❌', '✗', '✘', '≠':
-		if strings.Trim(after, " |") == "" || r == '≠' {
-			return negation
-		}
+	case mark == "." && (strings.HasSuffix(before, ".") || strings.HasPrefix(after, ".")), mark == "❌" && after != "":
+		return 0
 	}
-	return 0
+	return lexicon()[mark].class
 }
