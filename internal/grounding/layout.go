@@ -15,7 +15,8 @@ const (
 
 // heading is a line, and what the lines under it take from it.
 type heading struct {
-	level int
+	level      int
+	stateFirst bool // under it, "State: …" comes before the id that it is about
 	context
 }
 
@@ -45,13 +46,16 @@ func (c *checker) readLines(answer string) {
 			above.mood |= condition // a quotation
 		}
 		below, named := c.readLine(ts, above)
+		parent.stateFirst = parent.stateFirst || len(parent.near) == 0 && ts[0].is(field) && ts.at(2).is(state)
 		for _, m := range named {
-			parent.near = withRecord(parent.near, m)
+			if !parent.stateFirst {
+				parent.near = withRecord(parent.near, m)
+			}
 		}
 		if level > itemLevel && len(named) == 0 && ts[0].is(noun) && ts.at(1).is(colon) {
 			parent.near = remember(parent.near, &mention{kind: ts[0].kind}) // "Handoff: metering"
 		}
-		stack = append(stack, heading{level, below})
+		stack = append(stack, heading{level: level, context: below})
 	}
 }
 
@@ -79,7 +83,7 @@ func (c *checker) readLine(ts tokens, above context) (below context, named []*me
 		next = context{last: s.last, mood: above.mood}
 		next.near = slices.DeleteFunc(slices.Clone(s.near), func(m *mention) bool { return m.id != "" && m.line != c.line })
 		if ts.at(end+1).is(pronoun) && ts.at(end+2).is(be) && ts.at(end+3).is(name|colon) && !s.label.used || s.ts.skip(0, 1, number) == len(s.ts) {
-			next.label.claims = s.label.claims // "Two are blocked. They are …"
+			next.label = label{claims: s.label.claims, open: true} // "Two are blocked. They are …"
 		}
 	}
 	named = slices.DeleteFunc(slices.Clone(next.near), (*mention).isUnnamed)

@@ -41,7 +41,7 @@ type phrase struct {
 func (s *sentence) hedged() bool { return (s.mood | s.seen).is(hedge) }
 
 func (s *sentence) read() {
-	if first := s.ts.at(0); first.is(modal) || first.lower == "to" {
+	if first := s.ts.at(0); first.is(modal) || first.lower == "to" && !s.ts.at(3).is(id) {
 		s.mood |= modal // an order or an aim: "Resolve X, and Y is active"
 	}
 	for i, t := range s.ts {

@@ -23,9 +23,10 @@ func simplify(ts tokens) tokens {
 				continue
 			}
 			t.sense = sense{class: link | repository}
-		case t.is(colon|dash) && (last.is(field|be) || last.lower == "currently") && ts.at(value).is(state) && !ts.at(value+1).is(unknown),
-			t.lower == "to" && next.is(state) && out.at(n-2).lower == "moved":
+		case t.is(colon|dash) && (last.is(field|be) || last.lower == "currently") && ts.at(value).is(state) && !ts.at(value+1).is(unknown):
 			t.class = link | be | field // "Status: active" is "status is active"
+		case t.lower == "to" && next.is(state) && last.is(id) && out.at(n-2).is(past):
+			t.class = link | past | out[max(0, n-3):].classes()&have // "moved ID to active"
 		case t.is(noun) && ts.at(ts.skip(i+1, 1, comma|opening)).kind == t.kind:
 			// "the Redis handoff (ID)" is "the handoff (ID)".
 			if j := out.skip(n-1, -1, unknown); out.at(j).is(article) && n-1-j <= maxModifiers {
