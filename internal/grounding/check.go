@@ -4,6 +4,12 @@
 // Ids and hashes are checked wherever they stand. A state or a branch is
 // checked only where the words around it plainly assert it, since a false alarm
 // costs the user a true answer.
+//
+// JSON and tables are first rewritten as nested bullets (outline.go, table.go).
+// Each line becomes tokens (token.go, simplify.go) and is read in the context of
+// the lines above it (layout.go, sentence.go). A state word is then either the
+// predicate of a record before it (owner.go) or a label for records after it
+// (label.go), and claim.go judges what each record was given.
 package grounding
 
 import (
@@ -20,9 +26,13 @@ const maxFindings = 20
 // Check returns what the evidence does not bear out in an answer, which may be
 // prose, Markdown or JSON. Ids and hashes in the question may be repeated.
 func Check(answer, question string, ev *evidence.Set) []Finding {
-	c := checker{ev: ev, facts: sync.OnceValue(ev.Facts), asked: map[string]bool{}, titles: map[string]bool{}, titleLengths: map[string][]int{}}
+	c := checker{
+		ev: ev, facts: sync.OnceValue(ev.Facts),
+		asked: map[string]bool{}, titles: map[string]bool{}, titleLengths: map[string][]int{},
+	}
 	c.readQuestion(question)
-	answer = strings.NewReplacer(`\_`, "_", "’", "'", "\u2011", "-", "<br>", ", ", "<br/>", ", ", "[x] ", "", "[ ]", "☐").Replace(outline(answer, ev))
+	plain := strings.NewReplacer(`\_`, "_", "’", "'", "\u2011", "-", "<br>", ", ", "<br/>", ", ", "[x] ", "", "[ ]", "☐")
+	answer = plain.Replace(outline(answer, ev))
 	for _, written := range evidence.IDs(answer) {
 		full, _ := c.resolve(written, true)
 		fact, _ := ev.Lookup(full)

@@ -25,6 +25,8 @@ type mention struct {
 
 func (m *mention) isUnnamed() bool { return m != nil && m.id == "" }
 
+func (m *mention) isUnstated() bool { return len(m.claims) == 0 }
+
 // list returns m and the ids listed before it.
 func (m *mention) list() []*mention {
 	var members []*mention

@@ -46,16 +46,21 @@ func (c *checker) readLines(answer string) {
 			above.mood |= condition // a quotation
 		}
 		below, named := c.readLine(ts, above)
-		parent.stateFirst = parent.stateFirst || len(parent.near) == 0 && ts[0].is(field) && ts.at(2).is(state)
-		for _, m := range named {
-			if !parent.stateFirst {
-				parent.near = withRecord(parent.near, m)
-			}
-		}
-		if level > itemLevel && len(named) == 0 && ts[0].is(noun) && ts.at(1).is(colon) {
-			parent.near = remember(parent.near, &mention{kind: ts[0].kind}) // "Handoff: metering"
-		}
+		parent.passOn(ts, named)
 		stack = append(stack, heading{level: level, context: below})
+	}
+}
+
+// passOn lets the next lines under h go on about the records of this one.
+func (h *heading) passOn(ts tokens, named []*mention) {
+	if h.stateFirst = h.stateFirst || len(h.near) == 0 && ts[0].is(field) && ts.at(2).is(state); h.stateFirst {
+		return
+	}
+	for _, m := range named {
+		h.near = withRecord(h.near, m)
+	}
+	if h.level >= itemLevel && len(named) == 0 && ts[0].is(noun) && ts.at(1).is(colon) {
+		h.near = remember(h.near, &mention{kind: ts[0].kind}) // "Handoff: metering"
 	}
 }
 
