@@ -28,7 +28,7 @@ const maxFindings = 20
 func Check(answer, question string, ev *evidence.Set) []Finding {
 	c := checker{
 		ev: ev, facts: sync.OnceValue(ev.Facts),
-		asked: map[string]bool{}, titles: map[string]bool{}, titleLengths: map[string][]int{},
+		asked: map[string]bool{}, said: map[string]bool{}, titles: map[string]bool{}, titleLengths: map[string][]int{},
 	}
 	c.readQuestion(question)
 	plain := strings.NewReplacer(`\_`, "_", "’", "'", "\u2011", "-", "<br>", ", ", "<br/>", ", ", "[x] ", "", "[ ]", "☐")
@@ -51,8 +51,9 @@ type checker struct {
 	titles       map[string]bool  // of the records that the answer names, in lower case
 	titleLengths map[string][]int // by their first word
 
-	handoffSeen bool // from here on, a branch may be a handoff's
-	line        int  // the number of the line being read
+	handoffSeen bool            // from here on, a branch may be a handoff's
+	said        map[string]bool // the states that the answer has a word for
+	line        int             // the number of the line being read
 	mentions    []*mention
 	findings    []Finding
 }

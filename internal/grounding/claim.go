@@ -61,6 +61,9 @@ func (cl claim) isTransient() bool {
 // isHistory reports whether a claim is of a state that may since have ended.
 func (cl claim) isHistory() bool { return cl.lead.is(past) && !cl.lead.is(have) && cl.isTransient() }
 
+// isCited reports whether a state is written as a value: in backticks or in capitals.
+func (cl claim) isCited() bool { return cl.literal || cl.text == strings.ToUpper(cl.states[0]) }
+
 // isExact reports whether a claim names just one state of a kind, unlike "open".
 func (cl claim) isExact(kind evidence.Kind) bool {
 	return cl.suits(kind) && !slices.ContainsFunc(cl.states[1:], func(s string) bool { return slices.Contains(kind.States(), s) })
@@ -101,7 +104,9 @@ func (c *checker) judgeStates() {
 		}
 	}
 	for _, m := range wrong {
-		if fact, _ := c.ev.Lookup(m.id); m.claims[0].certain || !right[m.id] {
+		fact, _ := c.ev.Lookup(m.id)
+		movedOn := m.claims[0].lead.is(past) && m.claims[0].isTransient() && c.said[fact.State] // "became active, and then blocked"
+		if !movedOn && (m.claims[0].certain || !right[m.id]) {
 			c.report(Finding{problem: wrongState, subject: m.id, said: strings.ToLower(m.claims[0].text), truth: fact.State})
 		}
 	}

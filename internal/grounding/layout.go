@@ -16,7 +16,8 @@ const (
 // heading is a line, and what the lines under it take from it.
 type heading struct {
 	level      int
-	stateFirst bool // under it, "State: …" comes before the id that it is about
+	stateFirst bool   // under it, "State: …" comes before the id that it is about
+	early      *claim // such a state on the line before
 	context
 }
 
@@ -53,7 +54,14 @@ func (c *checker) readLines(answer string) {
 
 // passOn lets the next lines under h go on about the records of this one.
 func (h *heading) passOn(ts tokens, named []*mention) {
-	if h.stateFirst = h.stateFirst || len(h.near) == 0 && ts[0].is(field) && ts.at(2).is(state); h.stateFirst {
+	leads := ts[0].is(field) && ts.at(2).is(state)
+	if h.stateFirst = h.stateFirst || leads && len(h.near) == 0; h.stateFirst {
+		if h.early != nil && len(named) == 1 && ts[0].is(noun|thing) && len(named[0].claims) == 0 {
+			named[0].claims = []claim{*h.early}
+		}
+		if h.early = nil; leads && ts.at(3).is(edge) {
+			h.early = &claim{token: ts[2]}
+		}
 		return
 	}
 	for _, m := range named {
@@ -75,7 +83,7 @@ func (c *checker) readLine(ts tokens, above context) (below context, named []*me
 			end++
 		}
 		s := sentence{checker: c, ts: ts[start:end], context: next}
-		if ts.at(end).is(query) || ts[start].is(verb) && ts.at(start+1).is(id|pronoun) {
+		if ts.at(end).is(query) || ts[start].is(be) && ts.at(start+1).is(id|pronoun) {
 			s.mood |= condition // a question, or "Were ID completed, …"
 		}
 		s.read()

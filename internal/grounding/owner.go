@@ -2,6 +2,7 @@ package grounding
 
 import (
 	"slices"
+	"strings"
 
 	"assync/internal/evidence"
 )
@@ -42,6 +43,9 @@ func (s *sentence) subjectOf(cl *claim) *mention {
 	case m != nil && m.id != "" && m.end == cl.from+1 && (!m.object || cl.lead.is(verb|field)):
 		cl.certain = cl.lead.is(be|field) && !cl.event && !s.seen.is(unknown) && s.start == 0
 		return m
+	case s.latest != nil && s.ts.at(s.start).is(relative) && s.follows(s.start-1) && m == nil && !cl.isTransient() && !cl.lead.is(be) && !s.seen.is(be) && cl.suits(s.latest.kind):
+		cl.event = true
+		return s.latest // "ID, which codex rejected"
 	case s.latest != nil && (s.anchor == cl.from+1 && s.ts[s.anchor].is(relative) || cl.lead.is(field) && s.ts[cl.from+1].lower == "with"):
 		return s.choose(*cl, s.near, (*mention).isUnstated) // "… ID that is", "… with status"
 	case m != nil && m.id != "" && m.end <= cl.from && cl.lead.is(verb) && !cl.lead.is(pronoun|relative):
@@ -126,8 +130,24 @@ func (s *sentence) choose(cl claim, records []*mention, accept func(*mention) bo
 			best = m
 		}
 	}
-	if best == nil && count == 1 && sole.id != "" && cl.lead.is(field) {
+	if best == nil && count == 1 && sole.id != "" && (cl.lead.is(field) || cl.isCited()) {
 		return sole
 	}
 	return best
+}
+
+// adoptPredicate reads "the login page is done (ID)" as said of the record, if
+// the subject is in the words of its title. Other words may name a part of it.
+func (s *sentence) adoptPredicate(m *mention, i int) {
+	cl := s.unowned
+	if !cl.lead.is(be) || cl.isHistory() || !cl.suits(m.kind) || !s.ts[i].apposed || cl.next != i || cl.from < s.start {
+		return
+	}
+	fact, _ := s.ev.Lookup(m.id)
+	title, subject := strings.ToLower(fact.Title), s.ts[max(s.start, cl.from-maxSkip):cl.from+1]
+	if subject.has(unknown) && !slices.ContainsFunc(subject, func(t token) bool {
+		return !t.is(link) && (t.lower == "" || !strings.Contains(title, t.lower))
+	}) {
+		m.claims = remember(m.claims, cl)
+	}
 }

@@ -17,6 +17,7 @@ type sentence struct {
 	latest    *mention   // the last id
 	anchor    int        // its end
 	described []*mention // by the last state word
+	unowned   claim      // the last predicate whose subject was no id
 	trailing  bool       // the condition follows its main clause, so "…, but" ends it
 	about     class      // id or repository, whichever was named last
 }
@@ -114,6 +115,9 @@ func (s *sentence) readAside(i int) {
 	if s.follows(i-1) || s.ts.at(i+1).is(edge|dash) { // not "ID: schema (done), tests"
 		inner.near, inner.latest = s.candidates(i), s.latest
 	}
+	if s.isParaphrased(i) {
+		inner.near, inner.latest = []*mention{s.latest}, s.latest
+	}
 	waiting := len(s.label.claims) > 0 && !s.label.used
 	if waiting && s.ts.at(i-1).is(state|noun|thing|number) {
 		inner.label = label{claims: s.label.claims, open: true}
@@ -122,6 +126,14 @@ func (s *sentence) readAside(i int) {
 	if waiting && (inner.ts.has(state) || inner.label.used) {
 		s.label = label{}
 	}
+}
+
+// isParaphrased reports whether the aside at i follows a predicate in words
+// that the lexicon lacks: "ID is moving along (active)".
+func (s *sentence) isParaphrased(i int) bool {
+	m := s.latest
+	return m != nil && m == s.subject && m.end < i && i-m.end < maxSkip && !s.hedged() &&
+		s.ts[m.end].is(be) && !s.ts[m.end:i].has(article|noun|preposition|state|past)
 }
 
 func (s *sentence) readNoun(i int) {
@@ -155,6 +167,7 @@ func (s *sentence) readID(i int) {
 		}
 	}
 	s.giveLabel(m, i)
+	s.adoptPredicate(m, i)
 	s.near = slices.DeleteFunc(withRecord(s.near, m), func(old *mention) bool { return old.id != "" && old.line != s.line })
 	s.mentions, s.latest, s.last, s.anchor, s.about = append(s.mentions, m), m, m, m.end, id
 }

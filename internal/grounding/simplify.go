@@ -27,6 +27,8 @@ func simplify(ts tokens) tokens {
 			t.class = link | be | field // "Status: active" is "status is active"
 		case t.lower == "to" && next.is(state) && last.is(id) && out.at(n-2).is(past):
 			t.class = link | past | out[max(0, n-3):].classes()&have // "moved ID to active"
+		case t.lower == "to" && next.is(state) && last.is(state) && out.at(n-2).lower == "from" && out.at(n-3).is(past):
+			out, t.class = out[:n-2], link|have|past // "moved from planned to active"
 		case t.is(noun) && ts.at(ts.skip(i+1, 1, comma|opening)).kind == t.kind:
 			// "the Redis handoff (ID)" is "the handoff (ID)".
 			if j := out.skip(n-1, -1, unknown); out.at(j).is(article) && n-1-j <= maxModifiers {

@@ -6,6 +6,7 @@ import "unicode/utf8"
 // as a label for records after it.
 func (s *sentence) readState(i int) {
 	cl := s.claimAt(i)
+	s.said[cl.states[0]] = true
 	// In "pending, accepted and completed" each word is about the same records.
 	if j := s.ts.skip(i-1, -1, comma|and); j == i-1 || !s.ts.at(j).is(state) || s.leadsToID(cl) || cl.of != "" {
 		s.described = s.owners(&cl)
@@ -19,6 +20,7 @@ func (s *sentence) readState(i int) {
 		s.label, s.described = label{}, nil
 	case len(s.described) == 0:
 		s.addLabel(cl)
+		s.unowned = cl
 	}
 	for _, m := range s.described {
 		if s.last, m.labels = m, nil; !cl.isHistory() {
@@ -54,12 +56,12 @@ func (s *sentence) claimAt(i int) claim {
 	case after.is(agent) && !cl.lead.is(be):
 		cl.event = true // "accepted by codex"
 	case (after.lower == "in" || after.lower == "on") && value.is(number) && !cl.lead.is(be|field):
-		cl.lead, cl.event = cl.lead|past, true // "blocked in March"
+		cl.lead, cl.event = cl.lead&^have|past, true // "blocked in March"
 	}
 	if t := s.ts.at(s.ts.skip(i+1, 1, repository)); t.is(noun) {
 		cl.of = t.kind
 	}
-	if cl.lead.is(field) && cl.lower == cl.states[0] && after.is(edge) {
+	if cl.lower == cl.states[0] && (cl.isCited() || cl.lead.is(field) && after.is(boundary)) {
 		cl.states = cl.states[:1] // in "Status: pending" the word is not meant loosely
 	}
 	return cl
