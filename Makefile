@@ -7,6 +7,7 @@ export RAPID_SEED
 
 LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
+GORELEASER := .cache/goreleaser/bin/goreleaser
 DEMO := bin/assync-agent --server 'bin/assync --demo mcp'
 
 .PHONY: build demo install test lint cross fuzz stress interop bench evals-local dist
@@ -60,3 +61,13 @@ interop:
 bench:
 	sh bench/peers/install.sh
 	go run ./bench $(ARGS)
+
+evals-local:
+	bash evals/local/run.sh $(ARGS)
+
+dist: $(GORELEASER)
+	$(GORELEASER) release --snapshot --clean
+	ASSYNC_TEST_ARCHIVE=$$(ls dist/*_$$(go env GOOS)_$$(go env GOARCH).tar.gz) go test -count=1 -run Unpacked ./e2e
+
+$(GORELEASER):
+	micromamba create -qy -p '$(CURDIR)/.cache/goreleaser' --override-channels -c conda-forge goreleaser=2.11.2
