@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -32,6 +33,9 @@ func Parse(name string, grammar any, args []string, options ...kong.Option) (*ko
 		kongplete.Complete(parser)
 	}
 	parsed, err := parser.Parse(args)
+	if mistake, ok := errors.AsType[*kong.ParseError](err); ok && mistake.Context != nil && mistake.Context.Selected() != nil {
+		name = mistake.Context.Selected().FullPath()
+	}
 	if err != nil {
 		return nil, fault.New(fault.Usage, "%v", err).
 			WithHint("See %s --help. Put -- before text that starts with a dash.", name)

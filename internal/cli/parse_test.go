@@ -24,3 +24,12 @@ func TestParse(t *testing.T) {
 		}
 	}
 }
+
+func TestTheHintNamesTheSubcommand(t *testing.T) {
+	var grammar struct {
+		Add struct{} `cmd:""`
+	}
+	if _, err := cli.Parse("tool", &grammar, []string{"add", "--nope"}); !strings.Contains(fault.From(err).Hint, "tool add --help") {
+		t.Errorf("got %+v", fault.From(err))
+	}
+}

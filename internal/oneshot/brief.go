@@ -88,14 +88,14 @@ func resolveProject(fetched agentrun.Result) (evidence.Status, error) {
 	case !made && fetched.ProjectID == "":
 		cause = "none is named, and the server gives no status without one"
 	case made && (call.Failed || status == evidence.Status{} || fetched.ProjectID == ""):
-		cause = termtext.Shorten(termtext.Line(call.Output), 600)
+		cause = "the server says:\n  " + termtext.Shorten(termtext.Line(call.Output), 600)
 	case status.ProjectID != "" && status.ProjectID != fetched.ProjectID:
 		cause = "the server answers for " + status.ProjectID + ", not " + fetched.ProjectID
 	default:
 		status.ProjectID = fetched.ProjectID
 		return status, nil
 	}
-	return status, fault.New(fault.ProjectNotFound, "no project resolves: %s", cause).
+	return status, fault.New(fault.ProjectNotFound, "no project resolves; %s", cause).
 		WithHint("Name one with --project-id, or register this repository: assync project register . --id project_NAME")
 }
 
