@@ -4,6 +4,7 @@
 # Needs micromamba and curl. All that it installs and writes is under .cache/evals.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+unset OPENAI_API_KEY
 
 cache=$PWD/.cache/evals
 weights=HuggingFaceTB/SmolLM2-1.7B-Instruct
