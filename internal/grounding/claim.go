@@ -27,6 +27,14 @@ func (m *mention) isUnnamed() bool { return m != nil && m.id == "" }
 
 func (m *mention) isUnstated() bool { return len(m.claims) == 0 }
 
+// claim adds what is said of m. What it is now replaces what it once became.
+func (m *mention) claim(cl claim) {
+	if cl.lead.is(be) && !cl.lead.is(past) {
+		m.claims = slices.DeleteFunc(slices.Clone(m.claims), func(old claim) bool { return old.lead.is(past) && old.isTransient() })
+	}
+	m.claims = remember(m.claims, cl)
+}
+
 // list returns m and the ids listed before it.
 func (m *mention) list() []*mention {
 	var members []*mention
@@ -41,6 +49,7 @@ type claim struct {
 	token
 	lead    class         // of the linking words before it
 	from    int           // the index of the token before those
+	start   int           // the index of its phrase
 	next    int           // the index of the token after it
 	of      evidence.Kind // the kind that it describes, if it says: "blocked missions"
 	event   bool          // it happened, and the record may have moved on: "was accepted"

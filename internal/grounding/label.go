@@ -103,6 +103,7 @@ func (s *sentence) giveLabel(m *mention, i int) {
 	if slices.ContainsFunc(l.claims, covers) {
 		m.labels = l.claims
 	}
+	l.open = l.open || s.ts.at(m.end).is(and) && s.ts.at(m.end+1).is(id) && s.ts.at(m.end+2).is(edge) // "has finished A and B"
 	if l.used = true; !l.open {
 		*l = label{used: true}
 	}

@@ -130,24 +130,34 @@ func (s *sentence) choose(cl claim, records []*mention, accept func(*mention) bo
 			best = m
 		}
 	}
-	if best == nil && count == 1 && sole.id != "" && (cl.lead.is(field) || cl.isCited()) {
+	if best == nil && count == 1 && sole.id != "" && s.fitsAnyKind(cl, sole) {
 		return sole
 	}
 	return best
 }
 
-// adoptPredicate reads "the login page is done (ID)" as said of the record, if
-// the subject is in the words of its title. Other words may name a part of it.
-func (s *sentence) adoptPredicate(m *mention, i int) {
+// fitsAnyKind reports whether a state word is m's even though m's kind has no
+// such state. After a mission, a bare one may be its handoff's.
+func (s *sentence) fitsAnyKind(cl claim, m *mention) bool {
+	return cl.lead.is(field) || cl.isCited() || len(cl.states) == 1 && m.kind != evidence.Mission && cl.from >= 0 && s.follows(cl.from)
+}
+
+// adopt reads "the login page is done (ID)" as said of the record, if the subject
+// is in the words of its title. Other words may name a part of the work.
+func (s *sentence) adopt(m *mention, i int) {
 	cl := s.unowned
-	if !cl.lead.is(be) || cl.isHistory() || !cl.suits(m.kind) || !s.ts[i].apposed || cl.next != i || cl.from < s.start {
+	if !cl.lead.is(be) || cl.isHistory() || !cl.suits(m.kind) || cl.from < cl.start {
+		return
+	}
+	if cl.next > i || s.ts.skip(cl.next, 1, comma|preposition) != i || !s.ts[i].apposed && s.ts[i-1].lower != "under" {
 		return
 	}
 	fact, _ := s.ev.Lookup(m.id)
-	title, subject := strings.ToLower(fact.Title), s.ts[max(s.start, cl.from-maxSkip):cl.from+1]
-	if subject.has(unknown) && !slices.ContainsFunc(subject, func(t token) bool {
-		return !t.is(link) && (t.lower == "" || !strings.Contains(title, t.lower))
+	known, subject := strings.ToLower(fact.Title), s.ts[max(cl.start, cl.from-maxSkip):cl.from+1]
+	if subject.has(unknown|title) && !slices.ContainsFunc(subject, func(t token) bool {
+		return !t.is(link|title) && (t.lower == "" || !strings.Contains(known, t.lower))
 	}) {
-		m.claims = remember(m.claims, cl)
+		m.claim(cl)
+		s.label = label{}
 	}
 }

@@ -167,7 +167,7 @@ func (s *sentence) readID(i int) {
 		}
 	}
 	s.giveLabel(m, i)
-	s.adoptPredicate(m, i)
+	s.adopt(m, i)
 	s.near = slices.DeleteFunc(withRecord(s.near, m), func(old *mention) bool { return old.id != "" && old.line != s.line })
 	s.mentions, s.latest, s.last, s.anchor, s.about = append(s.mentions, m), m, m, m.end, id
 }
@@ -185,7 +185,7 @@ func (s *sentence) place(m *mention, i int) {
 	}
 	m.object = s.subject != m || governed
 	last, mark := s.latest, s.ts.at(s.start-1)
-	if last != nil && !last.object && !m.object && len(last.claims) == 0 && (mark.is(and) || mark.is(comma) && last.kind == m.kind) &&
+	if last != nil && !last.object && !m.object && len(last.claims) == 0 && (mark.is(and) && !s.ts.at(s.start-2).is(comma) || mark.is(comma|and) && last.kind == m.kind) &&
 		s.ts.skip(s.start-1, -1, comma|and) == s.anchor-1 {
 		m.previous = last
 	}

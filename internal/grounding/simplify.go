@@ -23,7 +23,7 @@ func simplify(ts tokens) tokens {
 				continue
 			}
 			t.sense = sense{class: link | repository}
-		case t.is(colon|dash) && (last.is(field|be) || last.lower == "currently") && ts.at(value).is(state) && !ts.at(value+1).is(unknown):
+		case t.is(colon|dash) && (last.is(field|be) || last.lower == "currently" || last.lower == "now") && ts.at(value).is(state) && !ts.at(value+1).is(unknown):
 			t.class = link | be | field // "Status: active" is "status is active"
 		case t.lower == "to" && next.is(state) && last.is(id) && out.at(n-2).is(past):
 			t.class = link | past | out[max(0, n-3):].classes()&have // "moved ID to active"

@@ -24,7 +24,7 @@ func (s *sentence) readState(i int) {
 	}
 	for _, m := range s.described {
 		if s.last, m.labels = m, nil; !cl.isHistory() {
-			m.claims = remember(m.claims, cl)
+			m.claim(cl)
 		}
 	}
 }
@@ -41,7 +41,7 @@ func (s *sentence) excuse(cl claim) {
 }
 
 func (s *sentence) claimAt(i int) claim {
-	cl := claim{token: s.ts[i], from: s.ts.skip(i-1, -1, link), next: i + 1}
+	cl := claim{token: s.ts[i], from: s.ts.skip(i-1, -1, link), start: s.start, next: i + 1}
 	if cl.lead = s.ts[cl.from+1 : i].classes(); !cl.lead.is(verb) {
 		cl.lead |= s.seen & past // "codex had ID active"
 		if date := s.ts.skip(0, 1, preposition|opener); s.ts.at(date).is(number) && s.ts.at(date+1).is(number|comma|id) {
@@ -61,7 +61,7 @@ func (s *sentence) claimAt(i int) claim {
 	if t := s.ts.at(s.ts.skip(i+1, 1, repository)); t.is(noun) {
 		cl.of = t.kind
 	}
-	if cl.lower == cl.states[0] && (cl.isCited() || cl.lead.is(field) && after.is(boundary)) {
+	if cl.lower == cl.states[0] && (cl.isCited() || after.is(boundary) && (cl.lead.is(verb|field) || s.follows(cl.from))) {
 		cl.states = cl.states[:1] // in "Status: pending" the word is not meant loosely
 	}
 	return cl
@@ -85,7 +85,8 @@ func (s *sentence) isTakenBack(cl claim) bool {
 // leadsToID reports whether a state word introduces a record: "Blocked: ID".
 func (s *sentence) leadsToID(cl claim) bool {
 	t := s.ts.at(s.ts.skip(cl.next, 1, colon|arrow|determiner|number))
-	return t.is(id) && (!t.apposed || s.ts.at(cl.next).is(colon) || s.ts.at(cl.from).is(comma|and))
+	titled := s.ts.at(cl.from).is(colon|dash) && s.ts.at(cl.from-1).is(title) && !s.ts.at(cl.from-2).is(id) // "Login: blocked (ID)"
+	return t.is(id) && (!t.apposed || titled || s.ts.at(cl.next).is(colon) || s.ts.at(cl.from).is(comma|and))
 }
 
 // isPredicate tells "is completed" and "(completed)" from "completed the
