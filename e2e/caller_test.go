@@ -73,6 +73,15 @@ func TestMistakesAreRefusedBeforeAnythingStarts(t *testing.T) {
 	})
 }
 
+func TestAKeyInTheWrongPlaceIsNotQuoted(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, says(answer))
+	s.ask("--effort", testkit.Key, question).fails(2, "CONFIG_INVALID", "[key]")
+	contains(t, s.ask("--json", "--max-turns", testkit.Key, question).Stdout, "[key]")
+	s.Setenv("OPENAI_API_KEY=")
+	s.start(s.Command("assync", testkit.Key))().fails(2, "USAGE", "[key]")
+}
+
 func TestTheQuestionFromStdin(t *testing.T) {
 	longest := strings.Repeat("q", 256<<10)
 	each(t, map[string][2]string{

@@ -10,10 +10,10 @@ import (
 
 	"assync/internal/agentrun"
 	"assync/internal/chat/keychain"
-	"assync/internal/chat/secret"
 	"assync/internal/chat/session"
 	"assync/internal/config"
 	"assync/internal/fault"
+	"assync/internal/secret"
 	"assync/internal/termtext"
 	"assync/internal/trace"
 )

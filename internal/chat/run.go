@@ -10,10 +10,10 @@ import (
 	"github.com/alecthomas/kong"
 
 	"assync/internal/chat/console"
-	"assync/internal/chat/secret"
 	"assync/internal/cli"
 	"assync/internal/config"
 	"assync/internal/fault"
+	"assync/internal/secret"
 )
 
 const description = `Talk about the ledger with an agent that cannot change it. In the chat, /help lists the commands.`

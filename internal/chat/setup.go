@@ -15,11 +15,11 @@ import (
 
 	"assync/internal/agentrun"
 	"assync/internal/chat/console"
-	"assync/internal/chat/secret"
 	"assync/internal/chat/session"
 	"assync/internal/config"
 	"assync/internal/fault"
 	"assync/internal/paths"
+	"assync/internal/secret"
 	"assync/internal/textfile"
 )
 

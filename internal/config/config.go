@@ -72,7 +72,7 @@ func Load(flags Flags) (Settings, error) {
 	}
 	s := Settings{
 		Model:        pick(flags.Model, env("ASSYNC_AGENT_MODEL"), file.Model),
-		Effort:       strings.ToLower(pick(flags.Effort, env("ASSYNC_AGENT_EFFORT"), file.Effort)),
+		Effort:       pick(flags.Effort, env("ASSYNC_AGENT_EFFORT"), file.Effort),
 		ProjectID:    pick(flags.ProjectID, env("ASSYNC_PROJECT_ID")),
 		Tools:        file.Tools,
 		SystemPrompt: strings.TrimSpace(file.SystemPrompt),
@@ -102,10 +102,14 @@ func Load(flags Flags) (Settings, error) {
 	if s.Server, err = serverCommand(flags.Server, file); err != nil {
 		return Settings{}, err
 	}
-	return s, s.validate()
+	err = s.validate()
+	return s, err
 }
 
 func (s *Settings) validate() error {
+	if lower := strings.ToLower(s.Effort); slices.Contains(model.Efforts(), lower) {
+		s.Effort = lower
+	}
 	switch {
 	case s.MaxTurns < 1:
 		return invalid("--max-turns or max_turns", "the turn limit is %d; it must be at least 1", s.MaxTurns)

@@ -96,7 +96,7 @@ func TestOnlyTheFlagOrTheFileTakesALocalRunOffThisMachine(t *testing.T) {
 
 func TestABadFileNamesTheCauseAndNoSecret(t *testing.T) {
 	for yaml, cause := range map[string]string{
-		"model: a\nengine: b":                         `line 2: unknown key "engine"`,
+		"model: a\nengine: b":                        `line 2: unknown key "engine"`,
 		"api_key: sk-secret":                         `unknown key "api_key"`,
 		"sk-secret":                                  "expected `key: value`",
 		"max_turns: sk-secret":                       "max_turns takes a whole number",

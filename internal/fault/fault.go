@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strings"
 
+	"assync/internal/secret"
 	"assync/internal/termtext"
 )
 
@@ -54,6 +57,12 @@ func Report(stderr io.Writer, err error) int {
 	if known.Hint != "" {
 		text += "hint: " + known.Hint + "\n"
 	}
-	fmt.Fprint(stderr, termtext.Clean(text))
+	fmt.Fprint(stderr, Printable(text))
 	return known.Code.Status()
+}
+
+// Printable makes an error's text safe to show. It may quote an argument, and
+// people do paste a key in the wrong place.
+func Printable(text string) string {
+	return secret.Keys{strings.TrimSpace(os.Getenv("OPENAI_API_KEY"))}.Hide(termtext.Clean(text))
 }

@@ -18,7 +18,7 @@ import (
 
 	"assync/internal/fault"
 	"assync/internal/paths"
-	"assync/internal/termtext"
+	"assync/internal/secret"
 )
 
 // A server that was only read from has nothing to save, so the waits are short.
@@ -229,7 +229,7 @@ func (p *Process) Fail(cause error) error {
 
 // fault shows nothing of the key, which a server's command or start script may hold by itself.
 func (p *Process) fault(format string, args ...any) *fault.Error {
-	return fault.New(fault.ServerFailed, "%s", termtext.WithoutKeyParts(fmt.Sprintf(format, args...), p.secret))
+	return fault.New(fault.ServerFailed, "%s", secret.HideParts(fmt.Sprintf(format, args...), p.secret))
 }
 
 func within(done <-chan struct{}, limit time.Duration) bool {

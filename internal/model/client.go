@@ -12,7 +12,7 @@ import (
 	"github.com/openai/openai-go/v3/responses"
 
 	"assync/internal/fault"
-	"assync/internal/termtext"
+	"assync/internal/secret"
 )
 
 // maxRetryDelay is the longest Retry-After that is worth the wait.
@@ -84,7 +84,7 @@ func (c *Client) Respond(ctx context.Context, request Request) (Reply, error) {
 	if err != nil {
 		return reply, c.explain(ctx, err)
 	}
-	reply.Text = termtext.WithoutKey(reply.Text, c.endpoint.Key)
+	reply.Text = secret.Keys{c.endpoint.Key}.HideKnown(reply.Text)
 	return reply, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assync/internal/fault"
+	"assync/internal/secret"
 	"assync/internal/termtext"
 )
 
@@ -76,7 +77,7 @@ func (c *Client) explain(ctx context.Context, err error) error {
 		return final.error
 	}
 	explained := c.classify(err)
-	explained.Message = termtext.WithoutKeyParts(explained.Message, c.endpoint.Key)
+	explained.Message = secret.HideParts(explained.Message, c.endpoint.Key)
 	return explained
 }
 

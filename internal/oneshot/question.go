@@ -12,7 +12,7 @@ import (
 	"assync/internal/cli"
 	"assync/internal/config"
 	"assync/internal/fault"
-	"assync/internal/termtext"
+	"assync/internal/secret"
 	"assync/internal/textfile"
 	"assync/internal/trace"
 )
@@ -89,5 +89,5 @@ const maxLine = agentrun.MaxQuestion + len("\r\n") + 1
 // tidy also takes the key out, since a pasted log may hold it, and a batch prints its questions.
 func tidy(question string) string {
 	question = strings.ReplaceAll(strings.ReplaceAll(question, "\r\n", "\n"), "\r", "\n")
-	return termtext.WithoutKey(strings.TrimSpace(question), config.EnvKey())
+	return secret.Keys{config.EnvKey()}.Hide(strings.TrimSpace(question))
 }

@@ -7,7 +7,6 @@ import (
 	"assync/internal/agentrun"
 	"assync/internal/fault"
 	"assync/internal/model"
-	"assync/internal/termtext"
 )
 
 // Report is what --json prints, and each line of --batch.
@@ -68,7 +67,7 @@ func newReport(result agentrun.Result, modelName string, timings Timings) Report
 // reportable cleans the message, since `jq -r` would print it raw.
 func reportable(err error) *fault.Error {
 	known := fault.From(err)
-	return &fault.Error{Code: known.Code, Message: termtext.Clean(known.Message), Hint: known.Hint}
+	return &fault.Error{Code: known.Code, Message: fault.Printable(known.Message), Hint: known.Hint}
 }
 
 // stopwatch observes a run for its timings.

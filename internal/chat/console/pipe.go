@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"assync/internal/agentrun"
-	"assync/internal/chat/secret"
 	"assync/internal/chat/session"
 	"assync/internal/cli"
 	"assync/internal/fault"
+	"assync/internal/secret"
 	"assync/internal/termtext"
 	"assync/internal/textfile"
 )

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/term"
 
 	"assync/internal/chat/markdown"
-	"assync/internal/chat/secret"
 	"assync/internal/chat/session"
 	"assync/internal/fault"
+	"assync/internal/secret"
 	"assync/internal/termtext"
 )
 

@@ -9,7 +9,7 @@ import (
 	"io"
 	"strings"
 
-	"assync/internal/chat/secret"
+	"assync/internal/secret"
 )
 
 // A record begins with its version and ends with a checksum. Neither mark can

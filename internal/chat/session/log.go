@@ -12,9 +12,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"assync/internal/agentrun"
-	"assync/internal/chat/secret"
 	"assync/internal/fault"
 	"assync/internal/model"
+	"assync/internal/secret"
 )
 
 // Log is a session that this process holds. Its file appears with its first record.

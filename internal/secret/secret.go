@@ -1,8 +1,9 @@
-// Package secret keeps API keys out of what chat stores, sends and shows.
+// Package secret keeps API keys out of what is stored, sent and shown.
 package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -40,4 +41,26 @@ func (k Keys) Hide(text string) string {
 		}
 		return Mark
 	})
+}
+
+// HideParts blanks each word of an error that quotes the key: whole, cut or masked.
+func HideParts(message, key string) string {
+	const telling = 8 // fewer characters match ordinary words
+	if len(key) < telling {
+		return message
+	}
+	parts := []string{key, "*" + key[len(key)-4:], "..." + key[len(key)-4:]}
+	for start := range len(key) - telling + 1 {
+		// Letters alone are a word of a placeholder, such as sk-no-key-required.
+		if part := key[start : start+telling]; strings.Trim(part, "abcdefghijklmnopqrstuvwxyz") != "" {
+			parts = append(parts, part)
+		}
+	}
+	words := strings.Split(message, " ")
+	for i, word := range words {
+		if slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(word, part) }) {
+			words[i] = Mark
+		}
+	}
+	return strings.Join(words, " ")
 }
