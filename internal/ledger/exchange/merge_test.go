@@ -1,7 +1,6 @@
 package exchange_test
 
 import (
-	"flag"
 	"strings"
 	"testing"
 
@@ -15,9 +14,6 @@ import (
 // However three people edit and swap files, a file that was imported once changes
 // nothing the second time, and two rounds of swapping leave them with one title.
 func TestLedgersConverge(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("1")
-	}
 	rapid.Check(t, func(r *rapid.T) {
 		sides := []side{newSide(t, project+mission), newSide(t, project+mission), newSide(t, project+mission)}
 		anyone := func() side { return sides[rapid.IntRange(0, 2).Draw(r, "side")] }

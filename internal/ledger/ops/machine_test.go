@@ -2,7 +2,6 @@ package ops_test
 
 import (
 	"context"
-	"flag"
 	"maps"
 	"slices"
 	"strings"
@@ -167,9 +166,6 @@ func (m *machine) check(t *rapid.T) {
 }
 
 func TestTransitionsFollowTheRules(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("1")
-	}
 	rapid.Check(t, func(t *rapid.T) {
 		ledgerStore := store.InMemory(false, func(ctx context.Context, empty *store.Store) error {
 			return empty.Update(ctx, func(tx *store.Tx) error { return tx.PutProject(ledger.Project{ID: "project_a", Name: "a"}) })
