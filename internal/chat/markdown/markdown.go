@@ -7,20 +7,13 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
 // minWidth is where nesting stops indenting.
 const minWidth = 8
-
-// maxSource bounds the parser, which takes quadratic time on some texts.
-const maxSource = 64 << 10
 
 type renderer struct {
 	source []byte
@@ -29,14 +22,11 @@ type renderer struct {
 
 // Render lays out source, which must hold no control characters.
 func Render(source string, width int, style Palette) string {
-	if len(source) > maxSource {
+	if tooIntricate(source) {
 		return source
 	}
 	r := renderer{[]byte(source), style}
-	// Without the default transformer, link definitions stay text.
-	syntax := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(parser.DefaultInlineParsers()...))
-	markdown := goldmark.New(goldmark.WithParser(syntax), goldmark.WithExtensions(extension.Table))
-	return r.blocks(markdown.Parser().Parse(text.NewReader(r.source)), width, "\n\n")
+	return r.blocks(parse(r.source), width, "\n\n")
 }
 
 func (r renderer) blocks(parent ast.Node, width int, gap string) string {
@@ -89,7 +79,8 @@ func (r renderer) list(list *ast.List, width int) string {
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		marker := "• "
 		if list.IsOrdered() {
-			marker = fmt.Sprintf("%d. ", list.Start+len(items))
+			number, _ := item.AttributeString(numberAttribute)
+			marker = fmt.Sprintf("%s. ", number)
 		}
 		hang := ansi.StringWidth(marker)
 		items = append(items, indent(r.blocks(item, width-hang, gap), marker, strings.Repeat(" ", hang)))

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -17,7 +18,9 @@ func (r renderer) table(table ast.Node, width int) string {
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
 		cells := make([]string, len(widths))
 		for i, cell := 0, row.FirstChild(); i < len(cells) && cell != nil; i, cell = i+1, cell.NextSibling() {
-			cells[i] = r.inlines(cell)
+			if cells[i] = r.inlines(cell); i == len(cells)-1 {
+				cells[i] += r.surplus(cell)
+			}
 			widths[i] = max(widths[i], ansi.StringWidth(cells[i]))
 		}
 		rows = append(rows, cells)
@@ -37,6 +40,15 @@ func (r renderer) table(table ast.Node, width int) string {
 	return strings.Join(lines, "\n")
 }
 
+// surplus is what follows a row's last cell when its text holds a bar. The parser drops it.
+func (r renderer) surplus(last ast.Node) string {
+	if last.Lines().Len() == 0 {
+		return ""
+	}
+	rest, _, _ := bytes.Cut(r.source[last.Lines().At(0).Stop:], []byte("\n"))
+	return string(bytes.TrimRight(rest, "| \t"))
+}
+
 func align(cells []string, widths []int) string {
 	var line strings.Builder
 	for i, cell := range cells {
@@ -46,11 +58,17 @@ func align(cells []string, widths []int) string {
 }
 
 func (r renderer) records(header []string, rows [][]string, width int) string {
+	const longestLabel = 100 // since each row repeats it
+	for i, label := range header {
+		header[i] = r.style.Bold(ansi.Truncate(label, longestLabel, "…") + ":")
+	}
 	blocks := make([]string, len(rows))
 	for n, row := range rows {
-		fields := make([]string, len(row))
+		var fields []string
 		for i, cell := range row {
-			fields[i] = indent(Wrap(r.style.Bold(header[i]+":")+" "+cell, width-2), "", "  ")
+			if cell != "" {
+				fields = append(fields, indent(Wrap(header[i]+" "+cell, width-2), "", "  "))
+			}
 		}
 		blocks[n] = strings.Join(fields, "\n")
 	}
