@@ -13,5 +13,6 @@ import (
 
 func main() {
 	ctx := cli.UntilSignal(context.Background())
+	cli.ExitSoonAfter(ctx)
 	os.Exit(fault.Report(os.Stderr, chat.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
 }

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"assync/internal/agentrun"
 	"assync/internal/chat"
 	"assync/internal/testkit"
 	"assync/internal/testkit/fakemodel"
@@ -68,26 +69,39 @@ func BenchmarkResume(b *testing.B) {
 	b.Run("1000 turns", func(b *testing.B) { timePrompt(b, u, "--resume", id) })
 }
 
-// BenchmarkTurn times from Enter to the next prompt, over 50 turns at each point.
+// BenchmarkTurn times from Enter to the next prompt, in chats of three ages.
+// They take turns, so that a change of load falls on each alike.
 func BenchmarkTurn(b *testing.B) {
-	const sample = 50
+	const sample = 100
 	u, requestSize := newRegular(b)
+	turn := func(running *live) time.Duration {
+		running.send("What is active?").expect("active?")
+		start := time.Now()
+		running.send("\r").expect("\r\nThe end.", "> ")
+		return time.Since(start)
+	}
 	for b.Loop() {
-		running, full := u.terminal().expect("> "), 0
-		var times []time.Duration
-		for turn := range 1000 {
-			running.send("What is active?").expect("active?")
-			start := time.Now()
-			running.send("\r").expect("\r\nThe end.", "> ")
-			times = append(times, time.Since(start))
-			if requestSize.Load() < 256<<10 {
-				full = turn
+		fresh, full, old := u.terminal().expect("> "), u.terminal().expect("> "), u.terminal().expect("> ")
+		for requestSize.Store(0); requestSize.Load() < agentrun.HistoryBudget; {
+			turn(full)
+		}
+		for range 50 { // a request holds more than the history
+			turn(full)
+		}
+		for range 1000 {
+			turn(old)
+		}
+		chats := map[string]*live{"ms-at-start": fresh, "ms-when-full": full, "ms-at-1000": old}
+		times := map[string][]time.Duration{}
+		for range sample {
+			for unit, running := range chats {
+				times[unit] = append(times[unit], turn(running))
 			}
 		}
-		running.leave()
-		reportMedian(b, times[:sample], "ms-at-start")
-		reportMedian(b, times[full:full+sample], "ms-when-full")
-		reportMedian(b, times[len(times)-sample:], "ms-at-1000")
+		for unit, running := range chats {
+			running.leave()
+			reportMedian(b, times[unit], unit)
+		}
 	}
 }
 

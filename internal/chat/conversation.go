@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"assync/internal/agentrun"
+	"assync/internal/chat/console"
 	"assync/internal/chat/keychain"
 	"assync/internal/chat/session"
 	"assync/internal/config"
@@ -123,8 +124,8 @@ func (c *conversation) handle(ctx context.Context, line string) error {
 		return err
 	}
 	line = c.withoutKeys(strings.TrimSpace(line), "what you sent")
-	if name, argument, ok := splitCommand(line); ok {
-		return c.command(name, argument)
+	if console.StartsWithCommand(line) {
+		return c.command(line)
 	}
 	return c.turn(ctx, line)
 }

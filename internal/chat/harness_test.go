@@ -3,6 +3,7 @@
 package chat_test
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -146,7 +147,7 @@ func lacks(tb testing.TB, text string, unwanted ...string) {
 func equal[T comparable](tb testing.TB, got []T, want ...T) {
 	tb.Helper()
 	if !slices.Equal(got, want) {
-		tb.Errorf("got %.200v, want %.200v", got, want)
+		tb.Errorf("got %.1000s, want %.1000s", fmt.Sprint(got), fmt.Sprint(want))
 	}
 }
 

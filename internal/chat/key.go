@@ -78,7 +78,7 @@ func (k keySetCmd) Run(e *env) error {
 
 func (e *env) readKey() (string, error) {
 	if console.IsKeyboard(e.stdin) {
-		terminal, err := console.OpenTerminal(e.stdin, e.stderr, e.stderr, nil)
+		terminal, err := console.OpenTerminal(e.ctx, e.stdin, e.stderr, e.stderr, nil)
 		if err != nil {
 			return "", err
 		}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -123,17 +122,20 @@ func serverPIDs(u *user, log string) (pids []int) {
 
 func TestServerStartsAgain(t *testing.T) {
 	t.Parallel()
-	for flag, cause := range map[string]string{"-die": "the disk is on fire", "-hang": "TIMEOUT"} {
+	for flag, cause := range map[string]string{"-die": "the disk is on fire", "-hang": "Stopped."} {
 		u := newUser(t, func(r fakemodel.Request) fakemodel.Reply {
 			if r.Question() == "look" {
 				return lookUp(r)
 			}
 			return echo(r)
 		})
-		log := filepath.Join(t.TempDir(), "server.log")
-		got := u.pipe(1, "one\nlook\ntwo\n", "--timeout=3s", "--server", "standin -log "+log+" "+flag+" assync_mission_show")
-		has(t, got.Stderr, cause)
-		equal(t, []string{got.Stdout}, "Re: one\nRe: two\n")
+		log := u.Write("server.log", "")
+		chat := u.terminal("--server", "standin -log "+log+" "+flag+" assync_mission_show").expect("> ").ask("one").send("look\r")
+		if flag == "-hang" {
+			eventually(t, "the call", func() bool { return strings.Contains(u.read(log), `"assync_mission_show"`) })
+			chat.send("\x03")
+		}
+		chat.expect(cause).ask("two").leave()
 		pids := serverPIDs(u, log)
 		if len(pids) != 2 || syscall.Kill(pids[0], 0) == nil || syscall.Kill(pids[1], 0) == nil {
 			t.Errorf("%s: want two servers, both gone, not %v", flag, pids)
@@ -229,6 +231,16 @@ func TestFullDiskShowsNoAnswerThatItLost(t *testing.T) {
 	u.pipe(0, "after\n", "--continue")
 	u.pipe(0, "again\n", "--continue")
 	equal(t, []int{len(said(u.lastRequest(), "assistant"))}, shown+1)
+}
+
+func TestUsageNamesWhatPeopleType(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	has(t, u.pipe(0, "", "--help").Stdout, "Usage: assync chat ")
+	has(t, u.pipe(0, "", "--version").Stdout, "assync-chat ")
+	has(t, u.pipe(2, "", "--nope").Stderr, "See assync chat --help")
+	has(t, u.pipe(2, "", "sessions", "show").Stderr, "See assync chat sessions show --help")
+	has(t, u.pipe(2, "", "What is blocked?").Stderr, "no message as an argument", "assync-agent")
 }
 
 func TestCompletion(t *testing.T) {

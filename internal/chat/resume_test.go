@@ -160,6 +160,23 @@ func TestLocalSessionStaysLocal(t *testing.T) {
 	equal(t, append(said(u.lastRequest(), "user"), u.lastRequest().Model), "private", "more", "public", "hosted")
 }
 
+func TestOnlyFlagsMoveALocalSession(t *testing.T) {
+	t.Parallel()
+	u, local := newUser(t, echo), fakemodel.Start(t, echo)
+	u.pipe(0, "private\n", "--local", "--model", "llama", "--base-url", local.URL)
+	// OPENAI_BASE_URL is on loopback too, as a gateway to a hosted model would be.
+	u.pipe(0, "by flag\n", "--continue", "--local")
+	u.Write(u.path("agent.yaml"), "local: true\n")
+	u.pipe(0, "by file\n", "--continue")
+	equal(t, []int{len(local.Requests()), len(u.model.Requests())}, 3, 0)
+
+	hosted := http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the hosted model was asked") })
+	u.Setenv(fakemodel.Proxy(t, hosted, "hosted.test")...)
+	has(t, u.pipe(2, "more\n", "--continue", "--base-url", "https://hosted.test/v1").Stderr, "held with a local model")
+	u.pipe(0, "moved\n", "--continue", "--local", "--base-url", u.model.URL)
+	equal(t, said(u.lastRequest(), "user"), "private", "by flag", "by file", "moved")
+}
+
 func TestSessionsAreListedShownExportedAndDeleted(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, echo)

@@ -27,7 +27,7 @@ type grammar struct {
 	Verbose  bool   `group:"Session" short:"v" help:"Show tool calls through a pipe too."`
 	cli.Standard
 
-	Talk     talkCmd     `cmd:"" default:"1" hidden:""`
+	Talk     talkCmd     `cmd:"" default:"withargs" hidden:""`
 	Init     initCmd     `cmd:"" help:"Choose the key and the model again."`
 	Key      keyCmd      `cmd:"" help:"Set, check or delete the key in the keychain."`
 	Sessions sessionsCmd `cmd:"" help:"List, show or delete sessions."`
@@ -58,7 +58,7 @@ func Run(ctx context.Context, args []string, stdin, stdout, stderr *os.File) err
 func (e *env) keys() secret.Keys { return secret.Keys{e.settings.Endpoint.Key, e.envKey} }
 
 func (e *env) run(args []string) error {
-	parsed, err := cli.Parse("assync-chat", e.options, args, kong.Description(description),
+	parsed, err := cli.Parse("assync chat", e.options, args, kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
 	if err != nil {
 		return err

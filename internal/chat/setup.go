@@ -42,7 +42,7 @@ func (initCmd) Run(e *env) error {
 	if !console.IsTerminal(e.stdin, e.stdout) {
 		return usage("init asks questions, which needs a terminal").WithHint("Pipe the key to `assync chat key set`, and edit agent.yaml.")
 	}
-	terminal, err := console.OpenTerminal(e.stdin, e.stdout, e.stderr, nil)
+	terminal, err := console.OpenTerminal(e.ctx, e.stdin, e.stdout, e.stderr, nil)
 	if err != nil {
 		return err
 	}

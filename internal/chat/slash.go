@@ -46,13 +46,9 @@ func commandNames() []string {
 	return names
 }
 
-// splitCommand takes a line that starts with a path, such as /etc/hosts, for a message.
-func splitCommand(line string) (name, argument string, ok bool) {
-	name = strings.Fields(line)[0]
-	return strings.ToLower(name), strings.TrimSpace(line[len(name):]), strings.LastIndexByte(name, '/') == 0
-}
-
-func (c *conversation) command(name, argument string) error {
+func (c *conversation) command(line string) error {
+	word := strings.Fields(line)[0]
+	name, argument := strings.ToLower(word), strings.TrimSpace(line[len(word):])
 	if name == "/quit" {
 		name = "/exit"
 	}

@@ -11,12 +11,19 @@ import (
 	"assync/internal/chat/session"
 	"assync/internal/config"
 	"assync/internal/fault"
+	"assync/internal/termtext"
 	"assync/internal/toolfilter"
 )
 
-type talkCmd struct{}
+type talkCmd struct {
+	Misplaced []string `arg:"" optional:"" hidden:"" name:"none"`
+}
 
-func (talkCmd) Run(e *env) (err error) {
+func (t talkCmd) Run(e *env) (err error) {
+	if len(t.Misplaced) > 0 {
+		return usage("%q is not a command, and chat takes no message as an argument", termtext.Shorten(e.keys().Hide(t.Misplaced[0]), 40)).
+			WithHint(`Type it at the prompt, or run: assync-agent "QUESTION". The commands are init, key and sessions.`)
+	}
 	c := &conversation{approve: e.options.Approve, scope: scope(e.settings.ProjectID)}
 	if c.store, err = session.NewStore(e.settings.MediaStore); err != nil {
 		return err
@@ -69,7 +76,7 @@ func (e *env) openConsole(c *conversation) error {
 		c.console = console.NewPipe(e.stdin, e.stdout, e.stderr, e.options.Verbose)
 		return e.requireKey()
 	}
-	terminal, err := console.OpenTerminal(e.stdin, e.stdout, e.stderr, commandNames())
+	terminal, err := console.OpenTerminal(e.ctx, e.stdin, e.stdout, e.stderr, commandNames())
 	if err != nil {
 		return err
 	}
@@ -142,19 +149,17 @@ func (e *env) adopt(c *conversation) error {
 // flag counts as asking, since a variable or a file may be there for other work.
 func (e *env) stayLocal(log *session.Log) error {
 	flags, was := e.options.Flags, log.Place
-	released := flags.Local != nil && !*flags.Local
-	hint := "Add --local=false to send its history there, or give the local model's address with --local --base-url."
 	switch {
-	case released, e.settings.Local && (e.settings.OnThisMachine() || flags.BaseURL != ""):
+	case flags.Local != nil && (!*flags.Local || flags.BaseURL != ""):
 		return nil
 	case was.LocalURL != "" && flags.BaseURL == "":
 		flags.Local, flags.BaseURL = new(true), was.LocalURL
 		var err error
 		e.settings, err = config.Load(flags)
 		return err
-	case was.LocalURL != "", was.Loopback && !e.settings.OnThisMachine():
+	case was.LocalURL != "" && !e.settings.Local, (was.LocalURL != "" || was.Loopback) && !e.settings.OnThisMachine():
 		return fault.New(fault.SessionUnavailable, "%s was held with a local model, and would go to %s", log.ID, e.settings.Endpoint.URL.Host).
-			WithHint("%s", hint)
+			WithHint("Add --local=false to send its history there, or give the local model's address with --local --base-url.")
 	}
 	return nil
 }

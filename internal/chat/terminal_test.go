@@ -4,12 +4,17 @@ package chat_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
+
+	"github.com/creack/pty"
+	"golang.org/x/term"
 
 	"assync/internal/testkit"
 	"assync/internal/testkit/fakemodel"
@@ -85,6 +90,8 @@ func TestPastedLinesAreOneMessage(t *testing.T) {
 		"\x1b[200~one\r\ntwo\rthree\x1b[201~": "one\ntwo\nthree",
 		"\x1b[200~" + long + "\x1b[201~":      strings.ReplaceAll(long, "\r", "\n"),
 		"not\r\rmarked\r\nas a paste":         "not\n\nmarked\nas a paste",
+		"\x1b[200~/* code */\rx\x1b[201~":     "/* code */\nx",
+		"/etc/hosts\ris unmarked":             "/etc/hosts\nis unmarked",
 		"typed\x1b\rlines":                    "typed\nlines",
 		"dropped\x03wrld\x02\x02\x02o\x01é ":  "é world",
 	} {
@@ -92,7 +99,7 @@ func TestPastedLinesAreOneMessage(t *testing.T) {
 		equal(t, []string{u.lastRequest().Question()}, want)
 	}
 	chat.leave()
-	equal(t, []int{len(u.model.Requests())}, 5)
+	equal(t, []int{len(u.model.Requests())}, 7)
 }
 
 // drafting streams text, and finishes with reply once it is released.
@@ -123,6 +130,40 @@ func TestTerminalIsRestoredAfterASignal(t *testing.T) {
 	t.Parallel()
 	chat := newUser(t, echo).terminal().expect("> ").signal(syscall.SIGTERM)
 	chat.expect("\x1b[?2004l", "TERMINATED: stopped by a signal (terminated)\r\n").ends(143) // raw mode would add no \r
+}
+
+func TestSignalEndsAChatWhoseOutputIsBlocked(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []string{"xterm", "dumb"} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t, echo)
+			u.Setenv("TERM=" + kind)
+			u.Write(u.path("agent.yaml"), "system_prompt: "+strings.Repeat("long ", 100_000))
+			screen, tty, err := pty.Open()
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer screen.Close()
+			defer tty.Close()
+			before, _ := term.GetState(int(tty.Fd()))
+			cmd := u.chat()
+			cmd.Stdin, cmd.Stdout, cmd.Stderr = tty, tty, tty
+			if err := cmd.Start(); err != nil {
+				t.Fatal(err)
+			}
+			fmt.Fprint(screen, "/system\n")
+			if _, err := io.CopyN(io.Discard, screen, 8<<10); err != nil { // the start of one long write
+				t.Fatal(err)
+			}
+			chat := follow(t, cmd, screen, strings.NewReader("")).signal(syscall.SIGTERM)
+			defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
+			chat.ends(143)
+			if after, err := term.GetState(int(tty.Fd())); err != nil || *after != *before {
+				t.Errorf("the terminal was %v, and is left as %v: %v", before, after, err)
+			}
+		})
+	}
 }
 
 func TestNoHelperProgramRuns(t *testing.T) {

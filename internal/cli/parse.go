@@ -43,11 +43,14 @@ func Parse(name string, grammar any, args []string, options ...kong.Option) (*ko
 	return parsed, nil
 }
 
+// binary is the file of a program that people may call by two words, as in `assync chat`.
+func binary(app *kong.Application) string { return strings.ReplaceAll(app.Name, " ", "-") }
+
 type versionFlag bool
 
 // BeforeReset is the kong hook that runs before any argument is validated.
 func (versionFlag) BeforeReset(app *kong.Kong) error {
-	fmt.Fprintln(app.Stdout, app.Model.Name, version.String())
+	fmt.Fprintln(app.Stdout, binary(app.Model), version.String())
 	app.Exit(0)
 	return nil
 }
@@ -69,7 +72,7 @@ func (completionFlag) BeforeReset(parsed *kong.Context, flag *kong.Path) error {
 	default:
 		return fmt.Errorf("--completion takes bash, zsh or fish, not %q", shell)
 	}
-	fmt.Fprintln(parsed.Stdout, strings.ReplaceAll(script, "PROGRAM", parsed.Model.Name))
+	fmt.Fprintln(parsed.Stdout, strings.ReplaceAll(script, "PROGRAM", binary(parsed.Model)))
 	parsed.Exit(0)
 	return nil
 }

@@ -1,10 +1,12 @@
 package console
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -19,19 +21,41 @@ const (
 	keyPaste       = "paste"
 )
 
-// pasteGap tells typing from pasting in a terminal that does not mark pastes.
-const pasteGap = 2 * time.Millisecond
+// How long a line break waits for more text, in a terminal that does not mark pastes.
+const (
+	typingGap  = 2 * time.Millisecond
+	pastingGap = 250 * time.Millisecond // enough for a busy machine, or a slow link
+)
+
+// keyboard notices a read that holds several lines, which nobody can have typed.
+type keyboard struct {
+	io.Reader
+	pasting atomic.Bool
+}
+
+func (k *keyboard) Read(buffer []byte) (int, error) {
+	n, err := k.Reader.Read(buffer)
+	k.pasting.Store(bytes.ContainsAny(bytes.TrimRight(buffer[:n], "\r\n"), "\r\n"))
+	return n, err
+}
+
+func (k *keyboard) gap() time.Duration {
+	if k.pasting.Load() {
+		return pastingGap
+	}
+	return typingGap
+}
 
 // keystroke is a key by its name, and the text that it stands for, if any.
 type keystroke struct{ key, text string }
 
 // readKeys sends what the user types until the input ends.
 func readKeys(in io.Reader, send func(keystroke)) {
-	events := make(chan uv.Event, 256)
+	keys, events := &keyboard{Reader: in}, make(chan uv.Event, 256)
 	go func() {
 		defer close(events)
 		// An error means that the terminal is gone, which is the end of the input.
-		_ = uv.NewTerminalReader(in, os.Getenv("TERM")).StreamEvents(context.Background(), events)
+		_ = uv.NewTerminalReader(keys, os.Getenv("TERM")).StreamEvents(context.Background(), events)
 	}()
 	var breaks string // that wait for what follows them
 	flush := func(key string) {
@@ -43,7 +67,7 @@ func readKeys(in io.Reader, send func(keystroke)) {
 	for {
 		var pause <-chan time.Time
 		if breaks != "" {
-			pause = time.After(pasteGap)
+			pause = time.After(keys.gap())
 		}
 		select {
 		case <-pause:

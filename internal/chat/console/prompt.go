@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -14,6 +16,14 @@ import (
 )
 
 const messageMark = "> "
+
+// StartsWithCommand wants a slash and letters, so /etc/hosts or /* a comment */ starts a message.
+func StartsWithCommand(text string) bool {
+	rest, slash := strings.CutPrefix(text, "/")
+	rest = strings.TrimLeftFunc(rest, unicode.IsLetter)
+	next, _ := utf8.DecodeRuneInString(rest)
+	return slash && (rest == "" || unicode.IsSpace(next))
+}
 
 // prompt is input that is awaited: a message, or the reply to a question.
 type prompt struct {
@@ -124,7 +134,7 @@ func (t *Terminal) await(ctx context.Context, p *prompt) (line string, err error
 // edit applies one key, and reports whether it sends the text.
 func (t *Terminal) edit(stroke keystroke) (done bool, err error) {
 	p, e := t.prompt, &t.editor
-	empty, isCommand := e.before == "" && e.after == "", strings.HasPrefix(e.before, "/")
+	empty, isCommand := e.before == "" && e.after == "", StartsWithCommand(e.before)
 	p.hint = ""
 	switch key := stroke.key; {
 	case key == keyPastedEnter && !p.question && !isCommand && !empty:

@@ -48,7 +48,7 @@ func IsTerminal(in, out *os.File) bool {
 }
 
 // OpenTerminal takes the terminal over until Close. Tab completes the commands.
-func OpenTerminal(in, out, stderr *os.File, commands []string) (*Terminal, error) {
+func OpenTerminal(ctx context.Context, in, out, stderr *os.File, commands []string) (*Terminal, error) {
 	t := &Terminal{
 		in: in, stderr: stderr, commands: commands, screen: screen{out: out},
 		style: markdown.Palette{Plain: os.Getenv("NO_COLOR") != ""}, typed: make(chan struct{}, 1),
@@ -56,6 +56,9 @@ func OpenTerminal(in, out, stderr *os.File, commands []string) (*Terminal, error
 	if err := t.enterRawMode(); err != nil {
 		return nil, fault.New(fault.OutputFailed, "cannot set up the terminal: %v", err).WithHint("Set TERM=dumb for a plain prompt.")
 	}
+	// After a signal, output that nobody reads can keep Close from ever running.
+	cooked := t.cooked
+	context.AfterFunc(ctx, func() { _ = term.Restore(int(in.Fd()), cooked) })
 	go func() {
 		readKeys(in, t.receive)
 		t.receive(keystroke{})
