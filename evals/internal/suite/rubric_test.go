@@ -44,16 +44,16 @@ func TestFacts(t *testing.T) {
 }
 
 func TestCriterionMustAgreeWithTheFixture(t *testing.T) {
-	for criterion, want := range map[Criterion]string{
-		{}:                                        "empty",
-		{IDs: "mission", Git: "head"}:             "one key",
-		{Count: "mission done"}:                   `never "done"`,
-		{Git: "tag"}:                              "branch or head",
-		{Pattern: "("}:                            "missing closing )",
-		{Misstated: "mission_9"}:                  "has no mission_9",
-		{Field: "mission_1.goal"}:                 "no field",
-		{Field: "mission_1.acceptance_criteria"}:  "needs a pattern",
-		{Field: "mission_1.title", Pattern: "Go"}: "is not in",
+	for want, criterion := range map[string]Criterion{
+		"empty":             {},
+		"one key":           {IDs: "mission", Git: "head"},
+		`never "done"`:      {Count: "mission done"},
+		"branch or head":    {Git: "tag"},
+		"missing closing )": {Pattern: "("},
+		"has no mission_9":  {Misstated: "mission_9"},
+		"no field":          {Field: "mission_1.goal"},
+		"needs a pattern":   {Field: "mission_1.acceptance_criteria"},
+		"is not in":         {Field: "mission_1.title", Pattern: "Go"},
 	} {
 		if _, err := NewRubric(Case{Wrong: []Criterion{criterion}}, fixture()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gives %v, want %q", criterion, err, want)
