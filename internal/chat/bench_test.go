@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -124,7 +125,7 @@ func BenchmarkPythonStart(b *testing.B) {
 // TestSoak runs the chat in this process, where its goroutines and heap can be counted.
 func TestSoak(t *testing.T) {
 	turns, _ := strconv.Atoi(os.Getenv("SOAK_TURNS"))
-	if turns == 0 {
+	if turns <= 500 {
 		t.Skip("set SOAK_TURNS=1000")
 	}
 	u, _ := newRegular(t)
@@ -153,8 +154,20 @@ func TestSoak(t *testing.T) {
 		time.Sleep(100 * time.Millisecond) // for the last turn's goroutines to end
 		return testkit.Measure()
 	}
-	early := after(400) // the history is full by now
-	late := after(turns - 400)
+	// Unlike its time, what a turn allocates does not vary with the load.
+	perTurn := func() uint64 {
+		var before, then runtime.MemStats
+		runtime.ReadMemStats(&before)
+		after(100)
+		runtime.ReadMemStats(&then)
+		return (then.TotalAlloc - before.TotalAlloc) / 100 >> 10
+	}
+	early, earlyKiB := after(400), perTurn() // the history is full by now
+	late, lateKiB := after(turns-500), perTurn()
+	t.Logf("a turn allocates %d KiB, and later %d KiB", earlyKiB, lateKiB)
+	if lateKiB > earlyKiB+earlyKiB/50 {
+		t.Error("the work of a turn grew")
+	}
 	t.Logf("after 400 turns %+v, after %d %+v", early, turns, late)
 	// A busy machine makes the pool open a second or third connection, and this process holds both ends.
 	if late.Goroutines > early.Goroutines+9 || late.Descriptors > early.Descriptors+6 || late.HeapKiB > early.HeapKiB+128 {

@@ -131,7 +131,7 @@ func (t *Terminal) Greet(banner string, recent []session.Exchange) {
 	const shown = 3
 	t.show(func() string {
 		var text strings.Builder
-		text.WriteString(t.style.Bold("Assync") + " " + t.style.Faint(t.safe(banner)) + "\n\n")
+		text.WriteString(markdown.Wrap(t.style.Bold("Assync")+" "+t.style.Faint(t.safe(banner)), t.textWidth()) + "\n\n")
 		for i, exchange := range recent {
 			t.editor.remember(t.safe(exchange.Message))
 			if i >= len(recent)-shown {
