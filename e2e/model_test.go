@@ -64,6 +64,7 @@ func TestPassingFailuresAreRetried(t *testing.T) {
 		"cut, with no length":  object(`{"output":[` + message),
 		"empty body":           object(""),
 		"stream ends early":    events(`{"type":"response.output_item.done","item":` + message + `}`),
+		"stream lacks bytes":   withHeader("Content-Length", "9999", events(`{"type":"response.completed","response":{"output":[`+message+`]}}`, "")),
 		"stream fails":         events(`{"type":"response.failed","response":{"error":{"code":"server_error","message":"oops"}}}`),
 		"no reasoning allowed": fake.Raw(400, "application/json", `{"error":{"param":"include","message":"Encrypted content is not supported"}}`),
 	}, func(t *testing.T, first fake.Reply) {

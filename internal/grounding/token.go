@@ -66,7 +66,7 @@ func (c *checker) tokenize(line string) tokens {
 		}
 		r, _ := utf8.DecodeRuneInString(line[i:])
 		t := token{literal: code || i < quoteEnd, masked: i < maskEnd}
-		if size = wordLength(line[i:]); isWordRune(r) || isClitic(line, i) {
+		if size = wordLength(line[i:]); isWordRune(r) || isClitic(line, i) || isRootedPath(line, i) {
 			t.text, t.lower = line[i:i+size], strings.ToLower(line[i:i+size])
 			t.sense = lookup(t.lower)
 			t.elided = strings.HasPrefix(line[i+size:], "…") || strings.HasPrefix(line[i+size:], "...") || strings.HasSuffix(line[:i], "…")
@@ -100,6 +100,11 @@ func isUnspaced(r rune) bool { return r >= 0x2e80 }
 // isClitic reports whether 's, 're, 've or 'll starts at i.
 func isClitic(line string, i int) bool {
 	return line[i] == '\'' && i > 0 && line[i-1] != ' ' && lookup(line[i:i+wordLength(line[i:])]).is(verb|modal)
+}
+
+// isRootedPath reports whether the slash at i starts a path, and parts no list.
+func isRootedPath(line string, i int) bool {
+	return line[i] == '/' && (i == 0 || line[i-1] == ' ') && strings.Count(line[i:i+wordLength(line[i:])], "/") > 1
 }
 
 // wordLength keeps ids, paths and branch names whole. In a script that has no

@@ -25,7 +25,11 @@ var errCutShort = errors.New("the connection closed in mid-reply")
 // stream or not as they please, so the reply decides, not the request.
 func readResponse(reply *http.Response, draft func(string) error) (gjson.Result, error) {
 	if strings.Contains(strings.ToLower(reply.Header.Get("Content-Type")), "event-stream") {
-		return readStream(reply.Body, draft)
+		response, err := readStream(reply.Body, draft)
+		if err == nil && reply.ContentLength > 0 { // only the end shows whether bytes were lost
+			_, err = io.Copy(io.Discard, reply.Body)
+		}
+		return response, err
 	}
 	body, err := io.ReadAll(reply.Body)
 	if err != nil {
