@@ -46,6 +46,12 @@ func TestJSONReportsTheRun(t *testing.T) {
 	fields(t, got.Stdout, map[string]string{"outcome": `"not_verified"`, "checked": "false"})
 }
 
+func TestJSONIsSafeForATerminal(t *testing.T) {
+	t.Parallel()
+	got := newScene(t, says(answer)).pipe("Is a\u009b2J <b>\u202e?\n", "--batch", "-")
+	fields(t, got.Stdout, map[string]string{"question": `"Is a\u009b2J <b>\u202e?"`})
+}
+
 func TestJSONReportsFailures(t *testing.T) {
 	type want struct {
 		args   []string

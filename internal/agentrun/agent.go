@@ -126,7 +126,7 @@ func (a *Agent) with(parent context.Context, request Request, steps func(*run, c
 	r := newRun(a, request)
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
-	outOfTime := TimedOut(r.settings.Timeout)
+	outOfTime := timedOut(r.settings.Timeout)
 	r.clock = startClock(r.settings.Timeout, func() { cancel(outOfTime) })
 	defer r.clock.pause()
 	err := steps(r, ctx)
@@ -137,8 +137,8 @@ func (a *Agent) with(parent context.Context, request Request, steps func(*run, c
 	return r.result, err
 }
 
-// TimedOut is the fault of work that ran past its limit.
-func TimedOut(limit time.Duration) error {
+// timedOut is the fault of work that ran past its limit.
+func timedOut(limit time.Duration) error {
 	return fault.New(fault.Timeout, "no answer within %v", limit).
 		WithHint("Raise --timeout, or run with -v to see where the time goes.")
 }

@@ -79,10 +79,7 @@ func (r *run) connect(ctx context.Context) (err error) {
 		return err
 	}
 	connected := Connected{Span: since(start)}
-	for _, name := range toolfilter.Names() {
-		if len(r.settings.Tools) > 0 && !slices.Contains(r.settings.Tools, name) {
-			continue
-		}
+	for _, name := range r.settings.OfferedTools() {
 		if at := slices.IndexFunc(r.session.Tools, func(t toolfilter.Tool) bool { return t.Name == name }); at >= 0 {
 			r.tools, connected.Tools = append(r.tools, tool(r.session.Tools[at])), append(connected.Tools, name)
 		} else {

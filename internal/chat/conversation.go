@@ -83,11 +83,11 @@ func (c *conversation) greet(recent []session.Exchange) {
 		banner[0] += " (local)"
 	}
 	if c.log.Saved() {
-		banner = append([]string{c.log.ID + ", " + count(c.log.Turns, "turn")}, banner...)
+		banner = append([]string{c.log.ID + ", " + termtext.Count(c.log.Turns, "turn")}, banner...)
 	}
 	c.console.Greet(strings.Join(banner, " · "), recent)
 	if c.log.Damaged > 0 {
-		c.console.Warn(fmt.Sprintf("%s has %s; every intact record was read", c.log.ID, count(c.log.Damaged, "damaged line")))
+		c.console.Warn(fmt.Sprintf("%s has %s; every intact record was read", c.log.ID, termtext.Count(c.log.Damaged, "damaged line")))
 	}
 	if c.log.Unanswered != "" {
 		c.console.Warn("the last message got no answer: " + termtext.Shorten(termtext.Line(c.log.Unanswered), 200))
@@ -155,11 +155,4 @@ func (c *conversation) sayHowToResume() {
 	if c.log.Saved() {
 		c.console.Note("To go on: assync chat --resume " + c.log.ID)
 	}
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

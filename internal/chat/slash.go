@@ -12,6 +12,7 @@ import (
 
 	"assync/internal/chat/session"
 	"assync/internal/model"
+	"assync/internal/termtext"
 )
 
 // reset is the argument that undoes a choice.
@@ -112,7 +113,7 @@ func (c *conversation) setSystem(argument string) error {
 }
 
 func (c *conversation) setTools(argument string) error {
-	allowed := toolsOf(c.configured)
+	allowed := c.configured.OfferedTools()
 	var chosen []string
 	for word := range strings.FieldsFuncSeq(strings.ToLower(argument), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		switch name := "assync_" + strings.TrimPrefix(word, "assync_"); {
@@ -127,7 +128,8 @@ func (c *conversation) setTools(argument string) error {
 	if err := c.change(argument, func(s *session.Settings) { s.Tools = chosen }); err != nil {
 		return err
 	}
-	c.console.Note("Tools: " + strings.Join(toolsOf(c.inForce()), ", "))
+	settings := c.inForce()
+	c.console.Note("Tools: " + strings.Join(settings.OfferedTools(), ", "))
 	return nil
 }
 
@@ -147,7 +149,7 @@ func (c *conversation) startOver(string) error {
 func (c *conversation) showUsage(string) error {
 	used := c.log.Usage
 	c.console.Note(fmt.Sprintf("%s, %s: %d input tokens (%d cached), %d output tokens",
-		count(c.log.Turns, "turn"), count(c.log.Requests, "request"), used.InputTokens, used.CachedTokens, used.OutputTokens))
+		termtext.Count(c.log.Turns, "turn"), termtext.Count(c.log.Requests, "request"), used.InputTokens, used.CachedTokens, used.OutputTokens))
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"assync/internal/agentrun"
 	"assync/internal/chat/session"
 	"assync/internal/fault"
+	"assync/internal/termtext"
 	"assync/internal/trace"
 )
 
@@ -110,7 +111,7 @@ func (c *conversation) narrowWindow(offered []agentrun.Turn, result agentrun.Res
 			c.window += len(call.Output)
 		}
 	}
-	c.console.Warn(fmt.Sprintf("the chat is too long for the model, which saw the last %s; the log keeps all", count(result.HistoryTurns, "turn")))
+	c.console.Warn(fmt.Sprintf("the chat is too long for the model, which saw the last %s; the log keeps all", termtext.Count(result.HistoryTurns, "turn")))
 }
 
 // watcher notes what one turn means for the later ones.

@@ -15,6 +15,7 @@ import (
 	"assync/internal/fault"
 	"assync/internal/mcpproc"
 	"assync/internal/model"
+	"assync/internal/toolfilter"
 )
 
 // Defaults.
@@ -119,6 +120,13 @@ func (s *Settings) validate() error {
 		return invalid("--project-id or ASSYNC_PROJECT_ID", "the project id %q is more than one word", s.ProjectID)
 	}
 	return nil
+}
+
+// OfferedTools lists those of the seven read tools that the settings leave in.
+func (s *Settings) OfferedTools() []string {
+	return slices.DeleteFunc(toolfilter.Names(), func(name string) bool {
+		return len(s.Tools) > 0 && !slices.Contains(s.Tools, name)
+	})
 }
 
 // parseTimeout takes a bare number as seconds, as timeout(1) does.

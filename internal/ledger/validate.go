@@ -89,15 +89,15 @@ func (r *Record) Validate() error {
 		case len(value) > 0 && !needed && !slices.Contains(optional, f.name):
 			return fault.New(Invalid, "no %s has a field %s; the fields are %s", r.Kind, f.name, Join(append(required, optional...)))
 		}
-		if err := CheckText(f.name, value...); err != nil {
+		if err := checkText(f.name, value...); err != nil {
 			return err
 		}
 	}
 	return r.checkLinks()
 }
 
-// CheckText refuses a field that is too long or is not UTF-8.
-func CheckText(name string, items ...string) error {
+// checkText refuses a field that is too long or is not UTF-8.
+func checkText(name string, items ...string) error {
 	size := 0
 	for _, item := range items {
 		if size += len(item); size > MaxText {
@@ -112,7 +112,7 @@ func CheckText(name string, items ...string) error {
 }
 
 func (r *Record) checkLinks() error {
-	if r.BaseCommit != "" && !IsCommit(r.BaseCommit) {
+	if r.BaseCommit != "" && !isCommit(r.BaseCommit) {
 		return fault.New(Invalid, "base_commit %q is no commit hash", Brief(r.BaseCommit))
 	}
 	if r.MissionID != "" {
@@ -133,8 +133,8 @@ func (r *Record) checkLinks() error {
 	return CheckID(target, r.TargetID)
 }
 
-// IsCommit reports whether text is a commit hash, or an abbreviation of one.
-func IsCommit(text string) bool {
+// isCommit reports whether text is a commit hash, or an abbreviation of one.
+func isCommit(text string) bool {
 	return len(text) >= 7 && len(text) <= 64 && strings.Trim(text, "0123456789abcdef") == ""
 }
 

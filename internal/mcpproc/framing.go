@@ -15,8 +15,8 @@ import (
 	"assync/internal/termtext"
 )
 
-// MaxMessage is the longest line that a server may send, in bytes.
-const MaxMessage = 16 << 20
+// maxMessage is the longest line that a server may send, in bytes.
+const maxMessage = 16 << 20
 
 // frameReader picks the JSON-RPC messages out of a server's stdout, which in
 // practice also carries banners and logs.
@@ -27,7 +27,7 @@ type frameReader struct {
 
 func newFrameReader(stdout io.Reader) *frameReader {
 	lines := bufio.NewScanner(stdout)
-	lines.Buffer(make([]byte, 32<<10), MaxMessage+len("\n"))
+	lines.Buffer(make([]byte, 32<<10), maxMessage+len("\n"))
 	// ScanLines would search a long line from its start after each read.
 	searched := 0
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
@@ -45,7 +45,7 @@ func (f *frameReader) next() (message jsonrpc.Message, err error) {
 	for len(f.pending) == 0 {
 		if !f.lines.Scan() {
 			if errors.Is(f.lines.Err(), bufio.ErrTooLong) {
-				return nil, fault.New(fault.MessageTooLarge, "the server sent a message over the limit of %d MiB", MaxMessage>>20).
+				return nil, fault.New(fault.MessageTooLarge, "the server sent a message over the limit of %d MiB", maxMessage>>20).
 					WithHint("Use a server that pages its lists, or ask about one record with --no-prefetch.")
 			}
 			return nil, cmp.Or(f.lines.Err(), io.EOF)

@@ -50,7 +50,7 @@ func TestNoiseLosesNoReply(t *testing.T) {
 }
 
 func TestTheLimitIsExact(t *testing.T) {
-	filler := strings.Repeat("x", MaxMessage-len(reply(1, "")))
+	filler := strings.Repeat("x", maxMessage-len(reply(1, "")))
 	got, err := replyIDs(strings.NewReader(reply(1, filler) + "\n" + reply(2, filler+"x") + "\n"))
 	if !slices.Equal(got, []any{int64(1)}) || !fault.Is(err, fault.MessageTooLarge) {
 		t.Errorf("got %v, %v", got, err)

@@ -5,13 +5,13 @@ package oneshot
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"os"
 
 	"assync/internal/agentrun"
 	"assync/internal/cli"
 	"assync/internal/config"
 	"assync/internal/fault"
+	"assync/internal/termtext"
 	"assync/internal/toolfilter"
 	"assync/internal/trace"
 )
@@ -100,9 +100,7 @@ func (c *command) print(ctx context.Context, text []byte) error {
 
 func (c *command) printJSON(ctx context.Context, value any) error {
 	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	if err := termtext.NewJSONEncoder(&line).Encode(value); err != nil {
 		return err
 	}
 	return c.print(ctx, line.Bytes())

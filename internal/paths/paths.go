@@ -40,6 +40,18 @@ func folder(base, variable string) (string, error) {
 	return filepath.Join(base, "assync"), nil
 }
 
+// WorkingDir has no symbolic link in it, and is empty if the directory is gone.
+func WorkingDir() string {
+	dir, err := os.Getwd()
+	if err != nil {
+		return ""
+	}
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return dir
+}
+
 // Binary finds a program on the PATH, else beside the running one. A PATH
 // entry that is relative to the working directory never counts.
 func Binary(name string) (string, error) {

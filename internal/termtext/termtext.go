@@ -1,8 +1,9 @@
-// Package termtext makes text from a model, a server or a ledger safe to show
-// on a terminal.
+// Package termtext fits text for a terminal. Above all, it makes what comes from
+// a model, a server or a ledger safe to show.
 package termtext
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -46,6 +47,14 @@ func Shorten(text string, limit int) string {
 		count, lastKept = count+1, offset
 	}
 	return text
+}
+
+// Count gives "1 turn" or "2 turns".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }
 
 func reorders(r rune) bool {

@@ -13,9 +13,6 @@ import (
 	"assync/internal/termtext"
 )
 
-// ErrNotOpenAI says why a trace that was asked for is not sent.
-var ErrNotOpenAI = errors.New("tracing is off: it works only with OpenAI's own endpoint")
-
 // Trace gathers the spans of one question. A nil Trace does nothing.
 type Trace struct {
 	settings config.Settings
@@ -74,10 +71,10 @@ type spanError struct {
 // serverName stands for the server's command, which may hold a secret.
 const serverName = "assync"
 
-// Check returns ErrNotOpenAI if the settings ask for traces that cannot be sent.
+// Check fails if the settings ask for traces that cannot be sent.
 func Check(settings config.Settings) error {
 	if settings.Trace && !settings.IsOpenAI() {
-		return ErrNotOpenAI
+		return errors.New("tracing is off: it works only with OpenAI's own endpoint")
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/gitstate"
+	"assync/internal/termtext"
 )
 
 type exportCmd struct {
@@ -42,7 +43,7 @@ func (c importCmd) Run(e *env) error {
 	return e.print(report, func(v *view) {
 		v.line("%d added, %d updated, %d skipped", report.Added, report.Updated, report.Skipped)
 		if report.Events > 0 {
-			v.line("Restored %s", plural(report.Events, "audit event"))
+			v.line("Restored %s", termtext.Count(report.Events, "audit event"))
 		}
 		for _, field := range report.Redacted {
 			v.line("The file redacts a field that this ledger's history still holds. Run: assync redact %s %s", field.ID, field.Name)

@@ -2,7 +2,6 @@ package commands
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"assync/internal/fault"
-	"assync/internal/ledger"
 	"assync/internal/termtext"
 )
 
@@ -41,8 +39,7 @@ func (e *env) print(value any, draw func(*view)) error {
 }
 
 func writeJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(ledger.EscapeControls(out))
-	encoder.SetEscapeHTML(false)
+	encoder := termtext.NewJSONEncoder(out)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
 }
@@ -76,10 +73,3 @@ func (v *view) heading(text string) {
 }
 
 func localTime(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(count, " ", noun)
-}

@@ -8,6 +8,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/termtext"
 )
 
 // kindOf is the kind of record that a command is about: the name of its group.
@@ -82,7 +83,7 @@ func (v *view) detail(d ops.Detail) {
 		v.field(capital(strings.ReplaceAll(strings.TrimSuffix(change.Field, "_id"), "_", " ")), change.After...)
 	}
 	if d.CommitsSinceBase != nil {
-		v.field("Moved since", plural(*d.CommitsSinceBase, "commit"))
+		v.field("Moved since", termtext.Count(*d.CommitsSinceBase, "commit"))
 	}
 	if len(d.Related) > 0 {
 		v.heading("Related")

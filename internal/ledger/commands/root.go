@@ -134,10 +134,7 @@ func (e *env) parse(args []string) (*kong.Context, error) {
 
 func (e *env) open() error {
 	// A working directory that is gone matches no project, which is reported in its turn.
-	dir, _ := os.Getwd()
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil && dir != "" {
-		dir = resolved
-	}
+	dir := paths.WorkingDir()
 	e.globals.Actor = ledger.Brief(e.globals.Actor)
 	e.service = ops.Service{Dir: dir, ProjectID: e.globals.ProjectID, Actor: ledger.Actor{Name: e.globals.Actor, Via: ledger.CLI}}
 	if e.service.Actor.Name == "" {

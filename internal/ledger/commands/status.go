@@ -10,6 +10,7 @@ import (
 	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/termtext"
 )
 
 const gateMatched fault.Code = "FAIL_ON_MATCHED"
@@ -70,7 +71,7 @@ func checkGates(gates []ops.Class, statuses ...ops.Status) error {
 	for _, status := range statuses {
 		for _, gate := range gates {
 			if count := status.Counts.Of(gate.Kind)[gate.State]; count > 0 {
-				matches = append(matches, status.ProjectID+" has "+plural(count, string(gate.State)+" "+string(gate.Kind)))
+				matches = append(matches, status.ProjectID+" has "+termtext.Count(count, string(gate.State)+" "+string(gate.Kind)))
 			}
 		}
 	}
@@ -136,7 +137,7 @@ func describeAge(s ops.Status) string {
 	case s.CommitsSince == nil:
 		return localTime(s.LastChange)
 	default:
-		return localTime(s.LastChange) + ", " + plural(*s.CommitsSince, "commit") + " since"
+		return localTime(s.LastChange) + ", " + termtext.Count(*s.CommitsSince, "commit") + " since"
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
+	"assync/internal/termtext"
 )
 
 // Format is the version of the lines that this release writes, and the newest
@@ -50,8 +51,7 @@ type eventLine struct {
 // writes a whole backup instead: every project, its path, and the audit log.
 func Export(ctx context.Context, service ops.Service, out io.Writer, all bool) error {
 	buffered := bufio.NewWriterSize(out, 64<<10)
-	lines := json.NewEncoder(ledger.EscapeControls(buffered))
-	lines.SetEscapeHTML(false)
+	lines := termtext.NewJSONEncoder(buffered)
 	err := service.Store.View(ctx, func(tx *store.Tx) error {
 		if all {
 			return backUp(tx, lines)

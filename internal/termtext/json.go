@@ -1,15 +1,20 @@
-package ledger
+package termtext
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"unicode"
 )
 
-// EscapeControls wraps the writer of a [json.Encoder], which leaves DEL, the C1
-// controls and the marks that reorder text as they are. Escaped, they mean the
+// NewJSONEncoder also escapes DEL, the C1 controls and the marks that reorder
+// text, which the standard encoder leaves as they are. Escaped, they mean the
 // same to a program, and nothing to a terminal.
-func EscapeControls(out io.Writer) io.Writer { return &escaper{out: out} }
+func NewJSONEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(&escaper{out: out})
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
 
 type escaper struct {
 	out    io.Writer
