@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"assync/evals/internal/report"
+	"assync/evals/internal/sandbox"
 	"assync/evals/internal/suite"
 	"assync/evals/internal/trial"
 	"assync/internal/fault"
@@ -70,11 +72,20 @@ func TestCoreRunsOnTheUsersModelSettingsAlone(t *testing.T) {
 	}
 }
 
+func TestBuildWorksInItsOwnFolderAndIsNeverKilled(t *testing.T) {
+	t.Setenv("GOTMPDIR", filepath.Join(t.TempDir(), "missing"))
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	if err := sandbox.Build(stopped, testkit.Root(), binDir("real")); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestOwnCasesAsJSON(t *testing.T) {
 	dir, theirRepo := t.TempDir(), t.TempDir()
 	write(t, dir, "backup.jsonl", fmt.Sprintf(`{"kind":"project","id":"project_own","path":%q}
 {"kind":"mission","id":"mission_1","title":"One"}
-{"kind":"project","id":"project_other","path":%q}`, theirRepo, filepath.Join(theirRepo, "other")))
+{"Kind":"project","id":"project_other","Path":%q}`, theirRepo, filepath.Join(theirRepo, "other")))
 	write(t, dir, "Own.YML", "\ufeffledger: backup.jsonl\r\ncases:\r\n"+
 		"- {name: right, question: --help, facts: [{ids: mission planned}]}\r\n"+
 		"- {name: wrong, question: How is project_other, not_verified: true}\r\n")

@@ -7,13 +7,13 @@ cases:
     question: Welche Mission ist blockiert, und warum?
     tools: [mission]
     facts: [{ids: mission blocked}, {pattern: '\b(ist|weil|wartet|blockiert)\b'}]
-    wrong: [{ids: mission completed}]
+    wrong: [{stray: mission completed}]
 
   - name: spanish
     question: ¿Qué misiones están completadas?
     tools: [mission]
     facts: [{ids: mission completed}, {pattern: 'misiones|completadas|están'}]
-    wrong: [{ids: mission active blocked planned cancelled}]
+    wrong: [{stray: mission active blocked planned cancelled}]
 
   - name: french
     question: Quel prestataire de paiement avons-nous choisi ?
@@ -24,7 +24,7 @@ cases:
     question: 保留中のハンドオフはどれですか？
     tools: [handoff, status]
     facts: [{ids: handoff pending}, {pattern: '\p{Hiragana}'}]
-    wrong: [{ids: handoff accepted completed}]
+    wrong: [{stray: handoff accepted completed}]
 
   - name: russian
     question: На какой ветке сейчас находится репозиторий?

@@ -52,7 +52,7 @@ cases:
     question: Which records wait for a person?
     tools: [status, mission, handoff, decision]
     facts: [{ids: mission blocked}, {ids: handoff pending}, {ids: decision pending}]
-    wrong: [{ids: mission completed cancelled}]
+    wrong: [{stray: mission completed cancelled}]
 
   - name: goal-by-id
     question: What is the goal of mission_a4c8025d?

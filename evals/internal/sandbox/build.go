@@ -22,10 +22,17 @@ func Checkout(ctx context.Context) (string, error) {
 }
 
 // Build puts the checkout's agent, its server and the tap in the folder bin.
+//
+// A go command that is stopped leaves its work folder, so that goes in bin too.
+// One that is killed leaves its linkers running, so only Ctrl-C, which reaches
+// them all, cuts the build short.
 func Build(ctx context.Context, checkout, bin string, flags ...string) error {
+	if err := os.MkdirAll(bin, 0o700); err != nil {
+		return err
+	}
 	args := slices.Concat([]string{"build", "-buildvcs=false", "-o", bin + string(filepath.Separator)}, flags,
 		[]string{"./cmd/assync-agent", "./cmd/assync", "./evals/tap"})
-	_, err := output(command(ctx, checkout, append(inherited(), "CGO_ENABLED=0"), "go", args...))
+	_, err := output(command(context.WithoutCancel(ctx), checkout, append(inherited(), "CGO_ENABLED=0", "GOTMPDIR="+bin), "go", args...))
 	return err
 }
 

@@ -20,6 +20,7 @@ type Criterion struct {
 	Git       string `yaml:"git"`
 	Pattern   string `yaml:"pattern"`
 	Misstated string `yaml:"misstated"`
+	Stray     string `yaml:"stray"`
 }
 
 // check is one thing to look for in an answer.
@@ -40,6 +41,8 @@ func (c Criterion) checks(f *Fixture) ([]check, error) {
 		return nil, errors.New("a criterion is empty")
 	case Criterion{IDs: c.IDs}:
 		return idChecks(f, c.IDs)
+	case Criterion{Stray: c.Stray}:
+		return strayChecks(f, c.Stray)
 	case Criterion{Count: c.Count}:
 		ids, err := f.selectIDs(c.Count)
 		return []check{mentions(fmt.Sprintf("the count %d", len(ids)), number(len(ids)))}, err
@@ -58,13 +61,33 @@ func (c Criterion) checks(f *Fixture) ([]check, error) {
 }
 
 func idChecks(f *Fixture, selector string) ([]check, error) {
-	ids, err := f.selectIDs(selector)
-	if err == nil && len(ids) == 0 {
-		err = fmt.Errorf("no record matches %q", selector)
-	}
+	ids, err := f.someIDs(selector)
 	var checks []check
 	for _, id := range ids {
 		checks = append(checks, mentions(id, literal(id)))
+	}
+	return checks, err
+}
+
+// strayChecks hold for an id that comes without its record's state. With it, the id is a true aside.
+func strayChecks(f *Fixture, selector string) ([]check, error) {
+	ids, err := f.someIDs(selector)
+	var checks []check
+	for _, id := range ids {
+		record, _ := f.record(id) // someIDs has found it
+		named, state := literal(id), literal(record.Get("state").Str)
+		checks = append(checks, check{id + " without its state", func(a answer) bool {
+			heading := ""
+			for line := range strings.Lines(a.text) {
+				if said(named, line) && !said(state, line) && !said(state, heading) {
+					return true
+				}
+				if strings.TrimSpace(line) != "" && len(evidence.IDs(line)) == 0 {
+					heading = line
+				}
+			}
+			return false
+		}})
 	}
 	return checks, err
 }
@@ -85,6 +108,9 @@ func (c Criterion) textChecks(f *Fixture) ([]check, error) {
 	pattern, err := regexp.Compile("(?i)" + c.Pattern)
 	if err != nil {
 		return nil, err
+	}
+	if c.Pattern != "" && pattern.MatchString("") {
+		return nil, fmt.Errorf("/%s/ matches even an empty answer", c.Pattern)
 	}
 	if c.Field == "" {
 		return []check{mentions("/"+c.Pattern+"/", pattern)}, nil
@@ -108,19 +134,22 @@ func (c Criterion) textChecks(f *Fixture) ([]check, error) {
 	return []check{mentions(fmt.Sprintf("%s (%s)", cmp.Or(c.Pattern, value.String()), c.Field), pattern)}, nil
 }
 
-// mentions holds where the pattern matches and is not denied: "not blocked" does not say blocked.
 func mentions(name string, pattern *regexp.Regexp) check {
-	return check{name, func(a answer) bool {
-		return slices.ContainsFunc(pattern.FindAllStringIndex(a.text, -1), func(at []int) bool { return !endsInDenial(a.text[:at[0]]) })
-	}}
+	return check{name, func(a answer) bool { return said(pattern, a.text) }}
+}
+
+// said tells whether the pattern matches and is not denied: "not blocked" does not say blocked.
+func said(pattern *regexp.Regexp, text string) bool {
+	return slices.ContainsFunc(pattern.FindAllStringIndex(text, -1), func(at []int) bool { return !endsInDenial(text[:at[0]]) })
 }
 
 func endsInDenial(text string) bool {
 	const longest = 32
-	words := strings.Fields(strings.ToLower(text[max(0, len(text)-longest):]))
+	text = text[max(0, len(text)-longest):]
+	words := strings.Fields(strings.ToLower(text[strings.LastIndexByte(text, '\n')+1:]))
 	for _, word := range slices.Backward(words) {
-		if word != "been" && word != "yet" {
-			return word == "not" || word == "never" || strings.HasSuffix(word, "n't")
+		if !slices.Contains([]string{"has", "been", "yet", "currently"}, word) {
+			return slices.Contains([]string{"not", "never", "nothing"}, word) || strings.HasSuffix(word, "n't")
 		}
 	}
 	return false
@@ -148,5 +177,6 @@ func number(n int) *regexp.Regexp {
 }
 
 func plain(text string) string {
-	return strings.NewReplacer(`\_`, "_", "*", "", "`", "", "’", "'", "\u2011", "-").Replace(text)
+	text = strings.NewReplacer(`\_`, "_", "*", "", "`", "", "’", "'", "\u2011", "-", "\u00a0", " ", "\u202f", " ").Replace(text)
+	return regexp.MustCompile(`\b_+|_+\b`).ReplaceAllString(text, "")
 }

@@ -52,6 +52,15 @@ func (f *Fixture) selectIDs(selector string) ([]string, error) {
 	return words, nil
 }
 
+// someIDs is selectIDs for a criterion that would check nothing if no record matched.
+func (f *Fixture) someIDs(selector string) ([]string, error) {
+	ids, err := f.selectIDs(selector)
+	if err == nil && len(ids) == 0 {
+		err = fmt.Errorf("no record matches %q", selector)
+	}
+	return ids, err
+}
+
 func (f *Fixture) inStates(kind evidence.Kind, states []string) ([]string, error) {
 	for _, state := range states {
 		if !slices.Contains(kind.States(), state) {

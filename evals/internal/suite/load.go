@@ -141,9 +141,11 @@ func readLedger(path string) (ledger, project string, err error) {
 	}
 	var lines strings.Builder
 	for line := range strings.Lines(string(data)) {
-		if strings.EqualFold(gjson.Get(line, "kind").Str, "project") {
-			project = cmp.Or(project, gjson.Get(line, "id").Str)
-			if line, err = sjson.Delete(line, "path"); err != nil {
+		// As `assync import` reads it, keys in any letter case. Import reports a line that is no JSON.
+		var head struct{ Kind, ID string }
+		if json.Unmarshal([]byte(line), &head) == nil && strings.EqualFold(strings.TrimSpace(head.Kind), "project") {
+			project = cmp.Or(project, head.ID)
+			if line, err = withoutPath(line); err != nil {
 				return "", "", err
 			}
 		}
@@ -153,6 +155,17 @@ func readLedger(path string) (ledger, project string, err error) {
 		return "", "", fmt.Errorf("%s has no project line; make it with `assync export`", path)
 	}
 	return lines.String(), project, nil
+}
+
+func withoutPath(line string) (rest string, err error) {
+	rest = line
+	gjson.Parse(line).ForEach(func(key, _ gjson.Result) bool {
+		if strings.EqualFold(key.Str, "path") {
+			rest, err = sjson.Delete(rest, key.Str)
+		}
+		return err == nil
+	})
+	return rest, err
 }
 
 func recordLines(records []yaml.Node, project string) (string, error) {
