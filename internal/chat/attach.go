@@ -17,6 +17,7 @@ import (
 	"assync/internal/chat/session"
 	"assync/internal/fault"
 	"assync/internal/model"
+	"assync/internal/paths"
 	"assync/internal/termtext"
 	"assync/internal/textfile"
 )
@@ -56,11 +57,11 @@ func (c *conversation) attachFiles(argument string) error {
 
 // attach adds each file that the argument names to list.
 func (c *conversation) attach(argument string, list *[]session.Attachment, read func(path string, size int64) ([]byte, error)) error {
-	paths := splitPaths(argument)
-	if len(paths) == 0 {
+	named := splitPaths(argument)
+	if len(named) == 0 {
 		return usage("there is no path").WithHint("Type a path after the command, or drag a file in.")
 	}
-	for _, path := range paths {
+	for _, path := range named {
 		info, err := os.Stat(path)
 		var data []byte
 		switch {
@@ -103,7 +104,7 @@ func splitPaths(argument string) []string {
 	if argument == "" {
 		return nil
 	}
-	bare := expandHome(argument)
+	bare := paths.ExpandHome(argument)
 	if exists(bare) {
 		return []string{bare}
 	}
@@ -118,7 +119,7 @@ func splitPaths(argument string) []string {
 		if address, err := url.Parse(word); err == nil && address.Scheme == "file" {
 			word = address.Path
 		}
-		words[i] = expandHome(word)
+		words[i] = paths.ExpandHome(word)
 	}
 	if len(words) > 1 && !exists(words[0]) { // one name with spaces, not several names
 		return []string{bare}
@@ -129,12 +130,4 @@ func splitPaths(argument string) []string {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func expandHome(path string) string {
-	rest, underHome := strings.CutPrefix(path, "~/")
-	if home, err := os.UserHomeDir(); underHome && err == nil {
-		return filepath.Join(home, rest)
-	}
-	return path
 }

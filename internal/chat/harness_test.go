@@ -160,18 +160,6 @@ func eventually(tb testing.TB, what string, holds func() bool) {
 	}
 }
 
-// need skips a test whose program is missing, except in CI.
-func need(tb testing.TB, programs ...string) {
-	tb.Helper()
-	for _, program := range programs {
-		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "true" {
-			tb.Fatal(err)
-		} else if err != nil {
-			tb.Skip(err)
-		}
-	}
-}
-
 // live is a running chat, on a pseudo-terminal that answers no query or on pipes.
 type live struct {
 	tb   testing.TB

@@ -34,7 +34,7 @@ func newcomer(t *testing.T) *user {
 // startKeyring gives the user a bus of their own, with an unlocked gnome-keyring on it.
 func startKeyring(t *testing.T, u *user) {
 	t.Helper()
-	need(t, "dbus-run-session", "dbus-send", "gnome-keyring-daemon")
+	testkit.Need(t, "dbus-run-session", "dbus-send", "gnome-keyring-daemon")
 	u.Setenv("XDG_RUNTIME_DIR=" + shortTempDir(t))
 	cmd := u.Command("dbus-run-session", "--", "sh", "-c", `
 		printf pw | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null &

@@ -12,6 +12,7 @@ import (
 
 	"assync/internal/chat/session"
 	"assync/internal/model"
+	"assync/internal/paths"
 	"assync/internal/termtext"
 )
 
@@ -165,7 +166,7 @@ func (c *conversation) export(argument string) error {
 	if words := splitPaths(argument); len(words) == 1 {
 		path = words[0]
 	} else if argument != "" {
-		path = expandHome(argument)
+		path = paths.ExpandHome(argument)
 	}
 	if err := createFile(path, transcript); err != nil {
 		return usage("cannot export: %v", err).WithHint("Give the path of a new file: /export PATH")

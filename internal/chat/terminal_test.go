@@ -181,7 +181,7 @@ func TestNoHelperProgramRuns(t *testing.T) {
 // Only a real terminal shows what is left after the erasing.
 func TestTallDraftLeavesNoTrace(t *testing.T) {
 	t.Parallel()
-	need(t, "tmux")
+	testkit.Need(t, "tmux")
 	release := make(chan struct{}, 1)
 	defer close(release)
 	u := newUser(t, fakemodel.InOrder(

@@ -52,6 +52,15 @@ func WorkingDir() string {
 	return dir
 }
 
+// ExpandHome reads a leading ~/ as a shell would.
+func ExpandHome(path string) string {
+	rest, underHome := strings.CutPrefix(path, "~/")
+	if home, err := os.UserHomeDir(); underHome && err == nil {
+		return filepath.Join(home, rest)
+	}
+	return path
+}
+
 // Binary finds a program on the PATH, else beside the running one. A PATH
 // entry that is relative to the working directory never counts.
 func Binary(name string) (string, error) {
