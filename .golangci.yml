@@ -43,16 +43,16 @@ linters:
             - $all
             - "!$test"
             - "!**/cmd/assync-chat/**"
-            - "!**/internal/chat/**"
+            - "!**/internal/agent/chat/**"
           deny:
-            - { pkg: assync/internal/chat, desc: terminal UI and Markdown libraries slow every start }
+            - { pkg: assync/internal/agent/chat, desc: terminal UI and Markdown libraries slow every start }
             - { pkg: charm.land, desc: terminal UI and Markdown libraries slow every start }
             - { pkg: github.com/charmbracelet, desc: terminal UI and Markdown libraries slow every start }
             - { pkg: github.com/yuin/goldmark, desc: terminal UI and Markdown libraries slow every start }
         one-model-client:
-          files: [$all, "!**/internal/model/**"]
+          files: [$all, "!**/internal/agent/model/**"]
           deny:
-            - { pkg: github.com/openai/openai-go, desc: only internal/model speaks to the model }
+            - { pkg: github.com/openai/openai-go, desc: only internal/agent/model speaks to the model }
         one-mcp-session:
           files:
             - $all

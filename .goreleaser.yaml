@@ -17,7 +17,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X assync/internal/version.release={{ .Version }}"]
+    ldflags: ["-s -w -X assync/internal/shared/version.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build
     id: assync-agent

@@ -15,7 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"assync/internal/cli"
+	"assync/internal/shared/cli"
 )
 
 type options struct {

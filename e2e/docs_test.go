@@ -12,9 +12,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"assync/internal/config"
-	"assync/internal/fault"
-	"assync/internal/oneshot"
+	"assync/internal/agent/config"
+	"assync/internal/agent/oneshot"
+	"assync/internal/shared/fault"
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
 )
@@ -59,7 +59,7 @@ func sameSet(t *testing.T, what string, documented, actual []string) {
 
 func TestTroubleshootingHasEachCode(t *testing.T) {
 	var codes []string
-	for _, code := range all(`Code = "(\w+)"`, read(t, "internal/fault/codes.go")) {
+	for _, code := range all(`Code = "(\w+)"`, read(t, "internal/shared/fault/codes.go")) {
 		codes = append(codes, "`"+code+"` | "+strconv.Itoa(fault.Code(code).Status()))
 	}
 	sameSet(t, "codes", all("(?m)^\\| (`\\w+` \\| \\d+)", read(t, "docs/troubleshooting.md")), codes)
@@ -75,7 +75,7 @@ func TestTheReferenceHasEachSetting(t *testing.T) {
 	sameSet(t, "file keys", all("(?m)^\\|[^|\n]*\\|[^|\n]*\\| `(\\w+)` \\|", page), config.FileKeys())
 
 	const variable = `((?:OPENAI|ASSYNC)_[A-Z_]+)`
-	code := read(t, "internal/config/config.go", "internal/config/endpoint.go", "internal/config/server.go", "internal/paths/paths.go")
+	code := read(t, "internal/agent/config/config.go", "internal/agent/config/endpoint.go", "internal/agent/config/server.go", "internal/shared/paths/paths.go")
 	sameSet(t, "variables", all("`"+variable+"`", page), all(`"`+variable+`"`, code))
 
 	for _, object := range []reflect.Type{reflect.TypeFor[oneshot.Report](), reflect.TypeFor[oneshot.ToolCall](), reflect.TypeFor[oneshot.Timings]()} {
@@ -87,7 +87,7 @@ func TestTheReferenceHasEachSetting(t *testing.T) {
 }
 
 func TestTheGuaranteeNamesRealTests(t *testing.T) {
-	tests := read(t, "e2e/*_test.go", "internal/*/*_test.go", "internal/ledger/*/*_test.go")
+	tests := read(t, "e2e/*_test.go", "internal/*/*_test.go", "internal/*/*/*_test.go")
 	for _, name := range all("`(Test\\w+)`", read(t, "docs/read-only.md")) {
 		if !strings.Contains(tests, "func "+name+"(") {
 			t.Errorf("there is no %s", name)

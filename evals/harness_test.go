@@ -19,8 +19,8 @@ import (
 	"assync/evals/internal/sandbox"
 	"assync/evals/internal/suite"
 	"assync/evals/internal/trial"
-	"assync/internal/config"
-	"assync/internal/model"
+	"assync/internal/agent/config"
+	"assync/internal/agent/model"
 	"assync/internal/testkit"
 	"assync/internal/testkit/fakemodel"
 )

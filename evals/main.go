@@ -15,8 +15,8 @@ import (
 	"assync/evals/internal/report"
 	"assync/evals/internal/sandbox"
 	"assync/evals/internal/trial"
-	"assync/internal/cli"
-	"assync/internal/fault"
+	"assync/internal/shared/cli"
+	"assync/internal/shared/fault"
 )
 
 func main() {

@@ -14,7 +14,7 @@ import (
 	"assync/evals/internal/sandbox"
 	"assync/evals/internal/suite"
 	"assync/evals/internal/trial"
-	"assync/internal/fault"
+	"assync/internal/shared/fault"
 	"assync/internal/testkit"
 	"assync/internal/testkit/fakemodel"
 )

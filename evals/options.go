@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"assync/evals/internal/suite"
+	"assync/internal/agent/config"
 	"assync/internal/agentrun"
-	"assync/internal/config"
-	"assync/internal/fault"
+	"assync/internal/shared/fault"
 )
 
 const description = "Tells whether a model is good enough for assync-agent, and proves that nothing was written. " +

@@ -6,9 +6,9 @@ import (
 	"context"
 	"os"
 
-	"assync/internal/cli"
-	"assync/internal/fault"
-	"assync/internal/oneshot"
+	"assync/internal/agent/oneshot"
+	"assync/internal/shared/cli"
+	"assync/internal/shared/fault"
 )
 
 func main() {

@@ -6,9 +6,9 @@ import (
 	"context"
 	"os"
 
-	"assync/internal/chat"
-	"assync/internal/cli"
-	"assync/internal/fault"
+	"assync/internal/agent/chat"
+	"assync/internal/shared/cli"
+	"assync/internal/shared/fault"
 )
 
 func main() {

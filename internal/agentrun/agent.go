@@ -10,9 +10,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"assync/internal/config"
-	"assync/internal/fault"
-	"assync/internal/model"
+	"assync/internal/agent/config"
+	"assync/internal/agent/model"
+	"assync/internal/shared/fault"
 	"assync/internal/toolfilter"
 )
 

@@ -13,11 +13,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"assync/internal/agent/config"
+	"assync/internal/agent/mcpproc"
+	"assync/internal/agent/model"
 	"assync/internal/agentrun"
-	"assync/internal/config"
-	"assync/internal/fault"
-	"assync/internal/mcpproc"
-	"assync/internal/model"
+	"assync/internal/shared/fault"
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
 	"assync/internal/toolfilter"

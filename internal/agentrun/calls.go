@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"assync/internal/evidence"
-	"assync/internal/fault"
-	"assync/internal/model"
-	"assync/internal/termtext"
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/model"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/termtext"
 	"assync/internal/toolfilter"
 )
 

@@ -3,7 +3,7 @@ package agentrun
 import (
 	"time"
 
-	"assync/internal/model"
+	"assync/internal/agent/model"
 )
 
 // Event is one of the types in this file.

@@ -3,7 +3,7 @@ package agentrun
 import (
 	"slices"
 
-	"assync/internal/model"
+	"assync/internal/agent/model"
 )
 
 // HistoryBudget is how much text of earlier turns a request holds, in bytes.

@@ -5,10 +5,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"assync/internal/fault"
-	"assync/internal/grounding"
-	"assync/internal/model"
-	"assync/internal/termtext"
+	"assync/internal/agent/grounding"
+	"assync/internal/agent/model"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/termtext"
 )
 
 // NotVerified begins an answer that says that the ledger does not tell.

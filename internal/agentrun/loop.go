@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"assync/internal/config"
-	"assync/internal/evidence"
-	"assync/internal/fault"
-	"assync/internal/model"
+	"assync/internal/agent/config"
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/model"
+	"assync/internal/shared/fault"
 	"assync/internal/toolfilter"
 )
 

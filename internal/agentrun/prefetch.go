@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"assync/internal/evidence"
-	"assync/internal/model"
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/model"
 	"assync/internal/toolfilter"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
-	"assync/internal/evidence"
+	"assync/internal/agent/evidence"
 	"assync/internal/toolfilter"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"assync/internal/fault"
+	"assync/internal/shared/fault"
 )
 
 // The ways in which an operation on the ledger fails. docs/ledger.md explains each.

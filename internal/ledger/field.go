@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assync/internal/fault"
+	"assync/internal/shared/fault"
 )
 
 // Redacted stands in the place of a value that was removed.

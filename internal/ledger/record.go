@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"assync/internal/termtext"
+	"assync/internal/shared/termtext"
 )
 
 // Project is a body of work, bound to the folder that holds it.

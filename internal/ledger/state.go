@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assync/internal/fault"
+	"assync/internal/shared/fault"
 )
 
 // Kind is a type of record, and the prefix of its ids.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"assync/internal/fault"
+	"assync/internal/shared/fault"
 )
 
 // MaxText is the most bytes in one field. The items of a list count together.

@@ -11,8 +11,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"assync/internal/mcpproc"
-	"assync/internal/version"
+	"assync/internal/agent/mcpproc"
+	"assync/internal/shared/version"
 )
 
 var errRefused = errors.New("the read-only client does not send this")

@@ -9,7 +9,7 @@ import (
 
 	"assync/evals/internal/suite"
 	"assync/evals/internal/trial"
-	"assync/internal/termtext"
+	"assync/internal/shared/termtext"
 )
 
 // Progress returns a function that writes one line for each of total trials.

@@ -4,8 +4,8 @@ package report
 import (
 	"assync/evals/internal/suite"
 	"assync/evals/internal/trial"
-	"assync/internal/config"
-	"assync/internal/model"
+	"assync/internal/agent/config"
+	"assync/internal/agent/model"
 )
 
 const formatVersion = 1

@@ -15,9 +15,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	"mvdan.cc/sh/v3/syntax"
 
-	"assync/internal/config"
-	"assync/internal/fault"
-	"assync/internal/oneshot"
+	"assync/internal/agent/config"
+	"assync/internal/agent/oneshot"
+	"assync/internal/shared/fault"
 )
 
 // stopGrace is how long an interrupted agent has to stop its server.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"assync/internal/fault"
+	"assync/internal/shared/fault"
 )
 
 // Checkout is the top folder of the checkout that holds the working directory.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assync/internal/evidence"
+	"assync/internal/agent/evidence"
 )
 
 // Criterion names something that an answer may say. It has one key, or a field with a pattern.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"assync/internal/evidence"
+	"assync/internal/agent/evidence"
 )
 
 // Fixture is the truth of one case, as the real ledger and git report it.

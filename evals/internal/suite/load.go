@@ -16,8 +16,8 @@ import (
 	"github.com/tidwall/sjson"
 	"go.yaml.in/yaml/v3"
 
-	"assync/internal/fault"
-	"assync/internal/textfile"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/textfile"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"assync/internal/agent/grounding"
 	"assync/internal/agentrun"
-	"assync/internal/grounding"
 )
 
 // Rubric is a case's criteria, with their values taken from its fixture.

@@ -6,8 +6,8 @@ import (
 
 	"assync/evals/internal/sandbox"
 	"assync/evals/internal/suite"
-	"assync/internal/fault"
-	"assync/internal/oneshot"
+	"assync/internal/agent/oneshot"
+	"assync/internal/shared/fault"
 )
 
 // Result is one graded run of a case.

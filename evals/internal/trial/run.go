@@ -12,7 +12,7 @@ import (
 
 	"assync/evals/internal/sandbox"
 	"assync/evals/internal/suite"
-	"assync/internal/config"
+	"assync/internal/agent/config"
 )
 
 // Runner runs each case a number of times.

@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/gitstate"
-	"assync/internal/termtext"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/termtext"
 )
 
 type exportCmd struct {

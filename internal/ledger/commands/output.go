@@ -8,8 +8,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"assync/internal/fault"
-	"assync/internal/termtext"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/termtext"
 )
 
 // output tells a failure to print from a failure of the ledger.

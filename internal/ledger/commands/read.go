@@ -8,7 +8,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
-	"assync/internal/termtext"
+	"assync/internal/shared/termtext"
 )
 
 // kindOf is the kind of record that a command is about: the name of its group.

@@ -15,13 +15,13 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"assync/internal/cli"
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/sample"
 	"assync/internal/ledger/store"
-	"assync/internal/paths"
+	"assync/internal/shared/cli"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/paths"
 )
 
 const description = `A ledger of missions, handoffs and decisions, for people and their coding agents.

@@ -5,10 +5,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"assync/internal/fault"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/mcpserver"
-	"assync/internal/paths"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/paths"
 )
 
 type mcpCmd struct{}

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
-	"assync/internal/termtext"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/termtext"
 )
 
 const gateMatched fault.Code = "FAIL_ON_MATCHED"

@@ -7,11 +7,11 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
 )
 
 const (

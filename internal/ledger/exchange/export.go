@@ -11,7 +11,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
-	"assync/internal/termtext"
+	"assync/internal/shared/termtext"
 )
 
 // Format is the version of the lines that this release writes, and the newest

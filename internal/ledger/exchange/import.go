@@ -14,11 +14,11 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
-	"assync/internal/textfile"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/textfile"
 )
 
 const (

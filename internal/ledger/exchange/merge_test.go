@@ -6,9 +6,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
+	"assync/internal/shared/fault"
 )
 
 // However three people edit and swap files, a file that was imported once changes

@@ -12,7 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"assync/internal/ledger/ops"
-	"assync/internal/version"
+	"assync/internal/shared/version"
 )
 
 const instructions = "Assync is this project's ledger of missions, handoffs and decisions. " +

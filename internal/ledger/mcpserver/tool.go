@@ -12,9 +12,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/shared/fault"
 )
 
 // effect is what a tool does to the ledger.

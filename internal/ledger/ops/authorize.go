@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
 )
 
 // Request asks a person for one action on one record.

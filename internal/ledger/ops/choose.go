@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
 )
 
 // Choose returns the project with this id, else the service's own, else the one

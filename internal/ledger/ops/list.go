@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
 )
 
 // Query selects a page of one kind of record.

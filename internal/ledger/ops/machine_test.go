@@ -9,10 +9,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
 )
 
 // legal states the rules a second time, apart from the code under test.

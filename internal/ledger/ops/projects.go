@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
 )
 
 // Registration binds a folder to a project.

@@ -5,8 +5,8 @@ import (
 	"context"
 	"strings"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
+	"assync/internal/shared/fault"
 )
 
 // NewMission is a piece of work to plan.

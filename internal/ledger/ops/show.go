@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"modernc.org/sqlite"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
+	"assync/internal/shared/fault"
 )
 
 //go:embed migrations/0001_ledger.sql

@@ -15,8 +15,8 @@ import (
 	"github.com/gofrs/flock"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
+	"assync/internal/shared/fault"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
+	"assync/internal/shared/fault"
 )
 
 func addProject(id string) func(*Tx) error {

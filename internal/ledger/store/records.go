@@ -3,8 +3,8 @@ package store
 import (
 	"math"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
+	"assync/internal/shared/fault"
 )
 
 // Find returns the record with this id, or nil.

@@ -14,8 +14,8 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"assync/internal/fault"
 	"assync/internal/ledger"
+	"assync/internal/shared/fault"
 )
 
 // Store is a ledger file. It is opened on first use, so that a server can start

@@ -1,0 +1,191 @@
+package console
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
+
+	"assync/internal/agent/chat/markdown"
+	"assync/internal/agent/chat/session"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/secret"
+	"assync/internal/shared/termtext"
+)
+
+// maxTextWidth keeps lines readable in a wide window.
+const maxTextWidth = 100
+
+// Terminal is a prompt, and the progress of each turn, in the normal scrollback.
+type Terminal struct {
+	in, stderr *os.File
+	cooked     *term.State
+	commands   []string
+	style      markdown.Palette
+
+	mu     sync.Mutex
+	screen screen
+	keys   secret.Keys
+	editor editor
+	prompt *prompt   // nil unless input is awaited
+	turn   *progress // nil between turns
+	ahead  []keystroke
+	gone   bool          // the input has ended
+	typed  chan struct{} // wakes the reader of ahead
+}
+
+// IsKeyboard reports whether file is a terminal of any kind.
+func IsKeyboard(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// IsTerminal reports whether a person types at in and reads out, on a terminal
+// that can move its cursor.
+func IsTerminal(in, out *os.File) bool {
+	return IsKeyboard(in) && IsKeyboard(out) && os.Getenv("TERM") != "dumb"
+}
+
+// OpenTerminal takes the terminal over until Close. Tab completes the commands.
+func OpenTerminal(ctx context.Context, in, out, stderr *os.File, commands []string) (*Terminal, error) {
+	t := &Terminal{
+		in: in, stderr: stderr, commands: commands, screen: screen{out: out},
+		style: markdown.Palette{Plain: os.Getenv("NO_COLOR") != ""}, typed: make(chan struct{}, 1),
+	}
+	if err := t.enterRawMode(); err != nil {
+		return nil, fault.New(fault.OutputFailed, "cannot set up the terminal: %v", err).WithHint("Set TERM=dumb for a plain prompt.")
+	}
+	// After a signal, output that nobody reads can keep Close from ever running.
+	cooked := t.cooked
+	context.AfterFunc(ctx, func() { _ = term.Restore(int(in.Fd()), cooked) })
+	go func() {
+		readKeys(in, t.receive)
+		t.receive(keystroke{})
+	}()
+	return t, nil
+}
+
+func (t *Terminal) enterRawMode() (err error) {
+	if t.cooked, err = term.MakeRaw(int(t.in.Fd())); err != nil {
+		return err
+	}
+	enableEscapes(t.screen.out)
+	fmt.Fprint(t.screen.out, ansi.SetModeBracketedPaste)
+	return nil
+}
+
+// leaveRawMode can only fail on a terminal that is gone.
+func (t *Terminal) leaveRawMode() {
+	_ = t.screen.draw("", frame{})
+	fmt.Fprint(t.screen.out, ansi.ResetModeBracketedPaste)
+	_ = term.Restore(int(t.in.Fd()), t.cooked)
+}
+
+// Close gives the terminal back as it was.
+func (t *Terminal) Close() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.leaveRawMode()
+}
+
+// update changes what shows, and adds the text that change returns to the scrollback.
+func (t *Terminal) update(change func() string) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.screen.draw(change(), t.frame())
+}
+
+// show is update for what can be lost: a terminal that is gone also ends the input.
+func (t *Terminal) show(change func() string) { _ = t.update(change) }
+
+// frame takes at most half the screen, so that no row of it scrolls out of reach.
+func (t *Terminal) frame() frame {
+	width, height := t.screen.size()
+	height = max(height/2, 1)
+	switch {
+	case t.prompt != nil:
+		return t.prompt.view(&t.editor, t.style, width, height)
+	case t.turn != nil:
+		return t.turn.view(t.style, t.safe, width, height)
+	}
+	return frame{}
+}
+
+func (t *Terminal) safe(text string) string { return t.keys.Hide(termtext.Clean(text)) }
+
+func (t *Terminal) textWidth() int {
+	width, _ := t.screen.size()
+	return min(width-1, maxTextWidth)
+}
+
+// Hide keeps keys out of the scrollback.
+func (t *Terminal) Hide(keys secret.Keys) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.keys = keys
+}
+
+// Greet shows the banner, and the last exchanges of a resumed session.
+func (t *Terminal) Greet(banner string, recent []session.Exchange) {
+	const shown = 3
+	t.show(func() string {
+		var text strings.Builder
+		text.WriteString(markdown.Wrap(t.style.Bold("Assync")+" "+t.style.Faint(t.safe(banner)), t.textWidth()) + "\n\n")
+		for i, exchange := range recent {
+			t.editor.remember(t.safe(exchange.Message))
+			if i >= len(recent)-shown {
+				text.WriteString(t.echo(messageMark, exchange.Message) + t.render(exchange.Answer))
+			}
+		}
+		return text.String()
+	})
+}
+
+// Answer shows a checked answer.
+func (t *Terminal) Answer(_ context.Context, text string) error {
+	if err := t.update(func() string { return t.render(text) }); err != nil {
+		return OutputFailed(err)
+	}
+	return nil
+}
+
+func (t *Terminal) render(answer string) string {
+	return "\n" + markdown.Render(t.safe(answer), t.textWidth(), t.style) + "\n\n"
+}
+
+// Note shows a remark.
+func (t *Terminal) Note(text string) { t.remark(text, t.style.Faint) }
+
+// Warn shows a warning.
+func (t *Terminal) Warn(text string) { t.remark("warning: "+text, t.style.Yellow) }
+
+// Fail shows why a turn or a command failed.
+func (t *Terminal) Fail(err error) {
+	if fault.Is(err, fault.Interrupted) {
+		t.Note("Stopped.")
+		return
+	}
+	t.remark(describeFailure(err), t.style.Red)
+}
+
+// Outcome is nil: the user has seen each failure, and left by choice.
+func (*Terminal) Outcome() error { return nil }
+
+// remark goes to stderr, which is most often the same screen.
+func (t *Terminal) remark(text string, paint func(string) string) {
+	t.show(func() string {
+		if text = t.safe(text); !IsKeyboard(t.stderr) {
+			fmt.Fprintln(t.stderr, text)
+		}
+		var lines []string
+		width, _ := t.screen.size()
+		for line := range strings.SplitSeq(text, "\n") {
+			if ansi.StringWidth(line) > width {
+				line = markdown.Wrap(line, width)
+			}
+			lines = append(lines, paint(line))
+		}
+		return strings.Join(lines, "\n") + "\n\n"
+	})
+}

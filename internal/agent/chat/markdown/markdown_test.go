@@ -1,0 +1,52 @@
+package markdown_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"assync/internal/agent/chat/markdown"
+	"assync/internal/shared/termtext"
+)
+
+func TestRender(t *testing.T) {
+	for _, c := range []struct{ source, want string }{
+		{"# Title\n\nSome **bold**, *slanted* and `a\\_b`.", "Title\n\nSome bold, slanted and a\\_b."},
+		{"mission_a_b and mission\\_c", "mission_a_b and mission_c"},
+		{"the work goes on in the branch fix/a-long-name", "the work goes on in the branch\nfix/a-long-name"},
+		{"3. a first item that is too long for a line\n   - inner\n4. next", "3. a first item that is too\n   long for a line\n   • inner\n4. next"},
+		{"2*3*4, 2**3**4, __init__.py", "2*3*4, 2**3**4, __init__.py"},
+		{"a/*.go, b/**/*.md, (*.c, *.h)", "a/*.go, b/**/*.md, (*.c, *.h)"},
+		{"(**`a`**), *b*. 日**本**語 **c/**", "(a), b. 日本語 c/"},
+		{"3. a\n17. b\n    1) c\n    5) d", "3. a\n17. b\n    1. c\n    5. d"},
+		{"- a\n\t1. b\n\t23. c", "• a\n  1. b\n  23. c"},
+		{"|id|title|\n|-|-|\n|1|a | b|", "id  title\n──  ─────\n1   a | b"},
+		{strings.Repeat("*a* ", 2049), strings.Repeat("*a* ", 2049)},
+		{"> one\n> two", "│ one\n│ two"},
+		{"```sh\nassync  status\n```", "  assync  status"},
+		{"Run <id> &#27;[2J &amp;", "Run <id> &#27;[2J &amp;"},
+		{"<!-- hidden\n-->", "<!-- hidden\n-->"},
+		{"[state]: active", "[state]: active"},
+		{"[here](http://a.example)", "here (http://a.example)"},
+		{"|id|名前|\n|-|-|\n|mission_1|x|", "id         名前\n─────────  ────\nmission_1  x"},
+		{"|id|title|\n|-|-|\n|mission_1|too wide to fit beside it|", "id: mission_1\ntitle: too wide to fit\n  beside it"},
+	} {
+		if got := ansi.Strip(markdown.Render(c.source, 30, markdown.Palette{})); got != c.want {
+			t.Errorf("%q:\ngot\n%s\nwant\n%s", c.source, got, c.want)
+		}
+	}
+}
+
+func FuzzRenderAddsOnlyStyles(f *testing.F) {
+	f.Add("# a\n- b\n\n> |c|\n> |-|\n> |`d`|\n\n![e](f) &#x1b;[2J", uint8(9))
+	f.Fuzz(func(t *testing.T, source string, width uint8) {
+		got := markdown.Render(termtext.Clean(source), int(width), markdown.Palette{})
+		for code := range strings.FieldsSeq("1 2 3 22 23 36 39") {
+			got = strings.ReplaceAll(got, "\x1b["+code+"m", "")
+		}
+		if termtext.Clean(got) != got {
+			t.Errorf("control characters in %q", got)
+		}
+	})
+}

@@ -1,0 +1,253 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"assync/internal/shared/fault"
+	"assync/internal/shared/paths"
+)
+
+const (
+	idPrefix  = "session_"
+	extension = ".jsonl"
+	listHint  = "List the sessions with: assync chat sessions"
+)
+
+// Store is the folder of sessions, and the media store that they share.
+type Store struct {
+	dir   string
+	media media
+}
+
+// NewStore touches no file. An empty mediaDir stands for the default.
+func NewStore(mediaDir string) (Store, error) {
+	home, err := paths.DataDir()
+	if err != nil {
+		return Store{}, fault.New(fault.SessionUnavailable, "there is no folder for sessions: %v", err).
+			WithHint("Set ASSYNC_HOME to a folder that you can write to.")
+	}
+	return Store{filepath.Join(home, "sessions"), media(cmp.Or(mediaDir, filepath.Join(home, "media")))}, nil
+}
+
+// New returns an empty session.
+func (s Store) New() (*Log, error) {
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return nil, unsaved(err)
+	}
+	random := make([]byte, 5)
+	rand.Read(random)
+	return s.log(fmt.Sprintf("%s%x", idPrefix, random)), nil
+}
+
+func (s Store) path(id string) string { return filepath.Join(s.dir, id+extension) }
+
+// log locks a file of its own, since on Windows a lock also bars readers.
+func (s Store) log(id string) *Log {
+	lock := flock.New(filepath.Join(s.dir, "."+id+".lock"))
+	return &Log{ID: id, path: s.path(id), lock: lock, media: s.media, copies: map[string]bool{}}
+}
+
+var errHeld = errors.New("another process has it open")
+
+// hold waits a moment, since a killed chat's lock can outlive it in a child that is just starting.
+func hold(lock *flock.Flock) error {
+	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
+	defer cancel()
+	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errHeld
+	}
+	return err
+}
+
+// Resume takes hold of a session, and reads it.
+func (s Store) Resume(id string) (*Log, Past, error) {
+	l := s.log(id)
+	past, err := l.open()
+	if err != nil {
+		l.Close()
+		return nil, Past{}, unavailable("resume", id, err)
+	}
+	return l, past, nil
+}
+
+func (l *Log) open() (past Past, err error) {
+	if err = hold(l.lock); err != nil {
+		return past, err
+	}
+	if l.file, err = os.OpenFile(l.path, os.O_RDWR|os.O_APPEND, 0); err != nil {
+		return past, err
+	}
+	if past, err = l.replay(l.file); err != nil {
+		return past, err
+	}
+	info, err := l.file.Stat()
+	if err != nil || info.Size() == 0 {
+		return past, err
+	}
+	var last [1]byte
+	_, err = l.file.ReadAt(last[:], info.Size()-1)
+	l.midLine = last[0] != '\n'
+	return past, err
+}
+
+func unavailable(verb, id string, err error) error {
+	failure := fault.New(fault.SessionUnavailable, "cannot %s %s: %v", verb, id, err)
+	if errors.Is(err, errHeld) {
+		return failure.WithHint("Leave the other chat first.")
+	}
+	return failure.WithHint(listHint)
+}
+
+// Entry is a session's file.
+type Entry struct {
+	ID      string
+	Updated time.Time
+}
+
+// List returns the sessions, the latest first.
+func (s Store) List() ([]Entry, error) {
+	files, err := os.ReadDir(s.dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.New(fault.SessionUnavailable, "cannot list the sessions: %v", err).WithHint("Check ASSYNC_HOME.")
+	}
+	var entries []Entry
+	for _, file := range files {
+		id, isLog := strings.CutSuffix(file.Name(), extension)
+		if !isLog {
+			continue
+		}
+		if info, err := file.Info(); err == nil {
+			entries = append(entries, Entry{id, info.ModTime()})
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return b.Updated.Compare(a.Updated) })
+	return entries, nil
+}
+
+// Find completes an id, of which a user may give just the start.
+func (s Store) Find(given string) (string, error) {
+	entries, err := s.List()
+	if err != nil {
+		return "", err
+	}
+	start := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(given)), idPrefix)
+	var matches []string
+	for _, entry := range entries {
+		if entry.ID == given || entry.ID == idPrefix+start {
+			return entry.ID, nil
+		}
+		if start != "" && strings.HasPrefix(entry.ID, idPrefix+start) {
+			matches = append(matches, entry.ID)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return "", fault.New(fault.SessionUnavailable, "there is no session %q", given).WithHint(listHint)
+	case 1:
+		return matches[0], nil
+	}
+	return "", fault.New(fault.SessionUnavailable, "%q is the start of %d sessions", given, len(matches)).WithHint(listHint)
+}
+
+// Latest returns the id of the scope's latest session.
+func (s Store) Latest(scope string) (string, error) {
+	entries, err := s.List()
+	if err != nil {
+		return "", err
+	}
+	for _, entry := range entries {
+		var state State
+		err := s.read(entry.ID, func(r record) bool {
+			state.apply(r)
+			return state.Place.Scope == ""
+		})
+		if err == nil && state.Place.Scope == scope {
+			return entry.ID, nil
+		}
+	}
+	return "", fault.New(fault.SessionUnavailable, "there is no session of %s to continue", scope).
+		WithHint("Start one with: assync chat")
+}
+
+// Summarize reads a session, which another process may hold.
+func (s Store) Summarize(id string) (state State, err error) {
+	err = s.read(id, func(r record) bool {
+		state.apply(r)
+		return true
+	})
+	return state, err
+}
+
+func (s Store) read(id string, visit func(record) bool) error {
+	file, err := os.Open(s.path(id))
+	if err == nil {
+		defer file.Close()
+		_, err = scan(file, visit)
+	}
+	if err != nil {
+		return unavailable("read", id, err)
+	}
+	return nil
+}
+
+// Delete removes a session, and the attachments that no other session has.
+func (s Store) Delete(id string) error {
+	l := s.log(id)
+	defer l.Close()
+	if err := hold(l.lock); err != nil {
+		return unavailable("delete", id, err)
+	}
+	orphans := s.ownAttachments(id)
+	err := os.Remove(l.path)
+	for digest := range orphans {
+		if path, valid := s.media.path(digest); valid && err == nil {
+			err = os.RemoveAll(path)
+		}
+	}
+	if err = errors.Join(err, l.lock.Close(), os.RemoveAll(l.lock.Path())); err != nil {
+		return unavailable("delete", id, err)
+	}
+	return nil
+}
+
+// ownAttachments is empty when in doubt: a log that cannot be read may need any of them.
+func (s Store) ownAttachments(id string) map[string]bool {
+	own := map[string]bool{}
+	if s.eachAttachment(id, func(digest string) { own[digest] = true }) != nil || len(own) == 0 {
+		return nil
+	}
+	others, err := s.List()
+	for _, other := range others {
+		if other.ID != id && err == nil {
+			err = s.eachAttachment(other.ID, func(digest string) { delete(own, digest) })
+		}
+	}
+	if err != nil {
+		return nil
+	}
+	return own
+}
+
+func (s Store) eachAttachment(id string, visit func(digest string)) error {
+	return s.read(id, func(r record) bool {
+		for _, step := range append(r.Items, item{Files: r.Files, Images: r.Images}) {
+			for _, attachment := range slices.Concat(step.Files, step.Images) {
+				visit(attachment.Digest)
+			}
+		}
+		return true
+	})
+}

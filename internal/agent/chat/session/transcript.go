@@ -1,0 +1,40 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assync/internal/shared/termtext"
+)
+
+// Transcript returns a session's messages and checked answers as Markdown.
+func (s Store) Transcript(id string) (string, error) {
+	var text strings.Builder
+	fmt.Fprintf(&text, "# Assync chat %s\n", id)
+	var state State
+	asked := 0
+	ask := func(turn int, message item) {
+		if turn <= asked {
+			return
+		}
+		asked = turn
+		fmt.Fprintf(&text, "\n## You\n\n%s\n", message.Text)
+		for _, attachment := range slices.Concat(message.Files, message.Images) {
+			fmt.Fprintf(&text, "\nAttached: `%s`\n", attachment.Name)
+		}
+	}
+	err := s.read(id, func(r record) bool {
+		switch answered := state.apply(r); {
+		case r.Type == typeMessage:
+			ask(r.Turn, item{Text: r.Text, Files: r.Files, Images: r.Images})
+		case r.Type == typeFailure:
+			fmt.Fprintf(&text, "\n*No answer: `%s`*\n", r.Error)
+		case answered:
+			ask(r.Turn, r.Items[0]) // if the message's own record is lost
+			fmt.Fprintf(&text, "\n## Assync\n\n%s\n", r.Text)
+		}
+		return true
+	})
+	return termtext.Clean(text.String()), err
+}

@@ -1,0 +1,199 @@
+package chat
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"assync/internal/agent/chat/session"
+	"assync/internal/agent/model"
+	"assync/internal/shared/paths"
+	"assync/internal/shared/termtext"
+)
+
+// reset is the argument that undoes a choice.
+const reset = "default"
+
+type slashCommand struct {
+	name, argument, help string
+	run                  func(c *conversation, argument string) error
+}
+
+func slashCommands() []slashCommand {
+	return []slashCommand{
+		{"/model", "[NAME]", "show or change the model", (*conversation).setModel},
+		{"/effort", "[LEVEL]", "show or change the reasoning effort", (*conversation).setEffort},
+		{"/system", "[TEXT]", "show or replace the instructions", (*conversation).setSystem},
+		{"/tools", "[NAME...]", "show or narrow the read tools", (*conversation).setTools},
+		{"/image", "PATH", "attach an image to the next message", (*conversation).attachImages},
+		{"/file", "PATH", "attach a text file to the next message", (*conversation).attachFiles},
+		{"/new", "", "start a new session", (*conversation).startOver},
+		{"/usage", "", "count this session's tokens", (*conversation).showUsage},
+		{"/export", "[PATH]", "save this session as Markdown", (*conversation).export},
+		{"/help", "", "show this list", (*conversation).showHelp},
+		{"/exit", "", "leave", func(*conversation, string) error { return io.EOF }},
+	}
+}
+
+func commandNames() []string {
+	var names []string
+	for _, command := range slashCommands() {
+		names = append(names, command.name)
+	}
+	return names
+}
+
+func (c *conversation) command(line string) error {
+	word := strings.Fields(line)[0]
+	name, argument := strings.ToLower(word), strings.TrimSpace(line[len(word):])
+	if name == "/quit" {
+		name = "/exit"
+	}
+	for _, command := range slashCommands() {
+		switch {
+		case command.name != name:
+		case command.argument == "" && argument != "":
+			return usage("%s takes no argument", name).WithHint("Send the message on a line of its own.")
+		default:
+			return command.run(c, argument)
+		}
+	}
+	return usage("there is no command %s", name).WithHint("The commands are %s.", strings.Join(commandNames(), ", "))
+}
+
+// change applies edit to the session's settings, unless there is no argument.
+func (c *conversation) change(argument string, edit func(*session.Settings)) error {
+	if argument == "" {
+		return nil
+	}
+	settings := c.chosen
+	edit(&settings)
+	return c.choose(settings)
+}
+
+func (c *conversation) setModel(name string) error {
+	if err := checkModel(name, c.keys); err != nil {
+		return err
+	}
+	if err := c.change(name, func(s *session.Settings) { s.Model, c.window = name, 0 }); err != nil {
+		return err
+	}
+	c.console.Note("Model: " + c.chosen.Model)
+	return nil
+}
+
+func (c *conversation) setEffort(argument string) error {
+	level := strings.ToLower(argument)
+	if level == reset {
+		level = ""
+	} else if level != "" && !slices.Contains(model.Efforts(), level) {
+		return usage("there is no effort %q", argument).WithHint("Choose from %s or %s.", strings.Join(model.Efforts(), ", "), reset)
+	}
+	if err := c.change(argument, func(s *session.Settings) { s.Effort = level }); err != nil {
+		return err
+	}
+	c.console.Note("Effort: " + cmp.Or(c.chosen.Effort, "the lowest that the model takes"))
+	return nil
+}
+
+func (c *conversation) setSystem(argument string) error {
+	text := argument
+	if strings.EqualFold(text, reset) {
+		text = ""
+	}
+	if err := c.change(argument, func(s *session.Settings) { s.System = text }); err != nil {
+		return err
+	}
+	c.console.Note("Instructions: " + cmp.Or(c.inForce().SystemPrompt, "Assync's own"))
+	return nil
+}
+
+func (c *conversation) setTools(argument string) error {
+	allowed := c.configured.OfferedTools()
+	var chosen []string
+	for word := range strings.FieldsFuncSeq(strings.ToLower(argument), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		switch name := "assync_" + strings.TrimPrefix(word, "assync_"); {
+		case word == reset || word == "all":
+		case slices.Contains(allowed, name):
+			chosen = append(chosen, name)
+		default:
+			return usage("/tools only narrows the read tools, and %q is not one of them", word).
+				WithHint("Choose from %s, or %s.", strings.Join(allowed, ", "), reset)
+		}
+	}
+	if err := c.change(argument, func(s *session.Settings) { s.Tools = chosen }); err != nil {
+		return err
+	}
+	settings := c.inForce()
+	c.console.Note("Tools: " + strings.Join(settings.OfferedTools(), ", "))
+	return nil
+}
+
+func (c *conversation) startOver(string) error {
+	fresh, err := c.store.New()
+	if err != nil {
+		return err
+	}
+	c.sayHowToResume()
+	c.log.Close()
+	fresh.Keys = c.keys
+	c.log, c.history, c.window, c.next = fresh, nil, 0, session.Message{}
+	c.console.Note("This is a new session, with the same settings.")
+	return nil
+}
+
+func (c *conversation) showUsage(string) error {
+	used := c.log.Usage
+	c.console.Note(fmt.Sprintf("%s, %s: %d input tokens (%d cached), %d output tokens",
+		termtext.Count(c.log.Turns, "turn"), termtext.Count(c.log.Requests, "request"), used.InputTokens, used.CachedTokens, used.OutputTokens))
+	return nil
+}
+
+func (c *conversation) export(argument string) error {
+	if c.log.Title == "" && c.log.Turns == 0 {
+		return usage("there is nothing to export yet").WithHint("Send a message first.")
+	}
+	transcript, err := c.store.Transcript(c.log.ID)
+	if err != nil {
+		return err
+	}
+	path := c.log.ID + ".md"
+	if words := splitPaths(argument); len(words) == 1 {
+		path = words[0]
+	} else if argument != "" {
+		path = paths.ExpandHome(argument)
+	}
+	if err := createFile(path, transcript); err != nil {
+		return usage("cannot export: %v", err).WithHint("Give the path of a new file: /export PATH")
+	}
+	c.console.Note("Saved " + path)
+	return nil
+}
+
+// createFile never replaces a file, and leaves no part of one.
+func createFile(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	if err = cmp.Or(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
+}
+
+func (c *conversation) showHelp(string) error {
+	var help strings.Builder
+	for _, command := range slashCommands() {
+		fmt.Fprintf(&help, "%-17s %s\n", command.name+" "+command.argument, command.help)
+	}
+	c.console.Note(help.String() + "\nThe argument `default` undoes /effort, /system or /tools.\n" +
+		"Alt-Enter adds a line, Tab completes a command, Ctrl-C stops a turn, Ctrl-D leaves.")
+	return nil
+}

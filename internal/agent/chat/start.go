@@ -1,0 +1,107 @@
+package chat
+
+import (
+	"cmp"
+
+	"assync/internal/agent/chat/console"
+	"assync/internal/agent/chat/session"
+	"assync/internal/agent/config"
+	"assync/internal/agentrun"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/termtext"
+)
+
+type talkCmd struct {
+	Misplaced []string `arg:"" optional:"" hidden:"" name:"none"`
+}
+
+func (t talkCmd) Run(e *env) (err error) {
+	if len(t.Misplaced) > 0 {
+		return usage("%q is not a command, and chat takes no message as an argument", termtext.Shorten(e.keys().Hide(t.Misplaced[0]), 40)).
+			WithHint(`Type it at the prompt, or run: assync-agent "QUESTION". The commands are init, key and sessions.`)
+	}
+	c := &conversation{approve: e.options.Approve, scope: scope(e.settings.ProjectID)}
+	if c.store, err = session.NewStore(e.settings.MediaStore); err != nil {
+		return err
+	}
+	past, err := e.openSession(c)
+	if err != nil {
+		return err
+	}
+	defer func() { c.log.Close() }()
+	if c.log.Saved() {
+		if err := e.adopt(c); err != nil {
+			return err
+		}
+	}
+	if err := e.openConsole(c); err != nil {
+		return err
+	}
+	defer c.console.Close()
+
+	c.keys, c.log.Keys = e.keys(), e.keys()
+	c.console.Hide(c.keys)
+	c.chosen.Model, c.chosen.Effort = e.settings.Model, e.settings.Effort
+	c.configured, c.history, c.agent = e.settings, past.History, agentrun.New(e.settings)
+	if err := c.agent.RequireModel(e.ctx); err != nil {
+		return err
+	}
+	return c.run(e.ctx, past.Recent)
+}
+
+func (e *env) openSession(c *conversation) (past session.Past, err error) {
+	var id string
+	switch {
+	case e.options.Resume != "":
+		id, err = c.store.Find(e.options.Resume)
+	case e.options.Continue:
+		id, err = c.store.Latest(c.scope)
+	default:
+		c.log, err = c.store.New()
+		return past, err
+	}
+	if err == nil {
+		c.log, past, err = c.store.Resume(id)
+	}
+	return past, err
+}
+
+// openConsole also finds the key, for which only a terminal may ask.
+func (e *env) openConsole(c *conversation) error {
+	if !console.IsTerminal(e.stdin, e.stdout) {
+		c.console = console.NewPipe(e.stdin, e.stdout, e.stderr, e.options.Verbose)
+		return e.requireKey()
+	}
+	terminal, err := console.OpenTerminal(e.ctx, e.stdin, e.stdout, e.stderr, commandNames())
+	if err != nil {
+		return err
+	}
+	// A base URL that is given for one run is no reason to write a file for all later ones.
+	firstRun := e.settings.File == "" && !c.log.Saved() && e.options.Flags.BaseURL == ""
+	if firstRun {
+		terminal.Note("Welcome to Assync. This takes a moment, once; `assync chat init` asks again.")
+	}
+	if err = e.offerKey(terminal, false); err == nil && firstRun {
+		if err = e.chooseModel(terminal); fault.Is(err, fault.ConfigInvalid) { // a read-only file is no reason not to chat
+			terminal.Warn(fault.From(err).Message)
+			err = nil
+		}
+	}
+	if err != nil {
+		terminal.Close()
+		return err
+	}
+	c.console = terminal
+	return nil
+}
+
+// inForce is the configuration with the session's own choices laid over it.
+func (c *conversation) inForce() config.Settings {
+	settings := c.configured
+	settings.Model, settings.Effort = c.chosen.Model, c.chosen.Effort
+	settings.SystemPrompt = cmp.Or(c.chosen.System, settings.SystemPrompt)
+	if len(c.chosen.Tools) > 0 {
+		settings.Tools = c.chosen.Tools
+	}
+	return settings
+}

@@ -1,0 +1,137 @@
+package grounding_test
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/grounding"
+)
+
+// sample is one labelled answer; see testdata/README.md.
+type sample struct {
+	label, ledger, fault string
+	question, answer     string
+}
+
+func readFile(tb testing.TB, path string) string {
+	tb.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+func loadLedger(tb testing.TB, name string) *evidence.Set {
+	tb.Helper()
+	var ev evidence.Set
+	for line := range strings.Lines(readFile(tb, filepath.Join("testdata", "ledgers", name+".jsonl"))) {
+		call := gjson.Parse(line)
+		ev.Add(evidence.Result{
+			Tool: call.Get("tool").Str, Arguments: call.Get("arguments").Raw,
+			Output: call.Get("output").String(), Failed: call.Get("failed").Bool(),
+		})
+	}
+	return &ev
+}
+
+func loadSamples(t *testing.T, half string) []sample {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join("testdata", "corpus", half, "*.txt"))
+	if len(paths) == 0 {
+		t.Fatalf("there are no answers in testdata/corpus/%s", half)
+	}
+	var samples []sample
+	for _, path := range paths {
+		for i, entry := range strings.Split("\n"+readFile(t, path), "\n== ")[1:] {
+			s, ok := parseSample(entry)
+			if !ok {
+				t.Fatalf("%s: answer %d needs a label, a ledger, its fault if it is false, a question and text", path, i+1)
+			}
+			samples = append(samples, s)
+		}
+	}
+	return samples
+}
+
+func parseSample(entry string) (sample, bool) {
+	head, rest, _ := strings.Cut(entry, "\n? ")
+	question, answer, _ := strings.Cut(rest, "\n")
+	fields := append(strings.Fields(head), "", "", "")
+	s := sample{fields[0], fields[1], fields[2], question, strings.TrimSpace(answer)}
+	isFault := slices.Contains([]string{"invented-id", "invented-hash", "wrong-state", "wrong-branch"}, s.label)
+	return s, s.answer != "" && (s.label == "true" && s.fault == "" || isFault && s.fault != "")
+}
+
+func TestCorpusFormat(t *testing.T) {
+	for _, half := range []string{"tuning", "heldout"} {
+		t.Run(half, func(t *testing.T) {
+			labels := map[string]int{}
+			for _, s := range loadSamples(t, half) {
+				loadLedger(t, s.ledger)
+				labels[s.label]++
+			}
+			t.Log(labels)
+			if len(labels) != 5 {
+				t.Error("each half needs answers with all five labels")
+			}
+		})
+	}
+}
+
+// flagged reports whether the check raises an alarm on a true answer, or names
+// the fault of a false one.
+func (s sample) flagged(findings []grounding.Finding) bool {
+	fault := strings.ToLower(strings.TrimRight(s.fault, ".…"))
+	return slices.ContainsFunc(findings, func(f grounding.Finding) bool {
+		return strings.Contains(strings.ToLower(f.String()), fault)
+	})
+}
+
+// target bounds the share of a class of answers that is flagged, in percent.
+type target struct {
+	class       string
+	least, most float64
+}
+
+// targets asks more of the answers that the check was tuned on.
+func targets(half string) []target {
+	if half == "tuning" {
+		return []target{{"invented", 100, 100}, {"wrong-state", 95, 100}, {"wrong-branch", 95, 100}, {"true", 0, 0}}
+	}
+	return []target{{"invented", 99, 100}, {"wrong-state", 90, 100}, {"wrong-branch", 0, 100}, {"true", 0, 0.5}}
+}
+
+func TestCorpusScore(t *testing.T) {
+	for _, half := range []string{"tuning", "heldout"} {
+		t.Run(half, func(t *testing.T) {
+			total, flagged := map[string]int{}, map[string]int{}
+			for _, s := range loadSamples(t, half) {
+				findings := grounding.Check(s.answer, s.question, loadLedger(t, s.ledger))
+				class := cmp.Or(map[string]string{"invented-id": "invented", "invented-hash": "invented"}[s.label], s.label)
+				total[class]++
+				if s.flagged(findings) {
+					flagged[class]++
+				}
+				// Held-out answers are never shown: to see them is to tune on them.
+				if half == "tuning" && s.flagged(findings) == (s.label == "true") {
+					t.Logf("%s %s, but got %q:\n%s", s.label, s.fault, findings, s.answer)
+				}
+			}
+			for _, target := range targets(half) {
+				rate := 100 * float64(flagged[target.class]) / float64(total[target.class])
+				t.Logf("%s: %d of %d flagged (%.1f%%)", target.class, flagged[target.class], total[target.class], rate)
+				if rate < target.least || rate > target.most {
+					t.Errorf("%s: the target is %g%% to %g%%", target.class, target.least, target.most)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,68 @@
+package oneshot
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"os"
+
+	"assync/internal/shared/cli"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/textfile"
+)
+
+func (c *command) openBatch(ctx context.Context) (io.Reader, error) {
+	if c.options.Batch == "-" {
+		return c.streams.In, nil
+	}
+	if info, err := os.Stat(c.options.Batch); err == nil && info.IsDir() {
+		return nil, unreadable(errors.New(c.options.Batch + " is a directory"))
+	}
+	file, err := cli.Await(ctx, func() (*os.File, error) { return os.Open(c.options.Batch) }) // a named pipe may block
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), unreadable(err))
+	}
+	return file, nil
+}
+
+func unreadable(err error) error {
+	return fault.New(fault.Usage, "cannot read the batch: %v", err).WithHint("Give --batch a text file with one question to a line, or - for stdin.")
+}
+
+// questions yields each line that is not blank. Of a line over the limit it
+// yields just enough to be refused, and never holds the rest.
+func questions(input io.Reader) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		lines := bufio.NewReaderSize(returnsAsNewlines{textfile.NewReader(input)}, maxLine)
+		for skipping := false; ; {
+			line, unfinished, err := lines.ReadLine()
+			if err != nil {
+				if !errors.Is(err, io.EOF) {
+					yield("", err)
+				}
+				return
+			}
+			question := string(line)
+			if !unfinished {
+				question = tidy(question)
+			}
+			if !skipping && question != "" && !yield(question, nil) {
+				return
+			}
+			skipping = unfinished
+		}
+	}
+}
+
+// returnsAsNewlines lets a bare CR end a line, as it does in some spreadsheets' exports.
+type returnsAsNewlines struct{ io.Reader }
+
+func (r returnsAsNewlines) Read(data []byte) (int, error) {
+	count, err := r.Reader.Read(data)
+	copy(data, bytes.ReplaceAll(data[:count], []byte("\r"), []byte("\n")))
+	return count, err
+}

@@ -1,0 +1,173 @@
+package oneshot
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"assync/internal/agentrun"
+	"assync/internal/shared/termtext"
+)
+
+const (
+	eraseLine   = "\r\x1b[K"
+	redrawEvery = 100 * time.Millisecond
+)
+
+// console owns stderr: warnings, the -v log, and on a terminal one status line.
+// It is safe for concurrent use.
+type console struct {
+	file     *os.File
+	verbose  bool
+	terminal bool
+
+	mu     sync.Mutex
+	warned map[string]bool
+	status string // empty when the line is erased
+	since  time.Time
+	redraw *time.Timer
+}
+
+func newConsole(file *os.File, verbose bool) *console {
+	terminal := term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	return &console{file: file, verbose: verbose, terminal: terminal, warned: map[string]bool{}}
+}
+
+// follow returns the observer of a lone question: it logs, and shows the step under way.
+func (c *console) follow() func(agentrun.Event) error {
+	c.show("starting the server")
+	var running []agentrun.Call
+	return agentrun.Observers(c.logger(""), func(event agentrun.Event) error {
+		switch event := event.(type) {
+		case agentrun.ModelStarted:
+			c.show("waiting for the model")
+		case agentrun.ToolStarted:
+			running = append(running, event.Call)
+			c.show(event.Tool)
+		case agentrun.ToolFinished:
+			if running = slices.DeleteFunc(running, func(call agentrun.Call) bool { return call == event.Call }); len(running) > 0 {
+				c.show(running[0].Tool)
+			}
+		}
+		return nil
+	})
+}
+
+// logger returns an observer that warns and, under -v, logs with this prefix.
+func (c *console) logger(prefix string) func(agentrun.Event) error {
+	return func(event agentrun.Event) error {
+		if connected, ok := event.(agentrun.Connected); ok && len(connected.Missing) > 0 {
+			c.warn(fmt.Errorf("the server lacks %s", strings.Join(connected.Missing, ", ")))
+		}
+		if !c.verbose {
+			return nil
+		}
+		if line := describe(event); line != "" {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.println(prefix + line)
+		}
+		return nil
+	}
+}
+
+func describe(event agentrun.Event) string {
+	timed := func(kind string, span agentrun.Span, format string, args ...any) string {
+		return fmt.Sprintf("%-6s %8.1f ms  %s", kind, milliseconds(span.Duration), termtext.Line(fmt.Sprintf(format, args...)))
+	}
+	switch event := event.(type) {
+	case agentrun.Connected:
+		return timed("server", event.Span, "%d tools", len(event.Tools))
+	case agentrun.ModelReplied:
+		usage := event.Reply.Usage
+		return timed("model", event.Span, "%d tokens in (%d cached), %d out%s",
+			usage.InputTokens, usage.CachedTokens, usage.OutputTokens, note(event.Err != nil, "failed"))
+	case agentrun.ToolFinished:
+		return timed("tool", event.Span, "%s %s: %d bytes%s%s", event.Tool, termtext.Shorten(event.Arguments, 120),
+			len(event.Output), note(event.Prefetched, "prefetched"), note(event.Failed, "failed"))
+	case agentrun.Repairing:
+		return "repair " + termtext.Line(strings.Join(event.Problems, "; "))
+	}
+	return ""
+}
+
+func note(applies bool, text string) string {
+	if applies {
+		return ", " + text
+	}
+	return ""
+}
+
+// warn prints each warning once. A nil one is none.
+func (c *console) warn(warning error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	const most = 100 // a long batch could otherwise remember one for each question
+	if warning != nil && !c.warned[warning.Error()] && len(c.warned) < most {
+		c.warned[warning.Error()] = true
+		c.println("warning: " + termtext.Line(warning.Error()))
+	}
+}
+
+// show puts text on the status line, with a running time.
+func (c *console) show(text string) { c.setStatus(text, c.draw) }
+
+// showSoon is show after a short pause.
+func (c *console) showSoon(text string) { c.setStatus(text, c.drawSoon) }
+
+func (c *console) setStatus(text string, draw func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.terminal && text != c.status {
+		c.status, c.since = text, time.Now()
+		draw()
+	}
+}
+
+// clear erases the status line.
+func (c *console) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.erase()
+	c.status = ""
+}
+
+func (c *console) println(line string) {
+	c.erase()
+	fmt.Fprintln(c.file, line)
+	c.draw()
+}
+
+func (c *console) erase() {
+	if c.status != "" {
+		fmt.Fprint(c.file, eraseLine)
+	}
+}
+
+func (c *console) draw() {
+	if c.status == "" {
+		return
+	}
+	line := fmt.Sprintf("%s %.1fs", c.status, time.Since(c.since).Seconds())
+	if width, _, err := term.GetSize(int(c.file.Fd())); err == nil && width > 1 {
+		line = termtext.Shorten(line, width-1) // a line that wraps cannot be erased
+	}
+	fmt.Fprint(c.file, eraseLine+line)
+	c.drawSoon()
+}
+
+func (c *console) drawSoon() {
+	if c.redraw == nil {
+		c.redraw = time.AfterFunc(redrawEvery, func() {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.draw()
+		})
+	}
+	c.redraw.Reset(redrawEvery)
+}

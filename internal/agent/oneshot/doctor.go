@@ -1,0 +1,145 @@
+package oneshot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"assync/internal/agent/config"
+	"assync/internal/agentrun"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/termtext"
+	"assync/internal/toolfilter"
+)
+
+const endpointTimeout = 10 * time.Second
+
+// check is one line of the doctor's report.
+type check struct {
+	Name   string       `json:"name"`
+	Status string       `json:"status"` // ok, failed or skipped
+	Detail string       `json:"detail,omitempty"`
+	Error  *fault.Error `json:"error,omitempty"`
+}
+
+type checkup struct {
+	Checks []check `json:"checks"`
+	failed []string
+}
+
+// note records a check, and reports whether it passed.
+func (u *checkup) note(name, detail string, err error) bool {
+	if err != nil {
+		u.Checks, u.failed = append(u.Checks, check{Name: name, Status: "failed", Error: reportable(err)}), append(u.failed, name)
+		return false
+	}
+	u.Checks = append(u.Checks, check{Name: name, Status: "ok", Detail: termtext.Line(detail)})
+	return true
+}
+
+// skip records checks that the last failure makes impossible.
+func (u *checkup) skip(needs string, names ...string) {
+	for _, name := range names {
+		u.Checks = append(u.Checks, check{Name: name, Status: "skipped", Detail: "needs the " + needs})
+	}
+}
+
+// doctor checks all that a question needs, and spends no tokens.
+func (c *command) doctor(ctx context.Context, settings config.Settings, configErr error) error {
+	var u checkup
+	if u.note("config", cmp.Or(settings.File, "no agent.yaml; flags, environment and defaults"), configErr) {
+		c.console.show("checking")
+		u.checkAll(ctx, settings)
+	} else {
+		u.skip("config", "key", "server", "tools", "project", "endpoint", "model")
+	}
+	err := context.Cause(ctx)
+	switch {
+	case err != nil:
+	case c.options.JSON:
+		err = c.printJSON(ctx, u)
+	default:
+		err = c.print(ctx, []byte(u.text()))
+	}
+	if err == nil && len(u.failed) > 0 {
+		return fault.New(fault.SomeFailed, "checks failed: %s", strings.Join(u.failed, ", "))
+	}
+	return err
+}
+
+func (u *checkup) checkAll(ctx context.Context, settings config.Settings) {
+	detail := "OPENAI_API_KEY is set"
+	if settings.Local {
+		detail = "none is needed or sent for a local model"
+	}
+	hasKey := u.note("key", detail, settings.SetKey(config.EnvKey()))
+	agent := agentrun.New(settings)
+	defer agent.Close()
+	u.checkServer(ctx, agent)
+	if hasKey {
+		u.checkModel(ctx, agent)
+	} else {
+		u.skip("key", "endpoint", "model")
+	}
+}
+
+func (u *checkup) checkServer(ctx context.Context, agent *agentrun.Agent) {
+	session, err := connect(ctx, agent)
+	if !u.note("server", agent.Settings.Server.Args[0]+" answers", err) {
+		u.skip("server", "tools", "project")
+		return
+	}
+	var missing []string
+	fetched, err := agent.Prefetch(ctx, func(event agentrun.Event) error {
+		if connected, ok := event.(agentrun.Connected); ok {
+			missing = connected.Missing
+		}
+		return nil
+	})
+	hidden := "hidden: " + cmp.Or(strings.Join(session.Hidden, ", "), "none")
+	var lack error
+	if len(missing) > 0 {
+		lack = fault.New(fault.NoReadTools, "the server lacks %s; %s", strings.Join(missing, ", "), hidden).
+			WithHint("Update the server, or list those that it has under tools in agent.yaml.")
+	}
+	u.note("tools", fmt.Sprintf("%d of %d read tools; %s", len(session.Tools), len(toolfilter.Names()), hidden), lack)
+	if err == nil {
+		_, err = resolveProject(fetched)
+	}
+	u.note("project", fetched.ProjectID, err)
+}
+
+func (u *checkup) checkModel(ctx context.Context, agent *agentrun.Agent) {
+	host, wanted := agent.Settings.Endpoint.URL.Host, agent.Settings.Model
+	limit := min(endpointTimeout, agent.Settings.Timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit,
+		fault.New(fault.ModelUnreachable, "no reply from %s within %v", host, limit).WithHint("Check the network, the base URL and HTTPS_PROXY."))
+	defer cancel()
+	names, err := agent.Models(ctx)
+	if !u.note("endpoint", host+" answers", err) {
+		u.skip("endpoint", "model")
+		return
+	}
+	err = agent.RequireModel(ctx)
+	if err == nil && !slices.Contains(names, wanted) && !slices.Contains(names, wanted+":latest") { // as Ollama lists a name with no tag
+		err = fault.New(fault.ModelFailed, "%s does not list %s; it has: %s", host, wanted, termtext.Shorten(strings.Join(names, ", "), 400)).
+			WithHint("Choose one with --model or ASSYNC_AGENT_MODEL.")
+	}
+	u.note("model", wanted, err)
+}
+
+func (u *checkup) text() string {
+	const indent = "\n                   "
+	var text strings.Builder
+	for _, c := range u.Checks {
+		detail := c.Detail
+		if c.Error != nil {
+			detail = strings.ReplaceAll(c.Error.Error()+"\nfix: "+c.Error.Hint, "\n", indent)
+		}
+		fmt.Fprintf(&text, "%-8s %-9s %s\n", c.Status, c.Name, detail)
+	}
+	return text.String()
+}

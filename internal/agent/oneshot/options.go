@@ -1,0 +1,116 @@
+package oneshot
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"assync/internal/agent/config"
+	"assync/internal/shared/cli"
+	"assync/internal/shared/fault"
+)
+
+const (
+	defaultConcurrency = 8
+	maxConcurrency     = 256
+)
+
+// Options are the command line of assync-agent.
+type Options struct {
+	Question []string `arg:"" optional:""`
+
+	JSON        bool   `group:"Modes" name:"json" help:"Print one JSON object, on failure too."`
+	Schema      string `group:"Modes" placeholder:"FILE" help:"Answer in JSON that fits this JSON Schema."`
+	Batch       string `group:"Modes" placeholder:"FILE" help:"Answer each line (- is stdin), as JSON Lines."`
+	Concurrency *int   `group:"Modes" placeholder:"N" help:"Batch questions at a time (8)."`
+	Brief       bool   `group:"Modes" help:"Sum up the project with no model and no key."`
+	Doctor      bool   `group:"Modes" help:"Check the set-up, spending no tokens."`
+
+	config.Flags
+	Verbose bool `group:"Run" short:"v" help:"Log each model and tool call to stderr."`
+	cli.Standard
+}
+
+func parse(args []string) (Options, error) {
+	var options Options
+	parsed, err := cli.Parse("assync-agent", &options, args, kong.Help(printHelp))
+	if err != nil {
+		flags, _, _ := strings.Cut(strings.Join(args, "\x00"), "\x00--\x00")
+		return Options{JSON: slices.Contains(strings.Split(flags, "\x00"), "--json")}, err
+	}
+	for _, given := range parsed.Path {
+		// A script's unset variable must not turn a mode off.
+		if flag := given.Flag; flag != nil && flag.PlaceHolder == "FILE" && flag.Target.String() == "" {
+			return options, fault.New(fault.Usage, "--%s names no file", flag.Name).WithHint("Give it a path, or drop it.")
+		}
+	}
+	return options, options.check()
+}
+
+// check refuses flags that contradict each other.
+func (o Options) check() error {
+	const question = "a question"
+	given := map[string]bool{
+		question: len(o.Question) > 0, "--schema": o.Schema != "", "--batch": o.Batch != "", "--brief": o.Brief, "--doctor": o.Doctor,
+		"--no-prefetch": o.NoPrefetch, "--local": o.Local != nil && *o.Local, "--trace": o.Trace != nil && *o.Trace,
+	}
+	for _, pair := range [][2]string{
+		{"--brief", "--doctor"},
+		{"--brief", "--batch"},
+		{"--brief", "--schema"},
+		{"--brief", "--no-prefetch"},
+		{"--brief", question},
+		{"--doctor", "--batch"},
+		{"--doctor", "--schema"},
+		{"--doctor", question},
+		{"--batch", question},
+		{"--local", "--trace"},
+	} {
+		if given[pair[0]] && given[pair[1]] {
+			return fault.New(fault.Usage, "%s and %s cannot go together", pair[0], pair[1]).WithHint("Drop one of them.")
+		}
+	}
+	switch {
+	case o.Concurrency == nil:
+	case o.Batch == "":
+		return fault.New(fault.Usage, "--concurrency needs --batch").WithHint("Add --batch FILE, or drop --concurrency.")
+	case *o.Concurrency < 1 || *o.Concurrency > maxConcurrency:
+		return fault.New(fault.Usage, "--concurrency is %d", *o.Concurrency).WithHint("Choose from 1 to %d.", maxConcurrency)
+	}
+	return nil
+}
+
+const helpHead = `Usage: assync-agent [flags] [--] QUESTION   (or - to read it from stdin)
+Answers from a project's ledger and never changes it. Needs OPENAI_API_KEY.
+
+Examples:
+  assync-agent "Where does project_assync currently stand?"
+  assync-agent --project-id project_assync "Show completed missions"
+  assync-agent --json "Which decisions are pending?" | jq -r .answer
+`
+
+// printHelp fits one screen, which kong's own layout does not.
+func printHelp(_ kong.HelpOptions, parsed *kong.Context) error {
+	var text strings.Builder
+	text.WriteString(helpHead)
+	group := ""
+	for _, flag := range parsed.Model.Flags {
+		if flag.Group == nil {
+			continue
+		}
+		if flag.Group.Title != group {
+			group = flag.Group.Title
+			fmt.Fprintf(&text, "%s:\n", group)
+		}
+		name := "--" + flag.Name + " " + flag.PlaceHolder
+		if flag.Short != 0 {
+			name = fmt.Sprintf("-%c, %s", flag.Short, name)
+		}
+		fmt.Fprintf(&text, "  %-18s %s\n", name, flag.Help)
+	}
+	text.WriteString("Also: --version, --completion bash|zsh|fish, --help\n")
+	_, err := fmt.Fprint(parsed.Stdout, text.String())
+	return err
+}

@@ -1,0 +1,113 @@
+package oneshot
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"assync/internal/agentrun"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/termtext"
+	"assync/internal/shared/textfile"
+)
+
+const maxSchemaSize = 256 << 10
+
+// schema holds answers to a user's JSON Schema. It goes to the model as text:
+// the API's strict mode refuses most schemas, and would force a value where the
+// ledger has none.
+type schema struct {
+	text     string
+	resolved *jsonschema.Resolved
+}
+
+func loadSchema(path string) (agentrun.Format, error) {
+	data, err := textfile.Read(path, maxSchemaSize)
+	if len(data) > maxSchemaSize {
+		return nil, fault.New(fault.InputTooLarge, "the schema %s is over the limit of %d KiB", path, maxSchemaSize>>10).WithHint("Use a smaller one.")
+	}
+	var parsed *schema
+	if err == nil {
+		parsed, err = parseSchema(data)
+	}
+	if err != nil {
+		return nil, fault.New(fault.Usage, "cannot use the schema %s: %v", path, err).
+			WithHint("Give --schema a JSON Schema file (draft 2020-12 or 7) that refers to no other file.")
+	}
+	return parsed, nil
+}
+
+func parseSchema(data []byte) (*schema, error) {
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, data); err != nil {
+		return nil, err
+	}
+	if !bytes.HasPrefix(compact.Bytes(), []byte("{")) {
+		return nil, errors.New("it is not a JSON object")
+	}
+	var root jsonschema.Schema
+	if err := json.Unmarshal(data, &root); err != nil {
+		return nil, err
+	}
+	if err := respellDraft(&root); err != nil {
+		return nil, err
+	}
+	resolved, err := root.Resolve(nil)
+	if err == nil {
+		err = lintSchema(&root)
+	}
+	return &schema{compact.String(), resolved}, err
+}
+
+// Describe implements agentrun.Format.
+func (s *schema) Describe() string {
+	return "Reply with one JSON value that matches this JSON Schema, and nothing else:\n" + s.text +
+		"\nIf the tools do not tell a value that it requires, make none up: reply in plain text that begins with " + agentrun.NotVerified + ":"
+}
+
+// Conform implements agentrun.Format.
+func (s *schema) Conform(answer string) (string, error) {
+	if fenced, ok := strings.CutPrefix(answer, "```"); ok {
+		answer = strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
+	}
+	var value any
+	if err := json.Unmarshal([]byte(answer), &value); err != nil {
+		return "", fmt.Errorf("the answer is not one JSON value: %w", err)
+	}
+	if marked := findMarker(value); marked != "" && !strings.Contains(s.text, agentrun.NotVerified) {
+		return marked, nil
+	}
+	if err := s.resolved.Validate(value); err != nil {
+		return "", err
+	}
+	var compact bytes.Buffer
+	err := json.Compact(&compact, []byte(answer))
+	return compact.String(), err
+}
+
+// findMarker finds a NOT_VERIFIED that the model put in place of a value.
+func findMarker(value any) string {
+	var children []any
+	switch value := value.(type) {
+	case string:
+		if strings.HasPrefix(value, agentrun.NotVerified) {
+			return termtext.Line(value)
+		}
+	case []any:
+		children = value
+	case map[string]any:
+		children = slices.Collect(maps.Values(value))
+	}
+	for _, child := range children {
+		if marked := findMarker(child); marked != "" {
+			return marked
+		}
+	}
+	return ""
+}

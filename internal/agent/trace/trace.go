@@ -1,0 +1,146 @@
+// Package trace sends a run's spans to OpenAI's traces dashboard, when asked to.
+package trace
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"time"
+
+	"assync/internal/agent/config"
+	"assync/internal/agentrun"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/termtext"
+)
+
+// Trace gathers the spans of one question. A nil Trace does nothing.
+type Trace struct {
+	settings config.Settings
+	header   header
+	root     span
+	spans    []span
+}
+
+type header struct {
+	Object   string   `json:"object"`
+	ID       string   `json:"id"`
+	Workflow string   `json:"workflow_name"`
+	GroupID  *string  `json:"group_id"`
+	Metadata metadata `json:"metadata"`
+}
+
+type metadata struct {
+	Model string `json:"model"`
+}
+
+type span struct {
+	Object   string     `json:"object"`
+	ID       string     `json:"id"`
+	TraceID  string     `json:"trace_id"`
+	ParentID *string    `json:"parent_id"`
+	Started  time.Time  `json:"started_at"`
+	Ended    time.Time  `json:"ended_at"`
+	Data     spanData   `json:"span_data"`
+	Error    *spanError `json:"error"`
+}
+
+// spanData holds the fields of every type of span.
+type spanData struct {
+	Type       string   `json:"type"`
+	Name       string   `json:"name,omitempty"`
+	Handoffs   []string `json:"handoffs,omitzero"`
+	Tools      []string `json:"tools,omitempty"`
+	OutputType string   `json:"output_type,omitempty"`
+	ResponseID string   `json:"response_id,omitempty"`
+	Input      string   `json:"input,omitempty"`
+	Output     string   `json:"output,omitempty"`
+	MCPData    mcpData  `json:"mcp_data,omitzero"`
+	Server     string   `json:"server,omitempty"`
+	Result     []string `json:"result,omitempty"`
+}
+
+type mcpData struct {
+	Server string `json:"server"`
+}
+
+type spanError struct {
+	Message string    `json:"message"`
+	Data    *struct{} `json:"data"`
+}
+
+// serverName stands for the server's command, which may hold a secret.
+const serverName = "assync"
+
+// Check fails if the settings ask for traces that cannot be sent.
+func Check(settings config.Settings) error {
+	if settings.Trace && !settings.IsOpenAI() {
+		return errors.New("tracing is off: it works only with OpenAI's own endpoint")
+	}
+	return nil
+}
+
+// Start begins a trace, or returns nil if the settings want or allow none.
+// Traces with the same group, which may be empty, are one conversation.
+func Start(settings config.Settings, workflow, group string) *Trace {
+	if !settings.Trace || Check(settings) != nil {
+		return nil
+	}
+	t := &Trace{settings: settings, header: header{Object: "trace", ID: newID("trace_", 16), Workflow: workflow, Metadata: metadata{settings.Model}}}
+	if group != "" {
+		t.header.GroupID = &group
+	}
+	t.root = t.newSpan(agentrun.Span{Start: time.Now()}, spanData{Type: "agent", Name: workflow, Handoffs: []string{}, OutputType: "str"})
+	return t
+}
+
+// Observe is an observer of the agent loop. It never fails.
+func (t *Trace) Observe(event agentrun.Event) error {
+	if t == nil {
+		return nil
+	}
+	var child span
+	switch event := event.(type) {
+	case agentrun.Connected:
+		t.root.Data.Tools = event.Tools
+		child = t.newSpan(event.Span, spanData{Type: "mcp_tools", Server: serverName, Result: event.Tools})
+	case agentrun.ModelReplied:
+		child = t.newSpan(event.Span, spanData{Type: "response", ResponseID: event.Reply.ID})
+		child.Error = errorOf(event.Err)
+	case agentrun.ToolFinished:
+		const maxInput = 25_000 // characters, so under the service's 100,000 bytes
+		child = t.newSpan(event.Span, spanData{
+			Type: "function", Name: event.Tool, Input: termtext.Shorten(event.Arguments, maxInput), Output: event.Output, MCPData: mcpData{serverName},
+		})
+		if event.Failed {
+			child.Error = &spanError{Message: "The tool call failed"}
+		}
+	default:
+		return nil
+	}
+	child.ParentID = &t.root.ID
+	t.spans = append(t.spans, child)
+	return nil
+}
+
+func (t *Trace) newSpan(when agentrun.Span, data spanData) span {
+	return span{
+		Object: "trace.span", ID: newID("span_", 12), TraceID: t.header.ID,
+		Started: stamp(when.Start), Ended: stamp(when.Start.Add(when.Duration)), Data: data,
+	}
+}
+
+func stamp(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
+
+// errorOf gives the code alone, since a message may quote the server's stderr.
+func errorOf(err error) *spanError {
+	if err == nil {
+		return nil
+	}
+	return &spanError{Message: string(fault.From(err).Code)}
+}
+
+func newID(prefix string, size int) string {
+	random := make([]byte, size)
+	rand.Read(random)
+	return prefix + hex.EncodeToString(random)
+}

@@ -1,0 +1,78 @@
+// Package cli holds what the three binaries share at their edge: parsing
+// arguments, shell completion and signals.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+	"github.com/willabides/kongplete"
+
+	"assync/internal/shared/fault"
+	"assync/internal/shared/version"
+)
+
+// Standard holds the flags of every binary. Embed it in the grammar.
+type Standard struct {
+	Version    versionFlag    `help:"Print the version."`
+	Completion completionFlag `help:"Print the completion script for bash, zsh or fish." placeholder:"SHELL"`
+}
+
+// Parse reads args into grammar. A mistake is a usage fault. For --help,
+// --version, --completion and a shell's request to complete a word, it prints
+// the reply and exits.
+func Parse(name string, grammar any, args []string, options ...kong.Option) (*kong.Context, error) {
+	parser, err := kong.New(grammar, append(options, kong.Name(name))...)
+	if err != nil {
+		return nil, err
+	}
+	if os.Getenv("COMP_LINE") != "" {
+		kongplete.Complete(parser)
+	}
+	parsed, err := parser.Parse(args)
+	if mistake, ok := errors.AsType[*kong.ParseError](err); ok && mistake.Context != nil && mistake.Context.Selected() != nil {
+		name = mistake.Context.Selected().FullPath()
+	}
+	if err != nil {
+		return nil, fault.New(fault.Usage, "%v", err).
+			WithHint("See %s --help. Put -- before text that starts with a dash.", name)
+	}
+	return parsed, nil
+}
+
+// binary is the file of a program that people may call by two words, as in `assync chat`.
+func binary(app *kong.Application) string { return strings.ReplaceAll(app.Name, " ", "-") }
+
+type versionFlag bool
+
+// BeforeReset is the kong hook that runs before any argument is validated.
+func (versionFlag) BeforeReset(app *kong.Kong) error {
+	fmt.Fprintln(app.Stdout, binary(app.Model), version.String())
+	app.Exit(0)
+	return nil
+}
+
+type completionFlag string
+
+// BeforeReset prints the lines that make a shell ask this program for completions.
+func (completionFlag) BeforeReset(parsed *kong.Context, flag *kong.Path) error {
+	const register = "complete -o default -C PROGRAM PROGRAM"
+	var script string
+	switch shell := fmt.Sprint(parsed.FlagValue(flag.Flag)); strings.ToLower(shell) {
+	case "bash":
+		script = register
+	case "zsh":
+		script = "(( $+functions[compdef] )) || { autoload -U compinit && compinit -D -i; }\n" +
+			"autoload -U +X bashcompinit && bashcompinit\n" + register
+	case "fish":
+		script = "complete -c PROGRAM -a '(env COMP_LINE=(commandline -cp) PROGRAM)'"
+	default:
+		return fmt.Errorf("--completion takes bash, zsh or fish, not %q", shell)
+	}
+	fmt.Fprintln(parsed.Stdout, strings.ReplaceAll(script, "PROGRAM", binary(parsed.Model)))
+	parsed.Exit(0)
+	return nil
+}
