@@ -1,20 +1,40 @@
-// Package secret keeps API keys out of what is stored, sent and shown.
+// Package secret keeps credentials out of what is stored, sent and shown. It
+// knows them by their well-known shapes, and by value where this process has them.
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
-// Mark stands where a key was.
+// Mark stands where a credential was.
 const Mark = "[key]"
 
 // minLength is above the length of placeholder keys, which are ordinary words.
 const minLength = 12
 
-var openAIShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bsk-[\w-]{20,}`) })
+// Find names the first credential in the text, such as "a GitHub token".
+func Find(text string) (kind string, found bool) {
+	m, found := firstMatch(text)
+	return m.kind, found
+}
+
+// Hide replaces every credential in the text with Mark. JSON stays valid, and
+// a text that holds no credential is returned without being copied.
+func Hide(text string) string {
+	m, found := firstMatch(text)
+	if !found {
+		return text
+	}
+	var hidden strings.Builder
+	for ; found; m, found = firstMatch(text) {
+		hidden.WriteString(text[:m.from])
+		hidden.WriteString(Mark)
+		text = text[m.to:]
+	}
+	hidden.WriteString(text)
+	return hidden.String()
+}
 
 // Keys are the keys that this process knows.
 type Keys []string
@@ -30,18 +50,8 @@ func (k Keys) HideKnown(text string) string {
 	return text
 }
 
-// Hide replaces the known keys, and any word with the shape of an OpenAI key.
-func (k Keys) Hide(text string) string {
-	if text = k.HideKnown(text); !strings.Contains(text, "sk-") {
-		return text
-	}
-	return openAIShape().ReplaceAllStringFunc(text, func(word string) string {
-		if word == strings.ToLower(word) { // a name such as sk-learn-upgrade-to-version-2
-			return word
-		}
-		return Mark
-	})
-}
+// Hide replaces the known keys, and every credential of a well-known shape.
+func (k Keys) Hide(text string) string { return Hide(k.HideKnown(text)) }
 
 // HideParts blanks each word of an error that quotes the key: whole, cut or masked.
 func HideParts(message, key string) string {
