@@ -32,7 +32,7 @@ func Fault(err error) *fault.Error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return known
 	}
-	return fault.New(Failed, "%v", err)
+	return fault.New(Failed, "%w", err)
 }
 
 // InvalidJSON says why JSON could not be read into a record or a tool's arguments.

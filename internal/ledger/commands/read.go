@@ -4,15 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/alecthomas/kong"
-
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/shared/termtext"
 )
-
-// kindOf is the kind of record that a command is about: the name of its group.
-func kindOf(parsed *kong.Context) ledger.Kind { return ledger.Kind(parsed.Selected().Parent.Name) }
 
 type listCmd struct {
 	State  string `help:"Only this state, or all that are open: open."`
@@ -21,8 +16,7 @@ type listCmd struct {
 	Cursor string `help:"Go on after an earlier page."`
 }
 
-func (c listCmd) Run(e *env, parsed *kong.Context) error {
-	kind := kindOf(parsed)
+func (c listCmd) Run(e *env, kind ledger.Kind) error {
 	page, err := e.service.List(e.ctx, ops.Query{Kind: kind, State: c.State, Text: c.Text, Cursor: c.Cursor, Limit: c.Limit})
 	if err != nil {
 		return err
@@ -64,12 +58,12 @@ type showCmd struct {
 	Target target `embed:""`
 }
 
-func (c showCmd) Run(e *env, parsed *kong.Context) error {
-	id, err := e.service.Expand(e.ctx, c.Target.ID, kindOf(parsed))
+func (c showCmd) Run(e *env, kind ledger.Kind) error {
+	id, err := e.service.Expand(e.ctx, c.Target.ID, kind)
 	if err != nil {
 		return err
 	}
-	detail, err := e.service.Show(e.ctx, kindOf(parsed), id)
+	detail, err := e.service.Show(e.ctx, kind, id)
 	if err != nil {
 		return err
 	}

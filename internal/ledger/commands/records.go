@@ -1,8 +1,6 @@
 package commands
 
 import (
-	"github.com/alecthomas/kong"
-
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 )
@@ -32,8 +30,8 @@ func (e *env) optionalID(kind ledger.Kind, typed string) (string, error) {
 	return e.service.Expand(e.ctx, typed, kind)
 }
 
-// reasoned names a record, and says why it moves.
-type reasoned struct {
+// targetWithNote names a record, and says why it moves.
+type targetWithNote struct {
 	Target target `embed:""`
 	Note   string `help:"Why."`
 }
@@ -45,6 +43,9 @@ type missionCmd struct {
 	List       listCmd              `cmd:"" help:"List missions, open ones first."`
 	Show       showCmd              `cmd:"" help:"Show a mission in full."`
 }
+
+// ProvideKind is how kong tells the group's commands which kind of record they are about.
+func (missionCmd) ProvideKind() ledger.Kind { return ledger.Mission }
 
 type missionCreateCmd struct {
 	Title     string   `arg:"" help:"The work, in one line."`
@@ -70,26 +71,29 @@ func (c missionEditCmd) Run(e *env) error {
 }
 
 type missionTransitionCmd struct {
-	Move  reasoned `embed:""`
-	State string   `arg:"" help:"planned, active, blocked, completed or cancelled."`
+	Move  targetWithNote `embed:""`
+	State string         `arg:"" help:"planned, active, blocked, completed or cancelled."`
 }
 
 func (c missionTransitionCmd) Run(e *env) error { return e.transition(ledger.Mission, c.Move, c.State) }
 
-func (e *env) transition(kind ledger.Kind, move reasoned, state string) error {
+func (e *env) transition(kind ledger.Kind, move targetWithNote, state string) error {
 	return e.change(kind, move.Target.ID, func(id string) (*ledger.Record, error) {
 		return e.service.Transition(e.ctx, kind, ops.Transition{ID: id, State: state, Note: move.Note})
 	})
 }
 
 type handoffCmd struct {
-	Create   handoffCreateCmd `cmd:"" help:"Hand a mission's work on, at the present branch and commit."`
-	Accept   handoffMoveCmd   `cmd:"" state:"accepted" help:"Take a pending handoff."`
-	Reject   handoffMoveCmd   `cmd:"" state:"rejected" help:"Turn a pending handoff down."`
-	Complete handoffMoveCmd   `cmd:"" state:"completed" help:"Finish an accepted handoff."`
-	List     listCmd          `cmd:"" help:"List handoffs, open ones first."`
-	Show     showCmd          `cmd:"" help:"Show a handoff in full."`
+	Create   handoffCreateCmd   `cmd:"" help:"Hand a mission's work on, at the present branch and commit."`
+	Accept   handoffAcceptCmd   `cmd:"" help:"Take a pending handoff."`
+	Reject   handoffRejectCmd   `cmd:"" help:"Turn a pending handoff down."`
+	Complete handoffCompleteCmd `cmd:"" help:"Finish an accepted handoff."`
+	List     listCmd            `cmd:"" help:"List handoffs, open ones first."`
+	Show     showCmd            `cmd:"" help:"Show a handoff in full."`
 }
+
+// ProvideKind is how kong tells the group's commands which kind of record they are about.
+func (handoffCmd) ProvideKind() ledger.Kind { return ledger.Handoff }
 
 type handoffCreateCmd struct {
 	MissionID string   `arg:"" name:"mission" help:"The mission's id, or any unique start of it."`
@@ -107,10 +111,22 @@ func (c handoffCreateCmd) Run(e *env) error {
 	})
 }
 
-type handoffMoveCmd reasoned
+type handoffAcceptCmd targetWithNote
 
-func (c handoffMoveCmd) Run(e *env, parsed *kong.Context) error {
-	return e.transition(ledger.Handoff, reasoned(c), parsed.Selected().Tag.Get("state"))
+func (c handoffAcceptCmd) Run(e *env) error {
+	return e.transition(ledger.Handoff, targetWithNote(c), string(ledger.Accepted))
+}
+
+type handoffRejectCmd targetWithNote
+
+func (c handoffRejectCmd) Run(e *env) error {
+	return e.transition(ledger.Handoff, targetWithNote(c), string(ledger.Rejected))
+}
+
+type handoffCompleteCmd targetWithNote
+
+func (c handoffCompleteCmd) Run(e *env) error {
+	return e.transition(ledger.Handoff, targetWithNote(c), string(ledger.Completed))
 }
 
 type decisionCmd struct {
@@ -120,6 +136,9 @@ type decisionCmd struct {
 	List      listCmd              `cmd:"" help:"List decisions, pending ones first."`
 	Show      showCmd              `cmd:"" help:"Show a decision in full."`
 }
+
+// ProvideKind is how kong tells the group's commands which kind of record they are about.
+func (decisionCmd) ProvideKind() ledger.Kind { return ledger.Decision }
 
 type decisionProposeCmd struct {
 	Question string   `arg:"" help:"What must be decided."`
@@ -148,8 +167,8 @@ func (c decisionResolveCmd) Run(e *env) error {
 }
 
 type decisionSupersedeCmd struct {
-	Move reasoned `embed:""`
-	By   string   `help:"The decision that replaces it." placeholder:"ID"`
+	Move targetWithNote `embed:""`
+	By   string         `help:"The decision that replaces it." placeholder:"ID"`
 }
 
 func (c decisionSupersedeCmd) Run(e *env) error {
@@ -169,7 +188,10 @@ type authorizationCmd struct {
 	Show  showCmd  `cmd:"" help:"Show a request in full."`
 }
 
-type grantCmd reasoned
+// ProvideKind is how kong tells the group's commands which kind of record they are about.
+func (authorizationCmd) ProvideKind() ledger.Kind { return ledger.Authorization }
+
+type grantCmd targetWithNote
 
 func (c grantCmd) Run(e *env) error {
 	return e.change(ledger.Authorization, c.Target.ID, func(id string) (*ledger.Record, error) {
@@ -177,7 +199,7 @@ func (c grantCmd) Run(e *env) error {
 	})
 }
 
-type denyCmd reasoned
+type denyCmd targetWithNote
 
 func (c denyCmd) Run(e *env) error {
 	return e.change(ledger.Authorization, c.Target.ID, func(id string) (*ledger.Record, error) {

@@ -71,8 +71,7 @@ type env struct {
 	stdout  io.Writer
 }
 
-// Main runs one command line, and returns the exit status: 1 if --fail-on
-// matched, and 2 for any failure.
+// Main runs one command line, and returns the exit status.
 func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	e := &env{ctx: ctx, stdin: stdin, stdout: output{stdout}}
 	err := e.run(args)
@@ -83,14 +82,11 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 		return int(child)
 	}
 	failure := ledger.Fault(err)
-	fault.Report(stderr, failure)
-	if failure.Code == gateMatched {
-		return 1
+	// A gate that matched has printed the status, and stdout holds one JSON value.
+	if e.globals.JSON && failure.Code != fault.GateMatched {
+		_ = writeJSON(stdout, map[string]*fault.Error{"error": failure}) // The cause also goes to stderr.
 	}
-	if e.globals.JSON {
-		_ = writeJSON(stdout, map[string]*fault.Error{"error": failure}) // The cause is on stderr already.
-	}
-	return 2
+	return fault.Report(stderr, failure)
 }
 
 func (e *env) run(args []string) error {

@@ -22,8 +22,9 @@ func (mcpCmd) Run(e *env) error {
 		return err
 	}
 	if err := server.Run(e.ctx, &mcp.StdioTransport{}); err != nil {
-		return fault.New(fault.ServerFailed, "the session with the MCP client broke: %v", err).
-			WithHint("This command is for an MCP client to start; it reads JSON-RPC on stdin.")
+		return fault.New(fault.ServerFailed, "the session with the MCP client broke: %w", err).
+			WithHint("This command is for an MCP client to start; it reads JSON-RPC on stdin.").
+			WithStatus(fault.StatusFailed)
 	}
 	return nil
 }

@@ -13,8 +13,6 @@ import (
 	"assync/internal/shared/termtext"
 )
 
-const gateMatched fault.Code = "FAIL_ON_MATCHED"
-
 type statusCmd struct {
 	All    bool     `help:"Sum up every project."`
 	FailOn []string `help:"Exit 1 if there are any: pending-decisions, blocked-missions, pending-handoffs, requested-authorizations." placeholder:"WHAT"`
@@ -78,7 +76,7 @@ func checkGates(gates []ops.Class, statuses ...ops.Status) error {
 	if len(matches) == 0 {
 		return nil
 	}
-	return fault.New(gateMatched, "%s", strings.Join(matches, "; "))
+	return fault.New(fault.GateMatched, "%s", strings.Join(matches, "; "))
 }
 
 func (v *view) status(s ops.Status) {

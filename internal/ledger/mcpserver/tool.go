@@ -5,16 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"maps"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
-	"assync/internal/shared/fault"
 )
 
 // effect is what a tool does to the ledger.
@@ -38,9 +35,7 @@ type tool struct {
 	name, description string
 	effect            effect
 	in, out           reflect.Type
-	// kind is set for a tool whose result is a record, of this kind alone.
-	kind ledger.Kind
-	call func(ctx context.Context, service ops.Service, arguments json.RawMessage) (any, error)
+	call              func(ctx context.Context, service ops.Service, arguments json.RawMessage) (any, error)
 }
 
 func newTool[In, Out any](name string, effect effect, description string, run func(ops.Service, context.Context, In) (Out, error)) tool {
@@ -56,15 +51,12 @@ func newTool[In, Out any](name string, effect effect, description string, run fu
 	}
 }
 
-func (t tool) handler(service ops.Service, inputSchema json.RawMessage) mcp.ToolHandler {
+func (t tool) handler(service ops.Service, input *schema) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		caller := service
 		caller.Actor = ledger.Actor{Name: cmp.Or(service.Actor.Name, clientName(request), "mcp-client"), Via: ledger.MCP}
-		arguments := request.Params.Arguments
-		if len(arguments) == 0 {
-			arguments = json.RawMessage("{}")
-		}
-		if err := checkNames(arguments, inputSchema); err != nil {
+		arguments, err := readArguments(request.Params.Arguments, input)
+		if err != nil {
 			return failure(err), nil
 		}
 		out, err := t.call(ctx, caller, arguments)
@@ -74,34 +66,6 @@ func (t tool) handler(service ops.Service, inputSchema json.RawMessage) mcp.Tool
 		data, err := json.Marshal(out)
 		return &mcp.CallToolResult{StructuredContent: json.RawMessage(data), Content: []mcp.Content{&mcp.TextContent{Text: string(data)}}}, err
 	}
-}
-
-// checkNames refuses missing and unknown arguments in words that a model can act
-// on. Unlike a schema validator, it lets null stand for an optional one.
-func checkNames(arguments, inputSchema json.RawMessage) error {
-	var schema struct {
-		Properties map[string]struct{} `json:"properties"`
-		Required   []string            `json:"required"`
-	}
-	var given map[string]json.RawMessage
-	if err := json.Unmarshal(inputSchema, &schema); err != nil {
-		return err
-	}
-	if json.Unmarshal(arguments, &given) != nil {
-		return fault.New(ledger.Invalid, "the arguments must be a JSON object")
-	}
-	for name := range given {
-		if _, known := schema.Properties[name]; !known {
-			return fault.New(ledger.Invalid, "there is no argument %q; this tool takes: %s",
-				ledger.Brief(name), cmp.Or(ledger.Join(slices.Sorted(maps.Keys(schema.Properties))), "none"))
-		}
-	}
-	for _, name := range schema.Required {
-		if value, ok := given[name]; !ok || string(value) == "null" {
-			return fault.New(ledger.Invalid, "the argument %s is required", name)
-		}
-	}
-	return nil
 }
 
 // failure is a tool's own error, which goes to the model rather than ending the session.

@@ -102,11 +102,9 @@ func listTool(name string, kind ledger.Kind, what string) tool {
 
 func showTool(name string, kind ledger.Kind, what string) tool {
 	description := "One " + string(kind) + " in full: " + what + ", history, and next: commands that a person could run."
-	show := newTool(name, reads, description, func(s ops.Service, ctx context.Context, in idArgs) (ops.Detail, error) {
+	return newTool(name, reads, description, func(s ops.Service, ctx context.Context, in idArgs) (ops.Detail, error) {
 		return s.Show(ctx, kind, strings.ToLower(strings.TrimSpace(in.ID)))
 	})
-	show.kind = kind
-	return show
 }
 
 // receipt confirms a write without sending the caller's own text back.

@@ -45,17 +45,21 @@ const (
 	Timeout      Code = "TIMEOUT"
 	Interrupted  Code = "INTERRUPTED"
 	Terminated   Code = "TERMINATED"
+	GateMatched  Code = "FAIL_ON_MATCHED"
 	SomeFailed   Code = "SOME_FAILED"
 	OutputFailed Code = "OUTPUT_FAILED"
 	Internal     Code = "INTERNAL"
 )
 
+// StatusFailed is the exit status for a mistake in the caller's input or
+// set-up, and for every failure of the ledger.
+const StatusFailed = 2
+
 // Status is the exit status of a process that ends with this code.
 func (c Code) Status() int {
 	switch c {
-	case Usage, ConfigInvalid, KeyRequired, ModelRequired, InputTooLarge,
-		ProjectNotFound, KeychainUnavailable, SessionUnavailable:
-		return 2
+	case GateMatched, SomeFailed, OutputFailed, Internal:
+		return 1
 	case ServerFailed, NoReadTools, MessageTooLarge:
 		return 3
 	case ModelUnreachable, KeyRejected, QuotaExceeded, ContextTooLong, ModelFailed,
@@ -72,6 +76,6 @@ func (c Code) Status() int {
 	case Terminated:
 		return 143
 	default:
-		return 1
+		return StatusFailed
 	}
 }

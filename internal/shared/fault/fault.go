@@ -1,8 +1,9 @@
-// Package fault gives each failure of the agent and chat a code, a cause, a
-// hint and an exit status.
+// Package fault gives each failure a code, a cause, a hint and an exit status.
+// All of the programs report their failures through it.
 package fault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,26 +19,43 @@ type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
 	Hint    string `json:"hint"`
+
+	cause  error
+	status int
 }
 
-// New returns an error whose message names the cause.
+// New returns an error whose message names the cause. It formats as
+// [fmt.Errorf] does, so an error given for %w stays in the chain.
 func New(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	cause := fmt.Errorf(format, args...)
+	return &Error{Code: code, Message: cause.Error(), cause: cause}
 }
 
 // WithHint returns a copy of e that also names the next step.
 func (e *Error) WithHint(format string, args ...any) *Error {
-	return &Error{Code: e.Code, Message: e.Message, Hint: fmt.Sprintf(format, args...)}
+	hinted := *e
+	hinted.Hint = fmt.Sprintf(format, args...)
+	return &hinted
+}
+
+// WithStatus returns a copy of e that ends a process with this status, in
+// place of the usual one for its code.
+func (e *Error) WithStatus(status int) *Error {
+	changed := *e
+	changed.status = status
+	return &changed
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+
+func (e *Error) Unwrap() error { return e.cause }
 
 // From returns the fault in err's chain. Any other error counts as internal.
 func From(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
 	}
-	return New(Internal, "%v", err).WithHint("Run again with -v, and report the output as a bug.")
+	return New(Internal, "%w", err).WithHint("Run again with -v, and report the output as a bug.")
 }
 
 // Is reports whether err's chain holds a fault with this code.
@@ -58,7 +76,7 @@ func Report(stderr io.Writer, err error) int {
 		text += "hint: " + known.Hint + "\n"
 	}
 	fmt.Fprint(stderr, Printable(text))
-	return known.Code.Status()
+	return cmp.Or(known.status, known.Code.Status())
 }
 
 // Printable makes an error's text safe to show. It may quote an argument, and

@@ -1,0 +1,184 @@
+package mcpserver
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"assync/internal/ledger"
+	"assync/internal/shared/fault"
+)
+
+// readArguments rewrites the arguments that a model sent as the ones that it
+// meant, going by the tool's schema alone. It drops only blanks: a value that it
+// cannot place is an error, so that no write succeeds without a part of its input.
+func readArguments(sent json.RawMessage, declared *schema) (json.RawMessage, error) {
+	object := unquoted(gjson.ParseBytes(sent))
+	if !object.IsObject() && !isBlank(object) {
+		return nil, fault.New(ledger.Invalid, "the arguments must be a JSON object")
+	}
+	meant := map[string]json.RawMessage{}
+	var err error
+	if object.IsObject() {
+		object.ForEach(func(key, value gjson.Result) bool {
+			err = addArgument(meant, declared, key.Str, value)
+			return err == nil
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range declared.Required {
+		if meant[name] == nil {
+			return nil, fault.New(ledger.Invalid, "the argument %s is required", name)
+		}
+	}
+	return json.Marshal(meant)
+}
+
+func addArgument(meant map[string]json.RawMessage, declared *schema, key string, value gjson.Result) error {
+	if isBlank(value) {
+		return nil
+	}
+	names := slices.Sorted(maps.Keys(declared.Properties))
+	at := slices.IndexFunc(names, func(name string) bool { return foldName(name) == foldName(key) })
+	if at < 0 {
+		if len(declared.Properties) == 0 && foldName(key) == "randomstring" {
+			return nil // Cursor adds this argument to every tool that has none.
+		}
+		return fault.New(ledger.Invalid, "there is no argument %q; this tool takes: %s",
+			ledger.Brief(key), cmp.Or(ledger.Join(names), "none"))
+	}
+	name := names[at]
+	if isFiller(name, value, declared.Properties[name]) {
+		return nil
+	}
+	converted, err := convert(name, value, declared.Properties[name])
+	if err != nil || converted == nil {
+		return err
+	}
+	if earlier := meant[name]; earlier != nil && !bytes.Equal(earlier, converted) {
+		return fault.New(ledger.Invalid, "the argument %s is given twice, with different values", name)
+	}
+	meant[name] = converted
+	return nil
+}
+
+// foldName is the same for project_id, projectId, Project-ID and PROJECT_ID.
+func foldName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+// isBlank reports whether a value says nothing. Many models fill in every
+// argument, and send such a value for those that they do not mean.
+func isBlank(value gjson.Result) bool {
+	switch {
+	case value.IsArray():
+		return !slices.ContainsFunc(value.Array(), isPresent)
+	case value.IsObject():
+		return len(value.Map()) == 0
+	default:
+		return !isPresent(value)
+	}
+}
+
+func isPresent(value gjson.Result) bool { return strings.TrimSpace(value.String()) != "" }
+
+// isFiller reports whether a value is a word for nothing, such as "null". In
+// free text that word can be meant: "None" is a fine outcome for a decision. So
+// it counts only where an id, a cursor, a number or a truth value belongs.
+func isFiller(name string, value gjson.Result, declared *schema) bool {
+	isHandle := name == "cursor" || strings.HasSuffix(name, "_id")
+	if !isHandle && declared.Type != "integer" && declared.Type != "boolean" {
+		return false
+	}
+	return slices.Contains([]string{"null", "undefined", "none", "nil", "n/a"}, strings.ToLower(strings.TrimSpace(value.Str)))
+}
+
+// unquoted returns the array or object that a string holds as JSON. Any other
+// value is returned as it is.
+func unquoted(value gjson.Result) gjson.Result {
+	if value.Type != gjson.String || !json.Valid([]byte(value.Str)) {
+		return value
+	}
+	if inner := gjson.Parse(value.Str); inner.Type == gjson.JSON {
+		return inner
+	}
+	return value
+}
+
+// convert returns the value as JSON of the type that the schema declares, or nil
+// if it turns out to be blank.
+func convert(name string, value gjson.Result, declared *schema) (json.RawMessage, error) {
+	if declared.Type == "array" {
+		return convertList(name, unquoted(value), declared.Items)
+	}
+	if items := value.Array(); value.IsArray() && len(items) == 1 {
+		value = items[0]
+	}
+	text, wanted := strings.ToLower(strings.TrimSpace(value.String())), "one string"
+	switch declared.Type {
+	case "string":
+		if value.Type == gjson.Number {
+			return json.Marshal(value.Raw) // As it was written: 1.10 is not 1.1.
+		}
+		if value.Type != gjson.JSON {
+			return json.Marshal(value.String())
+		}
+	case "integer":
+		wanted = "a whole number"
+		if number, err := strconv.ParseFloat(text, 64); err == nil && number == math.Trunc(number) && math.Abs(number) < 1<<53 {
+			return json.Marshal(int64(number))
+		}
+	case "boolean":
+		wanted = "true or false"
+		if truth, ok := parseTruth(text); ok {
+			return json.Marshal(truth)
+		}
+	default:
+		return json.RawMessage(value.Raw), nil
+	}
+	return nil, fault.New(ledger.Invalid, "%s takes %s, not %s", name, wanted, ledger.Brief(value.Raw))
+}
+
+// convertList reads a list. One value stands for a list of one. Text is never
+// split at commas, since a sentence may hold them.
+func convertList(name string, value gjson.Result, item *schema) (json.RawMessage, error) {
+	var list []json.RawMessage
+	for _, element := range value.Array() {
+		if isBlank(element) {
+			continue
+		}
+		converted, err := convert("each item of "+name, element, item)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, converted)
+	}
+	if list == nil {
+		return nil, nil
+	}
+	return json.Marshal(list)
+}
+
+func parseTruth(text string) (truth, ok bool) {
+	switch text {
+	case "true", "yes", "1":
+		return true, true
+	case "false", "no", "0":
+		return false, true
+	}
+	return false, false
+}

@@ -1,0 +1,48 @@
+package mcpserver
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"assync/internal/ledger/ops"
+)
+
+// Models make up values such as "your-project-id" for an argument that does not say where its value comes from.
+func TestOpaqueArgumentsOfReadToolsAreDescribed(t *testing.T) {
+	for _, tool := range readTools() {
+		schema, err := schemas{}.of(tool.in)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name, property := range schema.Properties {
+			if slices.Contains([]string{"id", "project_id", "cursor"}, name) && property.Description == "" {
+				t.Errorf("%s does not describe %s", tool.name, name)
+			}
+		}
+	}
+}
+
+// BenchmarkStart is what every question pays before its first tool call: the
+// server is built, and a client connects and lists the tools.
+func BenchmarkStart(b *testing.B) {
+	for b.Loop() {
+		server, err := New(ops.Service{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		serverEnd, clientEnd := mcp.NewInMemoryTransports()
+		if _, err := server.Connect(b.Context(), serverEnd, nil); err != nil {
+			b.Fatal(err)
+		}
+		session, err := mcp.NewClient(&mcp.Implementation{Name: "benchmark"}, nil).Connect(b.Context(), clientEnd, nil)
+		if err != nil {
+			b.Fatal(err)
+		}
+		if _, err := session.ListTools(b.Context(), nil); err != nil {
+			b.Fatal(err)
+		}
+		session.Close()
+	}
+}
