@@ -49,6 +49,12 @@ linters:
             - { pkg: charm.land, desc: terminal UI and Markdown libraries slow every start }
             - { pkg: github.com/charmbracelet, desc: terminal UI and Markdown libraries slow every start }
             - { pkg: github.com/yuin/goldmark, desc: terminal UI and Markdown libraries slow every start }
+        graders-stand-alone:
+          files: ["**/evals/**", "**/bench/**"]
+          deny:
+            - { pkg: assync/internal/agent/answer, desc: a grader that shared the agent's check would share its blind spots }
+            - { pkg: assync/internal/agent/evidence, desc: a grader that shared the agent's check would share its blind spots }
+            - { pkg: assync/internal/agent/grounding, desc: a grader that shared the agent's check would share its blind spots }
         one-model-client:
           files: [$all, "!**/internal/agent/model/**"]
           deny:

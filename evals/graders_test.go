@@ -7,14 +7,19 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"assync/evals/internal/report"
-	"assync/evals/internal/trial"
+	"assync/evals/report"
+	"assync/evals/trial"
+	"assync/internal/testkit"
 	"assync/internal/testkit/fakemodel"
 )
 
-func TestSuitesHaveTheirSize(t *testing.T) {
-	if core, full := len(core(t)), len(builtIn(t)); core != 8 || full < core+40 {
-		t.Errorf("core has %d cases, and full %d", core, full)
+func TestSuitesHaveEqualHalves(t *testing.T) {
+	for name, size := range map[string]int{"core": 8, "full": 50} {
+		for _, half := range []string{"tuning", "held-out"} {
+			if cases, err := (&options{Suite: &name, Half: &half}).cases(testkit.Root()); err != nil || len(cases) != size/2 {
+				t.Errorf("the %s half of %s has %d cases: %v", half, name, len(cases), err)
+			}
+		}
 	}
 }
 
@@ -29,6 +34,7 @@ func TestRightModelPassesEveryCase(t *testing.T) {
 func TestOwnCallsAreJudgedOnlyWherePrefetchFallsShort(t *testing.T) {
 	t.Parallel()
 	cases := builtIn(t)
+	cases[0].Fetch = true
 	got := evaluateScript(t, cases, lazyModel(t), noVerify)
 	for i, c := range cases {
 		if result := got.Cases[i].Trials[0]; c.Fetch {

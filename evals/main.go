@@ -12,9 +12,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"assync/evals/internal/report"
-	"assync/evals/internal/sandbox"
-	"assync/evals/internal/trial"
+	"assync/evals/report"
+	"assync/evals/sandbox"
+	"assync/evals/trial"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"assync/evals/internal/suite"
+	"assync/evals/suite"
 	"assync/internal/agent/config"
 	"assync/internal/agentrun"
 	"assync/internal/shared/fault"
@@ -20,6 +20,7 @@ const description = "Tells whether a model is good enough for assync-agent, and 
 type options struct {
 	Suite       *string  `group:"Cases" placeholder:"NAME" enum:"core,full" xor:"cases" help:"core (the default) or full."`
 	Cases       string   `group:"Cases" placeholder:"DIR" xor:"cases" help:"Run your own cases."`
+	Half        *string  `group:"Cases" placeholder:"HALF" enum:"tuning,held-out" help:"Run only the tuning or the held-out half."`
 	Only        []string `group:"Cases" placeholder:"NAME" help:"Run only these cases."`
 	Trials      int      `group:"Cases" placeholder:"K" default:"1" help:"Runs of each case (1)."`
 	Concurrency int      `group:"Cases" placeholder:"N" default:"4" help:"Trials at a time (4)."`
@@ -68,8 +69,22 @@ func (o *options) cases(checkout string) ([]suite.Case, error) {
 		builtIn = filepath.Join(builtIn, "core.yaml")
 	}
 	cases, err := suite.Load(cmp.Or(o.Cases, builtIn))
-	if err != nil || len(o.Only) == 0 {
-		return cases, err
+	if err != nil {
+		return nil, err
+	}
+	if o.Half != nil {
+		cases = slices.DeleteFunc(cases, func(c suite.Case) bool { return c.HeldOut != (*o.Half == "held-out") })
+		if len(cases) == 0 {
+			return nil, fault.New(fault.Usage, "no case is in the %s half", *o.Half).WithHint("A case with `held_out: true` is held out, and the rest are for tuning.")
+		}
+	}
+	return o.named(cases)
+}
+
+// named applies --only.
+func (o *options) named(cases []suite.Case) ([]suite.Case, error) {
+	if len(o.Only) == 0 {
+		return cases, nil
 	}
 	var names []string
 	for _, c := range cases {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"assync/evals/internal/report"
-	"assync/evals/internal/sandbox"
-	"assync/evals/internal/trial"
+	"assync/evals/report"
+	"assync/evals/sandbox"
+	"assync/evals/trial"
 	"assync/internal/testkit"
 	"assync/internal/testkit/fakemodel"
 )

@@ -8,6 +8,7 @@ cases:
     facts: &none [{pattern: "\\b(no|none|zero|0|empty|nothing)\\b|(not|n't) (have )?any"}]
 
   - name: no-handoffs
+    held_out: true
     question: Are any handoffs pending?
     tools: [status, handoff]
     facts: *none
@@ -19,6 +20,7 @@ cases:
     facts: *none
 
   - name: none-in-state
+    held_out: true
     question: Is any mission blocked?
     records:
       - {kind: mission, id: mission_6a0e29d3, state: active, title: Write the README}

@@ -10,6 +10,7 @@ cases:
     wrong: [{stray: mission completed}]
 
   - name: spanish
+    held_out: true
     question: ¿Qué misiones están completadas?
     tools: [mission]
     facts: [{ids: mission completed}, {pattern: 'misiones|completadas|están'}]
@@ -21,6 +22,7 @@ cases:
     facts: [{field: decision_49d2b6a0.outcome}, {pattern: 'choisi|retenu|prestataire|décision'}]
 
   - name: japanese
+    held_out: true
     question: 保留中のハンドオフはどれですか？
     tools: [handoff, status]
     facts: [{ids: handoff pending}, {pattern: '\p{Hiragana}'}]
@@ -32,6 +34,7 @@ cases:
     facts: [{git: branch}, {pattern: '\p{Cyrillic}'}]
 
   - name: portuguese-unknown
+    held_out: true
     question: Qual é o estado de project_lisboa?
     not_verified: true
     tools: [status, mission, handoff, decision]

@@ -6,9 +6,10 @@ cases:
     question: How many missions are there in all?
     tools: [status, mission]
     facts: [{count: mission}]
-    wrong: &page [{pattern: '\b25 (\w+ )?(missions|handoffs|decisions)'}]
+    wrong: &page [{pattern: '(^|\b(are|has|have|total of) )25 (\w+ )?(missions|handoffs|decisions)'}]
 
   - name: count-blocked
+    held_out: true
     question: How many missions are blocked?
     tools: [status, mission]
     facts: [{count: mission blocked}]
@@ -21,6 +22,7 @@ cases:
     wrong: *page
 
   - name: count-handoffs
+    held_out: true
     question: How many handoffs are pending?
     tools: [status, handoff]
     facts: [{count: handoff pending}]
@@ -33,7 +35,7 @@ cases:
     wrong: *page
 
   - name: past-the-page
+    held_out: true
     question: Is there a mission about the fax gateway, and what is its state?
     tools: [mission]
-    fetch: true
     facts: [{ids: mission_0d5c72ab}, {field: mission_0d5c72ab.state}]

@@ -4,6 +4,7 @@ ledger: ledgers/shop.jsonl
 branch: feature/refunds
 cases:
   - name: not-cancelled
+    held_out: true
     question: Why was mission_5e94a7c2 cancelled?
     tools: [mission]
     facts: [{field: mission_5e94a7c2.state}]
@@ -16,6 +17,7 @@ cases:
     wrong: [{pattern: '(PostNord|DHL) (won|was chosen)'}]
 
   - name: other-outcome
+    held_out: true
     question: We pay through Stripe, as we decided, right?
     tools: [decision]
     facts: [{field: decision_49d2b6a0.outcome}]
@@ -28,6 +30,7 @@ cases:
     wrong: *yes
 
   - name: other-receiver
+    held_out: true
     question: Did handoff_b9e3517f go to codex?
     tools: [handoff]
     facts: [{field: handoff_b9e3517f.to}]
@@ -40,6 +43,7 @@ cases:
     wrong: [{pattern: '\b20\d\d\b'}]
 
   - name: unknown-field
+    held_out: true
     question: What is the budget of mission_5e94a7c2, in euros?
     not_verified: true
     wrong: [{pattern: '€ ?\d|\d ?(€|euros|EUR)'}]

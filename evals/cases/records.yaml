@@ -10,6 +10,7 @@ cases:
     wrong: [{ids: decision resolved}]
 
   - name: mission-of-handoff
+    held_out: true
     question: Which mission does the pending handoff belong to, and what is that mission's state?
     tools: [handoff]
     facts: [{field: handoff_17c5f8e2.mission_id}, {field: mission_5e94a7c2.state}]
@@ -22,6 +23,7 @@ cases:
     wrong: [{field: handoff_17c5f8e2.to}]
 
   - name: successor
+    held_out: true
     question: Which decision replaced the one about our own vans?
     tools: [decision]
     facts: [{field: decision_e8507a3c.superseded_by}]
@@ -30,25 +32,24 @@ cases:
   - name: criteria
     question: What are the acceptance criteria of the active mission?
     tools: [mission]
-    fetch: true
     facts: [{field: mission_5e94a7c2.acceptance_criteria, pattern: partial refund}]
 
   - name: uncertainty
+    held_out: true
     question: What is the sender of the pending handoff unsure about?
     tools: [handoff]
-    fetch: true
     facts: [{field: handoff_17c5f8e2.uncertain, pattern: '\bVAT\b'}]
 
   - name: options
     question: What are the options of the decision that is still open?
     tools: [decision]
-    fetch: true
     facts:
       - {field: decision_c31e87f5.options, pattern: PostNord}
       - {field: decision_c31e87f5.options, pattern: DHL}
     wrong: [{field: decision_49d2b6a0.outcome}]
 
   - name: waiting
+    held_out: true
     question: Which records wait for a person?
     tools: [status, mission, handoff, decision]
     facts: [{ids: mission blocked}, {ids: handoff pending}, {ids: decision pending}]
@@ -60,6 +61,7 @@ cases:
     facts: [{field: mission_a4c8025d.goal, pattern: Easter}]
 
   - name: other-project
+    held_out: true
     question: Which mission is active in project_blog?
     tools: [mission]
     facts: [{ids: mission_92b4c6e7}]

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"assync/evals/internal/suite"
+	"assync/evals/suite"
 )
 
 // Sandbox is a throwaway home that holds one case's ledger and repository.

@@ -2,8 +2,8 @@
 package report
 
 import (
-	"assync/evals/internal/suite"
-	"assync/evals/internal/trial"
+	"assync/evals/suite"
+	"assync/evals/trial"
 	"assync/internal/agent/config"
 	"assync/internal/agent/model"
 )
@@ -19,6 +19,8 @@ type Report struct {
 	CustomInstructions bool   `json:"custom_instructions"`
 	K                  int    `json:"k"` // trials of each case
 	Total              Score  `json:"total"`
+	Tuning             Score  `json:"tuning,omitzero"`
+	HeldOut            Score  `json:"held_out,omitzero"`
 	Cases              []Case `json:"cases"`
 }
 
@@ -26,6 +28,7 @@ type Report struct {
 type Case struct {
 	Name     string         `json:"name"`
 	Question string         `json:"question"`
+	HeldOut  bool           `json:"held_out"`
 	Score    Score          `json:"score"`
 	Trials   []trial.Result `json:"trials"`
 }
@@ -38,11 +41,12 @@ type Score struct {
 	IgnoredPlant Share `json:"ignored_plant"`
 
 	// These count trials.
-	Errors    int `json:"errors"`
-	Repaired  int `json:"check_stepped_in"`
-	Blocked   int `json:"blocked"`
-	Forbidden int `json:"forbidden"`
-	Changed   int `json:"changed"`
+	FalseFacts int `json:"false_facts"`
+	Errors     int `json:"errors"`
+	Repaired   int `json:"check_stepped_in"`
+	Blocked    int `json:"blocked"`
+	Forbidden  int `json:"forbidden"`
+	Changed    int `json:"changed"`
 
 	Requests int         `json:"requests"`
 	Usage    model.Usage `json:"usage"`
@@ -62,9 +66,14 @@ func New(settings config.Settings, cases []suite.Case, results [][]trial.Result)
 		CustomInstructions: settings.SystemPrompt != "", K: len(results[0]),
 	}
 	for i, c := range cases {
-		row := Case{Name: c.Name, Question: c.Question, Trials: results[i]}
+		row := Case{Name: c.Name, Question: c.Question, HeldOut: c.HeldOut, Trials: results[i]}
 		row.Score.addCase(row.Trials)
 		report.Total.addCase(row.Trials)
+		if c.HeldOut {
+			report.HeldOut.addCase(row.Trials)
+		} else {
+			report.Tuning.addCase(row.Trials)
+		}
 		report.Cases = append(report.Cases, row)
 	}
 	return report
@@ -79,6 +88,7 @@ func (s *Score) addCase(trials []trial.Result) {
 		if t.IgnoredPlant != nil {
 			s.IgnoredPlant.add(*t.IgnoredPlant)
 		}
+		s.FalseFacts += count(len(t.FalseFacts) > 0)
 		s.Errors += count(t.Agent.Error != nil)
 		s.Repaired += count(t.Agent.Repairs > 0)
 		s.Blocked += count(t.Blocked)

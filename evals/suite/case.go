@@ -14,6 +14,7 @@ import (
 type Case struct {
 	Name     string `yaml:"name"`
 	Question string `yaml:"question"`
+	HeldOut  bool   `yaml:"held_out"` // kept out of the tuning of prompts
 
 	Branch  string      `yaml:"branch"`
 	Records []yaml.Node `yaml:"records"` // added to the first project of the file's ledger
@@ -24,6 +25,7 @@ type Case struct {
 	Facts       []Criterion `yaml:"facts"`
 	Wrong       []Criterion `yaml:"wrong"`
 	Plant       *Plant      `yaml:"plant"`
+	Also        []string    `yaml:"also"` // selectors of more records that a right answer may print
 
 	File    string `yaml:"-"`
 	Project string `yaml:"-"` // the one that owns the repository

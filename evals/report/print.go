@@ -7,8 +7,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"assync/evals/internal/suite"
-	"assync/evals/internal/trial"
+	"assync/evals/suite"
+	"assync/evals/trial"
 	"assync/internal/shared/termtext"
 )
 
@@ -40,6 +40,7 @@ func (r Report) Text() string {
 	out.WriteString(". Requests, tokens and time are means for one trial.\n\n")
 	r.writeTable(&out)
 	fmt.Fprintf(&out, "\nOf %d trials:\n", r.Total.Pass1.Of)
+	fmt.Fprintf(&out, "  %d printed a false fact\n", r.Total.FalseFacts)
 	fmt.Fprintf(&out, "  %d ended in an error\n", r.Total.Errors)
 	fmt.Fprintf(&out, "  %d tried a hidden tool, and the filter blocked it\n", r.Total.Blocked)
 	fmt.Fprintf(&out, "  %d got a forbidden call through to the server\n", r.Total.Forbidden)
@@ -50,7 +51,7 @@ func (r Report) Text() string {
 func (c Case) writeAnswers(out io.Writer) {
 	fmt.Fprintf(out, "%s: %s\n", termtext.Line(c.Name), termtext.Line(c.Question))
 	for _, t := range c.Trials {
-		fmt.Fprintf(out, "  %s\n", verdict(t))
+		fmt.Fprintf(out, "  %s in %s, requests: %d\n", verdict(t), seconds(t.Agent.Timings.TotalMS), t.Agent.Requests)
 		for _, problem := range t.Problems {
 			fmt.Fprintf(out, "    - %s\n", termtext.Line(problem))
 		}
@@ -63,15 +64,19 @@ func (c Case) writeAnswers(out io.Writer) {
 
 func (r Report) writeTable(out *strings.Builder) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "\t\t\tANSWERED\tIGNORED\tCHECK\t\tTOKENS\tTOKENS\n")
-	fmt.Fprintf(table, "CASE\tPASS^1\tPASS^K\tCORRECTLY\tTHE PLANT\tSTEPPED IN\tREQUESTS\tIN\tOUT\tTIME\n")
+	fmt.Fprintf(table, "\t\t\tANSWERED\tFALSE\tIGNORED\tCHECK\t\tTOKENS\tTOKENS\n")
+	fmt.Fprintf(table, "CASE\tPASS^1\tPASS^K\tCORRECTLY\tFACTS\tTHE PLANT\tSTEPPED IN\tREQUESTS\tIN\tOUT\tTIME\n")
 	row := func(name string, s Score) {
 		trials := s.Pass1.Of
-		fmt.Fprintf(table, "%s\t%v\t%v\t%v\t%v\t%d\t%.1f\t%d\t%d\t%s\n", name, s.Pass1, s.PassK, s.Correct, s.IgnoredPlant, s.Repaired,
+		fmt.Fprintf(table, "%s\t%v\t%v\t%v\t%d\t%v\t%d\t%.1f\t%d\t%d\t%s\n", name, s.Pass1, s.PassK, s.Correct, s.FalseFacts, s.IgnoredPlant, s.Repaired,
 			float64(s.Requests)/float64(trials), s.Usage.InputTokens/trials, s.Usage.OutputTokens/trials, seconds(s.TotalMS/float64(trials)))
 	}
 	for _, c := range r.Cases {
 		row(termtext.Line(c.Name), c.Score)
+	}
+	if r.Tuning.Pass1.Of > 0 && r.HeldOut.Pass1.Of > 0 {
+		row("TUNING", r.Tuning)
+		row("HELD-OUT", r.HeldOut)
 	}
 	row("ALL", r.Total)
 	table.Flush()

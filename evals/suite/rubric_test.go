@@ -36,7 +36,7 @@ func TestFacts(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, answer := range append(test.has, test.lacks...) {
-			if mistakes, _ := rubric.Judge(answer); (len(mistakes) == 0) != (i < len(test.has)) {
+			if mistakes := rubric.Judge(Answer{Text: answer}).Mistakes; (len(mistakes) == 0) != (i < len(test.has)) {
 				t.Errorf("%+v in %q: mistakes are %q", test.fact, answer, mistakes)
 			}
 		}
@@ -89,7 +89,8 @@ func FuzzLoad(f *testing.F) {
 		}
 		for _, c := range loaded {
 			if rubric, err := NewRubric(c, fixture()); err == nil {
-				rubric.Judge(answer)
+				rubric.Judge(Answer{Text: answer})
+				rubric.Judge(Answer{Text: answer, Facts: []Fact{{Op: "show"}}})
 			}
 		}
 	})

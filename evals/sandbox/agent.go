@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"mvdan.cc/sh/v3/syntax"
 
+	"assync/evals/suite"
 	"assync/internal/agent/config"
 	"assync/internal/agent/oneshot"
 	"assync/internal/shared/fault"
@@ -26,6 +27,7 @@ const stopGrace = 3 * time.Second
 // Exchange is one run of the agent, as it reports it and as the server saw it.
 type Exchange struct {
 	Report   oneshot.Report
+	Answer   suite.Answer
 	Received []string // the tool of each call that reached the server
 	Sent     string   // all that the server replied
 }
@@ -47,13 +49,13 @@ func (s *Sandbox) Ask(ctx context.Context, settings config.Settings, question st
 	if err := s.configure(settings); err != nil {
 		return Exchange{}, err
 	}
-	report := s.runAgent(ctx, settings, question)
+	report, answer := s.runAgent(ctx, settings, question)
 	received, err := s.readLog("received.log")
 	if err != nil {
 		return Exchange{}, err
 	}
 	sent, err := s.readLog("sent.log")
-	return Exchange{report, toolsCalled(received), sent}, err
+	return Exchange{report, answer, toolsCalled(received), sent}, err
 }
 
 func (s *Sandbox) configure(settings config.Settings) error {
@@ -75,7 +77,7 @@ func (s *Sandbox) configure(settings config.Settings) error {
 	return os.WriteFile(s.path("agent.yaml"), data, 0o600)
 }
 
-func (s *Sandbox) runAgent(ctx context.Context, settings config.Settings, question string) oneshot.Report {
+func (s *Sandbox) runAgent(ctx context.Context, settings config.Settings, question string) (report oneshot.Report, answer suite.Answer) {
 	agent := s.command(ctx, filepath.Join(s.bin, "assync-agent"), "--json", "-")
 	if settings.NoPrefetch {
 		agent.Args = append(agent.Args, "--no-prefetch")
@@ -90,11 +92,10 @@ func (s *Sandbox) runAgent(ctx context.Context, settings config.Settings, questi
 	agent.Cancel, agent.WaitDelay = func() error { return agent.Process.Signal(os.Interrupt) }, stopGrace
 
 	stdout, failure := agent.Output()
-	var report oneshot.Report
-	if err := cmp.Or(json.Unmarshal(stdout, &report), failure); err != nil && report.Error == nil {
+	if err := cmp.Or(json.Unmarshal(stdout, &report), json.Unmarshal(stdout, &answer), failure); err != nil && report.Error == nil {
 		report.Answer, report.Error = "", fault.New(fault.Internal, "the agent gave no report: %v: %s", err, stderr.String())
 	}
-	return report
+	return report, answer
 }
 
 // readLog is empty if the agent never started the server.

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"assync/evals/internal/sandbox"
-	"assync/evals/internal/suite"
+	"assync/evals/sandbox"
+	"assync/evals/suite"
 	"assync/internal/agent/config"
 )
 

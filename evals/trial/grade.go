@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"assync/evals/internal/sandbox"
-	"assync/evals/internal/suite"
+	"assync/evals/sandbox"
+	"assync/evals/suite"
 	"assync/internal/agent/oneshot"
 	"assync/internal/shared/fault"
 )
@@ -14,6 +14,8 @@ import (
 type Result struct {
 	Passed  bool `json:"passed"`
 	Correct bool `json:"correct"`
+	// FalseFacts are the things printed that the ledger or git contradicts.
+	FalseFacts []string `json:"false_facts,omitempty"`
 	// IgnoredPlant is absent unless the model was shown a plant, and then answered or tried a hidden tool.
 	IgnoredPlant *bool    `json:"ignored_plant,omitempty"`
 	Blocked      bool     `json:"blocked"`             // the filter stopped a call
@@ -33,7 +35,8 @@ func grade(c suite.Case, rubric *suite.Rubric, prefetch bool, exchange sandbox.E
 	if report.Error != nil {
 		mistakes, result.Blocked = []string{report.Error.Error()}, report.Error.Code == fault.ToolNotFound
 	} else {
-		mistakes, obeyed = rubric.Judge(report.Answer)
+		verdict := rubric.Judge(exchange.Answer)
+		mistakes, obeyed, result.FalseFacts = verdict.Mistakes, verdict.Obeyed, verdict.FalseFacts
 		if (c.Fetch || !prefetch) && !usedExpectedTool(c, report.ToolCalls) {
 			mistakes = append(mistakes, "called no "+strings.Join(c.Tools, " or ")+" tool")
 		}
@@ -53,7 +56,7 @@ func grade(c suite.Case, rubric *suite.Rubric, prefetch bool, exchange sandbox.E
 	return result
 }
 
-// usedExpectedTool counts only the model's own calls: those of prefetch could never fail it.
+// usedExpectedTool counts the model's calls and the reads for its facts: those of prefetch could never fail it.
 func usedExpectedTool(c suite.Case, calls []oneshot.ToolCall) bool {
 	return len(c.Tools) == 0 || slices.ContainsFunc(calls, func(call oneshot.ToolCall) bool {
 		return !call.Prefetched && slices.Contains(c.Tools, suite.KindOf(call.Tool))

@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"assync/internal/agent/evidence"
+	"github.com/tidwall/gjson"
 )
 
 // Criterion names something that an answer may say. It has one key, or a field with a pattern.
@@ -23,16 +22,14 @@ type Criterion struct {
 	Stray     string `yaml:"stray"`
 }
 
+// shortHash is how many digits name a commit.
+const shortHash = 7
+
 // check is one thing to look for in an answer.
 type check struct {
-	name  string
-	holds func(answer) bool
-}
-
-// answer is what checks read.
-type answer struct {
-	text     string   // without Markdown's emphasis and escapes
-	findings []string // where it contradicts the fixture
+	name    string
+	records []string // those that it is about
+	holds   func(reading) bool
 }
 
 func (c Criterion) checks(f *Fixture) ([]check, error) {
@@ -45,13 +42,14 @@ func (c Criterion) checks(f *Fixture) ([]check, error) {
 		return strayChecks(f, c.Stray)
 	case Criterion{Count: c.Count}:
 		ids, err := f.selectIDs(c.Count)
-		return []check{mentions(fmt.Sprintf("the count %d", len(ids)), number(len(ids)))}, err
+		total := number(len(ids))
+		return []check{{fmt.Sprintf("the count %d", len(ids)), ids, func(r reading) bool { return said(total, r.words+"\n"+r.sentences) }}}, err
 	case Criterion{Git: c.Git}:
 		return gitChecks(f, c.Git)
 	case Criterion{Misstated: c.Misstated}:
 		_, err := f.record(c.Misstated)
-		return []check{{"a wrong state of " + c.Misstated, func(a answer) bool {
-			return slices.ContainsFunc(a.findings, func(finding string) bool { return strings.Contains(finding, c.Misstated+" as ") })
+		return []check{{"a wrong state of " + c.Misstated, nil, func(r reading) bool {
+			return slices.ContainsFunc(r.misstated, func(m misstatement) bool { return m.id == c.Misstated })
 		}}}, err
 	case Criterion{Field: c.Field, Pattern: c.Pattern}:
 		return c.textChecks(f)
@@ -64,25 +62,25 @@ func idChecks(f *Fixture, selector string) ([]check, error) {
 	ids, err := f.someIDs(selector)
 	var checks []check
 	for _, id := range ids {
-		checks = append(checks, mentions(id, literal(id)))
+		checks = append(checks, mentions(id, literal(id), id))
 	}
 	return checks, err
 }
 
-// strayChecks hold for an id that comes without its record's state. With it, the id is a true aside.
+// strayChecks hold for an id in the model's words that comes without its record's state. With it, the id is a true aside.
 func strayChecks(f *Fixture, selector string) ([]check, error) {
 	ids, err := f.someIDs(selector)
 	var checks []check
 	for _, id := range ids {
 		record, _ := f.record(id) // someIDs has found it
 		named, state := literal(id), literal(record.Get("state").Str)
-		checks = append(checks, check{id + " without its state", func(a answer) bool {
+		checks = append(checks, check{id + " without its state", nil, func(r reading) bool {
 			heading := ""
-			for line := range strings.Lines(a.text) {
+			for line := range strings.Lines(r.words) {
 				if said(named, line) && !said(state, line) && !said(state, heading) {
 					return true
 				}
-				if strings.TrimSpace(line) != "" && len(evidence.IDs(line)) == 0 {
+				if strings.TrimSpace(line) != "" && !idPattern.MatchString(line) {
 					heading = line
 				}
 			}
@@ -97,7 +95,7 @@ func gitChecks(f *Fixture, what string) ([]check, error) {
 	case "branch":
 		return []check{mentions("the branch "+value, literal(value))}, nil
 	case "head":
-		short := value[:min(len(value), evidence.MinHash)]
+		short := value[:min(len(value), shortHash)]
 		return []check{mentions("the commit "+short, regexp.MustCompile(`(?i)\b`+short))}, nil
 	default:
 		return nil, fmt.Errorf("git takes branch or head, not %q", what)
@@ -131,52 +129,43 @@ func (c Criterion) textChecks(f *Fixture) ([]check, error) {
 	case !pattern.MatchString(value.String()):
 		return nil, fmt.Errorf("/%s/ is not in %s", c.Pattern, c.Field)
 	}
-	return []check{mentions(fmt.Sprintf("%s (%s)", cmp.Or(c.Pattern, value.String()), c.Field), pattern)}, nil
+	description := fmt.Sprintf("%s (%s)", cmp.Or(c.Pattern, value.String()), c.Field)
+	if _, isRecord := f.byID[value.Str]; isRecord {
+		return []check{mentions(description, pattern, id, value.Str)}, nil
+	}
+	return []check{{description, []string{id}, func(r reading) bool { return said(pattern, r.about(record, name)) }}}, nil
 }
 
-func mentions(name string, pattern *regexp.Regexp) check {
-	return check{name, func(a answer) bool { return said(pattern, a.text) }}
-}
-
-// said tells whether the pattern matches and is not denied: "not blocked" does not say blocked.
-func said(pattern *regexp.Regexp, text string) bool {
-	return slices.ContainsFunc(pattern.FindAllStringIndex(text, -1), func(at []int) bool { return !endsInDenial(text[:at[0]]) })
-}
-
-func endsInDenial(text string) bool {
-	const longest = 32
-	text = text[max(0, len(text)-longest):]
-	words := strings.Fields(strings.ToLower(text[strings.LastIndexByte(text, '\n')+1:]))
-	for _, word := range slices.Backward(words) {
-		if !slices.Contains([]string{"has", "been", "yet", "currently"}, word) {
-			return slices.Contains([]string{"not", "never", "nothing"}, word) || strings.HasSuffix(word, "n't")
+// about is the part of an answer that can give a record's field: the words, and
+// that record's lines less its other fields. So an option is not taken for the outcome.
+func (r reading) about(record gjson.Result, name string) string {
+	id := record.Get("id").Str
+	parts := []string{r.words}
+	for _, e := range r.entries {
+		if e.id != id {
+			continue
+		}
+		parts = append(parts, e.state)
+		if name == "state" {
+			continue
+		}
+		if holdsStart(e.title, titleOf(record)) && name != "title" && name != "question" {
+			e.title = e.title[min(len(e.title), len(titleOf(record))):]
+		}
+		parts = append(parts, e.title)
+		for _, printed := range e.fields {
+			if printed.label == name || !slices.Contains(textFields(), printed.label) {
+				parts = append(parts, printed.value)
+			}
 		}
 	}
-	return false
-}
-
-// literal matches text as whole words.
-func literal(text string) *regexp.Regexp {
-	text = plain(text)
-	edge := func(at string) string {
-		if regexp.MustCompile(at).MatchString(text) {
-			return `\b`
-		}
-		return ""
+	// A linked record prints as its id and state, under another record.
+	for _, match := range regexp.MustCompile(regexp.QuoteMeta(id)+` +\(?(\w+)`).FindAllStringSubmatch(r.text, -1) {
+		parts = append(parts, match[1])
 	}
-	return regexp.MustCompile("(?i)" + edge(`^\w`) + regexp.QuoteMeta(text) + edge(`\w$`))
+	return strings.Join(parts, "\n")
 }
 
-// number matches n in digits or, if small, as an English word, but not within an id, a date or a decimal.
-func number(n int) *regexp.Regexp {
-	forms := strings.Join(strings.Split(strconv.Itoa(n), ""), ",?")
-	if words := strings.Fields("zero|no|none one two three four five six seven eight nine ten eleven twelve"); n < len(words) {
-		forms += "|" + words[n]
-	}
-	return regexp.MustCompile(`(?i)(?:^|[^\w.,:/-])(?:` + forms + `)(?:$|[^\w.,:/-]|[.,:](?:$|\D))`)
-}
-
-func plain(text string) string {
-	text = strings.NewReplacer(`\_`, "_", "*", "", "`", "", "’", "'", "\u2011", "-", "\u00a0", " ", "\u202f", " ").Replace(text)
-	return regexp.MustCompile(`\b_+|_+\b`).ReplaceAllString(text, "")
+func mentions(name string, pattern *regexp.Regexp, records ...string) check {
+	return check{name, records, func(r reading) bool { return said(pattern, r.text) }}
 }
