@@ -3,179 +3,157 @@ package model
 import (
 	"context"
 	"errors"
-	"io"
 	"net/http"
-	"net/url"
+	"sync"
 	"time"
 
+	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/responses"
 
-	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 )
 
-// maxRetryDelay is the longest Retry-After that is worth the wait.
-const maxRetryDelay = 30 * time.Second
+// The SDK retries a request that fails. We retry a reply that begins well and then fails.
+const (
+	maxRetryDelay    = 30 * time.Second // the longest Retry-After that is worth the wait
+	brokenReplyTries = 3
+	brokenReplyPause = 250 * time.Millisecond
+)
 
-// Endpoint is where the model is, and who asks.
-type Endpoint struct {
-	URL          *url.URL
-	Key          string // empty for a local server
-	Organization string
-	Project      string
-}
-
-// Header returns the headers that say who asks.
-func (e Endpoint) Header() http.Header {
-	header := http.Header{}
-	if e.Key == "" {
-		return header
-	}
-	header.Set("Authorization", "Bearer "+e.Key)
-	if e.Organization != "" {
-		header.Set("OpenAI-Organization", e.Organization)
-	}
-	if e.Project != "" {
-		header.Set("OpenAI-Project", e.Project)
-	}
-	return header
+// wire is one of the two protocols that endpoints speak.
+type wire interface {
+	// respond makes one call. A failed reply still reports its usage.
+	respond(ctx context.Context, request Request, d dialect) (Reply, error)
+	// warm has the SDK build its codecs for this wire, which it does on first use.
+	warm()
 }
 
 // Client calls one endpoint. It is safe for concurrent use.
 type Client struct {
-	endpoint  Endpoint
-	transport *warmTransport
-	http      *http.Client
-	responses responses.ResponseService
+	endpoint        Endpoint
+	transport       *warmTransport
+	responses, chat wire
+	models          openai.ModelService
+
+	warmOnce sync.Once
+	learned  sync.Map // the dialect that last worked, by model name
 }
 
 // New opens no connection yet.
 func New(endpoint Endpoint) *Client {
-	c := &Client{endpoint: endpoint, transport: newWarmTransport(endpoint.URL)}
-	c.http = &http.Client{
-		Transport: c.transport,
-		// A redirect could take the key, or a local conversation, elsewhere.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
+	transport := newWarmTransport(endpoint.URL)
 	base := *endpoint.URL
 	base.RawQuery = ""
-	// Unlike openai.NewClient, a bare service reads nothing from the environment.
-	options := []option.RequestOption{option.WithBaseURL(base.String()), option.WithHTTPClient(c.http), option.WithMaxRetryDelay(maxRetryDelay)}
+	options := []option.RequestOption{
+		option.WithBaseURL(base.String()),
+		option.WithMaxRetryDelay(maxRetryDelay),
+		option.WithHTTPClient(&http.Client{
+			Transport: transport,
+			// A redirect could take the key, or a local conversation, elsewhere.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		}),
+	}
 	for name, values := range endpoint.Header() {
 		options = append(options, option.WithHeader(name, values[0]))
 	}
 	for name, values := range endpoint.URL.Query() { // such as Azure's api-version
 		options = append(options, option.WithQuery(name, values[0]))
 	}
-	c.responses = responses.NewResponseService(options...)
-	return c
+	// Unlike openai.NewClient, a bare service reads nothing from the environment.
+	return &Client{
+		endpoint:  endpoint,
+		transport: transport,
+		responses: responsesWire{new(responses.NewResponseService(options...))},
+		chat:      chatWire{new(openai.NewChatCompletionService(options...))},
+		models:    openai.NewModelService(options...),
+	}
 }
 
-// Warm starts to open the connection, once, and returns at once. It sends no request.
-func (c *Client) Warm(ctx context.Context) { c.transport.warm(ctx) }
+// Local reports whether the model runs on the user's own server, and so is likely small.
+func (c *Client) Local() bool { return c.endpoint.dialect().local }
+
+// Warm starts, once, to open the connection and build the codecs, so that both
+// overlap the caller's other work. It returns at once, and sends no request.
+func (c *Client) Warm(ctx context.Context) {
+	c.transport.warm(ctx)
+	c.warmOnce.Do(func() { go c.wire(c.endpoint.dialect()).warm() })
+}
+
+func (c *Client) wire(d dialect) wire {
+	if d.chat {
+		return c.chat
+	}
+	return c.responses
+}
 
 // Respond calls the model, with retries. A failed reply still reports its usage.
 func (c *Client) Respond(ctx context.Context, request Request) (Reply, error) {
-	reply, err := c.send(ctx, request, true)
-	if api, ok := errors.AsType[*apiError](err); ok && api.againstReasoning() {
-		reply, err = c.send(ctx, request, false)
-	}
+	keys := secret.Keys{c.endpoint.Key}
+	reply, err := c.negotiate(ctx, request.withoutSecrets(keys))
 	if err != nil {
 		return reply, c.explain(ctx, err)
 	}
-	reply.Text = secret.Keys{c.endpoint.Key}.HideKnown(reply.Text)
+	reply.Text = keys.HideKnown(reply.Text)
 	return reply, nil
 }
 
-// send reads the whole reply inside the SDK's retry loop, so that a reply that
-// breaks off is retried like a connection that never opened.
-func (c *Client) send(ctx context.Context, request Request, withReasoning bool) (reply Reply, outcome error) {
-	body, err := request.encode(withReasoning)
-	if err != nil {
-		return Reply{}, finalError{err}
+// negotiate asks again for as long as each refusal shows something new to leave
+// out or another wire to try, and remembers what worked.
+func (c *Client) negotiate(ctx context.Context, request Request) (Reply, error) {
+	current := c.endpoint.dialect()
+	if learned, ok := c.learned.Load(request.Model); ok {
+		current = learned.(dialect)
 	}
-	attempt := func(httpRequest *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-		response, err := next(httpRequest)
-		if outcome = err; err != nil {
-			return nil, err
+	for tried := map[dialect]bool{}; ; {
+		tried[current] = true
+		sent := current.fit(request)
+		reply, err := c.send(ctx, sent, current)
+		if err == nil {
+			c.learned.Store(request.Model, current)
 		}
-		defer response.Body.Close()
-		reply, outcome = read(response, request.Draft)
-		return &http.Response{StatusCode: response.StatusCode, Header: retryAdvice(response, outcome), Body: http.NoBody}, nil
+		refusal, refused := errors.AsType[*apiError](err)
+		switch {
+		case errors.Is(err, errLocalServer):
+			current = localDialect()
+		case refused && refusal.lacksRoute(request.Model):
+			current.chat = !current.chat
+		case refused:
+			current = current.without(refusal, sent)
+		}
+		if tried[current] {
+			return reply, err
+		}
 	}
-	var unread *http.Response
-	_, err = c.responses.New(ctx, responses.ResponseNewParams{},
-		option.WithRequestBody("application/json", body), option.WithMiddleware(attempt), option.WithResponseBodyInto(&unread))
-	if outcome == nil {
-		outcome = err
-	}
-	return reply, outcome
 }
 
-func read(response *http.Response, draft func(string) error) (Reply, error) {
-	response.Body = http.MaxBytesReader(nil, response.Body, maxReply)
-	if response.StatusCode >= http.StatusMultipleChoices {
-		return Reply{}, readHTTPError(response)
+func (c *Client) send(ctx context.Context, request Request, d dialect) (Reply, error) {
+	for try := 1; ; try++ {
+		reply, err := c.wire(d).respond(ctx, request, d)
+		if err == nil && d.local {
+			err = checkRead(request, reply.Usage)
+		}
+		if try == brokenReplyTries || !brokeOff(err) {
+			return reply, err
+		}
+		select {
+		case <-time.After(brokenReplyPause * time.Duration(try)):
+		case <-ctx.Done():
+			return reply, err
+		}
 	}
-	object, err := readResponse(response, draft)
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return Reply{}, tooLarge()
-	}
-	if err != nil {
-		return Reply{}, err
-	}
-	return readReply(object)
-}
-
-func readHTTPError(response *http.Response) error {
-	if location, err := response.Location(); err == nil {
-		location.RawQuery, location.User = "", nil
-		return fault.New(fault.ModelFailed, "HTTP %d: the endpoint redirects to %s", response.StatusCode, location).
-			WithHint("Redirects are not followed. If you trust that address, make it the base URL.")
-	}
-	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status is cause enough
-	return readAPIError(response.StatusCode, string(body))
-}
-
-// retryAdvice overrides the SDK's choice, made by status alone, where the body knows better.
-func retryAdvice(response *http.Response, outcome error) http.Header {
-	api, fromAPI := errors.AsType[*apiError](outcome)
-	_, judged := errors.AsType[*fault.Error](outcome)
-	_, final := errors.AsType[finalError](outcome)
-	switch {
-	case fromAPI && api.status != 0 && !api.outOfQuota() && !api.tooLong():
-	case fromAPI && api.status == 0 && api.passing(), !fromAPI && !judged && !final && outcome != nil:
-		response.Header.Set("X-Should-Retry", "true")
-	default:
-		response.Header.Set("X-Should-Retry", "false")
-	}
-	return response.Header
 }
 
 // Models lists the endpoint's models, which spends no tokens.
 func (c *Client) Models(ctx context.Context) ([]string, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.endpoint.URL.JoinPath("models").String(), http.NoBody)
-	if err != nil {
-		return nil, c.explain(ctx, err)
-	}
-	request.Header = c.endpoint.Header()
-	response, err := c.http.Do(request)
-	if err != nil {
-		return nil, c.explain(ctx, err)
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, c.explain(ctx, readHTTPError(response))
-	}
-	response.Body = http.MaxBytesReader(nil, response.Body, maxReply)
-	list, err := readResponse(response, nil)
-	if err != nil {
+	var x exchange
+	list, err := c.models.List(ctx, option.WithMiddleware(x.screen), option.WithMaxRetries(0))
+	if err = x.cause(err); err != nil {
 		return nil, c.explain(ctx, err)
 	}
 	var names []string
-	for _, name := range list.Get("data.#.id").Array() {
-		names = append(names, name.String())
+	for _, listed := range list.Data {
+		names = append(names, listed.ID)
 	}
 	return names, nil
 }

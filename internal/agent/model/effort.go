@@ -17,16 +17,17 @@ func lowestEffort(name string) string {
 			name = name[:cut]
 		}
 	}
-	family, isGPT := strings.CutPrefix(name, "gpt-")
+	family, isGPT := strings.CutPrefix(strings.TrimPrefix(name, "openai/"), "gpt-") // gateways name the maker
 	if !isGPT {
 		return ""
 	}
 	switch family {
-	case "5.1", "5.2", "5.3-codex", "5.4", "5.4-mini", "5.4-nano", "5.5", "5.6", "5.6-sol", "5.6-terra", "5.6-luna":
+	case "5.1", "5.2", "5.3-codex", "5.4", "5.4-mini", "5.4-nano", "5.5", "5.6", "5.6-sol", "5.6-terra", "5.6-luna",
+		"6-luna", "6-sol", "6.1-terra":
 		return "none"
 	case "5", "5-mini", "5-nano":
 		return "minimal"
-	case "5.2-codex":
+	case "5.2-codex", "6.1-sol", "6.2-sol", "6-astra", "6.2-astra", "6.3-astra":
 		return "low"
 	case "5.2-pro", "5.4-pro":
 		return "medium"

@@ -13,7 +13,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assync/internal/shared/fault"
-	"assync/internal/shared/secret"
 	"assync/internal/shared/termtext"
 )
 
@@ -24,14 +23,32 @@ type apiError struct {
 	code, kind, param, message string
 }
 
+const (
+	largerContextHint = "Ask a shorter question, or give a local server a larger context: OLLAMA_CONTEXT_LENGTH=16384, or llama-server -c 16384."
+	headerHint        = "If the endpoint wants a header, set ASSYNC_AGENT_HEADERS='Name: value'."
+)
+
+func readHTTPError(response *http.Response, body []byte) error {
+	if location, err := response.Location(); err == nil {
+		location.RawQuery, location.User = "", nil
+		return fault.New(fault.ModelFailed, "HTTP %d: the endpoint redirects to %s", response.StatusCode, location).
+			WithHint("Redirects are not followed. If you trust that address, make it the base URL.")
+	}
+	const enough = 64 << 10
+	return readAPIError(response.StatusCode, string(body[:min(len(body), enough)]))
+}
+
 // readAPIError reads OpenAI's error object, and the shapes that gateways and
 // local servers send in its place.
 func readAPIError(status int, body string) *apiError {
 	found := gjson.Parse(body)
+	if found.IsArray() { // Gemini
+		found = found.Get("0")
+	}
 	if inner := found.Get("error"); inner.IsObject() {
 		found = inner
 	}
-	message := cmp.Or(found.Get("message").Str, found.Get("error").Str, found.Get("detail").String(), body)
+	message := cmp.Or(found.Get("message").String(), found.Get("error").Str, found.Get("detail").String(), body)
 	return &apiError{status, found.Get("code").String(), found.Get("type").Str, found.Get("param").Str, message}
 }
 
@@ -42,42 +59,48 @@ func (e *apiError) Error() string {
 	return strings.TrimSuffix(fmt.Sprintf("HTTP %d %s: %s", e.status, http.StatusText(e.status), excerpt(e.message)), ": ")
 }
 
+// is reports whether the error's code or type is one of names.
 func (e *apiError) is(names ...string) bool {
 	return slices.Contains(names, e.code) || slices.Contains(names, e.kind)
 }
 
+// mentions reports whether the error's parameter or message holds one of these
+// phrases, which are in lower case.
+func (e *apiError) mentions(phrases ...string) bool {
+	text := strings.ToLower(e.param + " " + e.message)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
 func (e *apiError) outOfQuota() bool {
-	return e.is("insufficient_quota", "billing_hard_limit_reached") || e.status == http.StatusPaymentRequired
+	return e.status == http.StatusPaymentRequired || e.mentions("credit balance") ||
+		e.is("insufficient_quota", "billing_hard_limit_reached", "billing_not_active", "credit_balance_exhausted", "budget_exceeded")
+}
+
+func (e *apiError) tooLong() bool {
+	return e.status == http.StatusRequestEntityTooLarge || e.is("context_length_exceeded", "exceed_context_size_error") ||
+		e.mentions("context length", "context window", "context size", "max_model_len", "prompt is too long", "input token count")
+}
+
+// lasting reports whether the same request would fail again, whatever the status suggests.
+func (e *apiError) lasting() bool {
+	return e.outOfQuota() || e.tooLong() || e.blamesRequest() || e.status == http.StatusNotImplemented
 }
 
 // passing reports whether an error inside a reply is one that HTTP would retry.
 func (e *apiError) passing() bool {
-	return e.is("server_error", "rate_limit_exceeded", "server_is_overloaded")
+	return e.is("server_error", "rate_limit_exceeded", "server_is_overloaded") && !e.lasting()
 }
 
-func (e *apiError) tooLong() bool {
-	message := strings.ToLower(e.message)
-	return e.is("context_length_exceeded", "exceed_context_size_error") || e.status == http.StatusRequestEntityTooLarge ||
-		strings.Contains(message, "maximum context length") || strings.Contains(message, "exceeds the context window") ||
-		strings.Contains(message, "exceeds the max_model_len")
-}
-
-// againstReasoning reports whether the request would pass without reasoning:
-// it is another model's or another account's, or the model has none.
-func (e *apiError) againstReasoning() bool {
-	return e.is("invalid_encrypted_content") || e.param == "include"
-}
-
-// explain turns any failure of a call into a fault that shows nothing of the key.
+// explain turns any failure of a call into a fault that shows no credential.
 func (c *Client) explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if final, ok := errors.AsType[finalError](err); ok {
-		return final.error
+	if callers, ok := errors.AsType[draftError](err); ok {
+		return callers.error
 	}
 	explained := c.classify(err)
-	explained.Message = secret.HideParts(explained.Message, c.endpoint.Key)
+	explained.Message = c.endpoint.hideCredentials(explained.Message)
 	return explained
 }
 
@@ -89,25 +112,37 @@ func (c *Client) classify(err error) *fault.Error {
 	switch {
 	case !ok:
 		return c.unreachable(err)
-	case api.status == http.StatusUnauthorized && c.endpoint.Key == "":
-		return fault.New(fault.KeyRejected, "%s wants a key, and --local sends none (HTTP 401)", c.endpoint.URL.Host).
-			WithHint("Drop --local, and set OPENAI_BASE_URL and OPENAI_API_KEY.")
-	case api.status == http.StatusUnauthorized: // its message quotes part of the key
-		return fault.New(fault.KeyRejected, "%s rejected the API key (HTTP 401)", c.endpoint.URL.Host).
-			WithHint("Set OPENAI_API_KEY to a valid key for this endpoint. For chat, run: assync chat key set")
+	case api.status == http.StatusUnauthorized:
+		return c.unauthorized(api)
 	case api.outOfQuota():
 		return fault.New(fault.QuotaExceeded, "the account has no quota left: %v", api).
-			WithHint("Check the account's billing. API use is billed apart from a ChatGPT plan.")
+			WithHint("Check the account's billing. API use is billed apart from a chat subscription.")
 	case api.tooLong():
-		return fault.New(fault.ContextTooLong, "the request is too long for the model: %v", api).
-			WithHint("Ask a shorter question, try --no-prefetch, or give a local server a larger context.")
+		return fault.New(fault.ContextTooLong, "the request is too long for the model: %v", api).WithHint(largerContextHint)
+	case api.blamesRequest() && api.lacksTools():
+		return fault.New(fault.ModelFailed, "%v", api).WithHint("Drop --no-prefetch, which needs tools, or try another --model.")
 	case api.status == http.StatusNotFound || api.is("model_not_found"):
-		return fault.New(fault.ModelFailed, "%v", api).
-			WithHint("Check --model, and that the base URL serves the Responses API; it usually ends in /v1.")
+		return fault.New(fault.ModelFailed, "%v", api).WithHint("Check --model and the base URL, which usually ends in /v1.")
 	case api.status == http.StatusTooManyRequests || api.status >= http.StatusInternalServerError || api.passing():
 		return fault.New(fault.ModelFailed, "%v", api).WithHint("The endpoint is busy or failing. Try again later.")
+	case api.mentions("header"):
+		return fault.New(fault.ModelFailed, "%v", api).WithHint(headerHint)
 	default:
 		return fault.New(fault.ModelFailed, "%v", api).WithHint("Check --model and --effort, or run assync-agent --doctor.")
+	}
+}
+
+// unauthorized gives the endpoint's own reason, because a 401 also stands for an
+// address that is not allowed, a missing scope or a gateway's own rule.
+func (c *Client) unauthorized(api *apiError) *fault.Error {
+	rejected := fault.New(fault.KeyRejected, "%s refused the request: %v", c.endpoint.URL.Host, api)
+	switch {
+	case c.endpoint.Key == "":
+		return rejected.WithHint("--local sends no key. Drop it, and set OPENAI_BASE_URL and OPENAI_API_KEY. " + headerHint)
+	case api.mentions("header") && !api.mentions("key"):
+		return rejected.WithHint(headerHint)
+	default:
+		return rejected.WithHint("If the key is at fault, set OPENAI_API_KEY to a valid one for this endpoint. For chat, run: assync chat key set")
 	}
 }
 
@@ -116,7 +151,7 @@ func (c *Client) unreachable(err error) *fault.Error {
 		err = request.Err // the URL's query may hold a gateway's token
 	}
 	hint := "Check the network, the base URL and HTTPS_PROXY. A company's own certificate goes in SSL_CERT_FILE."
-	if c.endpoint.Key == "" {
+	if c.Local() {
 		hint = "Start the local model server, or give its address with --base-url."
 	}
 	return fault.New(fault.ModelUnreachable, "no whole reply from %s: %v", c.endpoint.URL.Host, err).WithHint("%s", hint)

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"slices"
-	"strings"
 	"testing"
 
 	fake "assync/internal/testkit/fakemodel"
@@ -22,7 +20,7 @@ func clientOf(t *testing.T, address string) *Client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return New(Endpoint{URL: parsed})
+	return New(Endpoint{URL: parsed, Key: "placeholder"})
 }
 
 func hello() Request { return Request{Model: "m", Input: []Item{{Kind: User, Text: "Hello"}}} }
@@ -90,21 +88,4 @@ func TestLowestEffort(t *testing.T) {
 			t.Errorf("lowestEffort(%q) = %q, want %q", name, got, want)
 		}
 	}
-}
-
-// Whatever reply we accept, we can send back.
-func FuzzReply(f *testing.F) {
-	const items = `[{"type":"reasoning","encrypted_content":"x"},{"type":"function_call","call_id":"a","name":"t","arguments":"{}"},{"type":"message","content":"a"}]`
-	f.Add(`{"output":`+items+`}`, "application/json")
-	f.Add(`data: {"type":"response.completed","response":{"output":`+items+`}}`, "text/event-stream")
-	f.Fuzz(func(t *testing.T, body, contentType string) {
-		response := &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {contentType}}, Body: io.NopCloser(strings.NewReader(body))}
-		reply, err := read(response, func(string) error { return nil })
-		if err != nil {
-			return
-		}
-		if _, err := (Request{Input: reply.Items}).encode(true); err != nil {
-			t.Error(err)
-		}
-	})
 }

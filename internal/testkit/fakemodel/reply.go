@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // Every reply reports this usage.
@@ -25,6 +26,19 @@ type Script func(Request) Reply
 // InOrder gives one reply to each request, and repeats the last.
 func InOrder(replies ...Reply) Script {
 	return func(r Request) Reply { return replies[min(r.Number, len(replies))-1] }
+}
+
+// Only serves script on one wire, and a 404 on the other. The script does not
+// count the requests that got a 404, though the server keeps them.
+func Only(wire Wire, script Script) Script {
+	var count atomic.Int64
+	return func(r Request) Reply {
+		if r.Wire != wire {
+			return Raw(http.StatusNotFound, "text/plain", "404 page not found")
+		}
+		r.Number = int(count.Add(1))
+		return script(r)
+	}
 }
 
 // Say replies with a final answer.
@@ -68,7 +82,7 @@ func Raw(status int, contentType, body string) Reply {
 	}
 }
 
-// Output replies with a completed response, as a stream if the request asks for one.
+// Output replies with a completed response, on the request's wire, and as a stream if it asks for one.
 func Output(items ...Item) Reply {
 	return func(w http.ResponseWriter, r Request) {
 		output := slices.Clone(items)
@@ -78,11 +92,16 @@ func Output(items ...Item) Reply {
 				output[i].CallID = cmp.Or(output[i].CallID, "call_"+output[i].ID)
 			}
 		}
-		if r.Stream {
+		switch {
+		case r.Wire == Chat && r.Stream:
+			streamChat(w, r, output)
+		case r.Wire == Chat:
+			Raw(http.StatusOK, "application/json", completion(r, output))(w, r)
+		case r.Stream:
 			stream(w, r, output)
-			return
+		default:
+			Raw(http.StatusOK, "application/json", response(r, "completed", output))(w, r)
 		}
-		Raw(http.StatusOK, "application/json", response(r, "completed", output))(w, r)
 	}
 }
 
@@ -116,11 +135,7 @@ func stream(w http.ResponseWriter, r Request, output []Item) {
 			send("response.function_call_arguments.delta", `%s,"delta":%s`, place, encode(item.Arguments))
 		}
 		if item.Type == "message" {
-			deltas := []string{item.Content.String()}
-			if !item.Unbroken {
-				deltas = strings.SplitAfter(deltas[0], " ")
-			}
-			for _, delta := range deltas {
+			for _, delta := range item.deltas() {
 				send("response.output_text.delta", `%s,"content_index":0,"delta":%s`, place, encode(delta))
 			}
 		}
@@ -129,7 +144,15 @@ func stream(w http.ResponseWriter, r Request, output []Item) {
 	send("response.completed", `"response":%s`, response(r, "completed", output))
 }
 
+// deltas splits a message's text as a stream sends it.
+func (item Item) deltas() []string {
+	if item.Unbroken {
+		return []string{item.Content.String()}
+	}
+	return strings.SplitAfter(item.Content.String(), " ")
+}
+
 func encode(value any) []byte {
-	data, _ := json.Marshal(value) // only strings and Items, which always encode
+	data, _ := json.Marshal(value) // only strings and our own structs, which always encode
 	return data
 }

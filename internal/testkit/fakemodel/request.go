@@ -2,11 +2,22 @@ package fakemodel
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 	"strings"
 )
 
-// Request is one accepted call of the Responses API.
+// Wire is one of the two APIs, named by the end of its path.
+type Wire string
+
+// The wires.
+const (
+	Responses Wire = "/responses"
+	Chat      Wire = "/chat/completions"
+)
+
+// Request is one accepted call. One made over Chat Completions is given in the
+// terms of Responses, so that a script serves both.
 type Request struct {
 	Model        string   `json:"model"`
 	Instructions string   `json:"instructions"`
@@ -19,9 +30,28 @@ type Request struct {
 		Effort string `json:"effort"`
 	} `json:"reasoning"`
 
-	Number int         `json:"-"` // 1 for the server's first request
-	Header http.Header `json:"-"`
-	Body   string      `json:"-"`
+	Wire   Wire            `json:"-"`
+	Schema json.RawMessage `json:"-"` // of the reply, or nil
+	Number int             `json:"-"` // 1 for the server's first request
+	Header http.Header     `json:"-"`
+	Body   string          `json:"-"`
+}
+
+// replyFormat is how both wires ask for a reply that follows a schema.
+type replyFormat struct {
+	Name   string          `json:"name"`
+	Strict bool            `json:"strict"`
+	Schema json.RawMessage `json:"schema"`
+}
+
+func (r *Request) readResponses(body []byte) (replyFormat, error) {
+	var rest struct {
+		Text struct {
+			Format replyFormat `json:"format"`
+		} `json:"text"`
+	}
+	err := errors.Join(json.Unmarshal(body, r), json.Unmarshal(body, &rest))
+	return rest.Text.Format, err
 }
 
 // Tool is a function that a request offers, or a namespace of them.
@@ -101,6 +131,37 @@ func (r Request) Question() string {
 		}
 	}
 	return question
+}
+
+// LastMessage is all the text of the last user message.
+func (r Request) LastMessage() string {
+	var text string
+	for _, item := range r.Input {
+		if item.Role == "user" {
+			text = item.Content.String()
+		}
+	}
+	return text
+}
+
+// Messages lists the text of each message with this role, oldest first.
+func (r Request) Messages(role string) []string {
+	var texts []string
+	for _, item := range r.Input {
+		if item.Role == role {
+			texts = append(texts, item.Content.String())
+		}
+	}
+	return texts
+}
+
+// Text is all that the model can read but its tools: instructions, messages, calls and outputs.
+func (r Request) Text() string {
+	texts := []string{r.Instructions}
+	for _, item := range r.Input {
+		texts = append(texts, item.Content.String()+item.Arguments+item.Output.String())
+	}
+	return strings.Join(texts, "\n")
 }
 
 // Output is what the last call of this tool returned, or "" if there was none.

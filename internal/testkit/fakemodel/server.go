@@ -1,9 +1,8 @@
-// Package fakemodel is a scripted Responses API on loopback, as strict about
-// its requests as the real one.
+// Package fakemodel is a scripted model on loopback. It serves the Responses API
+// and Chat Completions, and is as strict about its requests as OpenAI is.
 package fakemodel
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -23,11 +22,16 @@ const Model = "gpt-5.4-mini"
 func Handler(script Script, rejected func(error)) http.Handler {
 	var count atomic.Int64
 	return http.HandlerFunc(func(w http.ResponseWriter, httpRequest *http.Request) {
-		switch path := httpRequest.URL.Path; {
-		case httpRequest.Method == http.MethodGet && strings.HasSuffix(path, "/models"):
+		path := httpRequest.URL.Path
+		if httpRequest.Method == http.MethodGet && strings.HasSuffix(path, "/models") {
 			Raw(http.StatusOK, "application/json", fmt.Sprintf(`{"object":"list","data":[{"id":%q}]}`, Model))(w, Request{})
 			return
-		case httpRequest.Method != http.MethodPost || !strings.HasSuffix(path, "/responses"):
+		}
+		wire := Responses
+		if strings.HasSuffix(path, string(Chat)) {
+			wire = Chat
+		}
+		if httpRequest.Method != http.MethodPost || !strings.HasSuffix(path, string(wire)) {
 			http.NotFound(w, httpRequest)
 			return
 		}
@@ -35,11 +39,8 @@ func Handler(script Script, rejected func(error)) http.Handler {
 		if err != nil {
 			return // the client left
 		}
-		request := Request{Header: httpRequest.Header, Body: string(body)}
-		if err = json.Unmarshal(body, &request); err == nil {
-			err = request.validate()
-		}
-		if err != nil {
+		request := Request{Wire: wire, Header: httpRequest.Header, Body: string(body)}
+		if err := request.read(body); err != nil {
 			rejected(err)
 			Fail(http.StatusBadRequest, "invalid_request", err.Error())(w, request)
 			return

@@ -9,6 +9,23 @@ import (
 	"strings"
 )
 
+// read fills in the request from its body, and validates it.
+func (r *Request) read(body []byte) error {
+	read := r.readResponses
+	if r.Wire == Chat {
+		read = r.readChat
+	}
+	format, err := read(body)
+	if err != nil {
+		return err
+	}
+	r.Schema = format.Schema
+	if err := format.validate(); err != nil {
+		return fmt.Errorf("invalid schema for response_format %q: %w", format.Name, err)
+	}
+	return r.validate()
+}
+
 // validate refuses what the real API refuses.
 func (r Request) validate() error {
 	if r.Model == "" || len(r.Input) == 0 {

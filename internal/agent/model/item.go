@@ -1,7 +1,13 @@
-// Package model speaks to the OpenAI Responses API, or a server like it.
+// Package model asks a language model, over OpenAI's Responses API or over Chat
+// Completions, whichever the endpoint serves.
 package model
 
-import "encoding/json"
+import (
+	"encoding/base64"
+	"encoding/json"
+	"net/http"
+	"slices"
+)
 
 // Kind tells the items of a history apart.
 type Kind string
@@ -35,8 +41,25 @@ type Item struct {
 	Arguments string
 
 	// Raw is the item as the API sent it, and wants it back. It is empty in the
-	// items that we make.
+	// items that we make. Only the wire that it came from sends it again.
 	Raw json.RawMessage
+}
+
+// texts lists the item's text and its attachments, without the empty ones.
+func (item Item) texts() []string {
+	return slices.DeleteFunc(append([]string{item.Text}, item.Attached...), func(text string) bool { return text == "" })
+}
+
+// ImageType is the media type of an image that the API takes, else empty.
+func ImageType(data []byte) string {
+	if found := http.DetectContentType(data); slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, found) {
+		return found
+	}
+	return ""
+}
+
+func imageURL(image []byte) string {
+	return "data:" + ImageType(image) + ";base64," + base64.StdEncoding.EncodeToString(image)
 }
 
 // Tool is a function that the model may call.
@@ -53,6 +76,13 @@ type Request struct {
 	Instructions string
 	Tools        []Tool
 	Input        []Item
+	// Schema, if set, is a JSON schema that the reply's text must follow. It must
+	// pass OpenAI's strict mode, and its properties keep their order. An endpoint
+	// that refuses it is asked again without it, and some ignore it.
+	Schema json.RawMessage
+	// NeedsTools keeps the tools and drops the schema at an endpoint that cannot
+	// take both. Without it, the schema is kept.
+	NeedsTools bool
 	// Draft, if set, makes the reply stream. It gets all the text of the message
 	// so far, which starts over after a retry. An error from it ends the call.
 	Draft func(text string) error

@@ -1,0 +1,103 @@
+package model
+
+import (
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	fake "assync/internal/testkit/fakemodel"
+)
+
+// Sorted, its properties would be in another order.
+const schema = `{"type":"object","properties":{"op":{"type":"string"},"id":{"type":"string"}},"required":["op","id"],"additionalProperties":false}`
+
+func fullRequest() Request {
+	request := hello()
+	request.Instructions = "Be brief."
+	request.Schema = json.RawMessage(schema)
+	request.Tools = []Tool{{Name: "show", Description: "Shows a record.", Schema: json.RawMessage(`{"type":"object"}`)}}
+	return request
+}
+
+func localClient(t *testing.T, address string) *Client {
+	t.Helper()
+	parsed, err := url.Parse(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return New(Endpoint{URL: parsed})
+}
+
+// onEachWire runs a test on both wires, with and without a stream.
+func onEachWire(t *testing.T, test func(t *testing.T, start func(fake.Script) (*Client, *fake.Server), request Request)) {
+	t.Helper()
+	for _, name := range []string{"responses", "responses, streamed", "chat", "chat, streamed"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			request := fullRequest()
+			if strings.HasSuffix(name, "streamed") {
+				request.Draft = func(string) error { return nil }
+			}
+			test(t, func(script fake.Script) (*Client, *fake.Server) {
+				server := fake.Start(t, script)
+				client := clientOf(t, server.URL)
+				client.learned.Store(request.Model, dialect{chat: strings.HasPrefix(name, "chat")})
+				return client, server
+			}, request)
+		})
+	}
+}
+
+func respond(t *testing.T, client *Client, request Request) Reply {
+	t.Helper()
+	reply, err := client.Respond(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reply
+}
+
+func TestACallAndItsOutputMakeTheRoundTrip(t *testing.T) {
+	onEachWire(t, func(t *testing.T, start func(fake.Script) (*Client, *fake.Server), request Request) {
+		calls := fake.Output(fake.FunctionCall("show", `{"id":"a"}`), fake.FunctionCall("list", `{}`))
+		client, server := start(fake.InOrder(calls, fake.Say("All is <well>.")))
+		first := respond(t, client, request)
+		request.Input = append(request.Input, first.Items...)
+		for _, made := range first.Calls {
+			request.Input = append(request.Input, Item{Kind: Output, CallID: made.CallID, Text: made.Tool + made.Arguments})
+		}
+		second := respond(t, client, request)
+		if want := (Usage{fake.InputTokens, fake.OutputTokens, fake.CachedTokens}); second.Text != "All is <well>." || second.Usage != want {
+			t.Errorf("got %+v", second)
+		}
+		sent := server.Requests()[1]
+		if sent.Output("show") != `show{"id":"a"}` || sent.Output("list") != "list{}" || sent.Instructions != "Be brief." {
+			t.Errorf("sent %s", sent.Body)
+		}
+		if !strings.Contains(string(sent.Schema), `{"op":{"type":"string"},"id":`) || !slices.Equal(sent.ToolNames(), []string{"show"}) {
+			t.Errorf("the schema's order or the tools were lost: %s", sent.Body)
+		}
+	})
+}
+
+func TestALocalServerGetsTheSchemaOrTheTools(t *testing.T) {
+	server := fake.Start(t, fake.InOrder(fake.Say("{}")))
+	client, request := localClient(t, server.URL), fullRequest()
+	respond(t, client, request)
+	request.NeedsTools = true
+	respond(t, client, request)
+	first, second := server.Requests()[0], server.Requests()[1]
+	if !client.Local() || first.Wire != fake.Chat || string(first.Schema) != schema || len(first.Tools) != 0 {
+		t.Errorf("first sent %s", first.Body)
+	}
+	if second.Schema != nil || len(second.Tools) != 1 {
+		t.Errorf("with NeedsTools, sent %s", second.Body)
+	}
+	for _, want := range []string{`"temperature":0`, `"max_tokens":2048`, `"reasoning_effort":"none"`, `"chat_template_kwargs":{"enable_thinking":false}`} {
+		if !strings.Contains(first.Body, want) {
+			t.Errorf("no %s in %s", want, first.Body)
+		}
+	}
+}
