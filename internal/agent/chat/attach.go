@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"bytes"
 	"fmt"
 	"net/url"
 	"os"
@@ -9,7 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/shell"
 
@@ -48,7 +46,7 @@ func (c *conversation) attachFiles(argument string) error {
 			return nil, err
 		case len(data) > maxFile:
 			return nil, tooLarge(path, maxFile)
-		case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
+		case !textfile.IsText(data):
 			return nil, usage("%s is not UTF-8 text", path).WithHint("Save it as UTF-8, or attach an image with /image.")
 		}
 		return []byte(c.withoutKeys(strings.ReplaceAll(string(data), "\r\n", "\n"), path)), nil

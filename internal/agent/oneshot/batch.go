@@ -117,7 +117,7 @@ func (c *command) attempt(ctx context.Context, j *job, lock sync.Locker) (upload
 	lock.Lock()
 	defer lock.Unlock()
 	earlier := j.report
-	j.report, upload, err = c.ask(ctx, j.question, c.console.logger(fmt.Sprintf("[%d] ", j.number)))
+	j.report, upload, err = c.ask(ctx, agentrun.Request{Question: j.question}, c.console.logger(fmt.Sprintf("[%d] ", j.number)))
 	j.report.Usage.Add(earlier.Usage)
 	j.report.Requests += earlier.Requests
 	return upload, err

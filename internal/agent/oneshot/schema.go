@@ -17,7 +17,13 @@ import (
 	"assync/internal/shared/textfile"
 )
 
-const maxSchemaSize = 256 << 10
+const (
+	maxSchemaSize = 256 << 10
+	// maxDepth bounds nesting, since the library's work grows with the square of it.
+	maxDepth = 64
+)
+
+var errTooDeep = fmt.Errorf("it is nested more than %d levels deep", maxDepth)
 
 // schema holds answers to a user's JSON Schema. It goes to the model as text:
 // the API's strict mode refuses most schemas, and would force a value where the
@@ -36,6 +42,9 @@ func loadSchema(path string) (agentrun.Format, error) {
 	if err == nil {
 		parsed, err = parseSchema(data)
 	}
+	if errors.Is(err, errTooDeep) {
+		return nil, fault.New(fault.InputTooLarge, "cannot use the schema %s: %v", path, err).WithHint("Use a flatter one.")
+	}
 	if err != nil {
 		return nil, fault.New(fault.Usage, "cannot use the schema %s: %v", path, err).
 			WithHint("Give --schema a JSON Schema file (draft 2020-12 or 7) that refers to no other file.")
@@ -44,6 +53,9 @@ func loadSchema(path string) (agentrun.Format, error) {
 }
 
 func parseSchema(data []byte) (*schema, error) {
+	if isTooDeep(data) {
+		return nil, errTooDeep
+	}
 	var compact bytes.Buffer
 	if err := json.Compact(&compact, data); err != nil {
 		return nil, err
@@ -65,6 +77,23 @@ func parseSchema(data []byte) (*schema, error) {
 	return &schema{compact.String(), resolved}, err
 }
 
+// isTooDeep leaves errors of syntax to the parser.
+func isTooDeep(data []byte) bool {
+	tokens := json.NewDecoder(bytes.NewReader(data))
+	tokens.UseNumber()
+	for depth := 0; depth <= maxDepth; {
+		switch token, err := tokens.Token(); {
+		case err != nil:
+			return false
+		case token == json.Delim('{'), token == json.Delim('['):
+			depth++
+		case token == json.Delim('}'), token == json.Delim(']'):
+			depth--
+		}
+	}
+	return true
+}
+
 // Describe implements agentrun.Format.
 func (s *schema) Describe() string {
 	return "Reply with one JSON value that matches this JSON Schema, and nothing else:\n" + s.text +
@@ -75,6 +104,9 @@ func (s *schema) Describe() string {
 func (s *schema) Conform(answer string) (string, error) {
 	if fenced, ok := strings.CutPrefix(answer, "```"); ok {
 		answer = strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
+	}
+	if isTooDeep([]byte(answer)) {
+		return "", fmt.Errorf("the answer cannot be checked: %w", errTooDeep)
 	}
 	var value any
 	if err := json.Unmarshal([]byte(answer), &value); err != nil {

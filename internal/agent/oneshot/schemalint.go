@@ -2,6 +2,7 @@ package oneshot
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -25,27 +26,33 @@ func respellDraft(root *jsonschema.Schema) error {
 	return nil
 }
 
+// maxChecks bounds how many schemas apply to one value. A few references that
+// each name the next twice could make that billions.
+const maxChecks = 100_000
+
 // lintSchema finds what the library notices only when it validates, after the
-// model has been paid: an unknown type, and references that loop, which would
-// overflow the stack.
+// model has been paid: an unknown type, and references that loop or multiply.
 func lintSchema(root *jsonschema.Schema) error {
-	index := schemaIndex{map[string]*jsonschema.Schema{}, map[*jsonschema.Schema][]string{}, map[*jsonschema.Schema]bool{}}
+	index := schemaIndex{map[string]*jsonschema.Schema{}, map[*jsonschema.Schema][]string{}, map[*jsonschema.Schema]*schemaCost{}}
 	if err := index.add(root, &url.URL{}, ""); err != nil {
 		return err
 	}
 	for _, address := range slices.Sorted(maps.Keys(index.at)) {
-		if index.loops(index.at[address]) {
-			return fmt.Errorf("the references from %s go round in a circle", address)
+		if _, err := index.cost(index.at[address]); err != nil {
+			return fmt.Errorf("through the references from %s, %w", address, err)
 		}
 	}
 	return nil
 }
 
 type schemaIndex struct {
-	at      map[string]*jsonschema.Schema   // by each address that a reference could give
-	refs    map[*jsonschema.Schema][]string // the addresses that a schema refers to
-	cleared map[*jsonschema.Schema]bool     // false while a schema is being visited
+	at    map[string]*jsonschema.Schema      // by each address that a reference could give
+	refs  map[*jsonschema.Schema][]string    // the addresses that a schema refers to
+	costs map[*jsonschema.Schema]*schemaCost // nil while a schema is being visited
 }
+
+// schemaCost counts the schemas that apply to one value, and their longest chain.
+type schemaCost struct{ checks, depth int }
 
 func (x schemaIndex) add(s *jsonschema.Schema, base *url.URL, pointer string) error {
 	const types = "null boolean object array number string integer"
@@ -81,19 +88,38 @@ func (x schemaIndex) add(s *jsonschema.Schema, base *url.URL, pointer string) er
 	return nil
 }
 
-// loops reports whether s leads back to itself without a step into the value.
-func (x schemaIndex) loops(s *jsonschema.Schema) bool {
-	if done, seen := x.cleared[s]; seen || s == nil {
-		return seen && !done
+// cost follows all that s applies to a value without a step into that value.
+func (x schemaIndex) cost(s *jsonschema.Schema) (schemaCost, error) {
+	switch known, seen := x.costs[s]; {
+	case s == nil:
+		return schemaCost{}, nil
+	case known != nil:
+		return *known, nil
+	case seen:
+		return schemaCost{}, errors.New("it goes round in a circle")
 	}
-	x.cleared[s] = false
+	x.costs[s] = nil
 	sameValue := slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Not, s.If, s.Then, s.Else},
 		slices.Collect(maps.Values(s.DependentSchemas)), slices.Collect(maps.Values(s.DependencySchemas)))
 	for _, address := range x.refs[s] {
 		sameValue = append(sameValue, x.at[address])
 	}
-	x.cleared[s] = !slices.ContainsFunc(sameValue, x.loops)
-	return !x.cleared[s]
+	total := schemaCost{checks: 1, depth: 1}
+	for _, next := range sameValue {
+		part, err := x.cost(next)
+		if err != nil {
+			return total, err
+		}
+		total = schemaCost{total.checks + part.checks, max(total.depth, part.depth+1)}
+		if total.checks > maxChecks {
+			return total, fmt.Errorf("it applies more than %d schemas to one value", maxChecks)
+		}
+	}
+	if total.depth > maxDepth {
+		return total, errTooDeep
+	}
+	x.costs[s] = &total
+	return total, nil
 }
 
 // subschemas returns the schemas directly inside s, by their JSON pointer from it.

@@ -2,8 +2,10 @@
 package textfile
 
 import (
+	"bytes"
 	"io"
 	"os"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -25,3 +27,6 @@ func Read(path string, limit int64) ([]byte, error) {
 	defer file.Close()
 	return io.ReadAll(io.LimitReader(NewReader(file), limit+1))
 }
+
+// IsText reports whether data is UTF-8 with no NUL, which marks a binary file.
+func IsText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
