@@ -16,12 +16,23 @@ import (
 var ErrNoHome = errors.New("neither ASSYNC_HOME nor HOME is set")
 
 // ConfigFile is the path of agent.yaml. The file need not exist.
+//
+// macOS and Windows have a folder of their own for it, but many people there
+// keep their settings in ~/.config. That file counts if it is the only one.
 func ConfigFile() (string, error) {
+	const name = "agent.yaml"
 	dir, err := folder(xdg.ConfigHome, "XDG_CONFIG_HOME")
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(dir, "agent.yaml"), nil
+	path := filepath.Join(dir, name)
+	if assyncHome() != "" || os.Getenv("XDG_CONFIG_HOME") != "" || Exists(path) {
+		return path, nil
+	}
+	if dotfile := ExpandHome("~/.config/assync/" + name); Exists(dotfile) {
+		return dotfile, nil
+	}
+	return path, nil
 }
 
 // DataDir holds the ledger and the chat sessions. The folder need not exist.
@@ -29,8 +40,11 @@ func DataDir() (string, error) {
 	return folder(xdg.DataHome, "XDG_DATA_HOME")
 }
 
+func assyncHome() string { return strings.TrimSpace(os.Getenv("ASSYNC_HOME")) }
+
+// folder is ASSYNC_HOME, or else Assync's folder under base, which the variable may have set.
 func folder(base, variable string) (string, error) {
-	if home := strings.TrimSpace(os.Getenv("ASSYNC_HOME")); home != "" {
+	if home := assyncHome(); home != "" {
 		return filepath.Abs(home)
 	}
 	// Without a home, xdg falls back to the root of the file system.
@@ -40,7 +54,25 @@ func folder(base, variable string) (string, error) {
 	return filepath.Join(base, "assync"), nil
 }
 
-// WorkingDir has no symbolic link in it, and is empty if the directory is gone.
+// Exists reports whether there is a file or a folder at path.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Same reports whether two paths lead to one file or folder. Their spellings
+// cannot tell: macOS and Windows keep the letter case that was typed.
+func Same(a, b string) bool {
+	if a == b {
+		return true
+	}
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+// WorkingDir returns the working directory with its symbolic links resolved,
+// or "" if the directory is gone.
 func WorkingDir() string {
 	dir, err := os.Getwd()
 	if err != nil {

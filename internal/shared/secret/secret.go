@@ -3,15 +3,16 @@
 package secret
 
 import (
+	"cmp"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Mark stands where a credential was.
 const Mark = "[key]"
-
-// minLength is above the length of placeholder keys, which are ordinary words.
-const minLength = 12
 
 // Find names the first credential in the text, such as "a GitHub token".
 func Find(text string) (kind string, found bool) {
@@ -36,14 +37,38 @@ func Hide(text string) string {
 	return hidden.String()
 }
 
-// Keys are the keys that this process knows.
+// Keys are the keys and passwords that this process knows.
 type Keys []string
+
+// DatabaseKeys returns what is secret in a PostgreSQL connection string: its
+// password in each spelling, and the whole string, which is hidden even if the
+// password alone is an ordinary word.
+func DatabaseKeys(connection string) Keys {
+	if connection = strings.TrimSpace(connection); connection == "" {
+		return nil
+	}
+	found := regexp.MustCompile(`^[^/]*://[^:/]*:([^/]+)@|password\s*=\s*(?:'((?:\\.|[^'])+)'|([^\s&]+))`).FindStringSubmatch(connection)
+	if found == nil {
+		return nil
+	}
+	password := cmp.Or(found[1:]...)
+	decoded, _ := url.PathUnescape(password) // empty if it was not encoded after all
+	return Keys{connection, password, decoded}
+}
+
+// isDistinctive reports whether a key can be told from ordinary words, as a
+// stand-in such as "ollama" or "postgres" cannot.
+func isDistinctive(key string) bool {
+	const anyText, lettersAndDigits = 12, 6
+	hasBoth := strings.ContainsFunc(key, unicode.IsLetter) && strings.ContainsFunc(key, unicode.IsDigit)
+	return len(key) >= anyText || len(key) >= lettersAndDigits && hasBoth
+}
 
 // HideKnown replaces the known keys. It is safe on encrypted content, which can
 // have the shape of a key by chance.
 func (k Keys) HideKnown(text string) string {
 	for _, key := range k {
-		if len(key) >= minLength {
+		if isDistinctive(key) {
 			text = strings.ReplaceAll(text, key, Mark)
 		}
 	}

@@ -18,3 +18,18 @@ func TestHideParts(t *testing.T) {
 		}
 	}
 }
+
+func TestDatabaseKeys(t *testing.T) {
+	for _, c := range []struct{ connection, text, want string }{
+		{"postgres://app:hunter2@db/x", "is hunter2 right?", "is [key] right?"},
+		{"postgres://app:p%40ss9word@db/x", "p@ss9word, p%40ss9word", "[key], [key]"},
+		{"postgres://db/x?password=hunter2&user=app", "hunter2", "[key]"},
+		{"host=db password = 'open sesame now' user=app", "say open sesame now", "say [key]"},
+		{"postgres://app:secret@db/x", "a secret in postgres://app:secret@db/x", "a secret in [key]"},
+		{"postgres://app@db:5432/x", "postgres://app@db:5432/x", "postgres://app@db:5432/x"},
+	} {
+		if got := secret.DatabaseKeys(c.connection).Hide(c.text); got != c.want {
+			t.Errorf("with %s, %q became %q, want %q", c.connection, c.text, got, c.want)
+		}
+	}
+}

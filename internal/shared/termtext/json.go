@@ -7,15 +7,16 @@ import (
 	"unicode"
 )
 
-// NewJSONEncoder also escapes DEL, the C1 controls and the marks that reorder
-// text, which the standard encoder leaves as they are. Escaped, they mean the
-// same to a program, and nothing to a terminal.
+// NewJSONEncoder returns an encoder whose output is safe to show. It also escapes
+// DEL, the C1 controls and the marks that reorder text, which the standard one
+// leaves as they are. Escaped, they mean the same to a program, and nothing to a terminal.
 func NewJSONEncoder(out io.Writer) *json.Encoder {
 	encoder := json.NewEncoder(&escaper{out: out})
 	encoder.SetEscapeHTML(false)
 	return encoder
 }
 
+// escaper rewrites the one whole JSON value that an encoder hands to each Write.
 type escaper struct {
 	out    io.Writer
 	buffer []byte

@@ -24,7 +24,8 @@ func Clean(text string) string {
 		text = escapes().ReplaceAllString(text, "")
 	}
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || reorders(r)) {
+		isLayout := r == '\n' || r == '\t'
+		if unicode.IsControl(r) && !isLayout || reordersText(r) {
 			return -1
 		}
 		return r
@@ -57,6 +58,10 @@ func Count(n int, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
-func reorders(r rune) bool {
-	return '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
+// reordersText knows the bidirectional overrides and isolates, which can make
+// a text show in another order than it is read.
+func reordersText(r rune) bool {
+	isOverride := '\u202a' <= r && r <= '\u202e'
+	isIsolate := '\u2066' <= r && r <= '\u2069'
+	return isOverride || isIsolate
 }

@@ -1,18 +1,22 @@
 // Package version names the build.
 package version
 
-import "runtime/debug"
+import (
+	"runtime/debug"
+	"strings"
+)
 
 // release is set by the linker in release archives.
 var release string
 
-// String is the release, else the module version that the Go toolchain recorded.
+// String returns the release, or else the module version that the Go toolchain recorded.
 func String() string {
 	if release != "" {
 		return release
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Version == "" {
+		return "devel"
 	}
-	return "devel"
+	return strings.Trim(info.Main.Version, "()") // The toolchain calls a local build "(devel)".
 }
