@@ -59,3 +59,15 @@ func follow(file, prefix, otherwise string) string {
 	}
 	return target
 }
+
+// MainRoot is the top folder of the main working tree, which outlives the linked
+// ones. Where there is none, as beside a bare repository, it is Root.
+func (r Repo) MainRoot() string {
+	if r.gitDir != r.Common && filepath.Base(r.Common) == ".git" {
+		return filepath.Dir(r.Common)
+	}
+	return r.Root
+}
+
+// SameRepository reports whether both are working trees of one repository.
+func (r Repo) SameRepository(other Repo) bool { return SameFolder(r.Common, other.Common) }

@@ -1,12 +1,11 @@
 package gitstate
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,65 +16,6 @@ import (
 )
 
 const timeout = 30 * time.Second
-
-// State is what a working tree has checked out.
-type State struct {
-	// Branch is empty when HEAD is detached.
-	Branch string
-	// Head is empty before the first commit.
-	Head string
-	// Dirty is true if anything is modified, staged or untracked.
-	Dirty bool
-}
-
-// State reads the branch, HEAD and dirtiness, as a rule with one git process.
-func (r Repo) State(ctx context.Context) (State, error) {
-	args, err := r.withoutFilters(ctx)
-	if err != nil {
-		return State{}, err
-	}
-	// Git would look inside a submodule under that repository's configuration.
-	out, err := r.git(ctx, append(args, "status", "--porcelain=v2", "--branch", "--no-ahead-behind",
-		"--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty")...)
-	var state State
-	for line := range strings.SplitSeq(out, "\n") {
-		if head, ok := strings.CutPrefix(line, "# branch.oid "); ok && head != "(initial)" {
-			state.Head = head
-		} else if branch, ok := strings.CutPrefix(line, "# branch.head "); ok && branch != "(detached)" {
-			state.Branch = branch
-		} else if line != "" && line[0] != '#' {
-			state.Dirty = true
-			break
-		}
-	}
-	if err == nil && !state.Dirty {
-		state.Dirty, err = r.hasDirtySubmodule(ctx)
-	}
-	return state, err
-}
-
-// hasDirtySubmodule reads each submodule that is checked out, with the same
-// precautions as its parent.
-func (r Repo) hasDirtySubmodule(ctx context.Context) (bool, error) {
-	if _, err := os.Stat(filepath.Join(r.Root, ".gitmodules")); errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	index, err := r.git(ctx, "ls-files", "--stage", "-z")
-	for entry := range strings.SplitSeq(index, "\x00") {
-		const gitlink = "160000 "
-		if !strings.HasPrefix(entry, gitlink) {
-			continue
-		}
-		_, path, _ := strings.Cut(entry, "\t")
-		folder := filepath.Join(r.Root, path)
-		if submodule, _ := Find(folder); submodule.Root == folder && len(folder) > len(r.Root) {
-			if state, err := submodule.State(ctx); err != nil || state.Dirty {
-				return state.Dirty, err
-			}
-		}
-	}
-	return false, err
-}
 
 // Head is the commit that is checked out, or empty if there is none to be read.
 func (r Repo) Head(ctx context.Context) string {
@@ -121,42 +61,11 @@ func (r Repo) count(ctx context.Context, args ...string) (int, error) {
 	return strconv.Atoi(out)
 }
 
-// withoutFilters returns options that turn off content filters, which git status
-// would run on any file with a new timestamp. Git has no switch for all of them,
-// so each must be named. LFS is, wherever it is configured: it writes under .git.
-func (r Repo) withoutFilters(ctx context.Context) ([]string, error) {
-	filters := []string{"filter.lfs"}
-	if r.mayDefineFilters() {
-		keys, err := r.git(ctx, "config", "--list", "--name-only", "--null")
-		if err != nil {
-			return nil, err
-		}
-		for key := range strings.SplitSeq(keys, "\x00") {
-			if strings.HasPrefix(key, "filter.") {
-				filters = append(filters, key[:strings.LastIndex(key, ".")])
-			}
-		}
-	}
-	var args []string
-	for _, filter := range slices.Compact(filters) {
-		if strings.Contains(filter, "=") {
-			return nil, fmt.Errorf("git was not run, because %q in its configuration cannot be turned off", filter)
-		}
-		args = append(args, "-c", filter+".clean=", "-c", filter+".process=", "-c", filter+".required=false")
-	}
-	return args, nil
-}
-
-// mayDefineFilters spares the usual repository a second git process.
-func (r Repo) mayDefineFilters() bool {
-	shared, err := os.ReadFile(filepath.Join(r.Common, "config"))
-	own, ownErr := os.ReadFile(filepath.Join(r.gitDir, "config.worktree"))
-	text := bytes.ToLower(append(shared, own...))
-	return err != nil || ownErr != nil && !errors.Is(ownErr, fs.ErrNotExist) ||
-		bytes.Contains(text, []byte("filter")) || bytes.Contains(text, []byte("include"))
-}
-
 func (r Repo) git(ctx context.Context, args ...string) (string, error) {
+	return r.gitWithInput(ctx, nil, args...)
+}
+
+func (r Repo) gitWithInput(ctx context.Context, input io.Reader, args ...string) (string, error) {
 	if r.Root == "" {
 		return "", errors.New("there is no repository")
 	}
@@ -166,7 +75,7 @@ func (r Repo) git(ctx context.Context, args ...string) (string, error) {
 		"--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "safe.bareRepository=explicit",
 	}
 	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)
-	cmd.Dir, cmd.Env = r.Root, r.environment()
+	cmd.Dir, cmd.Env, cmd.Stdin = r.Root, r.environment(), input
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {
 		return "", errors.New("git is not on the PATH; install it to see the live state")
@@ -179,10 +88,12 @@ func (r Repo) git(ctx context.Context, args ...string) (string, error) {
 }
 
 // environment leaves out GIT_DIR and its like, which git sets for its hooks and
-// which would point at another repository, and the model's credentials.
+// which would point at another repository, and the credentials that git has no use for.
 func (r Repo) environment() []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_CONFIG_") || strings.HasPrefix(entry, "OPENAI_")
+		redirectsGit := strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_CONFIG_")
+		isCredential := strings.HasPrefix(entry, "OPENAI_") || strings.HasPrefix(entry, "ASSYNC_DATABASE_URL=") || strings.HasPrefix(entry, "PGPASSWORD=")
+		return redirectsGit || isCredential
 	})
 	// With no protocol allowed, a partial clone cannot fetch what it lacks.
 	return append(env, "GIT_ALLOW_PROTOCOL=", "GIT_CEILING_DIRECTORIES="+filepath.Dir(r.Root), "LC_ALL=C")

@@ -126,3 +126,48 @@ func TestEditsInsideSubmodulesAreDirty(t *testing.T) {
 		}
 	}
 }
+
+// The filter stands in for LFS: what is committed differs from what is on disk.
+func TestATouchedFileUnderAFilterIsNeverCalledDirty(t *testing.T) {
+	user := testkit.NewUser(t)
+	user.InitRepo()
+	user.Write(".gitattributes", "*.bin filter=lfs\n")
+	user.Write("big file.bin", "content\n")
+	user.Write("code", "content\n")
+	user.Must("sh", "-c", `git config --global filter.lfs.clean cksum && touch -t 200001010000 * && git add -A && git commit -qm files`)
+	repo, err := gitstate.Find(user.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct {
+		script         string
+		dirty, inDoubt bool
+	}{
+		{"true", false, false},
+		{"touch -t 200101010000 *.bin", false, true},
+		{"git status", false, false},
+		{"touch -t 200201010000 *.bin && echo more >> code", true, false},
+		{"git checkout code && chmod -x *.bin", true, false},
+	} {
+		user.Must("sh", "-c", step.script)
+		state, err := repo.State(t.Context())
+		if err != nil || state.Dirty != step.dirty || strings.Contains(state.Doubt, "big file.bin") != step.inDoubt {
+			t.Errorf("after %s: %+v, %v", step.script, state, err)
+		}
+	}
+}
+
+// A link stands in for another letter case: a second spelling of one folder.
+func TestFoldersAreComparedAsFiles(t *testing.T) {
+	folder, other := t.TempDir(), t.TempDir()
+	spelling := filepath.Join(other, "SHOP")
+	if err := os.Symlink(folder, spelling); err != nil {
+		t.Skip(err)
+	}
+	if !gitstate.SameFolder(folder, spelling) || gitstate.SameFolder(folder, other) {
+		t.Error("SameFolder goes by the text")
+	}
+	if levels, ok := gitstate.Levels(folder, filepath.Join(spelling, "a", "b")); levels != 2 || !ok {
+		t.Errorf("got %d levels, %v", levels, ok)
+	}
+}
