@@ -25,7 +25,7 @@ func (c exportCmd) Run(e *env) error {
 }
 
 type importCmd struct {
-	File   string `arg:"" help:"An export or other JSON Lines; - for stdin."`
+	File   string `arg:"" stdin:"no" help:"An export or other JSON Lines; - for stdin."`
 	Ours   bool   `help:"Where both sides changed a record, keep this ledger's." xor:"side"`
 	Theirs bool   `help:"Where both sides changed a record, take the file's." xor:"side"`
 }

@@ -1,11 +1,9 @@
 package commands
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"assync/internal/shared/fault"
@@ -30,13 +28,10 @@ func (e *env) print(value any, draw func(*view)) error {
 	if e.globals.JSON {
 		return writeJSON(e.stdout, value)
 	}
-	buffered := bufio.NewWriter(e.stdout)
-	v := &view{tabwriter.NewWriter(buffered, 0, 0, 2, ' ', 0)}
-	draw(v)
-	if err := v.out.Flush(); err != nil {
-		return err
-	}
-	return buffered.Flush()
+	var v view
+	draw(&v)
+	_, err := io.WriteString(e.stdout, alignColumns(v.rows))
+	return err
 }
 
 func writeJSON(out io.Writer, value any) error {
@@ -46,14 +41,15 @@ func writeJSON(out io.Writer, value any) error {
 }
 
 // view lays out text for people. All that it prints passes through termtext.
-type view struct{ out *tabwriter.Writer }
+type view struct{ rows [][]string }
 
 // row prints cells, aligned with those of the rows next to it.
 func (v *view) row(cells ...string) {
+	row := make([]string, len(cells))
 	for i, cell := range cells {
-		cells[i] = termtext.Line(cell)
+		row[i] = termtext.Line(cell)
 	}
-	fmt.Fprintln(v.out, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
+	v.rows = append(v.rows, row)
 }
 
 func (v *view) line(format string, args ...any) { v.row(fmt.Sprintf(format, args...)) }
@@ -62,7 +58,7 @@ func (v *view) line(format string, args ...any) { v.row(fmt.Sprintf(format, args
 func (v *view) field(label string, values ...string) {
 	for _, value := range values {
 		for line := range strings.Lines(termtext.Clean(value)) {
-			fmt.Fprintf(v.out, "%s\t%s\n", label, strings.ReplaceAll(strings.TrimRight(line, "\n"), "\t", "    "))
+			v.rows = append(v.rows, []string{label, strings.ReplaceAll(strings.TrimRight(line, "\n"), "\t", "    ")})
 			label = ""
 		}
 	}

@@ -101,6 +101,12 @@ func (e *env) run(args []string) error {
 	if at := slices.IndexFunc(args, func(arg string) bool { return !utf8.ValidString(arg) }); at >= 0 {
 		return fault.New(ledger.Invalid, "argument %d is not valid UTF-8", at+1).WithHint("Set the terminal, or convert the text, to UTF-8.")
 	}
+	if err := cli.RefuseRepeats(parsed); err != nil {
+		return err
+	}
+	if err := cli.ReadPipedText(parsed, e.stdin); err != nil {
+		return err
+	}
 	if err := e.open(); err != nil {
 		return err
 	}
@@ -122,10 +128,24 @@ func (e *env) parse(args []string) (*kong.Context, error) {
 	}
 	var full grammar
 	parsed, err := cli.Parse("assync", &full, args, kong.Description(description),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}), kong.Help(printHelp))
 	e.globals = full.Globals
 	e.globals.JSON = e.globals.JSON || err != nil && slices.Contains(args, "--json")
-	return parsed, err
+	return parsed, withGuess(err)
+}
+
+// printHelp is kong's help. Under a command that takes text, it adds how to give long text.
+func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
+	if err := kong.DefaultHelpPrinter(options, parsed); err != nil {
+		return err
+	}
+	command := parsed.Selected()
+	if command == nil || command.Passthrough || !slices.ContainsFunc(command.Values(), cli.TakesPipedText) {
+		return nil
+	}
+	_, err := fmt.Fprint(parsed.Stdout, "\nFor text of several lines, give - as the value and pipe the text in.\n"+
+		"For a flag that can be repeated, each piped line is one value.\n")
+	return err
 }
 
 func (e *env) open() error {

@@ -3,9 +3,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -32,15 +34,39 @@ func Parse(name string, grammar any, args []string, options ...kong.Option) (*ko
 	if os.Getenv("COMP_LINE") != "" {
 		kongplete.Complete(parser)
 	}
-	parsed, err := parser.Parse(args)
-	if mistake, ok := errors.AsType[*kong.ParseError](err); ok && mistake.Context != nil && mistake.Context.Selected() != nil {
-		name = mistake.Context.Selected().FullPath()
+	parsed, err := parser.Parse(protectText(args, flagsOf(parser.Model.Node)))
+	if mistake, ok := errors.AsType[*kong.ParseError](err); ok && mistake.Context != nil {
+		return nil, fault.New(fault.Usage, "%w", err).WithHint("%s", hintFor(mistake.Context, args))
 	}
 	if err != nil {
-		return nil, fault.New(fault.Usage, "%v", err).
-			WithHint("See %s --help. Put -- before text that starts with a dash.", name)
+		return nil, fault.New(fault.Usage, "%w", err).WithHint("See %s --help.", name)
 	}
+	restoreText(parsed)
 	return parsed, nil
+}
+
+// hintFor tells what the command takes at the point where parsing stopped.
+func hintFor(parsed *kong.Context, args []string) string {
+	command := cmp.Or(parsed.Selected(), parsed.Model.Node)
+	hint := "See " + command.FullPath() + " --help."
+	if len(command.Children) > 0 {
+		return "The commands are " + strings.Join(Commands(command), ", ") + ". " + hint
+	}
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
+		hint += " If text is taken for a flag, write --FLAG=TEXT, or put -- before an argument."
+	}
+	return hint
+}
+
+// Commands names the commands of a group, as its help lists them.
+func Commands(group *kong.Node) []string {
+	var names []string
+	for _, child := range group.Children {
+		if !child.Hidden {
+			names = append(names, child.Name)
+		}
+	}
+	return names
 }
 
 // binary is the file of a program that people may call by two words, as in `assync chat`.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
 
@@ -32,4 +33,28 @@ func TestTheHintNamesTheSubcommand(t *testing.T) {
 	if _, err := cli.Parse("tool", &grammar, []string{"add", "--nope"}); !strings.Contains(fault.From(err).Hint, "tool add --help") {
 		t.Errorf("got %+v", fault.From(err))
 	}
+}
+
+// Any sentence reaches the command as it was typed, as an argument and as a flag's value.
+func FuzzTextIsKept(f *testing.F) {
+	f.Add("- first")
+	f.Add("--note is wrong")
+	f.Add("-x y=z")
+	f.Fuzz(func(t *testing.T, text string) {
+		text += " and more"
+		if name, _, _ := strings.Cut(text, "="); !strings.Contains(name, " ") || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+			t.Skip("a flag with its value, or no argument that a shell can pass")
+		}
+		var grammar struct {
+			Title string   `arg:""`
+			Note  *string  `short:"n"`
+			Item  []string `sep:"none"`
+		}
+		if _, err := cli.Parse("tool", &grammar, []string{"-n", text, text, "--item", text}); err != nil {
+			t.Fatal(err)
+		}
+		if grammar.Title != text || *grammar.Note != text || grammar.Item[0] != text {
+			t.Errorf("%q became %q, %q and %q", text, grammar.Title, *grammar.Note, grammar.Item)
+		}
+	})
 }
