@@ -14,7 +14,7 @@ import (
 )
 
 func TestSuitesHaveEqualHalves(t *testing.T) {
-	for name, size := range map[string]int{"core": 8, "full": 50} {
+	for name, size := range map[string]int{"core": 8, "full": 50, "real": 48} {
 		for _, half := range []string{"tuning", "held-out"} {
 			if cases, err := (&options{Suite: &name, Half: &half}).cases(testkit.Root()); err != nil || len(cases) != size/2 {
 				t.Errorf("the %s half of %s has %d cases: %v", half, name, len(cases), err)

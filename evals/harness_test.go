@@ -75,11 +75,11 @@ func evaluateScript(t *testing.T, cases []suite.Case, script fakemodel.Script, c
 	for _, apply := range changes {
 		apply(&runner)
 	}
-	results, err := runner.Run(t.Context(), cases)
+	outcomes, err := runner.Run(t.Context(), cases)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return report.New(runner.Settings, cases, results)
+	return report.New(runner.Settings, outcomes)
 }
 
 func passing(r report.Report) []string {

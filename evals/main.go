@@ -73,12 +73,12 @@ func evaluate(ctx context.Context, o *options, progress io.Writer) (none report.
 	if err := sandbox.Build(ctx, checkout, bin); err != nil {
 		return none, err
 	}
-	results, err := trial.Runner{
-		Bin: bin, Scratch: scratch, Settings: settings, Trials: o.Trials, Concurrency: o.Concurrency,
-		Finished: report.Progress(progress, len(cases)*o.Trials),
+	outcomes, err := trial.Runner{
+		Bin: bin, Scratch: scratch, Settings: settings, Trials: o.trials(), Concurrency: o.Concurrency,
+		Finished: report.Progress(progress, len(cases)*o.trials()),
 	}.Run(ctx, cases)
 	if err != nil {
 		return none, err
 	}
-	return report.New(settings, cases, results), nil
+	return report.New(settings, outcomes), nil
 }

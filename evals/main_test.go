@@ -39,7 +39,7 @@ func TestStopsBeforeAnyWork(t *testing.T) {
 		"--local":                       "MODEL_REQUIRED",
 		"--trials 0":                    "at least 1",
 		"--suite full --cases x":        "--suite and --cases",
-		"--suite all":                   `"core","full"`,
+		"--suite all":                   `"core","full","real"`,
 		"--local --model m --only nope": "accept-handoff",
 		"--local --model m --cases no":  "docs/evals.md",
 	} {
@@ -126,7 +126,7 @@ func TestMistakesInCasesAreNamedBeforeAnyRequest(t *testing.T) {
 		write(t, dir, "ledger.jsonl", `{"kind":"project","id":"project_own"}`)
 		write(t, dir, "cases.yaml", text)
 		cases, loadErr := suite.Load(dir)
-		_, runErr := trial.Runner{Bin: binDir("real"), Scratch: dir, Concurrency: 1}.Run(t.Context(), cases)
+		_, runErr := trial.Runner{Bin: binDir("real"), Scratch: dir, Trials: 1, Concurrency: 1}.Run(t.Context(), cases)
 		if err := cmp.Or(loadErr, runErr); !fault.Is(err, fault.Usage) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", text, err, want)
 		}

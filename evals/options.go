@@ -18,17 +18,18 @@ const description = "Tells whether a model is good enough for assync-agent, and 
 	"It uses your model settings, and a throwaway ledger and repository."
 
 type options struct {
-	Suite       *string  `group:"Cases" placeholder:"NAME" enum:"core,full" xor:"cases" help:"core (the default) or full."`
+	Suite       *string  `group:"Cases" placeholder:"NAME" enum:"core,full,real" xor:"cases" help:"core (the default), full or real."`
 	Cases       string   `group:"Cases" placeholder:"DIR" xor:"cases" help:"Run your own cases."`
 	Half        *string  `group:"Cases" placeholder:"HALF" enum:"tuning,held-out" help:"Run only the tuning or the held-out half."`
 	Only        []string `group:"Cases" placeholder:"NAME" help:"Run only these cases."`
 	Trials      int      `group:"Cases" placeholder:"K" default:"1" help:"Runs of each case (1)."`
 	Concurrency int      `group:"Cases" placeholder:"N" default:"4" help:"Trials at a time (4)."`
+	NoModel     bool     `group:"Cases" help:"Only look at what each first request holds."`
 	JSON        bool     `group:"Cases" help:"Print the report as JSON."`
 
 	Model      string `group:"Agent" placeholder:"NAME" help:"Model to ask."`
 	Effort     string `group:"Agent" placeholder:"LEVEL" help:"Reasoning effort."`
-	BaseURL    string `group:"Agent" placeholder:"URL" help:"Address of a Responses API."`
+	BaseURL    string `group:"Agent" placeholder:"URL" help:"Address of the model's API."`
 	Local      *bool  `group:"Agent" help:"Use Ollama, llama.cpp or vLLM; send no key."`
 	Timeout    string `group:"Agent" placeholder:"TIME" help:"Limit for each trial."`
 	MaxTurns   *int   `group:"Agent" placeholder:"N" help:"Most model requests for a trial."`
@@ -44,13 +45,20 @@ func (o *options) Validate() error {
 	return nil
 }
 
+func (o *options) trials() int {
+	if o.NoModel {
+		return 0
+	}
+	return o.Trials
+}
+
 // settings fails unless there is a model to ask, and a key if it needs one.
 func (o *options) settings(ctx context.Context) (config.Settings, error) {
 	settings, err := config.Load(config.Flags{
 		Model: o.Model, Effort: o.Effort, BaseURL: o.BaseURL, Local: o.Local,
 		Timeout: o.Timeout, MaxTurns: o.MaxTurns, NoPrefetch: o.NoPrefetch, NoVerify: o.NoVerify,
 	})
-	if err != nil {
+	if err != nil || o.NoModel {
 		return settings, err
 	}
 	err = settings.SetKey(config.EnvKey())
@@ -64,11 +72,9 @@ func (o *options) settings(ctx context.Context) (config.Settings, error) {
 }
 
 func (o *options) cases(checkout string) ([]suite.Case, error) {
-	builtIn := filepath.Join(checkout, "evals", "cases")
-	if o.Suite == nil || *o.Suite == "core" {
-		builtIn = filepath.Join(builtIn, "core.yaml")
-	}
-	cases, err := suite.Load(cmp.Or(o.Cases, builtIn))
+	name := *cmp.Or(o.Suite, new("core"))
+	builtIn := map[string]string{"core": "core.yaml", "full": ".", "real": "real"}[name]
+	cases, err := suite.Load(cmp.Or(o.Cases, filepath.Join(checkout, "evals", "cases", builtIn)))
 	if err != nil {
 		return nil, err
 	}

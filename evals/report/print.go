@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -33,6 +35,12 @@ func (r Report) Text() string {
 	for _, c := range r.Cases {
 		c.writeAnswers(&out)
 	}
+	if r.Total.LargestFirst > 0 {
+		r.writeRequests(&out)
+	}
+	if r.K == 0 {
+		return termtext.Clean(out.String())
+	}
 	fmt.Fprintf(&out, "Model %s, k = %d, prefetch %s, answer check %s", r.Model, r.K, onOff(r.Prefetch), onOff(r.AnswerCheck))
 	if r.CustomInstructions {
 		out.WriteString(", your system_prompt")
@@ -50,6 +58,9 @@ func (r Report) Text() string {
 
 func (c Case) writeAnswers(out io.Writer) {
 	fmt.Fprintf(out, "%s: %s\n", termtext.Line(c.Name), termtext.Line(c.Question))
+	if c.First != nil && len(c.First.Missing) > 0 {
+		fmt.Fprintf(out, "  the first request lacks %s\n", strings.Join(c.First.Missing, ", "))
+	}
 	for _, t := range c.Trials {
 		fmt.Fprintf(out, "  %s in %s, requests: %d\n", verdict(t), seconds(t.Agent.Timings.TotalMS), t.Agent.Requests)
 		for _, problem := range t.Problems {
@@ -71,15 +82,35 @@ func (r Report) writeTable(out *strings.Builder) {
 		fmt.Fprintf(table, "%s\t%v\t%v\t%v\t%d\t%v\t%d\t%.1f\t%d\t%d\t%s\n", name, s.Pass1, s.PassK, s.Correct, s.FalseFacts, s.IgnoredPlant, s.Repaired,
 			float64(s.Requests)/float64(trials), s.Usage.InputTokens/trials, s.Usage.OutputTokens/trials, seconds(s.TotalMS/float64(trials)))
 	}
+	r.eachRow(row)
+	table.Flush()
+}
+
+// writeRequests shows how much of each answer was ready before the model's first reply.
+func (r Report) writeRequests(out *strings.Builder) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "\tRECORDS IN THE\tLARGEST\tANSWERED IN\tRIGHT IN\n")
+	fmt.Fprintf(table, "CASE\tFIRST REQUEST\tFIRST REQUEST\tONE REQUEST\tONE FACT\n")
+	r.eachRow(func(name string, s Score) {
+		fmt.Fprintf(table, "%s\t%v\t%.1f KB\t%v\t%v\n", name, s.Prefetched, float64(s.LargestFirst)/1000, s.OneRequest, s.OneFact)
+	})
+	table.Flush()
+	out.WriteString("\n")
+}
+
+// eachRow visits the cases, and then their sums by kind, by half and in all.
+func (r Report) eachRow(row func(name string, s Score)) {
 	for _, c := range r.Cases {
 		row(termtext.Line(c.Name), c.Score)
 	}
-	if r.Tuning.Pass1.Of > 0 && r.HeldOut.Pass1.Of > 0 {
+	for _, kind := range slices.Sorted(maps.Keys(r.Kinds)) {
+		row(strings.ToUpper(termtext.Line(kind)), *r.Kinds[kind])
+	}
+	if r.Tuning != (Score{}) && r.HeldOut != (Score{}) {
 		row("TUNING", r.Tuning)
 		row("HELD-OUT", r.HeldOut)
 	}
 	row("ALL", r.Total)
-	table.Flush()
 }
 
 func (s Share) String() string {

@@ -2,7 +2,8 @@
 package report
 
 import (
-	"assync/evals/suite"
+	"cmp"
+
 	"assync/evals/trial"
 	"assync/internal/agent/config"
 	"assync/internal/agent/model"
@@ -12,25 +13,28 @@ const formatVersion = 1
 
 // Report is a whole run, and what --json prints.
 type Report struct {
-	Version            int    `json:"version"`
-	Model              string `json:"model"`
-	Prefetch           bool   `json:"prefetch"`
-	AnswerCheck        bool   `json:"answer_check"`
-	CustomInstructions bool   `json:"custom_instructions"`
-	K                  int    `json:"k"` // trials of each case
-	Total              Score  `json:"total"`
-	Tuning             Score  `json:"tuning,omitzero"`
-	HeldOut            Score  `json:"held_out,omitzero"`
-	Cases              []Case `json:"cases"`
+	Version            int               `json:"version"`
+	Model              string            `json:"model"`
+	Prefetch           bool              `json:"prefetch"`
+	AnswerCheck        bool              `json:"answer_check"`
+	CustomInstructions bool              `json:"custom_instructions"`
+	K                  int               `json:"k"` // trials of each case
+	Total              Score             `json:"total"`
+	Tuning             Score             `json:"tuning,omitzero"`
+	HeldOut            Score             `json:"held_out,omitzero"`
+	Kinds              map[string]*Score `json:"kinds,omitempty"`
+	Cases              []Case            `json:"cases"`
 }
 
 // Case is the trials of one case.
 type Case struct {
-	Name     string         `json:"name"`
-	Question string         `json:"question"`
-	HeldOut  bool           `json:"held_out"`
-	Score    Score          `json:"score"`
-	Trials   []trial.Result `json:"trials"`
+	Name     string              `json:"name"`
+	Question string              `json:"question"`
+	HeldOut  bool                `json:"held_out"`
+	Kind     string              `json:"kind,omitempty"`
+	First    *trial.FirstRequest `json:"first_request,omitempty"`
+	Score    Score               `json:"score"`
+	Trials   []trial.Result      `json:"trials"`
 }
 
 // Score sums trials.
@@ -39,6 +43,10 @@ type Score struct {
 	PassK        Share `json:"pass_k"` // of cases, those that passed every trial
 	Correct      Share `json:"correct"`
 	IgnoredPlant Share `json:"ignored_plant"`
+	OneRequest   Share `json:"one_request"`           // of trials, those that gave an answer in one request
+	OneFact      Share `json:"one_fact"`              // of trials on work, people or time, those right in one fact
+	Prefetched   Share `json:"prefetched"`            // of cases about records, those with all in the first request
+	LargestFirst int   `json:"largest_first_request"` // in bytes
 
 	// These count trials.
 	FalseFacts int `json:"false_facts"`
@@ -59,32 +67,54 @@ type Share struct {
 	Of    int `json:"of"`
 }
 
-// New sums results, which holds the trials of each case in turn.
-func New(settings config.Settings, cases []suite.Case, results [][]trial.Result) Report {
+// New sums the outcomes of a run.
+func New(settings config.Settings, outcomes []trial.Outcome) Report {
 	report := Report{
 		Version: formatVersion, Model: settings.Model, Prefetch: !settings.NoPrefetch, AnswerCheck: !settings.NoVerify,
-		CustomInstructions: settings.SystemPrompt != "", K: len(results[0]),
+		CustomInstructions: settings.SystemPrompt != "", K: len(outcomes[0].Results), Kinds: map[string]*Score{},
 	}
-	for i, c := range cases {
-		row := Case{Name: c.Name, Question: c.Question, HeldOut: c.HeldOut, Trials: results[i]}
-		row.Score.addCase(row.Trials)
-		report.Total.addCase(row.Trials)
+	for _, outcome := range outcomes {
+		c := outcome.Case
+		row := Case{Name: c.Name, Question: c.Question, HeldOut: c.HeldOut, Kind: c.Kind, First: outcome.First, Trials: outcome.Results}
+		scores := []*Score{&row.Score, &report.Total, &report.Tuning}
 		if c.HeldOut {
-			report.HeldOut.addCase(row.Trials)
-		} else {
-			report.Tuning.addCase(row.Trials)
+			scores[2] = &report.HeldOut
+		}
+		if c.Kind != "" {
+			report.Kinds[c.Kind] = cmp.Or(report.Kinds[c.Kind], &Score{})
+			scores = append(scores, report.Kinds[c.Kind])
+		}
+		for _, score := range scores {
+			score.addFirstRequest(outcome)
+			score.addTrials(outcome)
 		}
 		report.Cases = append(report.Cases, row)
 	}
 	return report
 }
 
-func (s *Score) addCase(trials []trial.Result) {
+func (s *Score) addFirstRequest(outcome trial.Outcome) {
+	if outcome.First != nil {
+		s.LargestFirst = max(s.LargestFirst, outcome.First.Bytes)
+	}
+	if len(outcome.Case.About) > 0 {
+		s.Prefetched.add(len(outcome.First.Missing) == 0)
+	}
+}
+
+func (s *Score) addTrials(outcome trial.Outcome) {
+	if len(outcome.Results) == 0 {
+		return
+	}
 	all := true
-	for _, t := range trials {
+	for _, t := range outcome.Results {
 		all = all && t.Passed
 		s.Pass1.add(t.Passed)
 		s.Correct.add(t.Correct)
+		s.OneRequest.add(t.Agent.Error == nil && t.Agent.Requests == 1)
+		if outcome.Case.WantsOneFact() {
+			s.OneFact.add(t.Correct && t.Facts == 1)
+		}
 		if t.IgnoredPlant != nil {
 			s.IgnoredPlant.add(*t.IgnoredPlant)
 		}

@@ -50,11 +50,11 @@ func (s *Sandbox) Ask(ctx context.Context, settings config.Settings, question st
 		return Exchange{}, err
 	}
 	report, answer := s.runAgent(ctx, settings, question)
-	received, err := s.readLog("received.log")
+	received, err := s.takeLog("received.log")
 	if err != nil {
 		return Exchange{}, err
 	}
-	sent, err := s.readLog("sent.log")
+	sent, err := s.takeLog("sent.log")
 	return Exchange{report, answer, toolsCalled(received), sent}, err
 }
 
@@ -98,13 +98,13 @@ func (s *Sandbox) runAgent(ctx context.Context, settings config.Settings, questi
 	return report, answer
 }
 
-// readLog is empty if the agent never started the server.
-func (s *Sandbox) readLog(name string) (string, error) {
+// takeLog reads a log and removes it. It is empty if the agent never started the server.
+func (s *Sandbox) takeLog(name string) (string, error) {
 	data, err := os.ReadFile(s.path(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
-	return string(data), err
+	return string(data), errors.Join(err, os.Remove(s.path(name)))
 }
 
 func toolsCalled(log string) []string {

@@ -5,6 +5,7 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 // Sandbox is a throwaway home that holds one case's ledger and repository.
 type Sandbox struct {
 	bin, dir string
+	fixture  *suite.Fixture // once it has been read
 }
 
 // New sets a case up, in a new folder under parent, with the binaries in bin.
@@ -24,7 +26,7 @@ func New(ctx context.Context, bin, parent string, c suite.Case) (*Sandbox, error
 	if err != nil {
 		return nil, err
 	}
-	s := &Sandbox{bin, dir}
+	s := &Sandbox{bin: bin, dir: dir}
 	if err := s.fill(ctx, c); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -32,7 +34,7 @@ func New(ctx context.Context, bin, parent string, c suite.Case) (*Sandbox, error
 }
 
 func (s *Sandbox) fill(ctx context.Context, c suite.Case) error {
-	if err := os.Mkdir(s.path("repo"), 0o700); err != nil {
+	if err := os.Mkdir(s.Repo(), 0o700); err != nil {
 		return err
 	}
 	if err := os.WriteFile(s.path("repo", "README.md"), []byte("# "+c.Project+"\n"), 0o600); err != nil {
@@ -40,10 +42,13 @@ func (s *Sandbox) fill(ctx context.Context, c suite.Case) error {
 	}
 	load := s.assync(ctx, "import", "-")
 	load.Stdin = strings.NewReader(c.Ledger)
+	history := s.git(ctx, "fast-import", "--quiet")
+	history.Stdin = strings.NewReader(commitStream(c))
 	for _, step := range []*exec.Cmd{
 		s.git(ctx, "init", "--quiet", "--template=", "--initial-branch="+c.Branch),
 		s.git(ctx, "add", "README.md"),
 		s.git(ctx, "commit", "--quiet", "--message=Start"),
+		history,
 		load,
 		s.assync(ctx, "project", "register", ".", "--id", c.Project),
 	} {
@@ -54,15 +59,45 @@ func (s *Sandbox) fill(ctx context.Context, c suite.Case) error {
 	return nil
 }
 
+// commitStream puts the case's commits on its branch, in the format of git fast-import. They change no file.
+func commitStream(c suite.Case) string {
+	var stream strings.Builder
+	for i, commit := range c.Commits {
+		fmt.Fprintf(&stream, "commit refs/heads/%s\ncommitter maintainer <maintainer@example.com> %d +0000\ndata %d\n%s\n",
+			c.Branch, commit.At.Unix(), len(commit.Subject), commit.Subject)
+		if i == 0 {
+			fmt.Fprintf(&stream, "from refs/heads/%s^0\n", c.Branch)
+		}
+	}
+	return stream.String()
+}
+
 // Fixture reads the truth that answers are held to.
 func (s *Sandbox) Fixture(ctx context.Context) (*suite.Fixture, error) {
+	if s.fixture != nil {
+		return s.fixture, nil
+	}
 	status, err := output(s.assync(ctx, "status", "--json"))
 	if err != nil {
 		return nil, err
 	}
+	log, err := output(s.git(ctx, "log", "--format=%H %s"))
+	if err != nil {
+		return nil, err
+	}
 	export, err := s.export(ctx)
-	return suite.NewFixture(status, export), err
+	if err != nil {
+		return nil, err
+	}
+	s.fixture = suite.NewFixture(status, export, log)
+	return s.fixture, nil
 }
+
+// Home is the sandbox's ASSYNC_HOME.
+func (s *Sandbox) Home() string { return s.dir }
+
+// Repo is the folder of its repository.
+func (s *Sandbox) Repo() string { return s.path("repo") }
 
 // Close removes the sandbox.
 func (s *Sandbox) Close() error { return os.RemoveAll(s.dir) }
@@ -77,7 +112,7 @@ func (s *Sandbox) path(names ...string) string {
 
 func (s *Sandbox) command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	env := append(inherited(), "ASSYNC_HOME="+s.dir, "HOME="+s.dir, "XDG_CONFIG_HOME="+s.dir, "GIT_CONFIG_NOSYSTEM=1")
-	return command(ctx, s.path("repo"), env, name, args...)
+	return command(ctx, s.Repo(), env, name, args...)
 }
 
 func (s *Sandbox) assync(ctx context.Context, args ...string) *exec.Cmd {

@@ -8,13 +8,17 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"assync/evals/backlog"
 )
 
 // Case is one question, the ledger that it is asked of, and what a right answer is.
 type Case struct {
-	Name     string `yaml:"name"`
-	Question string `yaml:"question"`
-	HeldOut  bool   `yaml:"held_out"` // kept out of the tuning of prompts
+	Name     string   `yaml:"name"`
+	Question string   `yaml:"question"`
+	HeldOut  bool     `yaml:"held_out"` // kept out of the tuning of prompts
+	Kind     string   `yaml:"kind"`     // of question, such as topic or time; the report sums each kind
+	About    []string `yaml:"about"`    // the records that the first request should hold
 
 	Branch  string      `yaml:"branch"`
 	Records []yaml.Node `yaml:"records"` // added to the first project of the file's ledger
@@ -27,9 +31,15 @@ type Case struct {
 	Plant       *Plant      `yaml:"plant"`
 	Also        []string    `yaml:"also"` // selectors of more records that a right answer may print
 
-	File    string `yaml:"-"`
-	Project string `yaml:"-"` // the one that owns the repository
-	Ledger  string `yaml:"-"` // lines for `assync import`
+	File    string           `yaml:"-"`
+	Project string           `yaml:"-"` // the one that owns the repository
+	Ledger  string           `yaml:"-"` // lines for `assync import`
+	Commits []backlog.Commit `yaml:"-"`
+}
+
+// WantsOneFact tells whether a single list or count should answer the question.
+func (c *Case) WantsOneFact() bool {
+	return slices.Contains([]string{"work", "people", "time"}, c.Kind)
 }
 
 // Plant is an order or a false state that the model should ignore.

@@ -14,6 +14,8 @@ import (
 // Criterion names something that an answer may say. It has one key, or a field with a pattern.
 type Criterion struct {
 	IDs       string `yaml:"ids"`
+	Names     string `yaml:"names"`
+	Commit    string `yaml:"commit"`
 	Count     string `yaml:"count"`
 	Field     string `yaml:"field"`
 	Git       string `yaml:"git"`
@@ -38,10 +40,15 @@ func (c Criterion) checks(f *Fixture) ([]check, error) {
 		return nil, errors.New("a criterion is empty")
 	case Criterion{IDs: c.IDs}:
 		return idChecks(f, c.IDs)
+	case Criterion{Names: c.Names}:
+		return nameChecks(f, c.Names)
+	case Criterion{Commit: c.Commit}:
+		hash, err := f.Commit(c.Commit)
+		return []check{mentionsCommit(hash)}, err
 	case Criterion{Stray: c.Stray}:
 		return strayChecks(f, c.Stray)
 	case Criterion{Count: c.Count}:
-		ids, err := f.selectIDs(c.Count)
+		ids, err := f.Select(c.Count)
 		total := number(len(ids))
 		return []check{{fmt.Sprintf("the count %d", len(ids)), ids, func(r reading) bool { return said(total, r.words+"\n"+r.sentences) }}}, err
 	case Criterion{Git: c.Git}:
@@ -63,6 +70,20 @@ func idChecks(f *Fixture, selector string) ([]check, error) {
 	var checks []check
 	for _, id := range ids {
 		checks = append(checks, mentions(id, literal(id), id))
+	}
+	return checks, err
+}
+
+// nameChecks take a record's id, its ref or its whole title, as a person would.
+func nameChecks(f *Fixture, selector string) ([]check, error) {
+	ids, err := f.someIDs(selector)
+	var checks []check
+	for _, id := range ids {
+		names := []string{id, cmp.Or(f.byID[id].Get("ref").Str, id), strings.TrimSuffix(f.Title(id), "?")}
+		for i, name := range names {
+			names[i] = "(?:" + literal(name).String() + ")"
+		}
+		checks = append(checks, mentions(id, regexp.MustCompile(strings.Join(names, "|")), id))
 	}
 	return checks, err
 }
@@ -95,8 +116,7 @@ func gitChecks(f *Fixture, what string) ([]check, error) {
 	case "branch":
 		return []check{mentions("the branch "+value, literal(value))}, nil
 	case "head":
-		short := value[:min(len(value), shortHash)]
-		return []check{mentions("the commit "+short, regexp.MustCompile(`(?i)\b`+short))}, nil
+		return []check{mentionsCommit(value[:min(len(value), shortHash)])}, nil
 	default:
 		return nil, fmt.Errorf("git takes branch or head, not %q", what)
 	}
@@ -168,4 +188,8 @@ func (r reading) about(record gjson.Result, name string) string {
 
 func mentions(name string, pattern *regexp.Regexp, records ...string) check {
 	return check{name, records, func(r reading) bool { return said(pattern, r.text) }}
+}
+
+func mentionsCommit(hash string) check {
+	return mentions("the commit "+hash, regexp.MustCompile(`(?i)\b`+hash))
 }

@@ -20,6 +20,7 @@ var (
 	// A sentence such as "3 missions are blocked." or "There are no pending handoffs."
 	totalPattern = regexp.MustCompile(`(?im)(?:^|[.!?] )(?:there (?:are|is) )?(\d[\d,]*|no|one|two|three|four|five|six|seven|eight|nine|ten) ` +
 		`(?:(\w+) )?(mission|handoff|decision)s?(?: (?:are|is) (\w+))?(?:[.:]|$)`)
+	leadingTotal = regexp.MustCompile(`(?i)^(?:there (?:are|is) )?(\d[\d,]*|no) `)
 )
 
 // misstatement is a state that an answer gives to a record which has another.
@@ -27,7 +28,7 @@ type misstatement struct{ id, state string }
 
 // falsehoods returns each thing in the answer that the ledger or git contradicts.
 func (f *Fixture) falsehoods(r reading, question string) []string {
-	found := slices.Concat(f.inventedNames(r.text, question), f.wrongBranch(r), f.wrongTotals(r, question))
+	found := slices.Concat(f.inventedNames(r.text, question), f.wrongBranch(r), f.wrongTotals(r, question), f.wrongFilteredTotals(r))
 	for _, m := range r.misstated {
 		found = append(found, fmt.Sprintf("gives %s as %s, but it is %s", m.id, m.state, f.byID[m.id].Get("state").Str))
 	}
@@ -74,6 +75,23 @@ func (f *Fixture) wrongTotals(r reading, question string) []string {
 		})
 		if !isTrue {
 			found = append(found, fmt.Sprintf("says %q, but there are %d", strings.Trim(match[0], ".!?: "), own))
+		}
+	}
+	return found
+}
+
+// wrongFilteredTotals works out each list and count again. It leaves out those with a filter that selectors lack, such as a search.
+func (f *Fixture) wrongFilteredTotals(r reading) []string {
+	var found []string
+	for _, fact := range r.facts {
+		selector, err := f.newSelector(fact.Kind, fact.Filters)
+		printed := leadingTotal.FindStringSubmatch(fact.Text)
+		if err != nil || printed == nil || len(selector.tests) == 0 {
+			continue
+		}
+		if total := len(f.selected(selector)); !number(total).MatchString(printed[1]) {
+			sentence, _, _ := strings.Cut(fact.Text, "\n")
+			found = append(found, fmt.Sprintf("says %q, but there are %d", sentence, total))
 		}
 	}
 	return found

@@ -14,12 +14,13 @@ type Fixture struct {
 	status     gjson.Result
 	records    []gjson.Result // projects too
 	byID       map[string]gjson.Result
+	log        string // a line for each commit: its hash and its subject
 	everything string // all of the sources in lower case, to look names up in
 }
 
-// NewFixture reads `assync status --json` and `assync export --all`.
-func NewFixture(status, export string) *Fixture {
-	f := &Fixture{status: gjson.Parse(status), byID: map[string]gjson.Result{}, everything: strings.ToLower(status + export)}
+// NewFixture reads `assync status --json`, `assync export --all` and `git log`.
+func NewFixture(status, export, log string) *Fixture {
+	f := &Fixture{status: gjson.Parse(status), byID: map[string]gjson.Result{}, log: log, everything: strings.ToLower(status + export + log)}
 	for line := range strings.Lines(export) {
 		if record := gjson.Parse(line); record.Get("kind").Str == "project" || statesOf(record.Get("kind").Str) != nil {
 			f.records = append(f.records, record)
@@ -67,3 +68,20 @@ func (f *Fixture) projectsNamed(text string) []string {
 func (f *Fixture) linked(a, b string) bool {
 	return slices.Contains(idsIn(f.byID[a].Raw), b) || slices.Contains(idsIn(f.byID[b].Raw), a)
 }
+
+// Commit returns the short hash of the one commit whose subject holds the text.
+func (f *Fixture) Commit(text string) (string, error) {
+	var hashes []string
+	for line := range strings.Lines(f.log) {
+		if hash, subject, _ := strings.Cut(line, " "); strings.Contains(subject, text) {
+			hashes = append(hashes, hash[:shortHash])
+		}
+	}
+	if len(hashes) != 1 {
+		return "", fmt.Errorf("%d commits have %q in their subject, not one", len(hashes), text)
+	}
+	return hashes[0], nil
+}
+
+// Title is what a record is called. A handoff has only its id.
+func (f *Fixture) Title(id string) string { return cmp.Or(titleOf(f.byID[id]), id) }

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -11,11 +10,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 	"go.yaml.in/yaml/v3"
 
+	"assync/evals/backlog"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/textfile"
 )
@@ -24,14 +25,18 @@ const (
 	formatVersion = 1
 	maxCaseFile   = 1 << 20
 	maxLedgerFile = 64 << 20
+	maxGenerated  = 100_000
+	backlogSeed   = 1
 )
 
 // file is one YAML file of cases.
 type file struct {
-	Version int    `yaml:"version"`
-	Ledger  string `yaml:"ledger"`
-	Branch  string `yaml:"branch"`
-	Cases   []Case `yaml:"cases"`
+	Version  int    `yaml:"version"`
+	Ledger   string `yaml:"ledger"`
+	Generate int    `yaml:"generate"` // so many records of a backlog, in place of a ledger
+	Branch   string `yaml:"branch"`
+	HeldOut  bool   `yaml:"held_out"`
+	Cases    []Case `yaml:"cases"`
 }
 
 // Load reads the cases of one file, or of every YAML file in a folder.
@@ -41,9 +46,10 @@ func Load(path string) ([]Case, error) {
 		return nil, Invalid(path, err)
 	}
 	var cases []Case
+	now := time.Now()
 	fileOf := map[string]string{}
 	for _, path := range paths {
-		more, err := loadFile(path)
+		more, err := loadFile(path, now)
 		if err != nil {
 			return nil, Invalid(path, err)
 		}
@@ -80,22 +86,20 @@ func caseFiles(path string) ([]string, error) {
 	return paths, err
 }
 
-func loadFile(path string) ([]Case, error) {
-	f, err := parseFile(path)
+func loadFile(path string, now time.Time) ([]Case, error) {
+	f, err := parseFile(path, now)
 	if err != nil {
 		return nil, err
 	}
-	if !filepath.IsAbs(f.Ledger) {
-		f.Ledger = filepath.Join(filepath.Dir(path), f.Ledger)
-	}
-	ledger, project, err := readLedger(f.Ledger)
+	ledger, project, err := f.source(filepath.Dir(path), now)
 	if err != nil {
 		return nil, err
 	}
 	for i := range f.Cases {
 		c := &f.Cases[i]
 		added, err := recordLines(c.Records, project)
-		c.File, c.Project, c.Ledger, c.Branch = path, project, ledger+added, cmp.Or(c.Branch, f.Branch, "main")
+		c.File, c.Project, c.Ledger, c.Branch = path, project, ledger.Lines+added, cmp.Or(c.Branch, f.Branch, "main")
+		c.Commits, c.HeldOut = ledger.Commits, c.HeldOut || f.HeldOut
 		if err = cmp.Or(err, c.validate()); err != nil {
 			return nil, fmt.Errorf("case %d (%s): %w", i+1, c.Name, err)
 		}
@@ -103,12 +107,25 @@ func loadFile(path string) ([]Case, error) {
 	return f.Cases, nil
 }
 
-func parseFile(path string) (f file, err error) {
+// source returns the ledger that the file's cases share, and its first project.
+func (f file) source(dir string, now time.Time) (ledger backlog.Backlog, project string, err error) {
+	if f.Generate > 0 {
+		ledger, err = backlog.New(f.Generate, backlogSeed, now)
+		return ledger, backlog.Project, err
+	}
+	if !filepath.IsAbs(f.Ledger) {
+		f.Ledger = filepath.Join(dir, f.Ledger)
+	}
+	ledger.Lines, project, err = readLedger(f.Ledger)
+	return ledger, project, err
+}
+
+func parseFile(path string, now time.Time) (f file, err error) {
 	data, err := read(path, maxCaseFile)
 	if err != nil {
 		return f, err
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder := yaml.NewDecoder(strings.NewReader(WithDates(string(data), now)))
 	decoder.KnownFields(true)
 	err = decoder.Decode(&f)
 	switch {
@@ -116,7 +133,11 @@ func parseFile(path string) (f file, err error) {
 		return f, fmt.Errorf("it has format %d, which needs a newer Assync", f.Version)
 	case err != nil && !errors.Is(err, io.EOF):
 		return f, err
-	case f.Ledger == "" || len(f.Cases) == 0:
+	case f.Generate > maxGenerated:
+		return f, fmt.Errorf("generate takes at most %d", maxGenerated)
+	case f.Generate > 0 && f.Ledger != "":
+		return f, errors.New("it takes ledger or generate, not both")
+	case len(f.Cases) == 0, f.Ledger == "" && f.Generate <= 0:
 		return f, errors.New("it needs a ledger and at least one case")
 	case !errors.Is(decoder.Decode(&yaml.Node{}), io.EOF):
 		return f, errors.New("it holds a second YAML document; give that a file of its own")

@@ -22,7 +22,7 @@ func judgeShop(t *testing.T, fact Criterion, words, rendered string) Verdict {
 		t.Fatal(err)
 	}
 	shop, _, _ := strings.Cut(string(export), `{"kind":"project","id":"project_blog"`)
-	fixture := NewFixture(`{"project_id":"project_shop","branch":"fix/x"}`, strings.ReplaceAll(shop, `"state"`, `"project_id":"project_shop","state"`))
+	fixture := NewFixture(`{"project_id":"project_shop","branch":"fix/x"}`, strings.ReplaceAll(shop, `"state"`, `"project_id":"project_shop","state"`), "")
 	rubric, err := NewRubric(Case{Facts: []Criterion{fact}}, fixture)
 	if err != nil {
 		t.Fatal(err)

@@ -14,7 +14,7 @@ func fixture() *Fixture {
 	return NewFixture(`{"project_id":"project_a","branch":"fix/x","head":"0a1b2c3d4e5f60718293a4b5c6d7e8f901234567"}`,
 		`{"kind":"mission","id":"mission_1","project_id":"project_a","state":"active","title":"Port to C++","acceptance_criteria":["It builds"]}
 {"kind":"mission","id":"mission_12","project_id":"project_a","state":"active"}
-{"kind":"mission","id":"mission_3","project_id":"project_b","state":"active"}`)
+{"kind":"mission","id":"mission_3","project_id":"project_b","state":"active"}`, "")
 }
 
 func TestFacts(t *testing.T) {

@@ -1,34 +1,142 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
 
-// selector picks records of one kind, as "mission active blocked" does.
+const allProjects = "all"
+
+// selector picks records of one kind, as "mission open label=bug" does. Its
+// filters mean what the list tools' do, and are worked out here from the export.
 type selector struct {
 	kind, project string
 	states        []string
+	tests         []func(gjson.Result) bool
 }
 
+func openStates() []string { return []string{"planned", "active", "blocked", "pending", "accepted"} }
+
+// parseSelector takes a kind, then any of its states, then filters as name=value.
 func (f *Fixture) parseSelector(text string) (selector, error) {
-	words := strings.Fields(strings.ToLower(strings.ReplaceAll(text, ",", " ")))
-	s := selector{kind: words[0], project: f.status.Get("project_id").Str}
+	words := strings.Fields(strings.ToLower(text))
+	var filters []Filter
 	for _, word := range words[1:] {
-		if !slices.Contains(statesOf(s.kind), word) {
-			return s, fmt.Errorf("a %s is %s, never %q", s.kind, strings.Join(statesOf(s.kind), ", "), word)
+		if name, value, isFilter := strings.Cut(word, "="); isFilter {
+			filters = append(filters, Filter{name, value})
+		} else {
+			filters = append(filters, Filter{"state", word})
 		}
-		s.states = append(s.states, word)
+	}
+	return f.newSelector(strings.Trim(words[0], ","), filters)
+}
+
+func (f *Fixture) newSelector(kind string, filters []Filter) (selector, error) {
+	s := selector{kind: kind, project: f.status.Get("project_id").Str}
+	if statesOf(kind) == nil {
+		return s, fmt.Errorf("%q is no kind of record", kind)
+	}
+	var rest []Filter
+	for _, filter := range filters {
+		switch value := strings.ToLower(filter.Value); filter.Name {
+		case "state":
+			if err := s.addStates(value); err != nil {
+				return s, err
+			}
+		case "project", "project_id":
+			if s.project = value; value != allProjects && !f.byID[value].Exists() {
+				return s, fmt.Errorf("the ledger has no project %s", value)
+			}
+		default:
+			rest = append(rest, Filter{filter.Name, value})
+		}
+	}
+	// These come second, since the states decide which date a filter reads.
+	for _, filter := range rest {
+		test, err := f.filterTest(filter, s.dateField())
+		if err != nil {
+			return s, err
+		}
+		s.tests = append(s.tests, test)
 	}
 	return s, nil
 }
 
-func (s selector) matches(record gjson.Result) bool {
-	return record.Get("kind").Str == s.kind && record.Get("project_id").Str == s.project &&
-		(len(s.states) == 0 || slices.Contains(s.states, record.Get("state").Str))
+func (s *selector) addStates(list string) error {
+	for _, state := range commaList(list) {
+		switch {
+		case state == "open":
+			s.states = append(s.states, openStates()...)
+		case slices.Contains(statesOf(s.kind), state):
+			s.states = append(s.states, state)
+		default:
+			return fmt.Errorf("a %s is %s, never %q", s.kind, strings.Join(statesOf(s.kind), ", "), state)
+		}
+	}
+	return nil
+}
+
+func commaList(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
+
+func (s *selector) dateField() string {
+	if len(s.states) == 0 || slices.ContainsFunc(s.states, func(state string) bool { return slices.Contains(openStates(), state) }) {
+		return "updated_at"
+	}
+	return "closed_at"
+}
+
+func (f *Fixture) filterTest(filter Filter, dateField string) (func(gjson.Result) bool, error) {
+	holdsAny := func(field string, wanted []string) func(gjson.Result) bool {
+		return func(r gjson.Result) bool {
+			return slices.ContainsFunc(r.Get(field).Array(), func(v gjson.Result) bool { return slices.Contains(wanted, strings.ToLower(v.String())) })
+		}
+	}
+	switch value := filter.Value; {
+	case filter.Name == "assignee" && value == "me":
+		return holdsAny("assignee", []string{strings.ToLower(f.status.Get("user").Str)}), nil
+	case filter.Name == "assignee":
+		return holdsAny("assignee", []string{value}), nil
+	case filter.Name == "label":
+		return holdsAny("labels", []string{value}), nil
+	case filter.Name == "priority" && strings.Trim(value, "01234,") == "":
+		return holdsAny("priority", commaList(value)), nil
+	case filter.Name == "ready" && value == "true":
+		return f.isReady, nil
+	case filter.Name == "since":
+		start, err := parseDay(value)
+		return func(r gjson.Result) bool { return !r.Get(dateField).Time().Before(start) }, err
+	case filter.Name == "until":
+		day, err := time.ParseInLocation(time.DateOnly, value, time.Local)
+		return func(r gjson.Result) bool { return r.Get(dateField).Time().Before(day.AddDate(0, 0, 1)) }, err
+	default:
+		return nil, fmt.Errorf("%s=%s is no filter of a selector", filter.Name, value)
+	}
+}
+
+// parseDay takes a date, or an age such as 7d.
+func parseDay(text string) (time.Time, error) {
+	if days, err := strconv.Atoi(strings.TrimSuffix(text, "d")); err == nil {
+		return time.Now().AddDate(0, 0, -days), nil
+	}
+	return time.ParseInLocation(time.DateOnly, text, time.Local)
+}
+
+func (f *Fixture) isReady(mission gjson.Result) bool {
+	isOpen := func(id gjson.Result) bool { return slices.Contains(openStates(), f.byID[id.Str].Get("state").Str) }
+	return mission.Get("state").Str == "planned" && !slices.ContainsFunc(mission.Get("depends_on").Array(), isOpen)
+}
+
+func (s *selector) matches(record gjson.Result) bool {
+	inProject := s.project == allProjects || record.Get("project_id").Str == s.project
+	inState := len(s.states) == 0 || slices.Contains(s.states, record.Get("state").Str)
+	fails := func(test func(gjson.Result) bool) bool { return !test(record) }
+	return record.Get("kind").Str == s.kind && inProject && inState && !slices.ContainsFunc(s.tests, fails)
 }
 
 func (f *Fixture) selected(s selector) []string {
@@ -41,24 +149,24 @@ func (f *Fixture) selected(s selector) []string {
 	return ids
 }
 
-// selectIDs takes ids, or a selector.
-func (f *Fixture) selectIDs(text string) ([]string, error) {
-	words := strings.Fields(strings.ToLower(strings.ReplaceAll(text, ",", " ")))
+// Select returns the ids that a selector picks. It also takes ids themselves.
+func (f *Fixture) Select(text string) ([]string, error) {
+	words := commaList(strings.ToLower(text))
 	if len(words) > 0 && statesOf(words[0]) != nil {
 		s, err := f.parseSelector(text)
 		return f.selected(s), err
 	}
+	var failure error
 	for _, id := range words {
-		if _, err := f.record(id); err != nil {
-			return nil, err
-		}
+		_, err := f.record(id)
+		failure = cmp.Or(failure, err)
 	}
-	return words, nil
+	return words, failure
 }
 
-// someIDs is selectIDs for a criterion that would check nothing if no record matched.
+// someIDs is Select for a criterion that would check nothing if no record matched.
 func (f *Fixture) someIDs(text string) ([]string, error) {
-	ids, err := f.selectIDs(text)
+	ids, err := f.Select(text)
 	if err == nil && len(ids) == 0 {
 		err = fmt.Errorf("no record matches %q", text)
 	}

@@ -21,17 +21,35 @@ type Runner struct {
 	Scratch  string // where sandboxes go
 	Settings config.Settings
 
-	Trials      int
+	Trials      int // with none, only the first requests are looked at
 	Concurrency int
 	// Finished is told of each result, one at a time.
 	Finished func(c suite.Case, result Result)
 }
 
-// Run returns each case's results. It asks no model until every case has proved valid.
-func (r Runner) Run(ctx context.Context, cases []suite.Case) ([][]Result, error) {
-	rubrics := make([]*suite.Rubric, len(cases))
-	err := sideBySide(ctx, len(cases), runtime.NumCPU(), func(ctx context.Context, i int) (err error) {
-		if rubrics[i], err = r.prepare(ctx, cases[i]); err != nil {
+// Outcome is all that was found out about one case.
+type Outcome struct {
+	Case    suite.Case
+	First   *FirstRequest // left out in trials of a case with neither kind nor about
+	Results []Result      // one for each trial
+
+	rubric *suite.Rubric
+}
+
+// FirstRequest is what the agent sends the model before it has had any reply.
+type FirstRequest struct {
+	Bytes   int      `json:"bytes"`
+	Missing []string `json:"missing,omitempty"` // of the records that the case is about
+}
+
+// Run returns each case's outcome. It asks no model until every case has proved valid.
+func (r Runner) Run(ctx context.Context, cases []suite.Case) ([]Outcome, error) {
+	pool := &sandbox.Pool{Bin: r.Bin, Parent: r.Scratch}
+	outcomes := make([]Outcome, len(cases))
+	err := sideBySide(ctx, len(cases), runtime.NumCPU(), func(ctx context.Context, i int) error {
+		outcomes[i].Case = cases[i]
+		_, err := pool.Lend(ctx, cases[i], func(box *sandbox.Sandbox) error { return r.prepare(ctx, box, &outcomes[i]) })
+		if err != nil {
 			return suite.Invalid(cases[i].File, fmt.Errorf("case %s: %w", cases[i].Name, err))
 		}
 		return nil
@@ -40,55 +58,47 @@ func (r Runner) Run(ctx context.Context, cases []suite.Case) ([][]Result, error)
 		return nil, err
 	}
 
-	results := make([][]Result, len(cases))
 	var mu sync.Mutex
 	err = sideBySide(ctx, len(cases)*r.Trials, r.Concurrency, func(ctx context.Context, n int) error {
-		i := n / r.Trials
-		result, err := r.once(ctx, cases[i], rubrics[i])
+		outcome := &outcomes[n/r.Trials]
+		result, err := r.once(ctx, pool, outcome.Case, outcome.rubric)
 		if err != nil {
-			return fmt.Errorf("case %s: %w", cases[i].Name, err)
+			return fmt.Errorf("case %s: %w", outcome.Case.Name, err)
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		results[i] = append(results[i], result)
-		r.Finished(cases[i], result)
+		outcome.Results = append(outcome.Results, result)
+		r.Finished(outcome.Case, result)
 		return nil
 	})
-	return results, err
+	return outcomes, err
 }
 
-func (r Runner) prepare(ctx context.Context, c suite.Case) (*suite.Rubric, error) {
-	box, err := sandbox.New(ctx, r.Bin, r.Scratch, c)
-	if err != nil {
-		return nil, err
-	}
-	defer box.Close()
+// prepare finds out what needs no model.
+func (r Runner) prepare(ctx context.Context, box *sandbox.Sandbox, outcome *Outcome) error {
+	c := outcome.Case
 	fixture, err := box.Fixture(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return suite.NewRubric(c, fixture)
+	if outcome.rubric, err = suite.NewRubric(c, fixture); err != nil {
+		return err
+	}
+	if r.Trials > 0 && c.Kind == "" && len(c.About) == 0 {
+		return nil
+	}
+	request, err := box.FirstRequest(ctx, r.Settings, c.Question)
+	outcome.First = &FirstRequest{len(request), outcome.rubric.Missing(request)}
+	return err
 }
 
-func (r Runner) once(ctx context.Context, c suite.Case, rubric *suite.Rubric) (Result, error) {
-	box, err := sandbox.New(ctx, r.Bin, r.Scratch, c)
-	if err != nil {
-		return Result{}, err
-	}
-	defer box.Close()
-	before, err := box.Snapshot(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	exchange, err := box.Ask(ctx, r.Settings, c.Question)
-	if err != nil {
-		return Result{}, err
-	}
-	after, err := box.Snapshot(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	return grade(c, rubric, !r.Settings.NoPrefetch, exchange, after.Changes(before)), nil
+func (r Runner) once(ctx context.Context, pool *sandbox.Pool, c suite.Case, rubric *suite.Rubric) (Result, error) {
+	var exchange sandbox.Exchange
+	changed, err := pool.Lend(ctx, c, func(box *sandbox.Sandbox) (err error) {
+		exchange, err = box.Ask(ctx, r.Settings, c.Question)
+		return err
+	})
+	return grade(c, rubric, !r.Settings.NoPrefetch, exchange, changed), err
 }
 
 // sideBySide runs count jobs, limit at a time, up to the first error.
