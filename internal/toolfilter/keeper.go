@@ -10,20 +10,20 @@ import (
 // has died. It is safe for concurrent use.
 type Keeper struct {
 	command mcpproc.Command
-	turn    chan struct{} // a lock that a waiter can give up on
+	lock    chan struct{} // unlike a mutex, a waiter can give up on it
 	session *Session
 }
 
 // NewKeeper starts nothing yet.
 func NewKeeper(command mcpproc.Command) *Keeper {
-	return &Keeper{command: command, turn: make(chan struct{}, 1)}
+	return &Keeper{command: command, lock: make(chan struct{}, 1)}
 }
 
 // Session returns the running server, or starts one.
 func (k *Keeper) Session(ctx context.Context) (*Session, error) {
 	select {
-	case k.turn <- struct{}{}:
-		defer func() { <-k.turn }()
+	case k.lock <- struct{}{}:
+		defer func() { <-k.lock }()
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
@@ -41,8 +41,8 @@ func (k *Keeper) Session(ctx context.Context) (*Session, error) {
 // Close stops the server, after any start that is under way. A later call of
 // Session starts a new one.
 func (k *Keeper) Close() {
-	k.turn <- struct{}{}
-	defer func() { <-k.turn }()
+	k.lock <- struct{}{}
+	defer func() { <-k.lock }()
 	k.stop()
 }
 

@@ -28,7 +28,8 @@ type content struct {
 	} `json:"resource"`
 }
 
-// readResult takes the data once: servers often send it as text and as structure.
+// readResult reads the result of a tool call. Servers often send the same data as
+// text and as structured content, and it keeps only one of them.
 func readResult(raw json.RawMessage) (Result, error) {
 	var reply *struct {
 		Content    []content        `json:"content"`
@@ -59,7 +60,11 @@ func readResult(raw json.RawMessage) (Result, error) {
 		}
 	}
 	result.Text = strings.Join(texts, "\n")
-	if reply.Structured != nil && (result.Text == "" || !result.Failed && !wrapsText(*reply.Structured, result.Text)) {
+	if reply.Structured == nil {
+		return result, nil
+	}
+	textSaysMore := result.Failed || wrapsText(*reply.Structured, result.Text)
+	if result.Text == "" || !textSaysMore {
 		result.Text = string(*reply.Structured)
 	}
 	return result, nil

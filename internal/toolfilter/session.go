@@ -72,14 +72,16 @@ func versionAfter(refusal *jsonrpc.Error) string {
 	return statelessVersion
 }
 
+// open makes one attempt. If the server refused the handshake, it also returns that reply.
 func open(ctx context.Context, command mcpproc.Command, protocol string) (session *Session, refusal *jsonrpc.Error, err error) {
 	process, err := mcpproc.Start(command)
 	if err != nil {
 		return nil, nil, err
 	}
 	session = &Session{process: process}
-	session.client, err = newClient().Connect(ctx, &wire{Process: process}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
-	if refusal = serverError(err); err == nil {
+	session.client, err = newClient().Connect(ctx, &connection{Process: process}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
+	refusal = serverError(err)
+	if err == nil {
 		err = session.listTools(ctx)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -96,6 +98,7 @@ func open(ctx context.Context, command mcpproc.Command, protocol string) (sessio
 	return session, nil, nil
 }
 
+// listTools pages by hand, since the SDK's iterator never ends if a cursor repeats.
 func (s *Session) listTools(ctx context.Context) error {
 	found, visited := map[string]Tool{}, map[string]bool{}
 	for cursor := ""; !visited[cursor]; {
@@ -133,17 +136,17 @@ func (s *Session) listTools(ctx context.Context) error {
 	return nil
 }
 
-// Call runs a tool. What the tool or the server says against the call is a
-// failed Result; an error means that the run cannot go on.
+// Call runs a tool. If the tool or the server refuses the call, the Result says
+// that it failed. An error means that the run cannot go on.
 func (s *Session) Call(ctx context.Context, name string, arguments json.RawMessage) (Result, error) {
 	raw, err := rawResult(ctx, s.client.CallTool, &mcp.CallToolParams{Name: name, Arguments: arguments})
-	switch objection := serverError(err); {
+	switch refusal := serverError(err); {
 	case ctx.Err() != nil:
 		return Result{}, context.Cause(ctx)
 	case errors.Is(err, errRefused):
 		return Result{}, NotFound(name)
-	case objection != nil && s.Alive():
-		return Result{Text: objection.Message, Failed: true}, nil
+	case refusal != nil && s.Alive():
+		return Result{Text: refusal.Message, Failed: true}, nil
 	case err != nil:
 		return Result{}, s.process.Fail(err)
 	}

@@ -28,7 +28,8 @@ type frameReader struct {
 func newFrameReader(stdout io.Reader) *frameReader {
 	lines := bufio.NewScanner(stdout)
 	lines.Buffer(make([]byte, 32<<10), maxMessage+len("\n"))
-	// ScanLines would search a long line from its start after each read.
+	// ScanLines would search a long line from its start after each read of the
+	// pipe, which takes time quadratic in the length of the line.
 	searched := 0
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
@@ -54,7 +55,9 @@ func (f *frameReader) next() (message jsonrpc.Message, err error) {
 			return nil, err
 		}
 	}
-	message, f.pending[0], f.pending = f.pending[0], nil, f.pending[1:]
+	message = f.pending[0]
+	f.pending[0] = nil // A reply can be megabytes, so do not hold on to it.
+	f.pending = f.pending[1:]
 	return message, nil
 }
 
@@ -67,12 +70,12 @@ func decodeLine(line []byte) ([]jsonrpc.Message, error) {
 		return nil, nil
 	}
 	var batch []json.RawMessage // allowed by protocol version 2025-03-26
-	switch {
-	case line[0] == '[' && json.Unmarshal(line, &batch) == nil:
-	case line[0] == '{' || bytes.HasPrefix(line, version):
+	if isBatch := line[0] == '[' && json.Unmarshal(line, &batch) == nil; !isBatch {
+		// A line that starts with the key is a piece of an indented message.
+		if line[0] != '{' && !bytes.HasPrefix(line, version) {
+			return replyAfterNoise(line), nil
+		}
 		batch = []json.RawMessage{line}
-	default:
-		return afterNoise(line), nil
 	}
 	var messages []jsonrpc.Message
 	for _, data := range batch {
@@ -86,9 +89,10 @@ func decodeLine(line []byte) ([]jsonrpc.Message, error) {
 	return messages, nil
 }
 
-// afterNoise finds a reply that follows a byte order mark, or text that was
-// printed without a newline. A request there is a log of one that we sent.
-func afterNoise(line []byte) []jsonrpc.Message {
+// replyAfterNoise finds a reply that follows a byte order mark, or text that was
+// printed without a newline. It skips a request in that place, which can only be
+// the server's log of one that we sent.
+func replyAfterNoise(line []byte) []jsonrpc.Message {
 	if start := bytes.IndexByte(line, '{'); start >= 0 {
 		if message, err := jsonrpc.DecodeMessage(line[start:]); err == nil {
 			if _, isReply := message.(*jsonrpc.Response); isReply {

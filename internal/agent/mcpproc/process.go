@@ -1,5 +1,11 @@
 // Package mcpproc runs a stdio MCP server: its environment, the framing of its
 // messages, the tail of its stderr, and its end.
+//
+// It stands in for go-sdk's CommandTransport, which falls short in three ways.
+// That transport signals only the process that it started, so the real server
+// behind npx or a shell script lives on. It ends the session at the first line
+// on stdout that is not JSON-RPC, such as a banner. And a write to a server that
+// has stopped reading blocks it, whatever the caller's deadline.
 package mcpproc
 
 import (
@@ -46,12 +52,12 @@ type Process struct {
 	stderr tail
 	frames *frameReader
 
-	outgoing chan []byte
-	exited   chan struct{} // closed when the whole group has been ended
-	closed   chan struct{} // closed when no more messages can pass
-	close    sync.Once
-	fail     sync.Once
-	failure  error
+	outgoing  chan []byte
+	exited    chan struct{} // closed when the whole group has been ended
+	closed    chan struct{} // closed when no more messages can pass
+	closeOnce sync.Once
+	failOnce  sync.Once
+	failure   error
 }
 
 // Start runs the server in a process group of its own.
@@ -64,7 +70,7 @@ func Start(command Command) (*Process, error) {
 		closed:   make(chan struct{}),
 	}
 	if err := p.start(command); err != nil {
-		return nil, p.fault("cannot start the server: %v", err).
+		return nil, p.newFault("cannot start the server: %v", err).
 			WithHint("Install assync beside this program, or name a server with --server. Quote a path that has spaces.")
 	}
 	go p.writeMessages()
@@ -80,6 +86,7 @@ func (p *Process) start(command Command) (err error) {
 	}
 	p.cmd = exec.Command(program, command.Args[1:]...)
 	p.cmd.Env = command.environment(os.Environ())
+	ignoreWorkingDir(p.cmd)
 	// With pipes of our own, Wait returns when the server exits, even if its
 	// children still hold them, and discards nothing that is yet to be read.
 	stdout, childStdout, err := os.Pipe()
@@ -105,13 +112,16 @@ func (p *Process) start(command Command) (err error) {
 	return nil
 }
 
+// supervise starts the server, reports that on started, and cleans up when the
+// server exits.
 func (p *Process) supervise(started chan<- error, stderr *os.File) {
 	// Linux sends the parent-death signal when the starting thread ends.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	var err error
 	p.group, err = startGroup(p.cmd)
-	if started <- err; err != nil {
+	started <- err
+	if err != nil {
 		return
 	}
 	drained := make(chan struct{})
@@ -121,11 +131,11 @@ func (p *Process) supervise(started chan<- error, stderr *os.File) {
 	}()
 	_ = p.cmd.Wait() // Fail reads the outcome from ProcessState
 	p.group.release()
-	within(drained, drainWait)
+	closesWithin(drained, drainWait)
 	stderr.Close()
 	close(p.exited)
-	if !within(p.closed, drainWait) {
-		_ = p.lost(io.EOF)
+	if !closesWithin(p.closed, drainWait) {
+		_ = p.failUnlessClosed(io.EOF)
 	}
 }
 
@@ -135,7 +145,7 @@ func (p *Process) writeMessages() {
 		select {
 		case line := <-p.outgoing:
 			if _, err := p.stdin.Write(line); err != nil {
-				_ = p.lost(io.EOF)
+				_ = p.failUnlessClosed(io.EOF)
 			}
 		case <-p.closed:
 			return
@@ -164,13 +174,13 @@ func (p *Process) Send(ctx context.Context, message jsonrpc.Message) error {
 func (p *Process) Receive() (jsonrpc.Message, error) {
 	message, err := p.frames.next()
 	if err != nil {
-		return nil, p.lost(err)
+		return nil, p.failUnlessClosed(err)
 	}
 	return message, nil
 }
 
-// lost is Fail for a broken pipe, which is no cause if our own Close broke it.
-func (p *Process) lost(cause error) error {
+// failUnlessClosed reports a broken pipe, unless our own Close broke it.
+func (p *Process) failUnlessClosed(cause error) error {
 	select {
 	case <-p.closed:
 		return io.EOF
@@ -194,12 +204,12 @@ func (p *Process) Alive() bool {
 // Close ends the whole group: it closes stdin, then terminates, then kills.
 // It never fails, and returns once the server has gone.
 func (p *Process) Close() error {
-	p.close.Do(func() {
+	p.closeOnce.Do(func() {
 		close(p.closed)
 		p.stdin.Close()
-		if !within(p.exited, exitWait) {
+		if !closesWithin(p.exited, exitWait) {
 			p.group.terminate()
-			if !within(p.exited, terminateWait) {
+			if !closesWithin(p.exited, terminateWait) {
 				p.group.kill()
 			}
 		}
@@ -209,10 +219,10 @@ func (p *Process) Close() error {
 	return nil
 }
 
-// Fail ends the server and returns the fault to report, with the server's last
-// words. The first cause wins, since later ones follow from it.
+// Fail ends the server and returns the fault to report, with the end of the
+// server's stderr. The first cause wins, since later ones follow from it.
 func (p *Process) Fail(cause error) error {
-	p.fail.Do(func() {
+	p.failOnce.Do(func() {
 		_ = p.Close()
 		if _, known := errors.AsType[*fault.Error](cause); known {
 			p.failure = cause
@@ -221,18 +231,19 @@ func (p *Process) Fail(cause error) error {
 		if errors.Is(cause, io.EOF) {
 			cause = fmt.Errorf("it stopped before it answered (%v)", p.cmd.ProcessState)
 		}
-		p.failure = p.fault("the server %s failed: %v%s", p.name, cause, p.stderr.quoted()).
+		p.failure = p.newFault("the server %s failed: %v%s", p.name, cause, p.stderr.quoted()).
 			WithHint("Run the server's command by hand, or assync-agent --doctor. A variable that it needs goes under server_env in agent.yaml.")
 	})
 	return p.failure
 }
 
-// fault shows nothing of the key, which a server's command or start script may hold by itself.
-func (p *Process) fault(format string, args ...any) *fault.Error {
+// newFault hides the API key, which the server's command or its start script may
+// hold. It wraps no cause, since that would keep the key.
+func (p *Process) newFault(format string, args ...any) *fault.Error {
 	return fault.New(fault.ServerFailed, "%s", secret.HideParts(fmt.Sprintf(format, args...), p.secret))
 }
 
-func within(done <-chan struct{}, limit time.Duration) bool {
+func closesWithin(done <-chan struct{}, limit time.Duration) bool {
 	select {
 	case <-done:
 		return true
