@@ -92,7 +92,8 @@ func runWithFault(t *testing.T, random *rand.Rand) int {
 	target, stream := random.IntN(4), random.IntN(2) == 0 // the first request, the second, or else the server
 	var inAnswer bool
 	var mu sync.Mutex
-	s := newScene(t, func(r fake.Request) fake.Reply {
+	wire := []fake.Wire{fake.Responses, fake.Chat}[random.IntN(2)]
+	s := newScene(t, fake.Only(wire, func(r fake.Request) fake.Reply {
 		reply := fake.Say(faultAnswer)
 		if r.Output(showTool) == "" {
 			reply = fake.Call(showTool, `{"id":"mission_7f3a91c2"}`)
@@ -106,7 +107,7 @@ func runWithFault(t *testing.T, random *rand.Rand) int {
 			r.Stream = stream
 			reply(w, r)
 		}
-	})
+	}))
 	server := demoServer
 	if target >= 2 {
 		server = fmt.Sprintf("saboteur %s %d %d %s", d.kind, d.offset, d.garbage, demoServer)
@@ -117,7 +118,7 @@ func runWithFault(t *testing.T, random *rand.Rand) int {
 	whole := got.Stdout == faultAnswer+"\n" || inAnswer && strings.Count(got.Stdout, "\n") == 1
 	named := got.Stdout == "" && regexp.MustCompile(`(?m)^[A-Z_]+: .`).MatchString(got.Stderr) && slices.Contains([]int{3, 4, 5, 6, 124}, got.Status)
 	if got.Status == 0 && !whole || got.Status != 0 && !named {
-		t.Errorf("%+v at target %d gave %+v", d, target, got.Outcome)
+		t.Errorf("%+v at target %d, on %s, gave %+v", d, target, wire, got.Outcome)
 	}
 	return got.Status
 }

@@ -66,6 +66,8 @@ func TestPassingFailuresAreRetried(t *testing.T) {
 		"stream ends early":    events(`{"type":"response.output_item.done","item":` + message + `}`),
 		"stream lacks bytes":   withHeader("Content-Length", "9999", events(`{"type":"response.completed","response":{"output":[`+message+`]}}`, "")),
 		"stream fails":         events(`{"type":"response.failed","response":{"error":{"code":"server_error","message":"oops"}}}`),
+		"no include allowed":   fake.Fail(400, "", "Field 'include' is not supported"),
+		"no tools allowed":     fake.Fail(400, "", "small does not support tools"),
 		"no reasoning allowed": fake.Raw(400, "application/json", `{"error":{"param":"include","message":"Encrypted content is not supported"}}`),
 	}, func(t *testing.T, first fake.Reply) {
 		s := newScene(t, fake.InOrder(first, fake.Say(answer)))
@@ -100,7 +102,8 @@ func TestModelFailuresNameTheCause(t *testing.T) {
 	masked := testkit.Key[:8] + "****" + testkit.Key[len(testkit.Key)-4:]
 	each(t, map[string]want{
 		"no quota":          {fake.Fail(429, "insufficient_quota", "over quota"), 1, "MODEL_QUOTA_EXCEEDED", "billing"},
-		"401 quotes key":    {fake.Fail(401, "invalid_api_key", "Incorrect API key: "+masked), 1, "OPENAI_API_KEY_REJECTED", "401"},
+		"no credit":         {fake.Fail(429, "credit_balance_exhausted", "none left"), 1, "MODEL_QUOTA_EXCEEDED", "billing"},
+		"401 quotes key":    {fake.Fail(401, "invalid_api_key", "Incorrect API key: "+masked), 1, "OPENAI_API_KEY_REJECTED", "Incorrect API key: [key]"},
 		"403 quotes key":    {fake.Fail(403, "", "denied for "+masked+" and "+testkit.Key[:20]), 1, failed, "denied for"},
 		"error as text":     {fake.Raw(400, "application/json", `{"error":"no tools for `+testkit.Key+`"}`), 1, failed, "no tools for"},
 		"unknown model":     {fake.Fail(404, "model_not_found", "no such model"), 1, failed, "--model"},
@@ -175,10 +178,10 @@ func TestRejectedReasoningIsLeftOut(t *testing.T) {
 
 func TestOurCallIDsSuitMistralsTemplates(t *testing.T) {
 	t.Parallel()
-	s := newScene(t, fake.InOrder(object(`{"output":[{"type":"function_call","name":"`+showTool+`","arguments":"{}"}]}`), fake.Say(answer)))
-	s.ask(question).answers(answer)
-	if ids := regexp.MustCompile(`"call_id":"[[:alnum:]]{9}"`).FindAllString(s.requests(2)[1].Body, -1); len(ids) != 12 {
-		t.Errorf("want six calls and outputs with ids of nine letters and digits, got %q", ids)
+	s := newScene(t, fake.InOrder(object(`{"output":[{"type":"function_call","name":"`+showTool+`","arguments":`+showArgs+`}]}`), fake.Say(answer)))
+	s.ask("--no-prefetch", question).answers(answer)
+	if ids := regexp.MustCompile(`"call_id":"[[:alnum:]]{9}"`).FindAllString(s.requests(2)[1].Body, -1); len(ids) != 2 {
+		t.Errorf("want a call and an output with an id of nine letters and digits, got %q", ids)
 	}
 }
 

@@ -86,6 +86,9 @@ func (s *Sandbox) runAgent(ctx context.Context, settings config.Settings, questi
 		agent.Args = append(agent.Args, "--no-verify")
 	}
 	endpoint := settings.Endpoint
+	var headers strings.Builder
+	_ = endpoint.Headers.Write(&headers) // a Builder does not fail
+	agent.Env = append(agent.Env, "ASSYNC_AGENT_HEADERS="+headers.String())
 	agent.Env = append(agent.Env, "OPENAI_API_KEY="+endpoint.Key, "OPENAI_ORG_ID="+endpoint.Organization, "OPENAI_PROJECT_ID="+endpoint.Project)
 	var stderr strings.Builder
 	agent.Stdin, agent.Stderr = strings.NewReader(question), &stderr

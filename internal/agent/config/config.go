@@ -30,8 +30,8 @@ const (
 type Flags struct {
 	Model   string `group:"Model" placeholder:"NAME" help:"Model to ask (gpt-5.4-mini)."`
 	Effort  string `group:"Model" placeholder:"LEVEL" help:"Reasoning effort (the lowest it takes)."`
-	BaseURL string `group:"Model" placeholder:"URL" help:"Address of a Responses API (OpenAI's)."`
-	Local   *bool  `group:"Model" help:"Use Ollama, llama.cpp or vLLM; send no key."`
+	BaseURL string `group:"Model" placeholder:"URL" help:"Address of the model's API (OpenAI's)."`
+	Local   *bool  `group:"Model" help:"Use Ollama, llama.cpp or the like; no key."`
 
 	ProjectID string `group:"Ledger" placeholder:"ID" help:"Project to ask about (this directory's)."`
 	Server    string `group:"Ledger" placeholder:"COMMAND" help:"MCP server to start (assync mcp)."`

@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -128,4 +129,53 @@ func FuzzFile(f *testing.F) {
 			t.Errorf("got %+v, %v", settings, err)
 		}
 	})
+}
+
+func TestHeaders(t *testing.T) {
+	for _, c := range []struct {
+		ours, sdks string
+		local      bool
+		want       http.Header
+	}{
+		{ours: "\ufeffx-team : core: east\r\n\r\nX-Token:t\n", want: http.Header{"X-Team": {"core: east"}, "X-Token": {"t"}}},
+		{ours: "A: ours", sdks: "B: theirs", want: http.Header{"A": {"ours"}}},
+		{sdks: "B: theirs", want: http.Header{"B": {"theirs"}}},
+		{ours: "A: ours", local: true, want: http.Header{"A": {"ours"}}},
+		{sdks: "B: theirs", local: true},
+	} {
+		home(t, "")
+		t.Setenv("ASSYNC_AGENT_HEADERS", c.ours)
+		t.Setenv("OPENAI_CUSTOM_HEADERS", c.sdks)
+		if got := load(t, config.Flags{Local: &c.local}).Endpoint.Headers; !reflect.DeepEqual(got, c.want) {
+			t.Errorf("%+v gave %v", c, got)
+		}
+	}
+}
+
+func TestBadHeadersNameTheCauseAndNoValue(t *testing.T) {
+	for _, c := range []struct{ headers, baseURL, cause string }{
+		{headers: "hunter2", cause: "line 1 of ASSYNC_AGENT_HEADERS"},
+		{headers: "A: b\nX-Token=hunter2:a", cause: "line 2"},
+		{headers: "Bearer hunter2: a", cause: "`Name: value`"},
+		{headers: "A: hunter2\rB: c", cause: "`Name: value`"},
+		{headers: "A:", cause: "`Name: value`"},
+		{headers: "A: hunter2\na: hunter2", cause: "repeats"},
+		{headers: "A: hunter2", baseURL: "http://gpu.invalid/v1", cause: "plain http"},
+	} {
+		home(t, "")
+		t.Setenv("ASSYNC_AGENT_HEADERS", c.headers)
+		_, err := config.Load(config.Flags{BaseURL: c.baseURL})
+		if !fault.Is(err, fault.ConfigInvalid) || !strings.Contains(err.Error(), c.cause) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%+v gave %v", c, err)
+		}
+	}
+}
+
+func TestAPastedRouteIsLeftOutOfTheBaseURL(t *testing.T) {
+	home(t, "")
+	for _, pasted := range []string{"https://a.invalid/v1/responses", "https://a.invalid/v1/chat/completions/"} {
+		if got := load(t, config.Flags{BaseURL: pasted}).Endpoint.URL.String(); got != "https://a.invalid/v1" {
+			t.Errorf("%s gave %s", pasted, got)
+		}
+	}
 }

@@ -2,9 +2,10 @@ package config
 
 import (
 	"cmp"
-	"net/netip"
+	"net/http"
 	"net/url"
 	"strings"
+	"unicode"
 
 	"assync/internal/agent/model"
 	"assync/internal/shared/fault"
@@ -21,7 +22,7 @@ func endpoint(flag, inFile string, local bool) (model.Endpoint, error) {
 	inherited, fallback := env("OPENAI_BASE_URL"), "https://"+openAIHost+"/v1"
 	if local {
 		// A variable set for other tools must not take a local run off this machine.
-		if parsed, err := url.Parse(inherited); err != nil || !isLoopback(parsed) {
+		if parsed, err := url.Parse(inherited); err != nil || !model.IsLoopback(parsed) {
 			inherited = ""
 		}
 		fallback = ollamaURL
@@ -34,7 +35,10 @@ func endpoint(flag, inFile string, local bool) (model.Endpoint, error) {
 		return model.Endpoint{}, invalid(urlSettings, "the base URL holds a user name or password; a key belongs in %s", keyVariable)
 	}
 	parsed.Host = strings.ToLower(parsed.Host)
-	parsed.Path = strings.TrimSuffix(strings.TrimRight(parsed.Path, "/"), "/responses")
+	parsed.Path = strings.TrimRight(parsed.Path, "/")
+	for _, route := range []string{"/responses", "/chat/completions"} { // people paste the whole address
+		parsed.Path = strings.TrimSuffix(parsed.Path, route)
+	}
 	if local {
 		parsed.Path = cmp.Or(parsed.Path, "/v1") // local servers print their address without it
 	}
@@ -42,13 +46,48 @@ func endpoint(flag, inFile string, local bool) (model.Endpoint, error) {
 	if !isToken(found.Organization + found.Project) {
 		return model.Endpoint{}, invalid("the variable", "OPENAI_ORG_ID or OPENAI_PROJECT_ID holds a character that no id has")
 	}
-	return found, nil
+	found.Headers, err = headers(parsed, local)
+	return found, err
 }
 
-func isLoopback(address *url.URL) bool {
-	ip, err := netip.ParseAddr(address.Hostname())
-	return err == nil && ip.IsLoopback() || strings.EqualFold(address.Hostname(), "localhost")
+// headers reads the user's own headers, one `Name: value` to a line. Its errors
+// quote nothing, since any part of a mistyped line may be a token.
+func headers(address *url.URL, local bool) (http.Header, error) {
+	variable := "ASSYNC_AGENT_HEADERS"
+	if env(variable) == "" && !local { // what is set for OpenAI's SDKs is not meant for a local server
+		variable = "OPENAI_CUSTOM_HEADERS"
+	}
+	if env(variable) == "" {
+		return nil, nil
+	}
+	if !isPrivate(address) {
+		return nil, fault.New(fault.ConfigInvalid, "the headers in %s would travel to %s over plain http", variable, address.Host).
+			WithHint("Use an https base URL, or unset %s.", variable)
+	}
+	header := http.Header{}
+	for i, line := range strings.Split(env(variable), "\n") {
+		if pick(line) == "" {
+			continue
+		}
+		name, value, _ := strings.Cut(line, ":")
+		name, value = pick(name), pick(value)
+		if !isHeaderName(name) || value == "" || strings.ContainsFunc(value, unicode.IsControl) {
+			return nil, invalid(variable, "line %d of %s is not `Name: value`", i+1, variable)
+		}
+		if header.Get(name) != "" {
+			return nil, invalid(variable, "line %d of %s repeats an earlier header", i+1, variable)
+		}
+		header.Set(name, value)
+	}
+	return header, nil
 }
+
+func isHeaderName(name string) bool {
+	return name != "" && isToken(name) && !strings.ContainsAny(name, `"(),/;<=>?@[\]{}`)
+}
+
+// isPrivate reports whether a credential sent to this address is safe on its way.
+func isPrivate(address *url.URL) bool { return address.Scheme == "https" || model.IsLoopback(address) }
 
 // isToken reports whether text can stand in a header as one word.
 func isToken(text string) bool {
@@ -68,7 +107,7 @@ func (s *Settings) SetKey(key string) error {
 			WithHint("Set %s; only assync chat reads the keychain. Or use --local or --brief, which need no key.", keyVariable)
 	case !isToken(key):
 		return invalid(keyVariable, "the API key holds a space, a line break or a character outside ASCII")
-	case s.Endpoint.URL.Scheme != "https" && !isLoopback(s.Endpoint.URL):
+	case !isPrivate(s.Endpoint.URL):
 		return fault.New(fault.ConfigInvalid, "the API key would travel to %s over plain http", s.Endpoint.URL.Host).
 			WithHint("Use an https base URL, or --local with --base-url, which sends no key.")
 	}
@@ -82,4 +121,4 @@ func (s *Settings) IsOpenAI() bool {
 }
 
 // OnThisMachine reports whether the model's address is a loopback one.
-func (s *Settings) OnThisMachine() bool { return isLoopback(s.Endpoint.URL) }
+func (s *Settings) OnThisMachine() bool { return model.IsLoopback(s.Endpoint.URL) }

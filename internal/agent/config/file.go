@@ -16,6 +16,7 @@ import (
 
 	"assync/internal/shared/fault"
 	"assync/internal/shared/paths"
+	"assync/internal/shared/secret"
 	"assync/internal/shared/textfile"
 	"assync/internal/toolfilter"
 )
@@ -72,7 +73,7 @@ func readFile() (file, error) {
 		err = f.parse(data)
 	}
 	if err != nil {
-		return file{}, fault.New(fault.ConfigInvalid, "%s: %v", path, err).
+		return file{}, fault.New(fault.ConfigInvalid, "%s: %w", path, err).
 			WithHint("Correct the file. Its keys are %s. The API key never goes in it.", strings.Join(FileKeys(), ", "))
 	}
 	return f, nil
@@ -151,8 +152,8 @@ func (f *file) validate() error {
 		}
 	}
 	for _, name := range f.ServerEnv {
-		if strings.EqualFold(name, keyVariable) || strings.Contains(name, "=") {
-			return errors.New("server_env takes names of variables without values, and never " + keyVariable)
+		if secret.IsVariable(name) || strings.Contains(name, "=") {
+			return errors.New("server_env takes names of variables without values, and never " + keyVariable + " or the model's headers")
 		}
 	}
 	return nil

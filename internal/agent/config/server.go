@@ -7,13 +7,14 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"assync/internal/agent/mcpproc"
+	"assync/internal/shared/secret"
 )
 
 func serverCommand(flag string, f file) (mcpproc.Command, error) {
 	const settings = "--server, ASSYNC_MCP_COMMAND or server"
 	given := pick(flag, env("ASSYNC_MCP_COMMAND"))
 	args, err := shell.Fields(pick(given, f.Server, defaultServer), func(name string) string {
-		if name == keyVariable {
+		if secret.IsVariable(name) {
 			return ""
 		}
 		return os.Getenv(name)

@@ -1,9 +1,10 @@
 package mcpproc
 
 import (
-	"runtime"
 	"slices"
 	"strings"
+
+	"assync/internal/shared/secret"
 )
 
 // ordinary names the variables that programs need to start and find their files.
@@ -15,15 +16,20 @@ const ordinary = "HOME PATH USER LOGNAME SHELL TERM LANG LC_ALL LC_CTYPE TZ TMPD
 const minSecretLength = 8
 
 // environment picks what the server inherits from parent, and makes it read-only.
-func (c Command) environment(parent []string) []string {
+// The system is a value of runtime.GOOS.
+func (c Command) environment(parent []string, system string) []string {
 	wanted := append(strings.Fields(ordinary), c.PassEnv...)
+	ignoreCase := system == "windows"
+	for i := 0; ignoreCase && i < len(wanted); i++ {
+		wanted[i] = strings.ToUpper(wanted[i])
+	}
 	var env []string
 	for _, variable := range parent {
 		name, value, _ := strings.Cut(variable, "=")
-		if runtime.GOOS == "windows" {
+		if ignoreCase {
 			name = strings.ToUpper(name)
 		}
-		holdsKey := name == "OPENAI_API_KEY" || len(c.Secret) >= minSecretLength && strings.Contains(value, c.Secret)
+		holdsKey := secret.IsVariable(name) || len(c.Secret) >= minSecretLength && strings.Contains(value, c.Secret)
 		if !holdsKey && (strings.HasPrefix(name, "ASSYNC_") || slices.Contains(wanted, name)) {
 			env = append(env, variable)
 		}

@@ -85,7 +85,7 @@ func (p *Process) start(command Command) (err error) {
 		}
 	}
 	p.cmd = exec.Command(program, command.Args[1:]...)
-	p.cmd.Env = command.environment(os.Environ())
+	p.cmd.Env = command.environment(os.Environ(), runtime.GOOS)
 	ignoreWorkingDir(p.cmd)
 	// With pipes of our own, Wait returns when the server exits, even if its
 	// children still hold them, and discards nothing that is yet to be read.

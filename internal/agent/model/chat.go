@@ -13,10 +13,6 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// localTokenLimit ends a small model that repeats itself. It leaves room for a
-// summary of several pages.
-const localTokenLimit = 2048
-
 // Fields that are not OpenAI's, but that their makers want back with a tool's result.
 const (
 	signatureField = "extra_content"     // Gemini's thought signature, on a call
@@ -62,8 +58,7 @@ func chatParams(request Request, d dialect) openai.ChatCompletionNewParams {
 	if request.Draft != nil && !d.noStreamUsage {
 		params.StreamOptions.IncludeUsage = openai.Bool(true)
 	}
-	// A user who asks for thinking gets the server's own settings, which are made for it.
-	if wantsThinking := request.Effort != "" && request.Effort != "none"; d.local && !d.noTuning && !wantsThinking {
+	if d.tunes(request) {
 		params.Temperature = openai.Float(0)
 		params.MaxTokens = openai.Int(localTokenLimit) // Ollama does not read max_completion_tokens
 		params.SetExtraFields(map[string]any{"chat_template_kwargs": map[string]bool{"enable_thinking": false}})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -113,11 +114,13 @@ func (c *Client) negotiate(ctx context.Context, request Request) (Reply, error) 
 			c.learned.Store(request.Model, current)
 		}
 		refusal, refused := errors.AsType[*apiError](err)
+		otherWire := current
+		otherWire.chat = !current.chat
 		switch {
 		case errors.Is(err, errLocalServer):
 			current = localDialect()
-		case refused && refusal.lacksRoute(request.Model):
-			current.chat = !current.chat
+		case refused && refusal.lacksRoute(request.Model) && !tried[otherWire]:
+			current = otherWire
 		case refused:
 			current = current.without(refusal, sent)
 		}
@@ -131,7 +134,7 @@ func (c *Client) send(ctx context.Context, request Request, d dialect) (Reply, e
 	for try := 1; ; try++ {
 		reply, err := c.wire(d).respond(ctx, request, d)
 		if err == nil && d.local {
-			err = checkRead(request, reply.Usage)
+			err = d.checkUsage(request, reply.Usage)
 		}
 		if try == brokenReplyTries || !brokeOff(err) {
 			return reply, err
@@ -153,7 +156,7 @@ func (c *Client) Models(ctx context.Context) ([]string, error) {
 	}
 	var names []string
 	for _, listed := range list.Data {
-		names = append(names, listed.ID)
+		names = append(names, strings.TrimPrefix(listed.ID, "models/")) // Gemini's prefix, which a request leaves out
 	}
 	return names, nil
 }

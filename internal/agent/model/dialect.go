@@ -6,6 +6,10 @@ import (
 	"strings"
 )
 
+// localTokenLimit ends a small model that repeats itself. It leaves room for a
+// summary of several pages.
+const localTokenLimit = 2048
+
 // dialect is what one model at one endpoint accepts. The zero value is OpenAI's.
 // It starts from what the address tells, and learns from refusals.
 type dialect struct {
@@ -71,6 +75,13 @@ func (d dialect) effort(request Request) string {
 	}
 }
 
+// tunes reports whether a request gets temperature 0, no thinking and localTokenLimit.
+// A user who asks for thinking gets the server's own settings, which are made for it.
+func (d dialect) tunes(request Request) bool {
+	wantsThinking := request.Effort != "" && request.Effort != "none"
+	return d.local && !d.noTuning && !wantsThinking
+}
+
 // without returns the dialect that leaves out what a refusal names. It returns d
 // itself if the refusal names nothing that the request could do without. Servers
 // share no codes for this, so it goes by their words.
@@ -82,6 +93,9 @@ func (d dialect) without(refusal *apiError, sent Request) dialect {
 	namesTools := hasTools && refusal.mentions("tool", "function call")
 	namesSchema := sent.Schema != nil && refusal.namesSchema()
 	switch {
+	case d.tunes(sent) && refusal.mentions("temperature", "max_tokens", "max_output_tokens", "chat_template_kwargs"):
+		d.noTuning = true
+	case refusal.tooLong(): // such a message may list the request's parts, and blames none
 	case namesSchema && namesTools:
 		d.schemaOrTools = true
 	case namesSchema:
@@ -92,8 +106,6 @@ func (d dialect) without(refusal *apiError, sent Request) dialect {
 		d.noTools = true
 	case refusal.mentions("stream_options"):
 		d.noStreamUsage = true
-	case d.local && refusal.mentions("temperature", "max_tokens", "chat_template_kwargs"):
-		d.noTuning = true
 	case refusal.namesReasoning():
 		d.noReasoning = true
 	}

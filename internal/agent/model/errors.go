@@ -115,27 +115,27 @@ func (c *Client) classify(err error) *fault.Error {
 	case api.status == http.StatusUnauthorized:
 		return c.unauthorized(api)
 	case api.outOfQuota():
-		return fault.New(fault.QuotaExceeded, "the account has no quota left: %v", api).
+		return fault.New(fault.QuotaExceeded, "the account has no quota left: %w", api).
 			WithHint("Check the account's billing. API use is billed apart from a chat subscription.")
 	case api.tooLong():
-		return fault.New(fault.ContextTooLong, "the request is too long for the model: %v", api).WithHint(largerContextHint)
+		return fault.New(fault.ContextTooLong, "the request is too long for the model: %w", api).WithHint(largerContextHint)
 	case api.blamesRequest() && api.lacksTools():
-		return fault.New(fault.ModelFailed, "%v", api).WithHint("Drop --no-prefetch, which needs tools, or try another --model.")
+		return fault.New(fault.ModelFailed, "%w", api).WithHint("Drop --no-prefetch, which needs tools, or try another --model.")
 	case api.status == http.StatusNotFound || api.is("model_not_found"):
-		return fault.New(fault.ModelFailed, "%v", api).WithHint("Check --model and the base URL, which usually ends in /v1.")
+		return fault.New(fault.ModelFailed, "%w", api).WithHint("Check --model and the base URL, which usually ends in /v1.")
 	case api.status == http.StatusTooManyRequests || api.status >= http.StatusInternalServerError || api.passing():
-		return fault.New(fault.ModelFailed, "%v", api).WithHint("The endpoint is busy or failing. Try again later.")
+		return fault.New(fault.ModelFailed, "%w", api).WithHint("The endpoint is busy or failing. Try again later.")
 	case api.mentions("header"):
-		return fault.New(fault.ModelFailed, "%v", api).WithHint(headerHint)
+		return fault.New(fault.ModelFailed, "%w", api).WithHint(headerHint)
 	default:
-		return fault.New(fault.ModelFailed, "%v", api).WithHint("Check --model and --effort, or run assync-agent --doctor.")
+		return fault.New(fault.ModelFailed, "%w", api).WithHint("Check --model and --effort, or run assync-agent --doctor.")
 	}
 }
 
 // unauthorized gives the endpoint's own reason, because a 401 also stands for an
 // address that is not allowed, a missing scope or a gateway's own rule.
 func (c *Client) unauthorized(api *apiError) *fault.Error {
-	rejected := fault.New(fault.KeyRejected, "%s refused the request: %v", c.endpoint.URL.Host, api)
+	rejected := fault.New(fault.KeyRejected, "%s refused the request: %w", c.endpoint.URL.Host, api)
 	switch {
 	case c.endpoint.Key == "":
 		return rejected.WithHint("--local sends no key. Drop it, and set OPENAI_BASE_URL and OPENAI_API_KEY. " + headerHint)
@@ -154,7 +154,7 @@ func (c *Client) unreachable(err error) *fault.Error {
 	if c.Local() {
 		hint = "Start the local model server, or give its address with --base-url."
 	}
-	return fault.New(fault.ModelUnreachable, "no whole reply from %s: %v", c.endpoint.URL.Host, err).WithHint("%s", hint)
+	return fault.New(fault.ModelUnreachable, "no whole reply from %s: %w", c.endpoint.URL.Host, err).WithHint("%s", hint)
 }
 
 // excerpt cuts between words, so that no piece of a key is left too short to spot.

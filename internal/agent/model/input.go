@@ -16,8 +16,8 @@ import (
 func (r Request) withoutSecrets(keys secret.Keys) Request {
 	r.Instructions = keys.Hide(r.Instructions)
 	r.Tools, r.Input = slices.Clone(r.Tools), slices.Clone(r.Input)
-	for i := range r.Tools {
-		r.Tools[i].Description = keys.Hide(r.Tools[i].Description)
+	for i, tool := range r.Tools {
+		r.Tools[i].Description, r.Tools[i].Schema = keys.Hide(tool.Description), json.RawMessage(keys.Hide(string(tool.Schema)))
 	}
 	rawHoldsSecret := false
 	for i, item := range r.Input {
@@ -26,7 +26,8 @@ func (r Request) withoutSecrets(keys secret.Keys) Request {
 		for _, text := range item.Attached {
 			clean.Attached = append(clean.Attached, keys.Hide(text))
 		}
-		changed := clean.Text != item.Text || clean.Arguments != item.Arguments
+		summary := gjson.GetBytes(item.Raw, "[summary,content]").Raw // the part of reasoning that is not encrypted
+		changed := clean.Text != item.Text || clean.Arguments != item.Arguments || keys.Hide(summary) != summary
 		rawHoldsSecret = rawHoldsSecret || changed && item.fromResponses()
 	}
 	if rawHoldsSecret {

@@ -82,6 +82,7 @@ func TestADraftsErrorEndsTheCall(t *testing.T) {
 func TestLowestEffort(t *testing.T) {
 	for name, want := range map[string]string{
 		"gpt-5.4-mini": "none", "gpt-5.4-mini-2026-03-17": "none", "gpt-5": "minimal", "gpt-5.4-pro": "medium",
+		"gpt-6-luna": "none", "openai/gpt-6-luna": "none", "gpt-6.2-sol": "low", "gpt-6-astra": "low",
 		"gpt-5.2-chat-latest": "", "gpt-4.1": "", "qwen3": "", "5.1": "",
 	} {
 		if got := lowestEffort(name); got != want {

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -77,47 +76,6 @@ func showDraft(draft func(string) error, text string) error {
 		return draftError{err}
 	}
 	return nil
-}
-
-// checkRead fails if a local server counted too few tokens to have read the whole
-// request. Ollama drops what does not fit its context, and does not say so.
-func checkRead(request Request, usage Usage) error {
-	// No context is this small, so a lower count is not a count of what was read.
-	const smallestContext = 256
-	if usage.InputTokens < smallestContext {
-		return nil
-	}
-	sent := leastTokens(request.Instructions)
-	for _, item := range request.Input {
-		for _, text := range item.texts() {
-			sent += leastTokens(text)
-		}
-	}
-	if usage.InputTokens >= sent {
-		return nil
-	}
-	return fault.New(fault.ContextTooLong, "the server read only %d tokens of a request that has more than %d", usage.InputTokens, sent).
-		WithHint(largerContextHint)
-}
-
-// leastTokens counts runs of letters and runs of digits. Tokenizers split text at
-// least that finely, apart from rare tokens that the punctuation more than makes up for.
-func leastTokens(text string) int {
-	const other, letter, digit = 0, 1, 2
-	count, previous := 0, other
-	for _, r := range text {
-		class := other
-		if unicode.IsLetter(r) || unicode.IsMark(r) {
-			class = letter
-		} else if unicode.IsDigit(r) {
-			class = digit
-		}
-		if class != other && class != previous {
-			count++
-		}
-		previous = class
-	}
-	return count
 }
 
 func incomplete(reason string) error {

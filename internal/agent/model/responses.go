@@ -51,6 +51,9 @@ func responsesParams(request Request, d dialect) responses.ResponseNewParams {
 	if !d.noReasoning {
 		params.Include = []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent}
 	}
+	if d.tunes(request) {
+		params.Temperature, params.MaxOutputTokens = openai.Float(0), openai.Int(localTokenLimit)
+	}
 	if request.Schema != nil {
 		params.Text.Format.OfJSONSchema = &responses.ResponseFormatTextJSONSchemaConfigParam{
 			Name: replySchemaName, Schema: orderedSchema(request.Schema), Strict: openai.Bool(true),

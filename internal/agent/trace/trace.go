@@ -10,6 +10,7 @@ import (
 	"assync/internal/agent/config"
 	"assync/internal/agentrun"
 	"assync/internal/shared/fault"
+	"assync/internal/shared/secret"
 	"assync/internal/shared/termtext"
 )
 
@@ -107,9 +108,8 @@ func (t *Trace) Observe(event agentrun.Event) error {
 		child = t.newSpan(event.Span, spanData{Type: "response", ResponseID: event.Reply.ID})
 		child.Error = errorOf(event.Err)
 	case agentrun.ToolFinished:
-		const maxInput = 25_000 // characters, so under the service's 100,000 bytes
 		child = t.newSpan(event.Span, spanData{
-			Type: "function", Name: event.Tool, Input: termtext.Shorten(event.Arguments, maxInput), Output: event.Output, MCPData: mcpData{serverName},
+			Type: "function", Name: event.Tool, Input: event.Arguments, Output: event.Output, MCPData: mcpData{serverName},
 		})
 		if event.Failed {
 			child.Error = &spanError{Message: "The tool call failed"}
@@ -122,7 +122,12 @@ func (t *Trace) Observe(event agentrun.Event) error {
 	return nil
 }
 
+// newSpan is the one place where text bound for a trace loses its secrets. They go
+// before the text is cut, which could leave a part of one that nothing would know.
 func (t *Trace) newSpan(when agentrun.Span, data spanData) span {
+	const maxText = 25_000 // characters, so under the service's 100,000 bytes
+	keys := secret.Keys{t.settings.Endpoint.Key}
+	data.Input, data.Output = termtext.Shorten(keys.Hide(data.Input), maxText), termtext.Shorten(keys.Hide(data.Output), maxText)
 	return span{
 		Object: "trace.span", ID: newID("span_", 12), TraceID: t.header.ID,
 		Started: stamp(when.Start), Ended: stamp(when.Start.Add(when.Duration)), Data: data,

@@ -17,6 +17,7 @@ import (
 	"assync/internal/agent/config"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
+	"assync/internal/shared/secret"
 )
 
 const service = "assync"
@@ -70,11 +71,11 @@ func ask[T any](parent context.Context, request func() (T, error)) (value T, err
 // prepareEnvironment is the only hold that we have on the programs which the
 // library starts, since they inherit the environment of this process.
 func prepareEnvironment() (err error) {
-	if key := config.EnvKey(); key != "" {
-		for _, variable := range os.Environ() {
-			if name, value, _ := strings.Cut(variable, "="); strings.TrimSpace(value) == key || name == "OPENAI_API_KEY" {
-				err = errors.Join(err, os.Unsetenv(name))
-			}
+	key := config.EnvKey()
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		if holdsKey := key != "" && strings.TrimSpace(value) == key; holdsKey || secret.IsVariable(name) {
+			err = errors.Join(err, os.Unsetenv(name))
 		}
 	}
 	// With no address, the library launches a bus, which outlives us and has no keys.
