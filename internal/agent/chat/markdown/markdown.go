@@ -1,15 +1,16 @@
-// Package markdown lays an answer out for a terminal. HTML and entities stay
-// as they are written, so that no text shows which the answer check did not see.
+// Package markdown lays an answer out for a terminal. HTML, entities and
+// backslashes stay as they are written, so that what shows is what was checked.
 package markdown
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/util"
 )
 
 // minWidth is where nesting stops indenting.
@@ -22,7 +23,7 @@ type renderer struct {
 
 // Render lays out source, which must hold no control characters.
 func Render(source string, width int, style Palette) string {
-	if tooIntricate(source) {
+	if isTooCostly(source) {
 		return source
 	}
 	r := renderer{[]byte(source), style}
@@ -38,7 +39,8 @@ func (r renderer) blocks(parent ast.Node, width int, gap string) string {
 }
 
 func (r renderer) block(node ast.Node, width int) string {
-	if kind := node.Kind(); width <= minWidth && (kind == ast.KindBlockquote || kind == ast.KindList || kind == ast.KindListItem) {
+	indents := slices.Contains([]ast.NodeKind{ast.KindBlockquote, ast.KindList, ast.KindListItem}, node.Kind())
+	if indents && width <= minWidth {
 		return r.blocks(node, width, "\n")
 	}
 	switch node := node.(type) {
@@ -99,14 +101,7 @@ func (r renderer) inlines(parent ast.Node) string {
 func (r renderer) inline(node ast.Node) string {
 	switch node := node.(type) {
 	case *ast.Text:
-		value := node.Value(r.source)
-		if !node.IsRaw() {
-			value = util.UnescapePunctuations(value)
-		}
-		if node.SoftLineBreak() || node.HardLineBreak() { // models mean the breaks that they write
-			return string(value) + "\n"
-		}
-		return string(value)
+		return r.text(node)
 	case *ast.CodeSpan:
 		return r.style.Accent(r.inlines(node))
 	case *ast.Emphasis:
@@ -115,9 +110,9 @@ func (r renderer) inline(node ast.Node) string {
 		}
 		return r.style.Bold(r.inlines(node))
 	case *ast.Link:
-		return r.link(node, node.Destination)
+		return r.link(node, node.Destination, node.Title)
 	case *ast.Image:
-		return r.link(node, node.Destination)
+		return r.link(node, node.Destination, node.Title)
 	case *ast.AutoLink:
 		return string(node.Label(r.source))
 	case *ast.RawHTML:
@@ -126,13 +121,29 @@ func (r renderer) inline(node ast.Node) string {
 	return r.inlines(node)
 }
 
+// text keeps the line breaks that a model writes, and every backslash, which in
+// C:\dir\.git or a\.b is no escape.
+func (r renderer) text(node *ast.Text) string {
+	value := string(node.Value(r.source))
+	if node.HardLineBreak() && bytes.HasPrefix(r.source[node.Segment.Stop:], []byte(`\`)) {
+		value += `\`
+	}
+	if node.SoftLineBreak() || node.HardLineBreak() {
+		value += "\n"
+	}
+	return value
+}
+
 // link shows the address, so that a label cannot hide where it leads.
-func (r renderer) link(node ast.Node, address []byte) string {
-	label := r.inlines(node)
-	if label == string(address) {
+func (r renderer) link(node ast.Node, address, title []byte) string {
+	label, target := r.inlines(node), string(address)
+	if len(title) > 0 {
+		target += ` "` + string(title) + `"`
+	}
+	if label == target {
 		return label
 	}
-	return label + " (" + string(address) + ")"
+	return label + " (" + target + ")"
 }
 
 // Wrap breaks at spaces alone, so that an id, a flag or a branch stays whole.

@@ -13,7 +13,9 @@ import (
 func TestRender(t *testing.T) {
 	for _, c := range []struct{ source, want string }{
 		{"# Title\n\nSome **bold**, *slanted* and `a\\_b`.", "Title\n\nSome bold, slanted and a\\_b."},
-		{"mission_a_b and mission\\_c", "mission_a_b and mission_c"},
+		{`C:\a\.git\_b, x\.y, \\host`, `C:\a\.git\_b, x\.y, \\host`},
+		{"in C:\\a\\\nor b", "in C:\\a\\\nor b"},
+		{`[a](b "not yet")`, `a (b "not yet")`},
 		{"the work goes on in the branch fix/a-long-name", "the work goes on in the branch\nfix/a-long-name"},
 		{"3. a first item that is too long for a line\n   - inner\n4. next", "3. a first item that is too\n   long for a line\n   • inner\n4. next"},
 		{"2*3*4, 2**3**4, __init__.py", "2*3*4, 2**3**4, __init__.py"},
@@ -36,6 +38,31 @@ func TestRender(t *testing.T) {
 			t.Errorf("%q:\ngot\n%s\nwant\n%s", c.source, got, c.want)
 		}
 	}
+}
+
+func TestFactsWrapUnderTheirLastColumn(t *testing.T) {
+	for _, c := range []struct{ facts, want string }{
+		{"2 missions are *open*.\n\nmission_1  done  a\\_b  `c`", "2 missions are *open*.\n\nmission_1  done  a\\_b  `c`"},
+		{"mission_1  active   Package the releases for Windows", "mission_1  active   Package the releases\n                    for Windows"},
+		{"mission_12345678  completed  Package the releases", "mission_12345678  completed  Package the\n    releases"},
+		{"  Note: Waits for the decision on code signing", "  Note: Waits for the decision on code\n    signing"},
+		{"No mission of this project is blocked or cancelled.", "No mission of this project is blocked or\ncancelled."},
+	} {
+		if got := ansi.Strip(markdown.Facts(c.facts, 40, markdown.Palette{})); got != c.want {
+			t.Errorf("%q:\ngot\n%s\nwant\n%s", c.facts, got, c.want)
+		}
+	}
+}
+
+func FuzzFactsLoseNothing(f *testing.F) {
+	f.Add("mission_1  active  日本語 title that is long\n  Note: a\tb  c", uint8(12))
+	f.Fuzz(func(t *testing.T, facts string, width uint8) {
+		facts = termtext.Clean(facts)
+		got := termtext.Clean(markdown.Facts(facts, int(width), markdown.Palette{}))
+		if strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(facts), "") {
+			t.Errorf("%q became %q", facts, got)
+		}
+	})
 }
 
 func FuzzRenderAddsOnlyStyles(f *testing.F) {

@@ -19,7 +19,7 @@ const (
 	maxMarks  = 4 << 10
 )
 
-func tooIntricate(source string) bool {
+func isTooCostly(source string) bool {
 	marks := 0
 	for _, mark := range "*[<>|`-+.)\n" {
 		marks += strings.Count(source, string(mark))
@@ -59,14 +59,25 @@ func (literalMarks) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.N
 	line, segment := block.PeekLine()
 	before := block.PrecendingCharacter()
 	size := len(line) - len(bytes.TrimLeft(line, string(line[0])))
-	after, _ := utf8.DecodeRune(line[size:])
-	operator := isAlphanumeric(before) && isAlphanumeric(after)
-	glob := before == '/' && (size == 1 || after == '/') || size == 1 && after == '.' && len(line) > 2 && util.IsAlphaNumeric(line[2])
-	if line[0] == '*' && !operator && !glob {
+	if line[0] == '*' && !isOperatorOrGlob(before, size, line[size:]) {
 		return nil
 	}
 	block.Advance(size)
 	return ast.NewTextSegment(segment.WithStop(segment.Start + size))
+}
+
+// isOperatorOrGlob judges a run of stars by what is on each side of it.
+func isOperatorOrGlob(before rune, stars int, rest []byte) bool {
+	after, _ := utf8.DecodeRune(rest)
+	switch {
+	case isAlphanumeric(before) && isAlphanumeric(after): // 2*3
+		return true
+	case before == '/': // src/* and src/**/
+		return stars == 1 || after == '/'
+	}
+	extension, dotted := bytes.CutPrefix(rest, []byte(".")) // *.go
+	first, _ := utf8.DecodeRune(extension)
+	return stars == 1 && dotted && isAlphanumeric(first)
 }
 
 // isAlphanumeric leaves out scripts that have no spaces, where emphasis does touch letters.
