@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -49,30 +50,26 @@ func (c *conversation) attachFiles(argument string) error {
 		case !textfile.IsText(data):
 			return nil, usage("%s is not UTF-8 text", path).WithHint("Save it as UTF-8, or attach an image with /image.")
 		}
-		return []byte(c.withoutKeys(strings.ReplaceAll(string(data), "\r\n", "\n"), path)), nil
+		return []byte(c.withoutSecrets(strings.ReplaceAll(string(data), "\r\n", "\n"), path)), nil
 	})
 }
 
+// fileReader reads a file of the given size, and refuses one of the wrong kind.
+type fileReader func(path string, size int64) ([]byte, error)
+
 // attach adds each file that the argument names to list.
-func (c *conversation) attach(argument string, list *[]session.Attachment, read func(path string, size int64) ([]byte, error)) error {
+func (c *conversation) attach(argument string, list *[]session.Attachment, read fileReader) error {
 	named := splitPaths(argument)
 	if len(named) == 0 {
 		return usage("there is no path").WithHint("Type a path after the command, or drag a file in.")
 	}
 	for _, path := range named {
-		info, err := os.Stat(path)
-		var data []byte
-		switch {
-		case err != nil:
-		case !info.Mode().IsRegular(): // a pipe or a device might never end
-			err = fmt.Errorf("%s is not a regular file", path)
-		default:
-			data, err = read(path, info.Size())
-		}
-		if fault.Is(err, fault.Usage) || fault.Is(err, fault.InputTooLarge) {
+		data, err := readRegular(path, read)
+		if _, explained := errors.AsType[*fault.Error](err); explained {
 			return err
-		} else if err != nil {
-			return usage("cannot attach: %v", err).WithHint("Check the path.")
+		}
+		if err != nil {
+			return usage("cannot attach: %w", err).WithHint("Check the path.")
 		}
 		if c.attachedSize()+len(data) > agentrun.ImageBudget {
 			return fault.New(fault.InputTooLarge, "one message holds at most %d MiB of attachments", agentrun.ImageBudget>>20).
@@ -83,6 +80,18 @@ func (c *conversation) attach(argument string, list *[]session.Attachment, read 
 		c.console.Note(fmt.Sprintf("Attached %s (%d KiB) to the next message.", name, (len(data)+1023)>>10))
 	}
 	return nil
+}
+
+// readRegular refuses a pipe or a device, which might never end.
+func readRegular(path string, read fileReader) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return read(path, info.Size())
 }
 
 func (c *conversation) attachedSize() (size int) {
@@ -103,7 +112,7 @@ func splitPaths(argument string) []string {
 		return nil
 	}
 	bare := paths.ExpandHome(argument)
-	if exists(bare) {
+	if paths.Exists(bare) {
 		return []string{bare}
 	}
 	if runtime.GOOS == "windows" { // where a backslash escapes nothing
@@ -119,13 +128,8 @@ func splitPaths(argument string) []string {
 		}
 		words[i] = paths.ExpandHome(word)
 	}
-	if len(words) > 1 && !exists(words[0]) { // one name with spaces, not several names
+	if len(words) > 1 && !paths.Exists(words[0]) { // one name with spaces, not several names
 		return []string{bare}
 	}
 	return words
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

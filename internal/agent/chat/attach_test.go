@@ -48,7 +48,6 @@ func TestToolImageIsKept(t *testing.T) {
 	u.Write(u.path("agent.yaml"), "media_store: pictures\n")
 	result := `{"content":[{"type":"image","mimeType":"image/png","data":"` + base64.StdEncoding.EncodeToString([]byte(png)) + `"}]}`
 	u.pipe(0, "one\n", "--server", "standin -show-result '"+result+"'")
-	u.pipe(0, "two\n", "--continue")
 	has(t, u.lastRequest().Body, dataURL("png", png))
 	equal(t, []string{u.read(u.path("pictures", fmt.Sprintf("%x", sha256.Sum256([]byte(png)))))}, png)
 }
@@ -115,4 +114,18 @@ func TestKeysReachNeitherDiskNorModel(t *testing.T) {
 	has(t, got.Stdout, "is [key] like sk-learn-upgrade-to-version-2?")
 	has(t, got.Stderr, "an API key in .env")
 	lacks(t, u.stored()+u.lastRequest().Body+got.Stderr+u.read(filepath.Join(u.Dir, u.sessionIn(got.Stderr)+".md")), testkit.Key, other)
+}
+
+func TestTokensAndPasswordsAreHidden(t *testing.T) {
+	t.Parallel()
+	token := "ghp_" + strings.Repeat("q7Rw", 9)
+	const database = "host=db user=app password=hunter2"
+	u := newUser(t, lookUp)
+	u.Setenv("ASSYNC_DATABASE_URL=" + database)
+	result := `{"content":[{"type":"text","text":"cannot reach ` + database + ` with ` + token + `"}]}`
+	got := u.pipe(0, "a "+token+"\nb%20"+token+"\n"+`c\n`+token+"\nis hunter2 right\n", "--server", "standin -show-result '"+result+"'")
+	has(t, got.Stderr, "a GitHub token in what you sent", "a key or password in what you sent")
+	has(t, u.stored(), "b%20[key]", "is [key] right", "cannot reach [key] with [key]")
+	lacks(t, u.stored()+got.Stdout+got.Stderr, token, "hunter2")
+	lacks(t, u.lastRequest().Body, token, "is hunter2")
 }

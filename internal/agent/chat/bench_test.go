@@ -76,7 +76,8 @@ func BenchmarkTurn(b *testing.B) {
 	const sample = 100
 	u, requestSize := newRegular(b)
 	turn := func(running *live) time.Duration {
-		running.send("What is active?").expect("active?")
+		// Unless it is marked as a paste, text that comes this fast makes Enter wait for more.
+		running.send("\x1b[200~What is active?\x1b[201~").expect("active?")
 		start := time.Now()
 		running.send("\r").expect("\r\nThe end.", "> ")
 		return time.Since(start)

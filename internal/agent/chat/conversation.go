@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,10 +27,10 @@ type userConsole interface {
 	// Read returns the next message or command, or io.EOF.
 	Read(ctx context.Context) (string, error)
 	// Busy shows that a turn is under way, until done. The user may call stop.
-	Busy(stop func()) (done func())
+	Busy(ctx context.Context, stop func()) (done func())
 	Observe(agentrun.Event) error
 	Approve(context.Context, agentrun.Call) (bool, error)
-	Answer(ctx context.Context, text string) error
+	Answer(context.Context, session.Answer) error
 	// Note and Warn may be called from any goroutine.
 	Note(text string)
 	Warn(text string)
@@ -37,7 +38,7 @@ type userConsole interface {
 	// Outcome is what the failures so far mean for the exit status.
 	Outcome() error
 	Hide(secret.Keys)
-	Close()
+	Clear()
 }
 
 // conversation is one run of the chat.
@@ -48,8 +49,8 @@ type conversation struct {
 	log     *session.Log
 	keys    secret.Keys
 
-	configured config.Settings
-	chosen     session.Settings
+	configured config.Settings  // by flags, variables and agent.yaml
+	chosen     session.Settings // by slash commands, over those
 	scope      string
 	approve    bool
 
@@ -123,23 +124,25 @@ func (c *conversation) handle(ctx context.Context, line string) error {
 	if err := agentrun.CheckQuestion(line); err != nil {
 		return err
 	}
-	line = c.withoutKeys(strings.TrimSpace(line), "what you sent")
+	line = c.withoutSecrets(strings.TrimSpace(line), "what you sent")
 	if console.StartsWithCommand(line) {
-		return c.command(line)
+		return c.command(ctx, line)
 	}
 	return c.turn(ctx, line)
 }
 
-func (c *conversation) withoutKeys(text, where string) string {
+// withoutSecrets hides credentials in the user's text, and says so.
+func (c *conversation) withoutSecrets(text, where string) string {
 	hidden := c.keys.Hide(text)
 	if hidden != text {
-		c.console.Warn(fmt.Sprintf("an API key in %s became %s; it is neither saved nor sent", where, secret.Mark))
+		kind, _ := secret.Find(text)
+		c.console.Warn(fmt.Sprintf("%s in %s became %s; it is neither saved nor sent", cmp.Or(kind, "a key or password"), where, secret.Mark))
 	}
 	return hidden
 }
 
-// choose saves a change of settings before it takes effect.
-func (c *conversation) choose(settings session.Settings) error {
+// saveSettings saves a change of settings before it takes effect.
+func (c *conversation) saveSettings(settings session.Settings) error {
 	place := session.Place{Scope: c.scope, Loopback: c.configured.OnThisMachine()}
 	if c.configured.Local {
 		place.LocalURL = string(keychain.For(c.configured.Endpoint.URL))

@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"context"
+	"fmt"
 	"io"
 	"strings"
 
@@ -22,12 +24,37 @@ type keyCmd struct {
 
 func (e *env) entry() keychain.Entry { return keychain.For(e.settings.Endpoint.URL) }
 
+// useKeychain runs one request, during which the user is told of a long wait and can end it.
+func (e *env) useKeychain(request func(context.Context, keychain.Keychain) error) error {
+	ctx, cancel := context.WithCancelCause(e.ctx)
+	defer cancel(nil)
+	system := keychain.Keychain{
+		Attended: keychain.HasDesktop() || console.IsKeyboard(e.stdin) || console.IsKeyboard(e.stderr),
+		Notify:   func(text string) { fmt.Fprintln(e.stderr, text) },
+	}
+	if e.terminal != nil {
+		system.Notify = e.terminal.Note
+		defer e.terminal.Interruptible(func() { cancel(fault.New(fault.Interrupted, "you stopped the wait for the keychain")) })()
+	}
+	return request(ctx, system)
+}
+
 // findKey asks the keychain only when it must. It returns "" if there is no key.
-func (e *env) findKey() (string, error) {
+func (e *env) findKey() (key string, err error) {
 	if e.settings.Local || e.envKey != "" {
 		return e.envKey, nil
 	}
-	return e.entry().Get(e.ctx)
+	err = e.useKeychain(func(ctx context.Context, k keychain.Keychain) (err error) {
+		key, err = k.Get(ctx, e.entry())
+		return err
+	})
+	return key, err
+}
+
+func (e *env) storeKey() error {
+	return e.useKeychain(func(ctx context.Context, k keychain.Keychain) error {
+		return k.Set(ctx, e.entry(), e.settings.Endpoint.Key)
+	})
 }
 
 func (e *env) requireKey() error {
@@ -63,6 +90,11 @@ func (k keySetCmd) Run(e *env) error {
 	if e.settings.Local {
 		return usage("a local model is sent no key").WithHint("Add --local=false to store the key of a hosted endpoint.")
 	}
+	if console.IsKeyboard(e.stdin) {
+		if err := e.openTerminal(e.stderr, nil); err != nil {
+			return err
+		}
+	}
 	key, err := e.readKey()
 	if err != nil {
 		return err
@@ -70,32 +102,31 @@ func (k keySetCmd) Run(e *env) error {
 	if err := e.useKey(key); err != nil {
 		return err
 	}
-	if err := e.entry().Set(e.ctx, e.settings.Endpoint.Key); err != nil {
+	if err := e.storeKey(); err != nil {
 		return err
 	}
+	e.closeTerminal()
 	return e.printf("Stored the key for %s in the keychain.\n", e.entry())
 }
 
 func (e *env) readKey() (string, error) {
-	if console.IsKeyboard(e.stdin) {
-		terminal, err := console.OpenTerminal(e.ctx, e.stdin, e.stderr, e.stderr, nil)
-		if err != nil {
-			return "", err
-		}
-		defer terminal.Close()
-		return e.askForKey(terminal, "")
+	if e.terminal != nil {
+		return e.askForKey("")
 	}
 	data, err := cli.Await(e.ctx, func() ([]byte, error) {
 		return io.ReadAll(io.LimitReader(textfile.NewReader(e.stdin), maxKey+1))
 	})
-	if e.ctx.Err() == nil && (err != nil || len(data) > maxKey) {
+	if e.ctx.Err() != nil {
+		return "", context.Cause(e.ctx)
+	}
+	if err != nil || len(data) > maxKey {
 		return "", usage("stdin does not hold a key of at most %d bytes", maxKey).WithHint("Pipe the key alone.")
 	}
-	return string(data), err
+	return string(data), nil
 }
 
-func (e *env) askForKey(terminal *console.Terminal, remark string) (string, error) {
-	key, err := terminal.AskSecret(e.ctx, "API key for "+e.settings.Endpoint.URL.Host+" (hidden"+remark+"): ")
+func (e *env) askForKey(remark string) (string, error) {
+	key, err := e.terminal.AskSecret(e.ctx, "API key for "+e.settings.Endpoint.URL.Host+" (hidden"+remark+"): ")
 	return strings.TrimSpace(key), err
 }
 
@@ -117,7 +148,12 @@ func (keyStatusCmd) Run(e *env) error {
 type keyDeleteCmd struct{}
 
 func (keyDeleteCmd) Run(e *env) error {
-	switch deleted, err := e.entry().Delete(e.ctx); {
+	var deleted bool
+	err := e.useKeychain(func(ctx context.Context, k keychain.Keychain) (err error) {
+		deleted, err = k.Delete(ctx, e.entry())
+		return err
+	})
+	switch {
 	case err != nil:
 		return err
 	case deleted:

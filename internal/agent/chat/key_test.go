@@ -110,6 +110,10 @@ func TestKeychainThatNeverReplies(t *testing.T) {
 	u.Setenv("OPENAI_API_KEY=")
 	has(t, u.pipe(2, "hello\n").Stderr, "no reply within 4s", "set OPENAI_API_KEY")
 	equal(t, []int32{asked.Load()}, 1)
+
+	u.terminal().expect("Waiting for the keychain").send("\x03").ends(130)
+	typing := u.terminal("key", "set").expect("API key").send(testkit.Key + "\r").expect("Waiting for the keychain")
+	has(t, typing.send("\x03").ends(130), "may still be stored", "key status")
 }
 
 func TestNoKeychain(t *testing.T) {

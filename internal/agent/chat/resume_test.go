@@ -3,6 +3,7 @@
 package chat_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -78,20 +79,6 @@ func TestOneProcessHoldsASession(t *testing.T) {
 	equal(t, said(u.lastRequest(), "user"), "fresh")
 }
 
-func TestStoredReasoningIsRejected(t *testing.T) {
-	t.Parallel()
-	u := newUser(t, func(r fakemodel.Request) fakemodel.Reply {
-		if strings.Contains(r.Body, "sealed") {
-			return fakemodel.Fail(http.StatusBadRequest, "invalid_encrypted_content", "cannot decrypt")
-		}
-		return fakemodel.Output(fakemodel.Reasoning("sealed"), fakemodel.Message("", "Re: "+r.Question()))
-	})
-	u.pipe(0, "one\n")
-	equal(t, []string{u.pipe(0, "two\n", "--continue").Stdout}, "Re: two\n")
-	equal(t, []int{len(u.model.Requests())}, 3)
-	equal(t, said(u.lastRequest(), "assistant"), "Re: one")
-}
-
 func TestChatGoesOnPastTheContextWindow(t *testing.T) {
 	t.Parallel()
 	const turns = 30
@@ -143,6 +130,19 @@ func TestContinueTakesThisProjectsLatest(t *testing.T) {
 
 	has(t, u.pipe(2, "", "--continue", "--resume", id).Stderr, "--continue", "--resume")
 	has(t, u.pipe(2, "", "--resume", "../agent").Stderr, "no session")
+}
+
+// A symbolic link stands in for another letter case, which Linux does not have.
+func TestContinueKnowsAFolderByAnotherName(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	u.pipe(0, "one\n")
+	renamed := filepath.Join(t.TempDir(), "renamed")
+	if err := errors.Join(os.Rename(u.Dir, renamed), os.Symlink(renamed, u.Dir)); err != nil {
+		t.Fatal(err)
+	}
+	u.pipe(0, "two\n", "--continue")
+	equal(t, said(u.lastRequest(), "user"), "one", "two")
 }
 
 func TestLocalSessionStaysLocal(t *testing.T) {
@@ -217,5 +217,11 @@ func TestFormat1Resumes(t *testing.T) {
 	equal(t, said(r, "user"), "one", "two", "three")
 	equal(t, []string{r.Model, r.Reasoning.Effort, r.Instructions}, "gpt-5.5", "high", "Be brief.")
 	equal(t, r.ToolNames(), "assync_mission_list", "assync_mission_show")
-	has(t, r.Body, "sealed", "some notes", dataURL("png", png), `"phase":"final_answer"`)
+	equal(t, said(r, "assistant"), "Re: one", "Re: two")
+	has(t, r.Body, "some notes", dataURL("png", png))
+
+	id := u.sessionIn(got.Stderr)
+	has(t, u.pipe(0, "", "sessions", "show", id).Stdout, "Attached: `notes.txt`", "Re: one", "No answer", "Re: two", "Re: three")
+	u.pipe(0, "", "sessions", "delete", id)
+	lacks(t, u.stored(), "some notes", png)
 }

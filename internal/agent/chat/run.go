@@ -41,11 +41,13 @@ type env struct {
 	envKey   string // read once, since the keychain takes it out of the environment
 
 	stdin, stdout, stderr *os.File
+	terminal              *console.Terminal // nil unless it is in raw mode
 }
 
 // Run runs one command line.
 func Run(ctx context.Context, args []string, stdin, stdout, stderr *os.File) error {
 	e := &env{ctx: ctx, options: &grammar{}, envKey: config.EnvKey(), stdin: stdin, stdout: stdout, stderr: stderr}
+	defer e.closeTerminal()
 	err := e.run(args)
 	if err == nil {
 		return nil
@@ -55,7 +57,22 @@ func Run(ctx context.Context, args []string, stdin, stdout, stderr *os.File) err
 	return &failure
 }
 
-func (e *env) keys() secret.Keys { return secret.Keys{e.settings.Endpoint.Key, e.envKey} }
+// keys are the secrets that this process knows by value.
+func (e *env) keys() secret.Keys {
+	return append(secret.DatabaseKeys(os.Getenv("ASSYNC_DATABASE_URL")), e.settings.Endpoint.Key, e.envKey, os.Getenv("PGPASSWORD"))
+}
+
+func (e *env) openTerminal(out *os.File, complete console.Completer) (err error) {
+	e.terminal, err = console.OpenTerminal(e.ctx, e.stdin, out, e.stderr, complete)
+	return err
+}
+
+func (e *env) closeTerminal() {
+	if e.terminal != nil {
+		e.terminal.Close()
+		e.terminal = nil
+	}
+}
 
 func (e *env) run(args []string) error {
 	parsed, err := cli.Parse("assync chat", e.options, args, kong.Description(description),

@@ -8,6 +8,7 @@ import (
 
 	"assync/internal/agent/chat/session"
 	"assync/internal/shared/fault"
+	"assync/internal/shared/secret"
 	"assync/internal/shared/termtext"
 )
 
@@ -41,7 +42,7 @@ func (sessionsListCmd) Run(e *env) error {
 			state.Title = "(" + fault.From(err).Message + ")"
 		}
 		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n", termtext.Line(entry.ID), entry.Updated.Format("2006-01-02 15:04"), state.Turns,
-			termtext.Line(filepath.Base(state.Place.Scope)), termtext.Shorten(termtext.Line(state.Title), 60))
+			termtext.Line(filepath.Base(state.Place.Scope)), termtext.Shorten(termtext.Line(secret.Hide(state.Title)), 60))
 	}
 	table.Flush()
 	return e.printf("%s", text.String())

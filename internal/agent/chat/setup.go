@@ -28,7 +28,7 @@ const configTemplate = `# Settings of assync-agent and assync chat. Flags and va
 version: %d
 
 # effort: low                          # by default, the lowest that the model takes
-# base_url: https://api.openai.com/v1  # any Responses API
+# base_url: https://api.openai.com/v1  # or another OpenAI-style API
 # local: true                          # Ollama, llama.cpp or vLLM; no key is sent
 # server: assync mcp                   # the MCP server to start
 # tools: [assync_status_show]          # narrows the seven read tools
@@ -42,47 +42,55 @@ func (initCmd) Run(e *env) error {
 	if !console.IsTerminal(e.stdin, e.stdout) {
 		return usage("init asks questions, which needs a terminal").WithHint("Pipe the key to `assync chat key set`, and edit agent.yaml.")
 	}
-	terminal, err := console.OpenTerminal(e.ctx, e.stdin, e.stdout, e.stderr, nil)
-	if err != nil {
+	if err := e.openTerminal(e.stdout, nil); err != nil {
 		return err
 	}
-	defer terminal.Close()
-	if err := e.offerKey(terminal, true); err != nil {
+	if err := e.offerKey(true); err != nil {
 		return err
 	}
-	return e.chooseModel(terminal)
+	return e.chooseModel()
 }
 
 // offerKey asks for a key if there is none, or if the stored one may be replaced.
-func (e *env) offerKey(terminal *console.Terminal, replace bool) error {
-	found, lookup := e.findKey()
-	remark := "; it goes in the keychain"
+func (e *env) offerKey(replace bool) error {
+	stored, err := e.findKey()
+	needsNoKeychain := e.settings.Local || e.envKey != ""
 	switch {
-	case e.ctx.Err() != nil:
-		return lookup
-	case lookup != nil:
-		terminal.Warn(fault.From(lookup).Message + ". Set OPENAI_API_KEY, or give a key for this run.")
-		remark = "; it is not saved"
-	case e.settings.Local || e.envKey != "" || found != "" && !replace:
-		return e.useKey(found)
-	case found != "":
+	case fault.Is(err, fault.KeychainUnavailable):
+		e.terminal.Warn(fault.From(err).Message + ". Set OPENAI_API_KEY, or give a key for this run.")
+		return e.askForUnsavedKey()
+	case err != nil:
+		return err
+	case needsNoKeychain, stored != "" && !replace:
+		return e.useKey(stored)
+	}
+	remark := "; it goes in the keychain"
+	if stored != "" {
 		remark = "; Enter keeps the stored one"
 	}
-	key, err := e.askForKey(terminal, remark)
-	if err == nil {
-		err = e.useKey(cmp.Or(key, found))
-	}
-	if err != nil || lookup != nil || key == "" {
+	typed, err := e.askForKey(remark)
+	if err != nil {
 		return err
 	}
-	if err := e.entry().Set(e.ctx, e.settings.Endpoint.Key); err != nil {
-		terminal.Warn(fault.From(err).Message + ", so the key is not saved. Set OPENAI_API_KEY for later runs.")
+	if err := e.useKey(cmp.Or(typed, stored)); err != nil || typed == "" {
+		return err
+	}
+	if err := e.storeKey(); err != nil {
+		e.terminal.Warn(fault.From(err).Message + ". The key serves for this run; set OPENAI_API_KEY for later ones.")
 	}
 	return nil
 }
 
+func (e *env) askForUnsavedKey() error {
+	key, err := e.askForKey("; it is not saved")
+	if err != nil {
+		return err
+	}
+	return e.useKey(key)
+}
+
 // chooseModel asks for the model, and saves it with the flags that it depends on.
-func (e *env) chooseModel(terminal *console.Terminal) error {
+func (e *env) chooseModel() error {
 	if e.settings.Model == "" {
 		agent := agentrun.New(e.settings)
 		missing := agent.RequireModel(e.ctx)
@@ -90,17 +98,17 @@ func (e *env) chooseModel(terminal *console.Terminal) error {
 		if err != nil || len(names) == 0 {
 			return missing
 		}
-		terminal.Note("The local server has: " + strings.Join(names, ", "))
+		e.terminal.Note("The local server has: " + strings.Join(names, ", "))
 		e.settings.Model = names[0]
 	}
 	for {
-		name, err := terminal.Ask(e.ctx, "Model ("+e.settings.Model+"): ")
+		name, err := e.terminal.Ask(e.ctx, "Model ("+e.settings.Model+"): ")
 		if err != nil {
 			return err
 		}
 		name = cmp.Or(strings.TrimSpace(name), e.settings.Model)
 		if err := checkModel(name, e.keys()); err != nil {
-			terminal.Fail(err)
+			e.terminal.Fail(err)
 			continue
 		}
 		e.settings.Model = name
@@ -108,9 +116,9 @@ func (e *env) chooseModel(terminal *console.Terminal) error {
 	}
 	path, err := e.saveChoices()
 	if err != nil {
-		return fault.New(fault.ConfigInvalid, "cannot write agent.yaml: %v", err).WithHint("Set ASSYNC_HOME to a folder that you can write to.")
+		return fault.New(fault.ConfigInvalid, "cannot write agent.yaml: %w", err).WithHint("Set ASSYNC_HOME to a folder that you can write to.")
 	}
-	terminal.Note("Saved " + path)
+	e.terminal.Note("Saved " + path)
 	return nil
 }
 
@@ -132,7 +140,8 @@ func (e *env) saveChoices() (string, error) {
 		return "", err
 	}
 	var document yaml.Node
-	if yaml.Unmarshal(text, &document) != nil || len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
+	parsed := yaml.Unmarshal(text, &document) == nil && len(document.Content) > 0
+	if !parsed || document.Content[0].Kind != yaml.MappingNode {
 		// The file has passed config.Load, so it holds comments at most.
 		if err := yaml.Unmarshal(fmt.Appendf(text, "\n"+configTemplate, config.FileVersion), &document); err != nil {
 			return "", err

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -21,49 +22,44 @@ const reset = "default"
 
 type slashCommand struct {
 	name, argument, help string
-	run                  func(c *conversation, argument string) error
+	run                  func(argument string) error
 }
 
-func slashCommands() []slashCommand {
+func (c *conversation) commands(ctx context.Context) []slashCommand {
 	return []slashCommand{
-		{"/model", "[NAME]", "show or change the model", (*conversation).setModel},
-		{"/effort", "[LEVEL]", "show or change the reasoning effort", (*conversation).setEffort},
-		{"/system", "[TEXT]", "show or replace the instructions", (*conversation).setSystem},
-		{"/tools", "[NAME...]", "show or narrow the read tools", (*conversation).setTools},
-		{"/image", "PATH", "attach an image to the next message", (*conversation).attachImages},
-		{"/file", "PATH", "attach a text file to the next message", (*conversation).attachFiles},
-		{"/new", "", "start a new session", (*conversation).startOver},
-		{"/usage", "", "count this session's tokens", (*conversation).showUsage},
-		{"/export", "[PATH]", "save this session as Markdown", (*conversation).export},
-		{"/help", "", "show this list", (*conversation).showHelp},
-		{"/exit", "", "leave", func(*conversation, string) error { return io.EOF }},
+		{"/model", "[NAME]", "show or change the model", c.setModel},
+		{"/effort", "[LEVEL]", "show or change the reasoning effort", c.setEffort},
+		{"/system", "[TEXT]", "show or replace the instructions", c.setSystem},
+		{"/tools", "[NAME...]", "show or narrow the read tools", c.setTools},
+		{"/image", "PATH", "attach an image to the next message", c.attachImages},
+		{"/file", "PATH", "attach a text file to the next message", c.attachFiles},
+		{"/new", "", "start a new session", c.startOver},
+		{"/clear", "", "clear the screen and start a new session", c.clear},
+		{"/usage", "", "count this session's tokens", c.showUsage},
+		{"/export", "[PATH]", "save this session as Markdown", c.export},
+		{"/help", "", "show this list", func(string) error { return c.showHelp(ctx) }},
+		{"/exit", "", "leave", func(string) error { return io.EOF }},
 	}
 }
 
-func commandNames() []string {
-	var names []string
-	for _, command := range slashCommands() {
-		names = append(names, command.name)
-	}
-	return names
-}
-
-func (c *conversation) command(line string) error {
+func (c *conversation) command(ctx context.Context, line string) error {
 	word := strings.Fields(line)[0]
 	name, argument := strings.ToLower(word), strings.TrimSpace(line[len(word):])
 	if name == "/quit" {
 		name = "/exit"
 	}
-	for _, command := range slashCommands() {
+	var names []string
+	for _, command := range c.commands(ctx) {
 		switch {
 		case command.name != name:
+			names = append(names, command.name)
 		case command.argument == "" && argument != "":
 			return usage("%s takes no argument", name).WithHint("Send the message on a line of its own.")
 		default:
-			return command.run(c, argument)
+			return command.run(argument)
 		}
 	}
-	return usage("there is no command %s", name).WithHint("The commands are %s.", strings.Join(commandNames(), ", "))
+	return usage("there is no command %s", name).WithHint("The commands are %s.", strings.Join(names, ", "))
 }
 
 // change applies edit to the session's settings, unless there is no argument.
@@ -73,7 +69,7 @@ func (c *conversation) change(argument string, edit func(*session.Settings)) err
 	}
 	settings := c.chosen
 	edit(&settings)
-	return c.choose(settings)
+	return c.saveSettings(settings)
 }
 
 func (c *conversation) setModel(name string) error {
@@ -109,7 +105,7 @@ func (c *conversation) setSystem(argument string) error {
 	if err := c.change(argument, func(s *session.Settings) { s.System = text }); err != nil {
 		return err
 	}
-	c.console.Note("Instructions: " + cmp.Or(c.inForce().SystemPrompt, "Assync's own"))
+	c.console.Note("Instructions: " + cmp.Or(c.currentSettings().SystemPrompt, "Assync's own"))
 	return nil
 }
 
@@ -129,7 +125,7 @@ func (c *conversation) setTools(argument string) error {
 	if err := c.change(argument, func(s *session.Settings) { s.Tools = chosen }); err != nil {
 		return err
 	}
-	settings := c.inForce()
+	settings := c.currentSettings()
 	c.console.Note("Tools: " + strings.Join(settings.OfferedTools(), ", "))
 	return nil
 }
@@ -145,6 +141,11 @@ func (c *conversation) startOver(string) error {
 	c.log, c.history, c.window, c.next = fresh, nil, 0, session.Message{}
 	c.console.Note("This is a new session, with the same settings.")
 	return nil
+}
+
+func (c *conversation) clear(argument string) error {
+	c.console.Clear()
+	return c.startOver(argument)
 }
 
 func (c *conversation) showUsage(string) error {
@@ -169,7 +170,7 @@ func (c *conversation) export(argument string) error {
 		path = paths.ExpandHome(argument)
 	}
 	if err := createFile(path, transcript); err != nil {
-		return usage("cannot export: %v", err).WithHint("Give the path of a new file: /export PATH")
+		return usage("cannot export: %w", err).WithHint("Give the path of a new file: /export PATH")
 	}
 	c.console.Note("Saved " + path)
 	return nil
@@ -188,12 +189,12 @@ func createFile(path, text string) error {
 	return nil
 }
 
-func (c *conversation) showHelp(string) error {
+func (c *conversation) showHelp(ctx context.Context) error {
 	var help strings.Builder
-	for _, command := range slashCommands() {
+	for _, command := range c.commands(ctx) {
 		fmt.Fprintf(&help, "%-17s %s\n", command.name+" "+command.argument, command.help)
 	}
-	c.console.Note(help.String() + "\nThe argument `default` undoes /effort, /system or /tools.\n" +
-		"Alt-Enter adds a line, Tab completes a command, Ctrl-C stops a turn, Ctrl-D leaves.")
+	c.console.Note(help.String() + "\nThe argument `default` undoes /project, /effort, /system or /tools.\n" +
+		"Alt-Enter adds a line, Tab completes a command or an id, Ctrl-C stops a turn, Ctrl-D leaves.")
 	return nil
 }

@@ -30,14 +30,13 @@ func (t talkCmd) Run(e *env) (err error) {
 	}
 	defer func() { c.log.Close() }()
 	if c.log.Saved() {
-		if err := e.adopt(c); err != nil {
+		if err := e.restoreSettings(c); err != nil {
 			return err
 		}
 	}
 	if err := e.openConsole(c); err != nil {
 		return err
 	}
-	defer c.console.Close()
 
 	c.keys, c.log.Keys = e.keys(), e.keys()
 	c.console.Hide(c.keys)
@@ -72,34 +71,33 @@ func (e *env) openConsole(c *conversation) error {
 		c.console = console.NewPipe(e.stdin, e.stdout, e.stderr, e.options.Verbose)
 		return e.requireKey()
 	}
-	terminal, err := console.OpenTerminal(e.ctx, e.stdin, e.stdout, e.stderr, commandNames())
-	if err != nil {
+	if err := e.openTerminal(e.stdout, c.complete); err != nil {
 		return err
 	}
+	c.console = e.terminal
 	// A base URL that is given for one run is no reason to write a file for all later ones.
 	firstRun := e.settings.File == "" && !c.log.Saved() && e.options.Flags.BaseURL == ""
-	if firstRun {
-		terminal.Note("Welcome to Assync. This takes a moment, once; `assync chat init` asks again.")
+	if !firstRun {
+		return e.offerKey(false)
 	}
-	if err = e.offerKey(terminal, false); err == nil && firstRun {
-		if err = e.chooseModel(terminal); fault.Is(err, fault.ConfigInvalid) { // a read-only file is no reason not to chat
-			terminal.Warn(fault.From(err).Message)
-			err = nil
-		}
-	}
-	if err != nil {
-		terminal.Close()
+	e.terminal.Note("Welcome to Assync. This takes a moment, once; `assync chat init` asks again.")
+	if err := e.offerKey(false); err != nil {
 		return err
 	}
-	c.console = terminal
-	return nil
+	err := e.chooseModel()
+	if fault.Is(err, fault.ConfigInvalid) { // A file that cannot be written is no reason not to chat.
+		e.terminal.Warn(fault.From(err).Message)
+		return nil
+	}
+	return err
 }
 
-// inForce is the configuration with the session's own choices laid over it.
-func (c *conversation) inForce() config.Settings {
+// currentSettings is the configuration with the session's own choices laid over it.
+func (c *conversation) currentSettings() config.Settings {
 	settings := c.configured
 	settings.Model, settings.Effort = c.chosen.Model, c.chosen.Effort
 	settings.SystemPrompt = cmp.Or(c.chosen.System, settings.SystemPrompt)
+	settings.ProjectID = cmp.Or(c.chosen.Project, settings.ProjectID)
 	if len(c.chosen.Tools) > 0 {
 		settings.Tools = c.chosen.Tools
 	}

@@ -113,6 +113,44 @@ func drafting(text string, release <-chan struct{}, reply fakemodel.Reply) fakem
 	}
 }
 
+func TestTypingDuringATurnShowsAndWaits(t *testing.T) {
+	t.Parallel()
+	release := make(chan struct{})
+	u := newUser(t, func(r fakemodel.Request) fakemodel.Reply {
+		if strings.HasPrefix(r.Question(), "slow") {
+			return drafting("thinking", release, echo(r))
+		}
+		return echo(r)
+	})
+	defer close(release)
+	chat := u.terminal().expect("> ").send("slow\r").expect("thinking").send("second").expect("second")
+	chat.send("\r").expect("Next: second").send("thi").expect("thi")
+	release <- struct{}{}
+	chat.expect("Re: slow", "Re: second").send("rd\r").expect("Re: third")
+
+	chat.send("slow again\r").expect("thinking").send("unwanted\r").expect("Next: unwanted").send("\x03").expect("Stopped.", "unwanted")
+	chat.send("\x03").leave()
+	equal(t, []string{u.lastRequest().Question()}, "slow again")
+}
+
+func TestAHalfTypedLineAnswersNoQuestion(t *testing.T) {
+	t.Parallel()
+	release := make(chan struct{})
+	u := newUser(t, fakemodel.InOrder(
+		drafting("thinking", release, fakemodel.Call("assync_mission_show", `{"key":"mission_001"}`)), fakemodel.Say("Noted.")))
+	chat := u.terminal("--approve", "--no-prefetch").expect("> ").send("look\r").expect("thinking").send("wh").expect("wh")
+	close(release)
+	chat.expect("First send your line").send("y").expect("why").send("\x15").expect("[y/n]\x1b").send("n").expect("Noted.").leave()
+	has(t, u.lastRequest().Output("assync_mission_show"), "rejected")
+}
+
+func TestClearForgetsTheConversation(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	u.terminal().expect("> ").ask("one").send("/c\t\r").expect("\x1b[2J", "--resume", "new session").ask("two").leave()
+	lacks(t, u.lastRequest().Body, "Re: one")
+}
+
 func TestCtrlCStopsOnlyTheTurn(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, fakemodel.InOrder(

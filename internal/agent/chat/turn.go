@@ -16,7 +16,7 @@ import (
 func (c *conversation) turn(ctx context.Context, text string) error {
 	message := c.next
 	message.Text = text
-	if err := c.choose(c.chosen); err != nil {
+	if err := c.saveSettings(c.chosen); err != nil {
 		return err
 	}
 	if err := c.log.Begin(message); err != nil {
@@ -33,19 +33,20 @@ func (c *conversation) turn(ctx context.Context, text string) error {
 		}
 		return err
 	}
-	if err := c.log.Finish(result); err != nil {
+	answer := session.Answer{Text: result.Answer}
+	if err := c.log.Finish(answer, result.ProjectID); err != nil {
 		return err
 	}
 	c.history = agentrun.Newest(append(c.history, result.Turn))
-	return c.console.Answer(ctx, c.keys.HideKnown(result.Answer))
+	return c.console.Answer(ctx, answer)
 }
 
 func (c *conversation) ask(ctx context.Context, message session.Message) (agentrun.Result, error) {
 	running, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer c.console.Busy(func() { cancel(fault.New(fault.Interrupted, "you stopped the turn")) })()
+	c.agent.Settings = c.currentSettings()
+	defer c.console.Busy(ctx, func() { cancel(fault.New(fault.Interrupted, "you stopped the turn")) })()
 
-	c.agent.Settings = c.inForce()
 	spans := trace.Start(c.agent.Settings, "assync-chat", c.log.ID)
 	watch := watcher{conversation: c, running: map[string]bool{}}
 	request := agentrun.Request{

@@ -12,7 +12,7 @@ func describeCall(call agentrun.Call, limit int) string {
 	return strings.TrimSuffix(call.Tool+" "+termtext.Shorten(termtext.Line(call.Arguments), limit), " {}")
 }
 
-// describeQuestion shows far more of the arguments, since the user vouches for them.
+// describeQuestion shows far more of the arguments, since the user is asked to approve them.
 func describeQuestion(call agentrun.Call) string {
 	return "Run " + describeCall(call, 1000) + "? [y/n]"
 }

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -9,11 +8,11 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// editor is the text at the prompt. Lip Gloss, on which the ready-made ones
-// build, runs tmux with our whole environment before main starts.
+// editor is the text at the prompt. We have our own because the ready-made ones
+// build on Lip Gloss, which runs tmux at start-up and so hands it the API key.
 type editor struct {
-	before, after string // the cursor
-	killed        string
+	before, after string // the text on each side of the cursor
+	killed        string // what Ctrl-Y brings back
 
 	history  []string // oldest first
 	recalled int      // how far back the text is from; 0 for the user's new text
@@ -22,11 +21,13 @@ type editor struct {
 
 func (e *editor) text() string { return e.before + e.after }
 
+func (e *editor) isEmpty() bool { return e.before == "" && e.after == "" }
+
 func (e *editor) set(text string) { e.before, e.after = text, "" }
 
 func (e *editor) insert(text string) { e.before += text }
 
-// take empties the editor.
+// take returns the text, and empties the editor.
 func (e *editor) take() string {
 	text := e.text()
 	e.before, e.after, e.recalled = "", "", 0
@@ -35,7 +36,8 @@ func (e *editor) take() string {
 
 func (e *editor) remember(text string) {
 	const most = 500
-	if strings.TrimSpace(text) != "" && (len(e.history) == 0 || e.history[len(e.history)-1] != text) {
+	isRepeat := len(e.history) > 0 && e.history[len(e.history)-1] == text
+	if strings.TrimSpace(text) != "" && !isRepeat {
 		e.history = append(e.history[max(len(e.history)-most+1, 0):], text)
 	}
 }
@@ -74,17 +76,23 @@ func (e *editor) press(key string) {
 	case "alt+enter", "shift+enter":
 		e.insert("\n")
 	case "up", "ctrl+p":
-		e.climb(lineStart > 0, lineStart-len(e.before)-1, +1)
+		if lineStart > 0 {
+			e.move(lineStart - len(e.before) - 1)
+		} else {
+			e.recall(e.recalled + 1)
+		}
 	case "down", "ctrl+n":
-		e.climb(restOfLine != e.after, len(restOfLine)+1, -1)
+		if restOfLine != e.after {
+			e.move(len(restOfLine) + 1)
+		} else {
+			e.recall(e.recalled - 1)
+		}
 	}
 }
 
-// climb moves to a line of the text if there is one that way, else through the history.
-func (e *editor) climb(withinText bool, offset, older int) {
-	switch to := e.recalled + older; {
-	case withinText:
-		e.move(offset)
+// recall shows the message that was sent this many messages ago, if there is one.
+func (e *editor) recall(to int) {
+	switch {
 	case to == 0:
 		e.recalled = 0
 		e.set(e.unsent)
@@ -110,21 +118,6 @@ func (e *editor) cut(offset int) (removed string) {
 		removed, e.after = e.after[:offset], e.after[offset:]
 	}
 	return removed
-}
-
-// complete extends the text as far as the words that it starts agree.
-func (e *editor) complete(words []string) {
-	matches := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return e.text() == "" || !strings.HasPrefix(word, e.text()) })
-	if len(matches) == 0 {
-		return
-	}
-	common := matches[0] + " "
-	for _, match := range matches {
-		for !strings.HasPrefix(match+" ", common) {
-			common = common[:len(common)-1]
-		}
-	}
-	e.set(common)
 }
 
 func firstCharacter(text string) int {

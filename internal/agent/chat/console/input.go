@@ -1,12 +1,10 @@
 package console
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"os"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -14,82 +12,94 @@ import (
 	"assync/internal/shared/termtext"
 )
 
-// Keys of our own making.
+// Names for what is no key on a keyboard.
 const (
-	// keyPastedEnter is a line break that more text followed faster than anyone types.
+	// keyPaste is a paste that the terminal has marked as one.
+	keyPaste = "paste"
+	// keyPastedEnter is a line break inside a paste that it has not marked.
 	keyPastedEnter = "pasted enter"
-	keyPaste       = "paste"
 )
 
-// How long a line break waits for more text, in a terminal that does not mark pastes.
+// Some terminals do not mark a paste, so timing must tell its line breaks from
+// Enter. A line break waits for more text, and the longer the likelier a paste is.
 const (
-	typingGap  = 2 * time.Millisecond
-	pastingGap = 250 * time.Millisecond // enough for a busy machine, or a slow link
+	fastestTyping  = 30 * time.Millisecond // between two keys
+	waitAfterTyped = 2 * time.Millisecond  // for the LF of a CRLF
+	waitAfterBurst = 60 * time.Millisecond
+	waitInPaste    = 250 * time.Millisecond // enough for a busy machine or a slow link
 )
-
-// keyboard notices a read that holds several lines, which nobody can have typed.
-type keyboard struct {
-	io.Reader
-	pasting atomic.Bool
-}
-
-func (k *keyboard) Read(buffer []byte) (int, error) {
-	n, err := k.Reader.Read(buffer)
-	k.pasting.Store(bytes.ContainsAny(bytes.TrimRight(buffer[:n], "\r\n"), "\r\n"))
-	return n, err
-}
-
-func (k *keyboard) gap() time.Duration {
-	if k.pasting.Load() {
-		return pastingGap
-	}
-	return typingGap
-}
 
 // keystroke is a key by its name, and the text that it stands for, if any.
 type keystroke struct{ key, text string }
 
 // readKeys sends what the user types until the input ends.
 func readKeys(in io.Reader, send func(keystroke)) {
-	keys, events := &keyboard{Reader: in}, make(chan uv.Event, 256)
+	events := make(chan uv.Event, 256)
 	go func() {
 		defer close(events)
 		// An error means that the terminal is gone, which is the end of the input.
-		_ = uv.NewTerminalReader(keys, os.Getenv("TERM")).StreamEvents(context.Background(), events)
+		_ = uv.NewTerminalReader(in, os.Getenv("TERM")).StreamEvents(context.Background(), events)
 	}()
-	var breaks string // that wait for what follows them
-	flush := func(key string) {
-		for range strings.ReplaceAll(breaks, "\r\n", "\n") {
-			send(keystroke{key: key})
-		}
-		breaks = ""
-	}
+	detector := pasteDetector{send: send}
 	for {
-		var pause <-chan time.Time
-		if breaks != "" {
-			pause = time.After(keys.gap())
-		}
 		select {
-		case <-pause:
-			flush("enter")
+		case <-detector.pause():
+			detector.release("enter")
 		case event, open := <-events:
-			switch stroke := translate(event); {
-			case !open:
-				flush("enter")
+			if !open {
+				detector.release("enter")
 				return
-			case stroke.key == "enter":
-				breaks += "\r"
-			case stroke.key == "ctrl+j":
-				breaks += "\n"
-			case stroke.key != keyPaste && stroke.text != "":
-				flush(keyPastedEnter)
-				send(stroke)
-			case stroke.key != "":
-				flush("enter")
-				send(stroke)
 			}
+			detector.add(translate(event))
 		}
 	}
+}
+
+// pasteDetector holds line breaks back until it knows whether text follows them.
+type pasteDetector struct {
+	send     func(keystroke)
+	held     string    // CRs and LFs
+	lastText time.Time // when a character last came
+	inPaste  bool
+}
+
+func (d *pasteDetector) add(stroke keystroke) {
+	switch {
+	case stroke.key == "":
+	case stroke.key == "enter":
+		d.held += "\r"
+	case stroke.key == "ctrl+j":
+		d.held += "\n"
+	case stroke.key == keyPaste || stroke.text == "":
+		d.release("enter")
+		d.send(stroke)
+	default:
+		d.inPaste = d.held != "" || d.inPaste && time.Since(d.lastText) < waitInPaste
+		d.release(keyPastedEnter)
+		d.send(stroke)
+		d.lastText = time.Now()
+	}
+}
+
+// pause fires once the line breaks that are held have waited long enough.
+func (d *pasteDetector) pause() <-chan time.Time {
+	switch {
+	case d.held == "":
+		return nil
+	case d.inPaste && time.Since(d.lastText) < waitInPaste:
+		return time.After(waitInPaste)
+	case time.Since(d.lastText) < fastestTyping:
+		return time.After(waitAfterBurst)
+	}
+	return time.After(waitAfterTyped)
+}
+
+// release sends each line break that is held as this key.
+func (d *pasteDetector) release(key string) {
+	for range strings.ReplaceAll(d.held, "\r\n", "\n") {
+		d.send(keystroke{key: key})
+	}
+	d.held, d.inPaste = "", d.inPaste && key == keyPastedEnter
 }
 
 func translate(event uv.Event) keystroke {

@@ -73,7 +73,7 @@ func (p *Pipe) next(ctx context.Context) (line string, err error) {
 	case errors.Is(err, io.EOF), ctx.Err() != nil:
 		return "", err
 	}
-	return "", fault.New(fault.Usage, "cannot read stdin: %v", err).WithHint("Pipe in text, one message to a line.")
+	return "", fault.New(fault.Usage, "cannot read stdin: %w", err).WithHint("Pipe in text, one message to a line.")
 }
 
 // readLine takes any of the three line endings, and does not wait to see whether
@@ -95,9 +95,9 @@ func (p *Pipe) readLine() (string, error) {
 }
 
 // Busy shows nothing. A signal ends a piped chat as a whole.
-func (*Pipe) Busy(func()) func() { return func() {} }
+func (*Pipe) Busy(context.Context, func()) func() { return func() {} }
 
-// Observe shows tool calls, if it is to.
+// Observe shows tool calls and repairs, if the pipe is verbose.
 func (p *Pipe) Observe(event agentrun.Event) error {
 	if !p.verbose {
 		return nil
@@ -130,7 +130,8 @@ func (p *Pipe) Approve(ctx context.Context, call agentrun.Call) (bool, error) {
 }
 
 // Answer prints a checked answer.
-func (p *Pipe) Answer(ctx context.Context, text string) error {
+func (p *Pipe) Answer(ctx context.Context, answer session.Answer) error {
+	text := p.keys.Hide(termtext.Clean(answer.Text))
 	if _, err := cli.Await(ctx, func() (int, error) { return fmt.Fprintln(p.stdout, text) }); err != nil {
 		return OutputFailed(err)
 	}
@@ -139,7 +140,7 @@ func (p *Pipe) Answer(ctx context.Context, text string) error {
 
 // OutputFailed is the fault of a write to stdout.
 func OutputFailed(err error) error {
-	return fault.New(fault.OutputFailed, "cannot write the output: %v", err).
+	return fault.New(fault.OutputFailed, "cannot write the output: %w", err).
 		WithHint("Check the pipe or the disk. `assync chat sessions show` prints a session's answers.")
 }
 
@@ -166,5 +167,5 @@ func (p *Pipe) Outcome() error {
 // Hide keeps keys out of all notes.
 func (p *Pipe) Hide(keys secret.Keys) { p.keys = keys }
 
-// Close has nothing to undo.
-func (*Pipe) Close() {}
+// Clear has no screen to clear.
+func (*Pipe) Clear() {}

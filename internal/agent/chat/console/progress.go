@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"assync/internal/agent/chat/markdown"
 	"assync/internal/agentrun"
+	"assync/internal/shared/termtext"
 )
 
 // frameTime paces the spinner and the draft, however fast the text streams.
@@ -18,7 +20,6 @@ const frameTime = 50 * time.Millisecond
 
 // progress is the turn that is under way.
 type progress struct {
-	stop    func()
 	started time.Time
 	doing   string
 	running []agentrun.Call
@@ -29,31 +30,38 @@ type progress struct {
 	reply    chan bool // not nil while the question is open
 }
 
-// Busy shows the progress of a turn, until done. Ctrl-C calls stop.
-func (t *Terminal) Busy(stop func()) (done func()) {
+// Busy shows the progress of a turn and what is typed meanwhile, until done. Ctrl-C calls stop.
+func (t *Terminal) Busy(ctx context.Context, stop func()) (done func()) {
+	uninterruptible := t.Interruptible(stop)
 	t.show(func() string {
-		t.turn = &progress{stop: stop, started: time.Now(), doing: "Starting the server"}
-		if t.gone || slices.ContainsFunc(t.ahead, func(k keystroke) bool { return k.key == "ctrl+c" }) {
-			t.ahead = nil
-			stop()
-		}
+		t.turn = &progress{started: time.Now(), doing: "Starting the server"}
 		return ""
 	})
-	ended := make(chan struct{})
-	go func() {
-		for tick := time.Tick(frameTime); ; {
-			select {
-			case <-tick:
-				t.show(func() string { return "" })
-			case ended <- struct{}{}:
-				return
-			}
-		}
-	}()
+	animating, end := context.WithCancel(ctx)
+	var animation sync.WaitGroup
+	animation.Go(func() { t.animate(animating) })
 	return func() {
-		<-ended
+		end()
+		animation.Wait()
+		uninterruptible()
 		t.show(func() string {
 			t.turn = nil
+			return ""
+		})
+	}
+}
+
+// animate draws a frame at each tick and each key.
+func (t *Terminal) animate(ctx context.Context) {
+	for tick := time.Tick(frameTime); ; {
+		select {
+		case <-tick:
+		case <-t.keyArrived:
+		case <-ctx.Done():
+			return
+		}
+		t.show(func() string {
+			t.typeAhead(context.WithoutCancel(ctx)) // The end of the turn must not cut a completion short.
 			return ""
 		})
 	}
@@ -126,31 +134,52 @@ func (p *progress) decide(key string) {
 	}
 }
 
-func (p *progress) view(style markdown.Palette, safe func(string) string, width, height int) frame {
-	var rows []string
+// turnFrame is the progress of the turn, and below it what the user has typed meanwhile.
+func (t *Terminal) turnFrame(width, height int) frame {
+	var typed frame
+	if !t.editor.isEmpty() {
+		typed = t.promptFrame(messagePrompt(), width, max(height/2, 1))
+	}
+	rows := t.progressRows(width, height)
+	for _, message := range t.queued {
+		rows = append(rows, t.faintRow("Next: "+termtext.Shorten(message, width), width))
+	}
+	rows = rows[max(len(rows)+len(typed.rows)-height, 0):]
+	if t.editor.isEmpty() {
+		// From its first row, the draft can be erased however a resized window has folded it.
+		return frame{rows: rows, noCursor: true}
+	}
+	return typed.withRowsAbove(rows)
+}
+
+func (t *Terminal) progressRows(width, height int) (rows []string) {
 	add := func(text string, paint func(string) string) {
-		for row := range strings.SplitSeq(ansi.Wrap(strings.ReplaceAll(safe(text), "\t", "    "), min(width-3, maxTextWidth), ""), "\n") {
+		wrapped := ansi.Wrap(strings.ReplaceAll(t.safe(text), "\t", "    "), min(width-3, maxTextWidth), "")
+		for row := range strings.SplitSeq(wrapped, "\n") {
 			rows = append(rows, ansi.Truncate("  "+paint(row), width-1, ""))
 		}
 	}
-	for _, call := range p.running {
-		add("… "+describeCall(call, width), style.Faint)
+	for _, call := range t.turn.running {
+		add("… "+describeCall(call, width), t.style.Faint)
 	}
-	doing := p.doing
-	if p.draft != "" {
-		add(tail(p.draft, 4*width*height), style.Faint)
+	doing := t.turn.doing
+	if t.turn.draft != "" {
+		add(tail(t.turn.draft, 4*width*height), t.style.Faint)
 		doing = "Draft, not checked yet"
 	}
-	if p.reply != nil {
-		add(p.question, style.Yellow)
-	} else {
-		elapsed := time.Since(p.started)
+	switch {
+	case t.awaitsApproval() && t.isMidSentence():
+		add(t.turn.question+" First send your line (Enter) or clear it (Ctrl-U).", t.style.Yellow)
+	case t.awaitsApproval():
+		add(t.turn.question, t.style.Yellow)
+	default:
+		elapsed := time.Since(t.turn.started)
 		spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-		status := style.Faint(fmt.Sprintf(" %s · %ds · Ctrl-C stops", doing, elapsed/time.Second))
-		rows = append(rows, ansi.Truncate("  "+style.Accent(string(spinner[int(elapsed/(2*frameTime))%len(spinner)]))+status, width-1, ""))
+		spin := t.style.Accent(string(spinner[int(elapsed/(2*frameTime))%len(spinner)]))
+		status := t.style.Faint(fmt.Sprintf(" %s · %ds · Ctrl-C stops", doing, elapsed/time.Second))
+		rows = append(rows, ansi.Truncate("  "+spin+status, width-1, ""))
 	}
-	// From its first row, the draft can be erased however a resized window has folded it.
-	return frame{rows: rows[max(len(rows)-height, 0):], noCursor: true}
+	return rows
 }
 
 // tail returns about the last size bytes, from the start of a line if there is

@@ -11,13 +11,13 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"assync/internal/agent/chat/markdown"
 	"assync/internal/shared/fault"
 )
 
 const messageMark = "> "
 
-// StartsWithCommand wants a slash and letters, so /etc/hosts or /* a comment */ starts a message.
+// StartsWithCommand reports whether the first word is a slash and letters alone.
+// So /etc/hosts or /* a comment */ starts a message.
 func StartsWithCommand(text string) bool {
 	rest, slash := strings.CutPrefix(text, "/")
 	rest = strings.TrimLeftFunc(rest, unicode.IsLetter)
@@ -27,40 +27,55 @@ func StartsWithCommand(text string) bool {
 
 // prompt is input that is awaited: a message, or the reply to a question.
 type prompt struct {
-	label    string
-	question bool
-	hidden   bool
-	hint     string // shows until the next key
+	label      string
+	isQuestion bool
+	hidden     bool
 }
 
-func (p *prompt) view(e *editor, style markdown.Palette, width, height int) frame {
+func messagePrompt() prompt { return prompt{label: messageMark} }
+
+// promptFrame is the editor, with as many hints below it as there is room for.
+func (t *Terminal) promptFrame(p prompt, width, height int) frame {
+	shown := &t.editor
 	if p.hidden {
-		e = &editor{before: strings.Repeat("•", min(len(e.text()), 8))}
+		shown = &editor{before: strings.Repeat("•", min(len(shown.text()), 8))}
 	}
-	view := e.view(style.Accent(p.label), width, height)
-	if p.hint != "" {
-		view.rows[0] = ansi.Truncate(view.rows[0]+style.Faint(p.hint), width-1, "")
+	view := shown.view(t.style.Accent(p.label), width, height)
+	for i, hint := range t.hints {
+		room := height - len(view.rows)
+		if room == 1 && i < len(t.hints)-1 {
+			hint = "…"
+		}
+		if room > 0 {
+			view.rows = append(view.rows, t.faintRow(hint, width))
+		}
 	}
 	return view
 }
 
+// faintRow is one indented row of a frame, cut to the width.
+func (t *Terminal) faintRow(text string, width int) string {
+	oneLine := strings.NewReplacer("\n", " ", "\t", " ").Replace(t.safe(text))
+	return "  " + t.style.Faint(ansi.Truncate(oneLine, width-3, "…"))
+}
+
 // Read returns the next message or command, or io.EOF after Ctrl-D.
 func (t *Terminal) Read(ctx context.Context) (string, error) {
-	return t.await(ctx, &prompt{label: messageMark})
+	return t.await(ctx, messagePrompt())
 }
 
 // Ask returns the reply to a question.
 func (t *Terminal) Ask(ctx context.Context, question string) (string, error) {
-	return t.ask(ctx, &prompt{label: question})
+	return t.ask(ctx, prompt{label: question})
 }
 
 // AskSecret returns a reply that never shows.
 func (t *Terminal) AskSecret(ctx context.Context, question string) (string, error) {
-	return t.ask(ctx, &prompt{label: question, hidden: true})
+	return t.ask(ctx, prompt{label: question, hidden: true})
 }
 
-func (t *Terminal) ask(ctx context.Context, p *prompt) (string, error) {
-	p.label, p.question = t.safe(p.label), true
+func (t *Terminal) ask(ctx context.Context, p prompt) (string, error) {
+	p.label, p.isQuestion = t.safe(p.label), true
 	reply, err := t.await(ctx, p)
 	t.show(func() string {
 		t.editor = editor{} // Ctrl-Y must not bring back a part of a secret
@@ -72,102 +87,58 @@ func (t *Terminal) ask(ctx context.Context, p *prompt) (string, error) {
 	return reply, err
 }
 
-// receive takes each key as it comes. Those that a turn has no use for wait for
-// the next prompt. The zero keystroke ends the input.
-func (t *Terminal) receive(stroke keystroke) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	switch {
-	case stroke.key == "":
-		t.gone = true
-		if t.turn != nil {
-			t.turn.stop()
-		}
-	case stroke.key == "ctrl+z":
-		t.suspend()
-	case t.turn != nil && (stroke.key == "ctrl+c" || stroke.key == "esc"):
-		t.ahead = nil
-		t.turn.stop()
-	case t.turn != nil && t.turn.reply != nil:
-		t.turn.decide(stroke.key)
-	default:
-		t.ahead = append(t.ahead, stroke)
-	}
-	select {
-	case t.typed <- struct{}{}:
-	default:
-	}
-}
-
-func (t *Terminal) await(ctx context.Context, p *prompt) (line string, err error) {
-	for done := false; ; {
-		t.show(func() (echo string) {
-			t.prompt = p
-			for len(t.ahead) > 0 && !done && err == nil {
-				done, err = t.edit(t.ahead[0])
-				t.ahead = t.ahead[1:]
-			}
-			switch {
-			case done:
-				line = t.editor.take()
-				echo = t.submitted(line)
-			case ctx.Err() != nil:
-				err = context.Cause(ctx)
-			case t.gone:
-				err = io.EOF
-			}
-			if done || err != nil {
+// await shows the prompt until the user sends a line.
+func (t *Terminal) await(ctx context.Context, p prompt) (line string, err error) {
+	for sent := false; ; {
+		t.show(func() string {
+			t.prompt = &p
+			if line, sent, err = t.nextLine(ctx, p); sent || err != nil {
 				t.prompt = nil
 			}
-			return echo
+			if !sent {
+				return ""
+			}
+			return t.submitted(p, line)
 		})
-		if done || err != nil {
+		if sent || err != nil {
 			return line, err
 		}
 		select {
-		case <-t.typed:
+		case <-t.keyArrived:
 		case <-ctx.Done():
 		}
 	}
 }
 
-// edit applies one key, and reports whether it sends the text.
-func (t *Terminal) edit(stroke keystroke) (done bool, err error) {
-	p, e := t.prompt, &t.editor
-	empty, isCommand := e.before == "" && e.after == "", StartsWithCommand(e.before)
-	p.hint = ""
-	switch key := stroke.key; {
-	case key == keyPastedEnter && !p.question && !isCommand && !empty:
-		e.insert("\n")
-	case key == "enter" || key == keyPastedEnter:
-		return !empty || p.question, nil
-	case key == "ctrl+d" && empty, key == "ctrl+c" && p.question:
-		return false, io.EOF
-	case key == "ctrl+c":
-		if e.killed = e.take(); empty {
-			p.hint = "Ctrl-D leaves"
-		}
-	case key == "ctrl+l":
-		fmt.Fprint(t.screen.out, ansi.CursorHomePosition+ansi.EraseEntireScreen)
-		t.screen.shown = frame{}
-	case key == "tab" && isCommand:
-		e.complete(t.commands)
-	case stroke.text != "":
-		e.insert(stroke.text)
-	default:
-		e.press(key)
+// nextLine returns a line if one has been sent. The caller holds the lock.
+func (t *Terminal) nextLine(ctx context.Context, p prompt) (line string, sent bool, err error) {
+	switch {
+	case ctx.Err() != nil:
+		return "", false, context.Cause(ctx)
+	case len(t.queued) > 0:
+		line, t.queued = t.queued[0], t.queued[1:]
+		return line, true, nil
+	case t.leaving:
+		return "", false, io.EOF
 	}
-	return false, nil
+	if sent, err = t.applyKeys(ctx, p); sent {
+		return t.editor.take(), true, nil
+	}
+	if t.inputEnded {
+		err = io.EOF
+	}
+	return "", false, err
 }
 
-func (t *Terminal) submitted(line string) string {
-	if t.prompt.hidden {
-		return t.echo(t.prompt.label, "")
+// submitted adds a line to the editor's history, and returns its echo.
+func (t *Terminal) submitted(p prompt, line string) string {
+	if p.hidden {
+		return t.echo(p.label, "")
 	}
-	if !t.prompt.question {
+	if !p.isQuestion {
 		t.editor.remember(t.safe(line))
 	}
-	return t.echo(t.prompt.label, line)
+	return t.echo(p.label, line)
 }
 
 // echo is sent text as the scrollback keeps it. A long paste is cut.

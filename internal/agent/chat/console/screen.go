@@ -2,6 +2,7 @@ package console
 
 import (
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -13,6 +14,12 @@ type frame struct {
 	rows        []string // none is wider than the screen
 	row, column int      // of the cursor
 	noCursor    bool
+}
+
+// withRowsAbove returns the frame with rows put on top of it.
+func (f frame) withRowsAbove(rows []string) frame {
+	f.rows, f.row = slices.Concat(rows, f.rows), f.row+len(rows)
+	return f
 }
 
 // screen writes to the normal scrollback, above one frame. It asks the
@@ -30,13 +37,14 @@ func (s *screen) size() (width, height int) {
 	return max(width, 10), height
 }
 
-// draw replaces the frame, and adds text above it for good.
+// draw replaces the frame, and adds text to the scrollback above it.
 func (s *screen) draw(text string, next frame) error {
 	var out strings.Builder
 	// The space keeps tmux from taking an erasure at the top left for a clear
 	// screen, which it would save in the scrollback.
 	out.WriteString(ansi.HideCursor + "\r" + up(s.rowsAboveCursor()) + " " + ansi.EraseScreenBelow + "\r")
-	// A window may have narrowed before it says so. Rows that folded could not be counted.
+	// Wrapping is off for the frame: a window may narrow before it tells us, and
+	// we could not count the rows that it folded.
 	out.WriteString(forRawMode(text + ansi.ResetModeAutoWrap + strings.Join(next.rows, "\n") + ansi.SetModeAutoWrap))
 	if len(next.rows) > 0 {
 		out.WriteString("\r" + up(len(next.rows)-1-next.row))
@@ -50,6 +58,11 @@ func (s *screen) draw(text string, next frame) error {
 	s.shown = next
 	_, err := s.out.WriteString(out.String())
 	return err
+}
+
+func (s *screen) clear() {
+	_, _ = s.out.WriteString(ansi.CursorHomePosition + ansi.EraseEntireScreen) // The next draw reports a failure.
+	s.shown = frame{}
 }
 
 // rowsAboveCursor allows for a window that has since narrowed, and folded the frame.

@@ -23,5 +23,5 @@ func (t *Terminal) suspend() {
 		case <-time.After(100 * time.Millisecond): // with no shell to return to, the signal is dropped
 		}
 	}
-	t.gone = t.enterRawMode() != nil
+	t.inputEnded = t.enterRawMode() != nil
 }

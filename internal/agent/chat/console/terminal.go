@@ -24,18 +24,23 @@ const maxTextWidth = 100
 type Terminal struct {
 	in, stderr *os.File
 	cooked     *term.State
-	commands   []string
+	complete   Completer
 	style      markdown.Palette
+	keyArrived chan struct{} // wakes whoever applies the keys
 
 	mu     sync.Mutex
 	screen screen
 	keys   secret.Keys
 	editor editor
+	hints  []string  // rows below the editor, until the next key
 	prompt *prompt   // nil unless input is awaited
 	turn   *progress // nil between turns
-	ahead  []keystroke
-	gone   bool          // the input has ended
-	typed  chan struct{} // wakes the reader of ahead
+	stop   func()    // what Ctrl-C calls; nil if there is nothing to stop
+
+	unapplied  []keystroke // keys that the editor has not seen yet
+	queued     []string    // messages that were sent during a turn
+	leaving    bool        // Ctrl-D was pressed during a turn
+	inputEnded bool
 }
 
 // IsKeyboard reports whether file is a terminal of any kind.
@@ -47,14 +52,14 @@ func IsTerminal(in, out *os.File) bool {
 	return IsKeyboard(in) && IsKeyboard(out) && os.Getenv("TERM") != "dumb"
 }
 
-// OpenTerminal takes the terminal over until Close. Tab completes the commands.
-func OpenTerminal(ctx context.Context, in, out, stderr *os.File, commands []string) (*Terminal, error) {
+// OpenTerminal takes the terminal over until Close. Only Read needs a completer.
+func OpenTerminal(ctx context.Context, in, out, stderr *os.File, complete Completer) (*Terminal, error) {
 	t := &Terminal{
-		in: in, stderr: stderr, commands: commands, screen: screen{out: out},
-		style: markdown.Palette{Plain: os.Getenv("NO_COLOR") != ""}, typed: make(chan struct{}, 1),
+		in: in, stderr: stderr, complete: complete, screen: screen{out: out},
+		style: markdown.Palette{Plain: os.Getenv("NO_COLOR") != ""}, keyArrived: make(chan struct{}, 1),
 	}
 	if err := t.enterRawMode(); err != nil {
-		return nil, fault.New(fault.OutputFailed, "cannot set up the terminal: %v", err).WithHint("Set TERM=dumb for a plain prompt.")
+		return nil, fault.New(fault.OutputFailed, "cannot set up the terminal: %w", err).WithHint("Set TERM=dumb for a plain prompt.")
 	}
 	// After a signal, output that nobody reads can keep Close from ever running.
 	cooked := t.cooked
@@ -105,9 +110,9 @@ func (t *Terminal) frame() frame {
 	height = max(height/2, 1)
 	switch {
 	case t.prompt != nil:
-		return t.prompt.view(&t.editor, t.style, width, height)
+		return t.promptFrame(*t.prompt, width, height)
 	case t.turn != nil:
-		return t.turn.view(t.style, t.safe, width, height)
+		return t.turnFrame(width, height)
 	}
 	return frame{}
 }
@@ -143,15 +148,25 @@ func (t *Terminal) Greet(banner string, recent []session.Exchange) {
 }
 
 // Answer shows a checked answer.
-func (t *Terminal) Answer(_ context.Context, text string) error {
-	if err := t.update(func() string { return t.render(text) }); err != nil {
+func (t *Terminal) Answer(_ context.Context, answer session.Answer) error {
+	if err := t.update(func() string { return t.render(answer) }); err != nil {
 		return OutputFailed(err)
 	}
 	return nil
 }
 
-func (t *Terminal) render(answer string) string {
-	return "\n" + markdown.Render(t.safe(answer), t.textWidth(), t.style) + "\n\n"
+func (t *Terminal) render(answer session.Answer) string {
+	words := func(text string) string { return markdown.Render(t.safe(text), t.textWidth(), t.style) }
+	facts := func(text string) string { return markdown.Facts(t.safe(text), t.textWidth(), t.style) }
+	return "\n" + answer.Layout(words, facts) + "\n\n"
+}
+
+// Clear empties the screen. The scrollback stays.
+func (t *Terminal) Clear() {
+	t.show(func() string {
+		t.screen.clear()
+		return ""
+	})
 }
 
 // Note shows a remark.

@@ -22,35 +22,60 @@ import (
 
 const service = "assync"
 
-// patience bounds a keychain that waits for an unlock dialog which nobody sees.
-const patience = 4 * time.Second
+// A keychain may open a dialog, and replies only once that is answered.
+const (
+	waitAttended   = 2 * time.Minute
+	waitUnattended = 4 * time.Second
+	waitInSilence  = 2 * time.Second
+)
+
+// Keychain is the system's keychain.
+type Keychain struct {
+	// Attended says that a person may be there to answer a dialog.
+	Attended bool
+	// Notify tells that person what we are waiting for.
+	Notify func(text string)
+}
+
+// HasDesktop reports whether a dialog could show on this machine.
+func HasDesktop() bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
+}
 
 // Entry names an endpoint's place in the keychain.
 type Entry string
 
-// For leaves out the query, which may hold a gateway's token.
+// For returns an endpoint's entry. It leaves out the query, which may hold a gateway's token.
 func For(endpoint *url.URL) Entry {
 	return Entry(endpoint.Scheme + "://" + endpoint.Host + endpoint.Path)
 }
 
 // Get returns the key, or "" if none is stored.
-func (e Entry) Get(ctx context.Context) (string, error) {
-	return ask(ctx, func() (string, error) { return keyring.Get(service, string(e)) })
+func (k Keychain) Get(ctx context.Context, e Entry) (string, error) {
+	return ask(ctx, k, "", func() (string, error) { return keyring.Get(service, string(e)) })
 }
 
 // Set stores the key in place of any other.
-func (e Entry) Set(ctx context.Context, key string) error {
-	_, err := ask(ctx, func() (bool, error) { return true, keyring.Set(service, string(e), key) })
+func (k Keychain) Set(ctx context.Context, e Entry, key string) error {
+	_, err := ask(ctx, k, "stored", func() (bool, error) { return true, keyring.Set(service, string(e), key) })
 	return err
 }
 
 // Delete removes the key, and reports whether there was one.
-func (e Entry) Delete(ctx context.Context) (bool, error) {
-	return ask(ctx, func() (bool, error) { return true, keyring.Delete(service, string(e)) })
+func (k Keychain) Delete(ctx context.Context, e Entry) (bool, error) {
+	return ask(ctx, k, "deleted", func() (bool, error) { return true, keyring.Delete(service, string(e)) })
 }
 
-func ask[T any](parent context.Context, request func() (T, error)) (value T, err error) {
-	ctx, cancel := context.WithTimeoutCause(parent, patience, fmt.Errorf("no reply within %v; it may be locked", patience))
+// ask waits for one request. The library cannot take a request back, so if we
+// give up on one that makes a change, the error says that it may still be made.
+func ask[T any](ctx context.Context, k Keychain, change string, request func() (T, error)) (value T, err error) {
+	limit := waitUnattended
+	if k.Attended {
+		limit = waitAttended
+		notice := time.AfterFunc(waitInSilence, func() { k.Notify("Waiting for the keychain. Answer its dialog, or press Ctrl-C.") })
+		defer notice.Stop()
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, unavailable(fmt.Errorf("no reply within %v; it may be locked", limit)))
 	defer cancel()
 	if err = prepareEnvironment(); err == nil {
 		value, err = cli.Await(ctx, request)
@@ -61,15 +86,23 @@ func ask[T any](parent context.Context, request func() (T, error)) (value T, err
 		return value, nil
 	case errors.Is(err, keyring.ErrNotFound):
 		return none, nil
-	case parent.Err() != nil:
-		return none, context.Cause(parent)
+	case ctx.Err() == nil:
+		return none, unavailable(err)
+	case change == "":
+		return none, context.Cause(ctx)
 	}
-	return none, fault.New(fault.KeychainUnavailable, "the keychain is unavailable (%v)", err).
+	cause := fault.From(context.Cause(ctx))
+	return none, fault.New(cause.Code, "%s; the key may still be %s if the dialog is answered", cause.Message, change).
+		WithHint("Check with `assync chat key status`, or set OPENAI_API_KEY.")
+}
+
+func unavailable(cause error) error {
+	return fault.New(fault.KeychainUnavailable, "the keychain is unavailable (%w)", cause).
 		WithHint("Unlock the keychain and try again, or set OPENAI_API_KEY.")
 }
 
-// prepareEnvironment is the only hold that we have on the programs which the
-// library starts, since they inherit the environment of this process.
+// prepareEnvironment takes the API key out of this process's environment, since
+// the programs that the library starts inherit all of it.
 func prepareEnvironment() (err error) {
 	key := config.EnvKey()
 	for _, variable := range os.Environ() {
@@ -80,7 +113,8 @@ func prepareEnvironment() (err error) {
 	}
 	// With no address, the library launches a bus, which outlives us and has no keys.
 	const bus = "DBUS_SESSION_BUS_ADDRESS"
-	if address := os.Getenv(bus); runtime.GOOS == "linux" && (address == "" || address == "autolaunch:") {
+	wouldLaunch := os.Getenv(bus) == "" || os.Getenv(bus) == "autolaunch:"
+	if runtime.GOOS == "linux" && wouldLaunch {
 		dir := cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), fmt.Sprint("/run/user/", os.Getuid()))
 		err = errors.Join(err, os.Setenv(bus, "unix:path="+dir+"/bus"))
 	}

@@ -34,7 +34,7 @@ func encode(r record, keys secret.Keys) (string, error) {
 	if err := encoder.Encode(r); err != nil {
 		return "", err
 	}
-	body := keys.HideKnown(strings.TrimSuffix(line.String(), "}\n"))
+	body := keys.Hide(strings.TrimSuffix(line.String(), "}\n"))
 	return body + trailer([]byte(body)) + "\n", nil
 }
 
@@ -76,6 +76,7 @@ func decode(line []byte) (records []record, whole bool) {
 			var r record
 			text := line[start : end+trailerSize]
 			if err := json.Unmarshal(text, &r); err == nil || r.Format > Format {
+				r.upgrade()
 				records, unread = append(records, r), unread-len(text)
 			}
 		}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"assync/internal/agent/model"
 	"assync/internal/agentrun"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
@@ -21,7 +20,7 @@ import (
 type Log struct {
 	ID string
 	State
-	// Keys never reach the file.
+	// Keys never reach the file, nor does any credential of a well-known shape.
 	Keys secret.Keys
 
 	path     string
@@ -65,10 +64,10 @@ func (l *Log) Configure(place Place, settings Settings) error {
 // Begin opens a turn, which Finish or Fail ends.
 func (l *Log) Begin(message Message) (err error) {
 	l.message = record{Type: typeMessage, Turn: l.lastTurn + 1, Place: new(l.Place), Text: message.Text}
-	if l.message.Files, err = l.keep(message.Files); err != nil {
+	if l.message.Files, err = l.storeAttachments(message.Files); err != nil {
 		return err
 	}
-	if l.message.Images, err = l.keep(message.Images); err != nil {
+	if l.message.Images, err = l.storeAttachments(message.Images); err != nil {
 		return err
 	}
 	return l.append(l.message)
@@ -103,22 +102,16 @@ func (l *Log) Observe(event agentrun.Event) error {
 	return nil
 }
 
-// Finish saves a turn's checked answer, with all that later requests need of it.
-func (l *Log) Finish(result agentrun.Result) error {
-	r := record{Type: typeAnswer, Turn: l.message.Turn, Place: new(l.Place), Text: result.Answer}
-	if !strings.Contains(strings.ToLower(l.message.Text), strings.ToLower(result.ProjectID)) {
-		r.Project = result.ProjectID
+// Finish saves a turn's checked answer, and the project that it came from.
+func (l *Log) Finish(answer Answer, project string) error {
+	r := record{
+		Type: typeAnswer, Turn: l.message.Turn, Place: new(l.Place), Text: answer.Text, Facts: answer.Facts,
+		Message: &storedMessage{l.message.Text, l.message.Files, l.message.Images},
 	}
-	for _, step := range result.Turn {
-		stored := item{Kind: string(step.Kind), Text: step.Text, CallID: step.CallID, Tool: step.Tool, Arguments: step.Arguments, Raw: string(step.Raw)}
-		if step.Kind == model.User {
-			stored.Files, stored.Images = l.message.Files, l.message.Images
-		} else {
-			for _, image := range step.Images { // stored with the tool's result
-				stored.Images = append(stored.Images, blob{Digest: digest(image)})
-			}
-		}
-		r.Items = append(r.Items, stored)
+	// A project that the user named is not the one of the session's folder.
+	namedInMessage := strings.Contains(strings.ToLower(l.message.Text), strings.ToLower(project))
+	if !namedInMessage && l.Settings.Project == "" {
+		r.Project = project
 	}
 	return l.commit(r)
 }
@@ -145,7 +138,7 @@ func (l *Log) appendResult(result agentrun.ToolFinished) error {
 	r := l.callRecord(typeToolResult, result.Call)
 	r.Digest = digest([]byte(result.Output))
 	if !l.copies[r.copyKey()] && !result.Rejected {
-		r.Text, l.copies[r.copyKey()] = l.Keys.Hide(result.Output), true
+		r.Text, l.copies[r.copyKey()] = result.Output, true
 	}
 	switch {
 	case result.Rejected:
@@ -163,8 +156,8 @@ func (l *Log) appendResult(result agentrun.ToolFinished) error {
 	return l.append(r)
 }
 
-// copyKey is shared by results of which the log needs one copy. A prefetch comes
-// again in every turn, so even its changes would pile up.
+// copyKey is the same for results of which the log keeps one copy. Each turn
+// repeats the prefetch, so only its first result is kept, even if it changes.
 func (r record) copyKey() string {
 	if r.Prefetched {
 		return r.Tool + r.Arguments
@@ -172,7 +165,7 @@ func (r record) copyKey() string {
 	return r.Digest
 }
 
-func (l *Log) keep(attachments []Attachment) ([]blob, error) {
+func (l *Log) storeAttachments(attachments []Attachment) ([]blob, error) {
 	var blobs []blob
 	for _, attachment := range attachments {
 		stored, err := l.media.put(attachment.Name, attachment.Data)
@@ -215,7 +208,7 @@ func (l *Log) append(r record) error {
 }
 
 func (l *Log) create() (err error) {
-	if err := hold(l.lock); err != nil {
+	if err := acquire(l.lock); err != nil {
 		return err
 	}
 	if l.file, err = os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
@@ -237,6 +230,6 @@ func (l *Log) sync() error {
 }
 
 func unsaved(err error) error {
-	return fault.New(fault.SessionUnavailable, "cannot save the session: %v", err).
+	return fault.New(fault.SessionUnavailable, "cannot save the session: %w", err).
 		WithHint("Free some space, or set ASSYNC_HOME to a folder that you can write to.")
 }

@@ -3,13 +3,16 @@
 package session
 
 import (
+	"path/filepath"
+	"slices"
 	"time"
 
 	"assync/internal/agent/model"
+	"assync/internal/shared/paths"
 )
 
 // Format is the version of the records that this release writes.
-const Format = 1
+const Format = 2
 
 // The types of record.
 const (
@@ -24,7 +27,7 @@ const (
 )
 
 // record is one line of a log. Its type says which fields it has. An answer
-// holds all of its turn, so that it needs no other record to be of use.
+// repeats its message, so that it needs no other record to be of use.
 type record struct {
 	Format int       `json:"v"`
 	Type   string    `json:"type"`
@@ -37,8 +40,12 @@ type record struct {
 	Text    string `json:"text,omitempty"`
 	Files   []blob `json:"files,omitempty"`
 	Images  []blob `json:"images,omitempty"`
-	Items   []item `json:"items,omitempty"`
 	Project string `json:"project_id,omitempty"`
+
+	Facts   string         `json:"facts,omitempty"`
+	Message *storedMessage `json:"message,omitempty"`
+	// Items is where an answer of format 1 has its message, ahead of the model's own steps.
+	Items []storedMessage `json:"items,omitempty"`
 
 	Model      string `json:"model,omitempty"`
 	ResponseID string `json:"response_id,omitempty"`
@@ -63,12 +70,21 @@ type Place struct {
 	Loopback bool `json:"loopback,omitempty"`
 }
 
+// SameScope reports whether two scopes are one project, or one folder in any spelling.
+func SameScope(a, b string) bool {
+	if filepath.IsAbs(a) && filepath.IsAbs(b) {
+		return paths.Same(a, b)
+	}
+	return a == b
+}
+
 // Settings are what the slash commands change.
 type Settings struct {
-	Model  string   `json:"model"`
-	Effort string   `json:"effort,omitempty"`
-	System string   `json:"system,omitempty"` // empty for the configured instructions
-	Tools  []string `json:"tools,omitempty"`  // empty for all that are configured
+	Model   string   `json:"model"`
+	Effort  string   `json:"effort,omitempty"`
+	System  string   `json:"system,omitempty"`     // empty for the configured instructions
+	Tools   []string `json:"tools,omitempty"`      // empty for all that are configured
+	Project string   `json:"project_id,omitempty"` // empty for the one that the chat began with
 }
 
 type usage struct {
@@ -87,15 +103,24 @@ type blob struct {
 	Name   string `json:"name,omitempty"`
 }
 
-// item is one step of a finished turn.
-type item struct {
-	Kind      string `json:"kind"`
-	Text      string `json:"text,omitempty"`
-	Files     []blob `json:"files,omitempty"`
-	Images    []blob `json:"images,omitempty"`
-	CallID    string `json:"call_id,omitempty"`
-	Tool      string `json:"tool,omitempty"`
-	Arguments string `json:"arguments,omitempty"`
-	// Raw is the API's own JSON. As a string, it cannot hold the marks that frame a record.
-	Raw string `json:"raw,omitempty"`
+// storedMessage is what the user sent.
+type storedMessage struct {
+	Text   string `json:"text,omitempty"`
+	Files  []blob `json:"files,omitempty"`
+	Images []blob `json:"images,omitempty"`
+}
+
+// upgrade brings a record of an earlier format up to this one.
+func (r *record) upgrade() {
+	if len(r.Items) > 0 {
+		r.Message, r.Items = new(r.Items[0]), nil
+	}
+}
+
+// attachments are all that the record names in the media store.
+func (r record) attachments() []blob {
+	if r.Message != nil {
+		return slices.Concat(r.Message.Files, r.Message.Images)
+	}
+	return slices.Concat(r.Files, r.Images)
 }

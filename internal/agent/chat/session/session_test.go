@@ -10,9 +10,6 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"assync/internal/agent/model"
-	"assync/internal/agentrun"
 )
 
 func must(tb testing.TB, err error) {
@@ -32,10 +29,7 @@ func talk(tb testing.TB, l *Log, name string) {
 	tb.Helper()
 	text := name + opening + closing + "\n"
 	must(tb, l.Begin(Message{Text: text}))
-	must(tb, l.Finish(agentrun.Result{Answer: name, Turn: agentrun.Turn{
-		{Kind: model.User, Text: text},
-		{Kind: model.Assistant, Text: name, Raw: []byte(`{"v":1,"crc":"00000000"}`)},
-	}}))
+	must(tb, l.Finish(Answer{Text: name}, ""))
 }
 
 func sampleLog(tb testing.TB, turns int) []byte {
@@ -54,7 +48,7 @@ func sampleLog(tb testing.TB, turns int) []byte {
 
 func answers(past Past) (texts []string) {
 	for _, exchange := range past.Recent {
-		texts = append(texts, exchange.Answer)
+		texts = append(texts, exchange.Answer.Text)
 	}
 	return texts
 }
@@ -106,7 +100,7 @@ func TestDamageLosesNoIntactRecord(t *testing.T) {
 }
 
 func TestNewerFormatIsRefused(t *testing.T) {
-	store, body := tempStore(t), `{"v":2,"turn":"of another type"`
+	store, body := tempStore(t), `{"v":3,"turn":"of another type"`
 	must(t, os.WriteFile(store.path("s"), []byte(body+trailer([]byte(body))), 0o600))
 	if _, _, err := store.Resume("s"); err == nil || !strings.Contains(err.Error(), "newer Assync") {
 		t.Errorf("got %v", err)

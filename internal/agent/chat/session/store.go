@@ -35,7 +35,7 @@ type Store struct {
 func NewStore(mediaDir string) (Store, error) {
 	home, err := paths.DataDir()
 	if err != nil {
-		return Store{}, fault.New(fault.SessionUnavailable, "there is no folder for sessions: %v", err).
+		return Store{}, fault.New(fault.SessionUnavailable, "there is no folder for sessions: %w", err).
 			WithHint("Set ASSYNC_HOME to a folder that you can write to.")
 	}
 	return Store{filepath.Join(home, "sessions"), media(cmp.Or(mediaDir, filepath.Join(home, "media")))}, nil
@@ -53,7 +53,8 @@ func (s Store) New() (*Log, error) {
 
 func (s Store) path(id string) string { return filepath.Join(s.dir, id+extension) }
 
-// log locks a file of its own, since on Windows a lock also bars readers.
+// log returns a session that is not open yet. Its lock is a separate file,
+// since on Windows a lock also bars readers.
 func (s Store) log(id string) *Log {
 	lock := flock.New(filepath.Join(s.dir, "."+id+".lock"))
 	return &Log{ID: id, path: s.path(id), lock: lock, media: s.media, copies: map[string]bool{}}
@@ -61,8 +62,9 @@ func (s Store) log(id string) *Log {
 
 var errHeld = errors.New("another process has it open")
 
-// hold waits a moment, since a killed chat's lock can outlive it in a child that is just starting.
-func hold(lock *flock.Flock) error {
+// acquire waits a moment for the lock. If a chat is killed while it starts its
+// server, that child holds the lock briefly.
+func acquire(lock *flock.Flock) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
 	defer cancel()
 	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)
@@ -84,7 +86,7 @@ func (s Store) Resume(id string) (*Log, Past, error) {
 }
 
 func (l *Log) open() (past Past, err error) {
-	if err = hold(l.lock); err != nil {
+	if err = acquire(l.lock); err != nil {
 		return past, err
 	}
 	if l.file, err = os.OpenFile(l.path, os.O_RDWR|os.O_APPEND, 0); err != nil {
@@ -104,7 +106,7 @@ func (l *Log) open() (past Past, err error) {
 }
 
 func unavailable(verb, id string, err error) error {
-	failure := fault.New(fault.SessionUnavailable, "cannot %s %s: %v", verb, id, err)
+	failure := fault.New(fault.SessionUnavailable, "cannot %s %s: %w", verb, id, err)
 	if errors.Is(err, errHeld) {
 		return failure.WithHint("Leave the other chat first.")
 	}
@@ -121,7 +123,7 @@ type Entry struct {
 func (s Store) List() ([]Entry, error) {
 	files, err := os.ReadDir(s.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.SessionUnavailable, "cannot list the sessions: %v", err).WithHint("Check ASSYNC_HOME.")
+		return nil, fault.New(fault.SessionUnavailable, "cannot list the sessions: %w", err).WithHint("Check ASSYNC_HOME.")
 	}
 	var entries []Entry
 	for _, file := range files {
@@ -174,7 +176,7 @@ func (s Store) Latest(scope string) (string, error) {
 			state.apply(r)
 			return state.Place.Scope == ""
 		})
-		if err == nil && state.Place.Scope == scope {
+		if err == nil && SameScope(state.Place.Scope, scope) {
 			return entry.ID, nil
 		}
 	}
@@ -207,7 +209,7 @@ func (s Store) read(id string, visit func(record) bool) error {
 func (s Store) Delete(id string) error {
 	l := s.log(id)
 	defer l.Close()
-	if err := hold(l.lock); err != nil {
+	if err := acquire(l.lock); err != nil {
 		return unavailable("delete", id, err)
 	}
 	orphans := s.ownAttachments(id)
@@ -223,7 +225,8 @@ func (s Store) Delete(id string) error {
 	return nil
 }
 
-// ownAttachments is empty when in doubt: a log that cannot be read may need any of them.
+// ownAttachments returns the digests that no other session has. If some log
+// cannot be read, it returns none, since that log may need any of them.
 func (s Store) ownAttachments(id string) map[string]bool {
 	own := map[string]bool{}
 	if s.eachAttachment(id, func(digest string) { own[digest] = true }) != nil || len(own) == 0 {
@@ -243,10 +246,8 @@ func (s Store) ownAttachments(id string) map[string]bool {
 
 func (s Store) eachAttachment(id string, visit func(digest string)) error {
 	return s.read(id, func(r record) bool {
-		for _, step := range append(r.Items, item{Files: r.Files, Images: r.Images}) {
-			for _, attachment := range slices.Concat(step.Files, step.Images) {
-				visit(attachment.Digest)
-			}
+		for _, attachment := range r.attachments() {
+			visit(attachment.Digest)
 		}
 		return true
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assync/internal/shared/secret"
 	"assync/internal/shared/termtext"
 )
 
@@ -14,7 +15,7 @@ func (s Store) Transcript(id string) (string, error) {
 	fmt.Fprintf(&text, "# Assync chat %s\n", id)
 	var state State
 	asked := 0
-	ask := func(turn int, message item) {
+	ask := func(turn int, message storedMessage) {
 		if turn <= asked {
 			return
 		}
@@ -27,14 +28,24 @@ func (s Store) Transcript(id string) (string, error) {
 	err := s.read(id, func(r record) bool {
 		switch answered := state.apply(r); {
 		case r.Type == typeMessage:
-			ask(r.Turn, item{Text: r.Text, Files: r.Files, Images: r.Images})
+			ask(r.Turn, storedMessage{Text: r.Text, Files: r.Files, Images: r.Images})
 		case r.Type == typeFailure:
 			fmt.Fprintf(&text, "\n*No answer: `%s`*\n", r.Error)
 		case answered:
-			ask(r.Turn, r.Items[0]) // if the message's own record is lost
-			fmt.Fprintf(&text, "\n## Assync\n\n%s\n", r.Text)
+			ask(r.Turn, *r.Message) // if the message's own record is lost
+			fmt.Fprintf(&text, "\n## Assync\n\n%s\n", Answer{r.Text, r.Facts}.Layout(strings.TrimSpace, fenced))
 		}
 		return true
 	})
-	return termtext.Clean(text.String()), err
+	return secret.Hide(termtext.Clean(text.String())), err
+}
+
+// fenced puts text in a code block, whose fence is longer than any inside it.
+func fenced(text string) string {
+	longest := 2
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + "text\n" + text + "\n" + fence
 }
