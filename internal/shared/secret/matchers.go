@@ -169,7 +169,8 @@ func urlPassword(text string, _, end int) (from, to int) {
 	authority := inAuthority.leading(text[end:])
 	userInfo := authority[:max(0, strings.LastIndexByte(authority, '@'))]
 	user, password, _ := strings.Cut(userInfo, ":")
-	if password == user || isPortInList(password) || isSamplePassword(password) {
+	isURL := !strings.ContainsAny(user, "[^") && !isPortInList(password) // A user with those marks is a pattern.
+	if !isURL || password == user || isSamplePassword(password) {
 		return 0, 0
 	}
 	from = end + len(user) + len(":")

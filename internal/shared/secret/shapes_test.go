@@ -92,6 +92,7 @@ var harmless = []string{
 	"-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----", pem("CERTIFICATE", ""), pem("PUBLIC KEY", ""),
 	"postgres://user:password@localhost/db", "postgres://postgres:postgres@db", "mysql://root:${DB_PASSWORD}@db",
 	"https://x:$TOKEN@host", "https://%s:%s@%s", "amqp://u:<password>@h", "https://u:****@h", "https://u:YOUR_TOKEN@h",
+	"s|(postgresql://[^:]+:)[^@]+(@)|",
 	"ssh://git@github.com:22/a/b", "http://localhost:3000/@vite/client", "http://localhost:3000?to=me@example.com",
 	"(http://localhost:8080),me@example.com", "http://[::1]:8080", "postgres://app:CHANGE_ME_in_production@db",
 }
