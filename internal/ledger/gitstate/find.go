@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"assync/internal/shared/paths"
 )
 
 // ErrGone says of a folder that it is not there.
@@ -25,6 +27,9 @@ type Repo struct {
 
 // Find returns the working tree that holds dir. It starts no process.
 func Find(dir string) (Repo, error) {
+	if dir == "" {
+		return Repo{}, fmt.Errorf("the working directory %w", ErrGone)
+	}
 	start, err := filepath.EvalSymlinks(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Repo{}, fmt.Errorf("%s %w", dir, ErrGone)
@@ -70,4 +75,25 @@ func (r Repo) MainRoot() string {
 }
 
 // SameRepository reports whether both are working trees of one repository.
-func (r Repo) SameRepository(other Repo) bool { return SameFolder(r.Common, other.Common) }
+func (r Repo) SameRepository(other Repo) bool {
+	return r.Root != "" && paths.Same(r.Common, other.Common)
+}
+
+// SameTree reports whether both are one working tree.
+func (r Repo) SameTree(other Repo) bool { return r.Root != "" && paths.Same(r.Root, other.Root) }
+
+// Subfolder is the path from the top of the working tree to a folder in it, with
+// forward slashes. It is empty if there is no working tree.
+func (r Repo) Subfolder(folder string) string {
+	relative, _ := filepath.Rel(r.Root, folder)
+	return filepath.ToSlash(relative)
+}
+
+// Enclosing is the working tree in which this one is nested, or the zero Repo.
+func (r Repo) Enclosing() Repo {
+	if parent := filepath.Dir(r.Root); parent != r.Root {
+		outer, _ := Find(parent)
+		return outer
+	}
+	return Repo{}
+}

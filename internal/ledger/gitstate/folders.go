@@ -5,22 +5,9 @@ import (
 	"path/filepath"
 )
 
-// SameFolder reports whether two paths name one folder. Their text can differ:
-// macOS and Windows ignore letter case, and a folder can be mounted twice.
-func SameFolder(a, b string) bool {
-	if a == b {
-		return a != ""
-	}
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
-}
-
 // Levels counts the folders from path up to ancestor: 0 if they are the same.
-// It returns false if ancestor does not hold path.
+// It returns false if ancestor does not hold path. It compares folders as files,
+// because macOS and Windows ignore letter case.
 func Levels(ancestor, path string) (levels int, ok bool) {
 	wanted, err := os.Stat(ancestor)
 	if err != nil || path == "" {
@@ -35,4 +22,10 @@ func Levels(ancestor, path string) (levels int, ok bool) {
 		}
 		path = filepath.Dir(path)
 	}
+}
+
+// Holds reports whether path is the folder ancestor, or lies inside it.
+func Holds(ancestor, path string) bool {
+	_, ok := Levels(ancestor, path)
+	return ok
 }

@@ -164,8 +164,8 @@ func TestFoldersAreComparedAsFiles(t *testing.T) {
 	if err := os.Symlink(folder, spelling); err != nil {
 		t.Skip(err)
 	}
-	if !gitstate.SameFolder(folder, spelling) || gitstate.SameFolder(folder, other) {
-		t.Error("SameFolder goes by the text")
+	if !gitstate.Holds(folder, spelling) || gitstate.Holds(folder, other) {
+		t.Error("Holds goes by the text")
 	}
 	if levels, ok := gitstate.Levels(folder, filepath.Join(spelling, "a", "b")); levels != 2 || !ok {
 		t.Errorf("got %d levels, %v", levels, ok)

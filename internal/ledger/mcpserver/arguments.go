@@ -57,6 +57,9 @@ func addArgument(meant map[string]json.RawMessage, declared *schema, key string,
 			ledger.Brief(key), cmp.Or(ledger.Join(names), "none"))
 	}
 	name := names[at]
+	if items := value.Array(); len(items) == 1 && declared.Properties[name].Type != "array" {
+		value = items[0] // A list of one stands for its item.
+	}
 	if isFiller(name, value, declared.Properties[name]) {
 		return nil
 	}
@@ -123,10 +126,7 @@ func unquoted(value gjson.Result) gjson.Result {
 // if it turns out to be blank.
 func convert(name string, value gjson.Result, declared *schema) (json.RawMessage, error) {
 	if declared.Type == "array" {
-		return convertList(name, unquoted(value), declared.Items)
-	}
-	if items := value.Array(); value.IsArray() && len(items) == 1 {
-		value = items[0]
+		return convertList(name, value, declared.Items)
 	}
 	text, wanted := strings.ToLower(strings.TrimSpace(value.String())), "one string"
 	switch declared.Type {
@@ -153,11 +153,20 @@ func convert(name string, value gjson.Result, declared *schema) (json.RawMessage
 	return nil, fault.New(ledger.Invalid, "%s takes %s, not %s", name, wanted, ledger.Brief(value.Raw))
 }
 
-// convertList reads a list. One value stands for a list of one. Text is never
-// split at commas, since a sentence may hold them.
+// convertList reads a list. One value stands for a list of one. Numbers are
+// split at commas, but text never is, since a sentence may hold them.
 func convertList(name string, value gjson.Result, item *schema) (json.RawMessage, error) {
+	elements := value.Array()
+	if inner := unquoted(value); inner.IsArray() {
+		elements = inner.Array()
+	} else if value.Type == gjson.String && item.Type == "integer" {
+		elements = nil
+		for number := range strings.SplitSeq(value.Str, ",") {
+			elements = append(elements, gjson.Result{Type: gjson.String, Str: number, Raw: strconv.Quote(number)})
+		}
+	}
 	var list []json.RawMessage
-	for _, element := range value.Array() {
+	for _, element := range elements {
 		if isBlank(element) {
 			continue
 		}

@@ -53,12 +53,17 @@ func newTool[In, Out any](name string, effect effect, description string, run fu
 
 func (t tool) handler(service ops.Service, input *schema) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		caller := service
-		caller.Actor = ledger.Actor{Name: cmp.Or(service.Actor.Name, clientName(request), "mcp-client"), Via: ledger.MCP}
 		arguments, err := readArguments(request.Params.Arguments, input)
 		if err != nil {
 			return failure(err), nil
 		}
+		roots, ask := clientRoots(ctx, request)
+		if ask != nil {
+			return ask, nil
+		}
+		caller := service
+		caller.Actor = ledger.Actor{Name: cmp.Or(service.Actor.Name, clientName(request), "mcp-client"), Via: ledger.MCP}
+		caller.Dir = clientDir(service.Dir, roots)
 		out, err := t.call(ctx, caller, arguments)
 		if err != nil {
 			return failure(err), nil
@@ -74,11 +79,4 @@ func failure(err error) *mcp.CallToolResult {
 	// Whole sentences on one line read the same however a client lays them out.
 	result.SetError(errors.New(strings.TrimSpace(known.Error() + ". " + known.Hint)))
 	return result
-}
-
-func clientName(request *mcp.CallToolRequest) string {
-	if client := request.ClientInfo(); client != nil {
-		return ledger.Brief(client.Name)
-	}
-	return ""
 }
