@@ -35,10 +35,6 @@ func (w chatWire) respond(ctx context.Context, request Request, d dialect) (Repl
 	}
 }
 
-func (chatWire) warm() {
-	_ = json.Unmarshal([]byte("{}"), new(openai.ChatCompletion)) // only the work matters
-}
-
 func chatParams(request Request, d dialect) openai.ChatCompletionNewParams {
 	params := openai.ChatCompletionNewParams{
 		Model:           request.Model,

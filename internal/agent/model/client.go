@@ -26,8 +26,6 @@ const (
 type wire interface {
 	// respond makes one call. A failed reply still reports its usage.
 	respond(ctx context.Context, request Request, d dialect) (Reply, error)
-	// warm has the SDK build its codecs for this wire, which it does on first use.
-	warm()
 }
 
 // Client calls one endpoint. It is safe for concurrent use.
@@ -78,7 +76,7 @@ func (c *Client) Local() bool { return c.endpoint.dialect().local }
 // overlap the caller's other work. It returns at once, and sends no request.
 func (c *Client) Warm(ctx context.Context) {
 	c.transport.warm(ctx)
-	c.warmOnce.Do(func() { go c.wire(c.endpoint.dialect()).warm() })
+	c.warmOnce.Do(func() { go warmCodecs(c.endpoint.dialect()) })
 }
 
 func (c *Client) wire(d dialect) wire {

@@ -37,10 +37,6 @@ func (w responsesWire) respond(ctx context.Context, request Request, d dialect) 
 	return readResponse(response)
 }
 
-func (responsesWire) warm() {
-	_ = json.Unmarshal([]byte("{}"), new(responses.Response)) // only the work matters
-}
-
 func responsesParams(request Request, d dialect) responses.ResponseNewParams {
 	params := responses.ResponseNewParams{
 		Model:        request.Model,
