@@ -74,16 +74,18 @@ func (e Event) Describe() string {
 	return strings.Join(parts, ", ")
 }
 
+// Tick is the smallest step between two times in the ledger.
+const Tick = time.Millisecond
+
 // Now is the present time, as finely as the ledger stores it.
-func Now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
+func Now() time.Time { return time.Now().UTC().Truncate(Tick) }
 
 // Diff lists the fields in which two copies of a record differ, the state first.
-func Diff(before, after *Record) []Change {
-	changes := Changed("state", string(before.State), string(after.State))
-	old := before.fields()
-	for i, f := range after.fields() {
-		if was, now := old[i].value(), f.value(); !slices.Equal(was, now) {
-			changes = append(changes, Change{Field: f.name, Before: was, After: now})
+// Comments and times are not fields.
+func Diff(before, after *Record) (changes []Change) {
+	for _, f := range fields {
+		if was, now := f.Get(before), f.Get(after); !slices.Equal(was, now) {
+			changes = append(changes, Change{Field: f.Name, Before: was, After: now})
 		}
 	}
 	return changes
@@ -94,7 +96,7 @@ func Changed(name, before, after string) []Change {
 	if before == after {
 		return nil
 	}
-	return []Change{{Field: name, Before: field{text: &before}.value(), After: field{text: &after}.value()}}
+	return []Change{{Field: name, Before: textValue(before), After: textValue(after)}}
 }
 
 // Diff lists the fields in which p differs from an earlier copy.

@@ -1,7 +1,10 @@
 package ledger
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,75 +14,184 @@ import (
 // Redacted stands in the place of a value that was removed.
 const Redacted = "[redacted]"
 
-// field gives validation, search, audit and redaction one view of a record's content.
-type field struct {
-	name string
-	text *string
-	list *[]string
-	// structural fields hold ids and names that the ledger itself interprets.
-	structural bool
+// Role says what sort of value a field holds.
+type Role int
+
+const (
+	// Words are people's own. They are searched, and can be redacted.
+	Words Role = iota
+	// Link values are the ids of other records.
+	Link
+	// Code values are names and hashes that the ledger itself interprets.
+	Code
+)
+
+// Field describes one part of a record. Validation, search, audit, redaction,
+// export and merge all work from these descriptions.
+type Field struct {
+	// Name is the field's name in JSON.
+	Name     string
+	Kinds    []Kind
+	Role     Role
+	Required bool
+	// Unordered lists are sets: each item stands once, and the order means nothing.
+	Unordered bool
+	// Target is the kind of record that a Link names, if that is always the same.
+	Target Kind
+	// at returns a *string, a *[]string or a **Priority.
+	at func(*Record) any
 }
 
-func (r *Record) fields() []field {
-	return []field{
-		{name: "mission_id", text: &r.MissionID, structural: true},
-		{name: "title", text: &r.Title},
-		{name: "goal", text: &r.Goal},
-		{name: "acceptance_criteria", list: &r.AcceptanceCriteria},
-		{name: "from", text: &r.From},
-		{name: "to", text: &r.To},
-		{name: "done", list: &r.Done},
-		{name: "remaining", list: &r.Remaining},
-		{name: "uncertain", list: &r.Uncertain},
-		{name: "branch", text: &r.Branch},
-		{name: "base_commit", text: &r.BaseCommit, structural: true},
-		{name: "action", text: (*string)(&r.Action), structural: true},
-		{name: "target_id", text: &r.TargetID, structural: true},
-		{name: "requested_by", text: &r.RequestedBy},
-		{name: "question", text: &r.Question},
-		{name: "options", list: &r.Options},
-		{name: "outcome", text: &r.Outcome},
-		{name: "rationale", text: &r.Rationale},
-		{name: "superseded_by", text: &r.SupersededBy, structural: true},
-		{name: "note", text: &r.Note},
-		{name: "ref", text: &r.Ref},
-	}
+var (
+	ofMission  = []Kind{Mission}
+	ofHandoff  = []Kind{Handoff}
+	ofDecision = []Kind{Decision}
+	ofRequest  = []Kind{Authorization}
+	ofAll      = []Kind{Mission, Handoff, Decision, Authorization}
+)
+
+// The order is part of the stored format, since hashes of a record follow it.
+var fields = []Field{
+	{Name: "state", Kinds: ofAll, Role: Code, Required: true, at: func(r *Record) any { return (*string)(&r.State) }},
+	{Name: "mission_id", Kinds: []Kind{Handoff, Decision}, Role: Link, Target: Mission, at: func(r *Record) any { return &r.MissionID }},
+	{Name: "title", Kinds: ofMission, Required: true, at: func(r *Record) any { return &r.Title }},
+	{Name: "goal", Kinds: ofMission, at: func(r *Record) any { return &r.Goal }},
+	{Name: "acceptance_criteria", Kinds: ofMission, at: func(r *Record) any { return &r.AcceptanceCriteria }},
+	{Name: "criteria_met", Kinds: ofMission, Unordered: true, at: func(r *Record) any { return &r.CriteriaMet }},
+	{Name: "assignee", Kinds: ofMission, at: func(r *Record) any { return &r.Assignee }},
+	{Name: "priority", Kinds: ofMission, Role: Code, at: func(r *Record) any { return &r.Priority }},
+	{Name: "labels", Kinds: ofMission, Unordered: true, at: func(r *Record) any { return &r.Labels }},
+	{Name: "depends_on", Kinds: ofMission, Role: Link, Target: Mission, Unordered: true, at: func(r *Record) any { return &r.DependsOn }},
+	{Name: "parent_id", Kinds: ofMission, Role: Link, Target: Mission, at: func(r *Record) any { return &r.ParentID }},
+	{Name: "from", Kinds: ofHandoff, Required: true, at: func(r *Record) any { return &r.From }},
+	{Name: "to", Kinds: ofHandoff, Required: true, at: func(r *Record) any { return &r.To }},
+	{Name: "done", Kinds: ofHandoff, at: func(r *Record) any { return &r.Done }},
+	{Name: "remaining", Kinds: ofHandoff, at: func(r *Record) any { return &r.Remaining }},
+	{Name: "uncertain", Kinds: ofHandoff, at: func(r *Record) any { return &r.Uncertain }},
+	{Name: "branch", Kinds: ofHandoff, at: func(r *Record) any { return &r.Branch }},
+	{Name: "base_commit", Kinds: ofHandoff, Role: Code, at: func(r *Record) any { return &r.BaseCommit }},
+	{Name: "action", Kinds: ofRequest, Role: Code, Required: true, at: func(r *Record) any { return (*string)(&r.Action) }},
+	{Name: "target_id", Kinds: ofRequest, Role: Link, Required: true, at: func(r *Record) any { return &r.TargetID }},
+	{Name: "target_version", Kinds: ofRequest, Role: Code, at: func(r *Record) any { return &r.TargetVersion }},
+	{Name: "requested_by", Kinds: ofRequest, Required: true, at: func(r *Record) any { return &r.RequestedBy }},
+	{Name: "question", Kinds: ofDecision, Required: true, at: func(r *Record) any { return &r.Question }},
+	{Name: "options", Kinds: ofDecision, at: func(r *Record) any { return &r.Options }},
+	{Name: "outcome", Kinds: []Kind{Decision, Authorization}, at: func(r *Record) any { return &r.Outcome }},
+	{Name: "rationale", Kinds: []Kind{Decision, Authorization}, at: func(r *Record) any { return &r.Rationale }},
+	{Name: "superseded_by", Kinds: ofDecision, Role: Link, Target: Decision, at: func(r *Record) any { return &r.SupersededBy }},
+	{Name: "note", Kinds: ofAll, at: func(r *Record) any { return &r.Note }},
+	{Name: "ref", Kinds: []Kind{Mission, Handoff, Decision}, at: func(r *Record) any { return &r.Ref }},
 }
 
-func (f field) value() Value {
-	switch {
-	case f.list != nil:
-		return *f.list
-	case *f.text != "":
-		return Value{*f.text}
-	default:
-		return nil
-	}
+// Fields describes the fields of all kinds of record, the state first. Callers
+// must not change the list.
+func Fields() []Field { return fields }
+
+// Fields describes the fields that records of this kind have.
+func (k Kind) Fields() []Field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return !slices.Contains(f.Kinds, k) })
 }
 
-func (k Kind) fieldNames() (required, optional []string) {
-	switch k {
-	case Mission:
-		return []string{"title"}, []string{"goal", "acceptance_criteria", "note", "ref"}
-	case Handoff:
-		return []string{"mission_id", "from", "to"}, []string{"done", "remaining", "uncertain", "branch", "base_commit", "note", "ref"}
-	case Decision:
-		return []string{"question"}, []string{"mission_id", "options", "outcome", "rationale", "superseded_by", "note", "ref"}
-	case Authorization:
-		return []string{"action", "target_id", "requested_by"}, []string{"outcome", "rationale", "note"}
-	default:
-		return nil, nil
+// Field finds one of the kind's fields by its JSON name.
+func (k Kind) Field(name string) (Field, bool) {
+	for _, f := range fields {
+		if f.Name == name && slices.Contains(f.Kinds, k) {
+			return f, true
+		}
 	}
+	return Field{}, false
 }
 
 // Has reports whether records of this kind have the field with this JSON name.
 func (k Kind) Has(name string) bool {
-	required, optional := k.fieldNames()
-	return slices.Contains(required, name) || slices.Contains(optional, name)
+	_, found := k.Field(name)
+	return found
+}
+
+// FieldNames lists the names of those of the kind's fields that keep accepts.
+func (k Kind) FieldNames(keep func(Field) bool) (names []string) {
+	for _, f := range k.Fields() {
+		if keep(f) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
+
+// IsList reports whether the field can hold several items.
+func (f Field) IsList() bool {
+	_, list := f.at(&Record{}).(*[]string)
+	return list
+}
+
+// Get returns the field's value in r. A list is not copied.
+func (f Field) Get(r *Record) Value {
+	switch place := f.at(r).(type) {
+	case *[]string:
+		return *place
+	case *string:
+		return textValue(*place)
+	case **Priority:
+		if *place != nil {
+			return Value{(*place).String()}
+		}
+	}
+	return nil
+}
+
+// Set replaces the field's value in r. Text that is no priority clears a priority.
+func (f Field) Set(r *Record, value Value) {
+	switch place := f.at(r).(type) {
+	case *[]string:
+		*place = value
+	case *string:
+		*place = strings.Join(value, "")
+	case **Priority:
+		*place = nil
+		if len(value) == 0 {
+			return
+		}
+		if priority, err := ParsePriority(value[0]); err == nil {
+			*place = &priority
+		}
+	}
+}
+
+// Links lists the ids of the records that r names, each once.
+func (r *Record) Links() (ids []string) {
+	for _, f := range fields {
+		if f.Role == Link {
+			ids = append(ids, f.Get(r)...)
+		}
+	}
+	return unique(ids)
+}
+
+// Fingerprint is a short hash of the record's state and fields. Comments and
+// times do not enter it.
+func (r *Record) Fingerprint() string {
+	hash := sha256.New()
+	for _, f := range fields {
+		items := f.Get(r)
+		if f.Unordered {
+			items = slices.Sorted(slices.Values(items))
+		}
+		for _, item := range items {
+			fmt.Fprintf(hash, "%s %d %s\n", f.Name, len(item), item)
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:5])
 }
 
 // Value is the content of a field: no text, one, or the items of a list.
 type Value []string
+
+func textValue(text string) Value {
+	if text == "" {
+		return nil
+	}
+	return Value{text}
+}
 
 // IsRedacted reports whether the value was removed.
 func (v Value) IsRedacted() bool { return slices.Equal(v, Value{Redacted}) }
@@ -110,30 +222,31 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(v))
 }
 
-// Text returns the value of a field that holds people's own words.
+// Text returns people's own words: a field by its name, or a comment by its id.
 func (r *Record) Text(name string) (Value, error) {
-	var names []string
-	for _, f := range r.fields() {
-		if f.structural || !r.Kind.Has(f.name) {
-			continue
-		}
-		if f.name == name {
-			return f.value(), nil
-		}
-		names = append(names, f.name)
+	if comment := r.Comment(name); comment != nil {
+		return Value{comment.Text}, nil
 	}
-	return nil, fault.New(Invalid, "%s has no text field %q; its text fields are %s", r.ID, Brief(name), Join(names))
+	if f, found := r.Kind.Field(name); found && f.Role == Words {
+		return f.Get(r), nil
+	}
+	names := r.Kind.FieldNames(func(f Field) bool { return f.Role == Words })
+	return nil, fault.New(Invalid, "%s has no text field %q; its text fields are %s, and each comment by its id", r.ID, Brief(name), Join(names))
 }
 
-// SetText replaces the value of a field that [Record.Text] returns.
+// SetText replaces the words that [Record.Text] returns.
 func (r *Record) SetText(name string, value Value) {
-	for _, f := range r.fields() {
-		switch {
-		case f.name != name:
-		case f.list != nil:
-			*f.list = value
-		default:
-			*f.text = strings.Join(value, "")
-		}
+	if comment := r.Comment(name); comment != nil {
+		comment.Text = strings.Join(value, "")
+	} else if f, found := r.Kind.Field(name); found {
+		f.Set(r, value)
 	}
+}
+
+// Comment returns the record's comment with this id, or nil.
+func (r *Record) Comment(id string) *Comment {
+	if at := slices.IndexFunc(r.Comments, func(c Comment) bool { return c.ID == id }); at >= 0 {
+		return &r.Comments[at]
+	}
+	return nil
 }

@@ -1,6 +1,6 @@
 // Package ledger defines the records that people and their coding agents keep
 // about a project, and the rules that those records follow. It knows nothing
-// of SQLite, git, MCP or the command line.
+// of databases, git, MCP or the command line.
 package ledger
 
 import (
@@ -16,7 +16,8 @@ import (
 type Project struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
-	// Path is empty for an imported project that nobody has registered here.
+	// Path is the project's folder on this machine. It is empty for a project
+	// that nobody has registered here.
 	Path string `json:"path,omitempty"`
 }
 
@@ -24,7 +25,7 @@ type Project struct {
 func (p Project) DefaultName() string { return strings.TrimPrefix(p.ID, "project_") }
 
 // Record is a mission, a handoff, a decision or an authorization. It fills only
-// the fields of its own kind; see [Kind.Has].
+// the fields of its own kind. A new field needs a line here and one in [Fields].
 type Record struct {
 	Kind      Kind   `json:"kind"`
 	ID        string `json:"id"`
@@ -35,6 +36,14 @@ type Record struct {
 	Title              string   `json:"title,omitempty"`
 	Goal               string   `json:"goal,omitempty"`
 	AcceptanceCriteria []string `json:"acceptance_criteria,omitempty"`
+	// CriteriaMet holds the texts of the acceptance criteria that are met.
+	CriteriaMet []string `json:"criteria_met,omitempty"`
+	// Assignee is one name, or several with commas between them.
+	Assignee  string    `json:"assignee,omitempty"`
+	Priority  *Priority `json:"priority,omitempty"`
+	Labels    []string  `json:"labels,omitempty"`
+	DependsOn []string  `json:"depends_on,omitempty"`
+	ParentID  string    `json:"parent_id,omitempty"`
 
 	From       string   `json:"from,omitempty"`
 	To         string   `json:"to,omitempty"`
@@ -44,9 +53,11 @@ type Record struct {
 	Branch     string   `json:"branch,omitempty"`
 	BaseCommit string   `json:"base_commit,omitempty"`
 
-	Action      Action `json:"action,omitempty"`
-	TargetID    string `json:"target_id,omitempty"`
-	RequestedBy string `json:"requested_by,omitempty"`
+	Action   Action `json:"action,omitempty"`
+	TargetID string `json:"target_id,omitempty"`
+	// TargetVersion is the target's [Record.Fingerprint] when the request was made.
+	TargetVersion string `json:"target_version,omitempty"`
+	RequestedBy   string `json:"requested_by,omitempty"`
 
 	Question     string   `json:"question,omitempty"`
 	Options      []string `json:"options,omitempty"`
@@ -57,37 +68,72 @@ type Record struct {
 	// Note says why the record is in its present state.
 	Note string `json:"note,omitempty"`
 	// Ref names the record in another tracker, such as "gh#12".
-	Ref       string    `json:"ref,omitempty"`
+	Ref string `json:"ref,omitempty"`
+	// Comments only grow, and are kept oldest first.
+	Comments  []Comment `json:"comments,omitempty"`
 	CreatedAt time.Time `json:"created_at,omitzero"`
 	UpdatedAt time.Time `json:"updated_at,omitzero"`
-	// Revisions is the record's lineage; see [Record.Seal].
+	// ClosedAt is when the record entered its present state, if that is a closed one.
+	ClosedAt time.Time `json:"closed_at,omitzero"`
+	// Revisions is the lineage that format 1 kept. No write changes it.
 	Revisions []string `json:"revisions,omitempty"`
 }
 
-// ParentID is the record that this one belongs to, if any.
-func (r *Record) ParentID() string { return cmp.Or(r.TargetID, r.MissionID) }
+// Comment is a remark on a record.
+type Comment struct {
+	ID     string    `json:"id"`
+	Author string    `json:"author"`
+	At     time.Time `json:"at"`
+	Text   string    `json:"text"`
+}
+
+// OwnerID is the record that a handoff, a decision or a request is about, if any.
+func (r *Record) OwnerID() string { return cmp.Or(r.TargetID, r.MissionID) }
+
+// Date is when a closed record was closed, and when an open one last changed.
+func (r *Record) Date() time.Time { return cmp.Or(r.ClosedAt, r.UpdatedAt) }
+
+// Assignees lists who has the record. A handoff is with its recipient.
+func (r *Record) Assignees() []string { return SplitList(cmp.Or(r.Assignee, r.To)) }
+
+// SplitList reads names with commas between them.
+func SplitList(text string) []string { return tidyList(strings.Split(text, ",")) }
+
+// NameKey is the form in which people's names and labels are compared, so that
+// "@Codex" and "codex" are the same.
+func NameKey(name string) string {
+	return strings.ToLower(strings.TrimPrefix(strings.TrimSpace(name), "@"))
+}
 
 // Summary is a record as lists show it. Its size is bounded.
 type Summary struct {
-	ID        string `json:"id"`
-	State     State  `json:"state"`
-	Title     string `json:"title"`
-	MissionID string `json:"mission_id,omitempty"`
-	From      string `json:"from,omitempty"`
-	To        string `json:"to,omitempty"`
-	Outcome   string `json:"outcome,omitempty"`
-	Note      string `json:"note,omitempty"`
+	ID    string `json:"id"`
+	State State  `json:"state"`
+	Title string `json:"title"`
+	Ref   string `json:"ref,omitempty"`
+	// Date is a day in the reader's time zone, so the list that shows it sets it.
+	Date      string    `json:"date,omitempty"`
+	Assignee  string    `json:"assignee,omitempty"`
+	Priority  *Priority `json:"priority,omitempty"`
+	MissionID string    `json:"mission_id,omitempty"`
+	From      string    `json:"from,omitempty"`
+	To        string    `json:"to,omitempty"`
+	Outcome   string    `json:"outcome,omitempty"`
+	Note      string    `json:"note,omitempty"`
+	// Snippet is the passage that matched a search.
+	Snippet string `json:"snippet,omitempty"`
 }
 
 // Summary shortens the record for a list.
 func (r *Record) Summary() Summary {
 	return Summary{
-		ID: r.ID, State: r.State, Title: Brief(r.headline()), MissionID: r.MissionID,
-		From: Brief(r.From), To: Brief(r.To), Outcome: Brief(r.Outcome), Note: Brief(r.Note),
+		ID: r.ID, State: r.State, Title: Brief(r.Headline()), Ref: Brief(r.Ref), Assignee: Brief(r.Assignee), Priority: r.Priority,
+		MissionID: r.MissionID, From: Brief(r.From), To: Brief(r.To), Outcome: Brief(r.Outcome), Note: Brief(r.Note),
 	}
 }
 
-func (r *Record) headline() string {
+// Headline is what stands as the title of a record of any kind.
+func (r *Record) Headline() string {
 	switch r.Kind {
 	case Handoff:
 		if len(r.Remaining) > 0 {
@@ -107,22 +153,11 @@ func (r *Record) headline() string {
 // Brief is text on one line of at most 120 characters.
 func Brief(text string) string { return termtext.Shorten(termtext.Line(text), 120) }
 
-// SearchText is the lower-case text that a search looks through.
-func (r *Record) SearchText() string {
-	parts := []string{r.ID}
-	for _, f := range r.fields() {
-		parts = append(parts, f.value()...)
-	}
-	return strings.ToLower(strings.Join(parts, "\n"))
-}
-
-// Clone returns a copy that shares no list with r.
+// Clone returns a copy that shares nothing with r.
 func (r Record) Clone() Record {
-	for _, f := range r.fields() {
-		if f.list != nil {
-			*f.list = slices.Clone(*f.list)
-		}
+	for _, f := range Fields() {
+		f.Set(&r, slices.Clone(f.Get(&r)))
 	}
-	r.Revisions = slices.Clone(r.Revisions)
+	r.Comments, r.Revisions = slices.Clone(r.Comments), slices.Clone(r.Revisions)
 	return r
 }

@@ -46,9 +46,9 @@ func (r *Record) Pristine() bool {
 // hash is part of the export format, and must give the same value in every release.
 func (r *Record) hash(parent string) string {
 	data := fmt.Appendf(nil, "%s\n%s\n%s\n", parent, r.ID, r.State)
-	for _, f := range r.fields() {
-		for _, item := range f.value() {
-			data = fmt.Appendf(data, "%s %d %s\n", f.name, len(item), item)
+	for _, f := range fields[1:] {
+		for _, item := range f.Get(r) {
+			data = fmt.Appendf(data, "%s %d %s\n", f.Name, len(item), item)
 		}
 	}
 	sum := sha256.Sum256(data)

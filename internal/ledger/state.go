@@ -86,11 +86,16 @@ func (k Kind) Initial() State {
 func (k Kind) Next(from State) []State {
 	switch from {
 	case Planned:
-		return []State{Active, Blocked, Cancelled}
+		return []State{Active, Blocked, Completed, Cancelled}
 	case Active:
 		return []State{Completed, Blocked, Planned, Cancelled}
 	case Blocked:
 		return []State{Active, Planned, Cancelled}
+	case Completed, Cancelled:
+		if k == Mission {
+			return []State{Planned, Active}
+		}
+		return nil
 	case Pending:
 		if k == Handoff {
 			return []State{Accepted, Rejected}

@@ -2,8 +2,6 @@ package ledger
 
 import (
 	"cmp"
-	"crypto/rand"
-	"encoding/hex"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,62 +9,66 @@ import (
 	"assync/internal/shared/fault"
 )
 
-// MaxText is the most bytes in one field. The items of a list count together.
-const MaxText = 64 << 10
-
 const (
-	maxIDSuffix = 64
-	idAlphabet  = "abcdefghijklmnopqrstuvwxyz0123456789_-"
+	// MaxText is the most bytes in one field or comment. The items of a list count together.
+	MaxText = 64 << 10
+	// MaxName is the most bytes in a label or in one assignee's name.
+	MaxName = 200
+	// MaxComments is the most bytes in all of a record's comments. It keeps the
+	// record within one line of an export.
+	MaxComments = 2 << 20
 )
-
-// NewID returns a random id with this prefix.
-func NewID(prefix Kind, bytes int) string {
-	suffix := make([]byte, bytes)
-	rand.Read(suffix)
-	return string(prefix) + "_" + hex.EncodeToString(suffix)
-}
-
-// CheckID accepts the prefix, an underscore, and a short lower-case name.
-func CheckID(prefix Kind, id string) error {
-	suffix, ok := strings.CutPrefix(id, string(prefix)+"_")
-	if !ok || suffix == "" || len(suffix) > maxIDSuffix || strings.Trim(suffix, idAlphabet) != "" {
-		return fault.New(Invalid, "%q is no %s id: that is %s_ and then up to %d of a-z, 0-9, _ and -",
-			Brief(id), prefix, prefix, maxIDSuffix)
-	}
-	return nil
-}
-
-// ProjectID spells a project's id in full: "Assync" gives "project_assync".
-func ProjectID(name string) string {
-	return "project_" + strings.TrimPrefix(strings.ToLower(strings.TrimSpace(name)), "project_")
-}
 
 // Validate checks the project's id and name.
 func (p Project) Validate() error {
 	if err := CheckID("project", p.ID); err != nil {
 		return err
 	}
-	if strings.TrimSpace(p.Name) == "" || len(p.Name) > 200 || !utf8.ValidString(p.Name) {
-		return fault.New(Invalid, "a project's name must be text of 1 to 200 bytes")
+	if strings.TrimSpace(p.Name) == "" || len(p.Name) > MaxName || !utf8.ValidString(p.Name) {
+		return fault.New(Invalid, "a project's name must be text of 1 to %d bytes", MaxName)
 	}
 	return nil
 }
 
-// Tidy trims each field, and drops the blank items of lists.
+// Tidy trims each field, drops the blank items of lists and the repeats in sets,
+// and puts the comments in order.
 func (r *Record) Tidy() {
-	for _, f := range r.fields() {
-		if f.list == nil {
-			*f.text = strings.TrimSpace(*f.text)
-			continue
+	for _, f := range fields {
+		if f.Name == "priority" {
+			continue // One that is out of range is left for Validate to refuse.
 		}
-		var items []string
-		for _, item := range *f.list {
-			if item = strings.TrimSpace(item); item != "" {
-				items = append(items, item)
-			}
+		value := tidyList(f.Get(r))
+		if f.Unordered {
+			value = unique(value)
 		}
-		*f.list = items
+		f.Set(r, value)
 	}
+	for i := range r.Comments {
+		r.Comments[i].Text = strings.TrimSpace(r.Comments[i].Text)
+	}
+	slices.SortFunc(r.Comments, func(a, b Comment) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
+}
+
+func tidyList(items []string) (tidy []string) {
+	for _, item := range items {
+		if item = strings.TrimSpace(item); item != "" {
+			tidy = append(tidy, item)
+		}
+	}
+	return tidy
+}
+
+// unique drops repeats in place, and keeps the order.
+func unique(items []string) []string {
+	if len(items) < 2 {
+		return items
+	}
+	seen := make(map[string]bool, len(items))
+	return slices.DeleteFunc(items, func(item string) bool {
+		repeat := seen[item]
+		seen[item] = true
+		return repeat
+	})
 }
 
 // Validate checks all that can be known without looking at other records.
@@ -80,20 +82,32 @@ func (r *Record) Validate() error {
 	if _, err := r.Kind.ParseState(string(r.State)); err != nil {
 		return err
 	}
-	required, optional := r.Kind.fieldNames()
-	for _, f := range r.fields() {
-		value, needed := f.value(), slices.Contains(required, f.name)
-		switch {
-		case len(value) == 0 && needed:
-			return fault.New(Invalid, "each %s needs a value for %s", r.Kind, f.name)
-		case len(value) > 0 && !needed && !slices.Contains(optional, f.name):
-			return fault.New(Invalid, "no %s has a field %s; the fields are %s", r.Kind, f.name, Join(append(required, optional...)))
-		}
-		if err := checkText(f.name, value...); err != nil {
+	for _, f := range fields {
+		if err := f.check(r); err != nil {
 			return err
 		}
 	}
-	return r.checkLinks()
+	return cmp.Or(r.checkCodes(), r.checkNames(), r.checkComments())
+}
+
+func (f Field) check(r *Record) error {
+	value, own := f.Get(r), slices.Contains(f.Kinds, r.Kind)
+	// A decision may stand alone, but a handoff is always of a mission's work.
+	required := own && f.Required || r.Kind == Handoff && f.Name == "mission_id"
+	switch {
+	case len(value) == 0 && required:
+		return fault.New(Invalid, "each %s needs a value for %s", r.Kind, f.Name)
+	case len(value) > 0 && !own:
+		return fault.New(Invalid, "no %s has a field %s; the fields are %s", r.Kind, f.Name, Join(r.Kind.FieldNames(func(Field) bool { return true })))
+	}
+	if f.Target != "" {
+		for _, id := range value {
+			if err := CheckID(f.Target, id); err != nil {
+				return err
+			}
+		}
+	}
+	return checkText(f.Name, value...)
 }
 
 // checkText refuses a field that is too long or is not UTF-8.
@@ -111,17 +125,14 @@ func checkText(name string, items ...string) error {
 	return nil
 }
 
-func (r *Record) checkLinks() error {
+func (r *Record) checkCodes() error {
 	if r.BaseCommit != "" && !isCommit(r.BaseCommit) {
 		return fault.New(Invalid, "base_commit %q is no commit hash", Brief(r.BaseCommit))
 	}
-	if r.MissionID != "" {
-		if err := CheckID(Mission, r.MissionID); err != nil {
+	if r.Priority != nil {
+		if _, err := ParsePriority(r.Priority.String()); err != nil {
 			return err
 		}
-	}
-	if r.SupersededBy != "" {
-		return CheckID(Decision, r.SupersededBy)
 	}
 	if r.Kind != Authorization {
 		return nil
@@ -136,6 +147,34 @@ func (r *Record) checkLinks() error {
 // isCommit reports whether text is a commit hash, or an abbreviation of one.
 func isCommit(text string) bool {
 	return len(text) >= 7 && len(text) <= 64 && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+func (r *Record) checkNames() error {
+	for _, name := range slices.Concat(r.Labels, SplitList(r.Assignee)) {
+		if len(name) > MaxName {
+			return fault.New(Invalid, "the label or assignee %q is longer than the limit of %d bytes", Brief(name), MaxName)
+		}
+	}
+	return nil
+}
+
+func (r *Record) checkComments() error {
+	// Each comment also costs about this much for its id, author and time.
+	const overhead = 100
+	size := 0
+	for _, comment := range r.Comments {
+		if comment.Text == "" || comment.At.IsZero() {
+			return fault.New(Invalid, "each comment needs a text and a time")
+		}
+		if err := cmp.Or(CheckID("comment", comment.ID), checkText("a comment", comment.Text), checkText("a comment's author", comment.Author)); err != nil {
+			return err
+		}
+		size += len(comment.Text) + overhead
+	}
+	if size > MaxComments {
+		return fault.New(Invalid, "the comments of %s would pass the limit of %d MiB", r.ID, MaxComments>>20).WithHint("Go on in a new record.")
+	}
+	return nil
 }
 
 // Validate checks an event that comes from a backup.

@@ -18,7 +18,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/sample"
-	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/sqlite"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/paths"
@@ -47,6 +47,7 @@ type grammar struct {
 	Handoff       handoffCmd       `cmd:"" help:"Pass work on to an agent or a person."`
 	Decision      decisionCmd      `cmd:"" help:"Ask questions, and record their outcomes."`
 	Authorization authorizationCmd `cmd:"" help:"Grant or deny what agents ask for."`
+	Comment       commentCmd       `cmd:"" help:"Add a comment to any record."`
 	Audit         auditCmd         `cmd:"" help:"List changes, newest first."`
 	Redact        redactCmd        `cmd:"" help:"Blank a field and all of its past values, for a pasted secret."`
 	Export        exportCmd        `cmd:"" help:"Write a project as JSON Lines."`
@@ -156,6 +157,7 @@ func (e *env) open() error {
 	if e.service.Actor.Name == "" {
 		e.service.Actor.Name = userName()
 	}
+	e.service.User = e.service.Actor.Name
 	// Any value but a clear "no" counts, so that a slip fails safe.
 	readOnly := !slices.Contains([]string{"", "0", "false"}, strings.ToLower(strings.TrimSpace(os.Getenv("ASSYNC_READ_ONLY"))))
 	if e.globals.Demo {
@@ -167,7 +169,7 @@ func (e *env) open() error {
 	if err != nil {
 		return fault.New(fault.ConfigInvalid, "%v", err).WithHint("Set ASSYNC_HOME to the folder for the ledger.")
 	}
-	e.service.Store = store.New(filepath.Join(home, "ledger.db"), readOnly)
+	e.service.Store = sqlite.New(filepath.Join(home, "ledger.db"), readOnly)
 	return nil
 }
 

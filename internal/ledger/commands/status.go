@@ -30,18 +30,11 @@ func (c statusCmd) Run(e *env) error {
 		}
 		return cmp.Or(e.print(status, func(v *view) { v.status(status) }), checkGates(gates, status))
 	}
-	statuses, err := e.service.StatusOfAll(e.ctx)
+	all, err := e.service.StatusOfAll(e.ctx)
 	if err != nil {
 		return err
 	}
-	// A gate that passed on an empty ledger would hide a failed import.
-	if len(statuses) == 0 {
-		return fault.New(fault.ProjectNotFound, "the ledger has no projects").WithHint(ledger.RegisterHint)
-	}
-	all := struct {
-		Projects []ops.Status `json:"projects"`
-	}{statuses}
-	return cmp.Or(e.print(all, func(v *view) { v.statuses(statuses) }), checkGates(gates, statuses...))
+	return cmp.Or(e.print(all, func(v *view) { v.statuses(all.Projects) }), checkGates(gates, all.Projects...))
 }
 
 func parseGates(names []string) (gates []ops.Class, err error) {
@@ -97,19 +90,26 @@ func (v *view) status(s ops.Status) {
 	}
 	v.field("Last change", describeAge(s))
 	v.field("Other projects", ledger.Join(s.OtherProjects))
-	if len(s.Waiting) > 0 {
-		v.heading("Waiting for a person")
-		v.summaries(s.Waiting)
+	v.section("Waiting for a person", s.Waiting, s.MoreWaiting)
+	v.section("In progress", s.InProgress, s.MoreInProgress)
+	v.section("Ready", s.Ready, s.MoreReady)
+}
+
+func (v *view) section(heading string, items []ledger.Summary, more int) {
+	if len(items) > 0 {
+		v.heading(heading)
+		v.summaries(items)
 	}
-	if s.MoreWaiting > 0 {
-		v.line("and %d more", s.MoreWaiting)
+	if more > 0 {
+		v.line("and %d more", more)
 	}
 }
 
 func (v *view) statuses(statuses []ops.Status) {
-	v.row("PROJECT", "GIT", "ACTIVE", "BLOCKED", "WAITING", "LAST CHANGE")
+	v.row("PROJECT", "GIT", "READY", "ACTIVE", "BLOCKED", "WAITING", "LAST CHANGE")
 	for _, s := range statuses {
-		v.row(s.ProjectID, describeGit(s), strconv.Itoa(s.Counts.Missions[ledger.Active]), strconv.Itoa(s.Counts.Missions[ledger.Blocked]),
+		v.row(s.ProjectID, describeGit(s), strconv.Itoa(len(s.Ready)+s.MoreReady),
+			strconv.Itoa(s.Counts.Missions[ledger.Active]), strconv.Itoa(s.Counts.Missions[ledger.Blocked]),
 			strconv.Itoa(len(s.Waiting)+s.MoreWaiting), describeAge(s))
 	}
 }

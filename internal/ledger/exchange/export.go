@@ -52,7 +52,7 @@ type eventLine struct {
 func Export(ctx context.Context, service ops.Service, out io.Writer, all bool) error {
 	buffered := bufio.NewWriterSize(out, 64<<10)
 	lines := termtext.NewJSONEncoder(buffered)
-	err := service.Store.View(ctx, func(tx *store.Tx) error {
+	err := service.Store.View(ctx, func(tx store.Tx) error {
 		if all {
 			return backUp(tx, lines)
 		}
@@ -69,7 +69,7 @@ func Export(ctx context.Context, service ops.Service, out io.Writer, all bool) e
 	return buffered.Flush()
 }
 
-func backUp(tx *store.Tx, lines *json.Encoder) error {
+func backUp(tx store.Tx, lines *json.Encoder) error {
 	projects, err := tx.Projects()
 	if err != nil {
 		return err
@@ -84,12 +84,13 @@ func backUp(tx *store.Tx, lines *json.Encoder) error {
 	})
 }
 
-func writeProject(tx *store.Tx, lines *json.Encoder, project ledger.Project, backup bool) error {
+func writeProject(tx store.Tx, lines *json.Encoder, project ledger.Project, backup bool) error {
 	if err := lines.Encode(projectLine{envelope{Format, projectKind}, project, backup}); err != nil {
 		return err
 	}
 	for _, kind := range ledger.Kinds() {
 		err := tx.EachRecord(project.ID, kind, func(record ledger.Record) error {
+			record.Seal()
 			return lines.Encode(recordLine{Format, record})
 		})
 		if err != nil {

@@ -16,7 +16,6 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
-	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/textfile"
 )
@@ -66,7 +65,7 @@ type Field struct {
 type importer struct {
 	Options
 	Report
-	tx         *store.Tx
+	tx         *ops.Write
 	service    ops.Service
 	now        time.Time
 	redactions redactions
@@ -86,7 +85,7 @@ func Import(ctx context.Context, service ops.Service, in io.Reader, options Opti
 		return Report{}, err
 	}
 	im := importer{Options: options, service: service, now: ledger.Now()}
-	err := service.Store.Update(ctx, func(tx *store.Tx) (err error) {
+	err := service.Write(ctx, func(tx *ops.Write) (err error) {
 		im.tx = tx
 		if im.redactions, err = readRedactions(tx); err != nil {
 			return err
@@ -95,7 +94,7 @@ func Import(ctx context.Context, service ops.Service, in io.Reader, options Opti
 			return err
 		}
 		// This comes last, since the file may bring the answer to a request.
-		return service.Expire(tx, im.outdated)
+		return tx.Expire(im.outdated...)
 	})
 	if err != nil {
 		return Report{}, err
@@ -235,7 +234,7 @@ func (im *importer) readEvent(line []byte) error {
 		return err
 	}
 	im.redactions.guardEvent(in.Event)
-	added, err := im.tx.RestoreEvent(in.Event)
+	added, err := im.tx.Log(in.Event)
 	if added {
 		im.Events++
 	}
@@ -243,5 +242,6 @@ func (im *importer) readEvent(line []byte) error {
 }
 
 func (im *importer) log(projectID, recordID string, changes []ledger.Change) error {
-	return im.tx.Log(im.service.Actor.NewEvent(im.now, "import", projectID, recordID, changes))
+	_, err := im.tx.Log(im.service.Actor.NewEvent(im.now, "import", projectID, recordID, changes))
+	return err
 }

@@ -33,6 +33,7 @@ func (im *importer) readRecord(kind ledger.Kind, line []byte) error {
 		theirs.UpdatedAt = cmp.Or(theirs.UpdatedAt, theirs.CreatedAt)
 		return im.add(theirs)
 	}
+	ours.Seal()
 	if !minimal {
 		return im.merge(ours, theirs, theirs.Includes(ours))
 	}
@@ -75,15 +76,7 @@ func (im *importer) place(r *ledger.Record) error {
 		}
 		r.ProjectID = project.ID
 	}
-	if r.ParentID() == "" {
-		return nil
-	}
-	owner, err := im.tx.ProjectOf(r.ParentID())
-	if err == nil && owner != r.ProjectID {
-		return fault.New(ledger.NotFound, "%s is not in %s", ledger.Brief(r.ParentID()), r.ProjectID).
-			WithHint("Put each record's line after the line of the record that it belongs to.")
-	}
-	return err
+	return nil
 }
 
 // counterpart finds this ledger's copy of a record, and gives an id to a line
@@ -173,7 +166,7 @@ func (im *importer) settle(ours *ledger.Record, winner ledger.Record, loser *led
 }
 
 func (im *importer) add(r *ledger.Record) error {
-	if err := im.tx.Put(r); err != nil || im.backup {
+	if err := im.tx.Carry(nil, r); err != nil || im.backup {
 		return err
 	}
 	return im.log(r.ProjectID, r.ID, ledger.Diff(&ledger.Record{}, r))
@@ -188,13 +181,13 @@ func (im *importer) replace(before, after *ledger.Record) error {
 		}
 	}
 	if len(changes) > 0 {
-		requests, err := im.tx.OpenRequests(after.ID)
+		requests, err := im.tx.OpenRequests(after)
 		if err != nil {
 			return err
 		}
 		im.outdated = append(im.outdated, requests...)
 	}
-	if err := im.tx.Put(after); err != nil {
+	if err := im.tx.Carry(before, after); err != nil {
 		return err
 	}
 	return im.log(after.ProjectID, after.ID, changes)

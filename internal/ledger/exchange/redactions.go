@@ -11,7 +11,7 @@ import (
 // copies of those records still hold the text, and must not bring it back.
 type redactions map[string][]ledger.Change
 
-func readRedactions(tx *store.Tx) (redactions, error) {
+func readRedactions(tx store.Tx) (redactions, error) {
 	events, err := tx.Redactions()
 	byRecord := redactions{}
 	for _, event := range events {

@@ -2,6 +2,8 @@ package ops
 
 import (
 	"context"
+	"math"
+	"slices"
 	"strings"
 
 	"assync/internal/ledger"
@@ -11,97 +13,94 @@ import (
 
 // Request asks a person for one action on one record.
 type Request struct {
-	Action    ledger.Action `json:"action" jsonschema:"complete or cancel a mission; resolve a decision"`
+	Action    ledger.Action `json:"action" jsonschema:"complete, cancel or resolve"`
 	TargetID  string        `json:"target_id"`
 	Outcome   string        `json:"outcome,omitempty" jsonschema:"Required to resolve"`
-	Rationale string        `json:"rationale,omitempty" jsonschema:"What the person needs in order to judge"`
+	Rationale string        `json:"rationale,omitempty" jsonschema:"What the person needs to judge"`
 }
 
 // RequestAuthorization files a request for an action that is legal now. Asking
 // again for the same thing returns the open request, or replaces it if the
 // rationale is new.
-func (s Service) RequestAuthorization(ctx context.Context, in Request) (*ledger.Record, error) {
-	request := &ledger.Record{
-		Kind: ledger.Authorization, Action: ledger.Action(strings.ToLower(string(in.Action))), TargetID: in.TargetID,
-		RequestedBy: s.Actor.Name, Outcome: in.Outcome, Rationale: in.Rationale,
-	}
-	request.Tidy()
-	kind, to, err := request.Action.Effect()
-	if err == nil && request.Action == ledger.Resolve {
+func (s Service) RequestAuthorization(ctx context.Context, in Request) (Written, error) {
+	action := ledger.Action(strings.ToLower(strings.TrimSpace(string(in.Action))))
+	kind, to, err := action.Effect()
+	if err == nil && action == ledger.Resolve {
 		err = needOutcome(in.Outcome)
 	}
 	if err != nil {
-		return nil, err
+		return Written{}, err
 	}
-	return s.update(ctx, func(w *write) (*ledger.Record, error) {
-		target, err := w.Get(kind, request.TargetID)
+	at, err := s.atRecord(ctx, in.TargetID, kind)
+	if err != nil {
+		return Written{}, err
+	}
+	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
+		target, err := w.Get(at.id)
 		if err != nil {
 			return nil, err
+		}
+		request := &ledger.Record{
+			Kind: ledger.Authorization, ProjectID: target.ProjectID, Action: action, TargetID: target.ID, TargetVersion: target.Fingerprint(),
+			RequestedBy: s.Actor.Name, Outcome: in.Outcome, Rationale: in.Rationale,
 		}
 		if err := target.Move(to, ""); err != nil {
 			return nil, err
 		}
-		open, err := w.Authorizations(target.ID, true)
-		if err != nil {
-			return nil, err
-		}
-		for _, earlier := range open {
-			if earlier.Action != request.Action || earlier.Outcome != request.Outcome {
-				continue
-			}
-			if request.Rationale == "" || request.Rationale == earlier.Rationale {
-				return &earlier, nil
-			}
-			if _, err := w.move(ledger.Authorization, earlier.ID, ledger.Expired, "asked again, with another rationale"); err != nil {
-				return nil, err
-			}
-		}
-		request.ProjectID = target.ProjectID
-		return request, w.create(request)
+		return w.file(request, target)
 	})
 }
 
-// Grant performs a requested action, in the transaction that closes the request.
-// Of two that race, the second finds it closed.
-func (s Service) Grant(ctx context.Context, id, note string) (*ledger.Record, error) {
-	return s.update(ctx, func(w *write) (*ledger.Record, error) {
-		request, err := w.answer(id, "grant", ledger.Granted, note)
-		if err != nil {
-			return nil, err
-		}
-		kind, to, err := request.Action.Effect()
-		switch {
-		case err != nil:
-		case request.Action == ledger.Resolve:
-			_, err = w.resolve(request.TargetID, request.Outcome, request.Rationale)
-		default:
-			_, err = w.move(kind, request.TargetID, to, request.Rationale)
-		}
-		return request, err
-	})
-}
-
-// Deny closes a request, and leaves its record as it is.
-func (s Service) Deny(ctx context.Context, id, note string) (*ledger.Record, error) {
-	return s.update(ctx, func(w *write) (*ledger.Record, error) { return w.answer(id, "deny", ledger.Denied, note) })
-}
-
-func (w *write) answer(id, action string, to ledger.State, note string) (*ledger.Record, error) {
-	if w.byAgent() {
-		return nil, fault.New(ledger.NeedsPerson, "only the command line can %s a request", action)
+func (w *Write) file(request, target *ledger.Record) (*ledger.Record, error) {
+	request.Tidy()
+	open, err := w.Requests(target, ledger.Requested)
+	if err != nil {
+		return nil, err
 	}
-	return w.edit(ledger.Authorization, id, action, func(r *ledger.Record) error { return r.Move(to, note) })
+	for _, earlier := range open {
+		if earlier.Action != request.Action || earlier.Outcome != request.Outcome {
+			continue
+		}
+		if request.Rationale == "" || request.Rationale == earlier.Rationale {
+			w.notice = "This request was already open, so no second one was made."
+			return earlier, nil
+		}
+		if _, err := w.move(earlier.ID, ledger.Expired, "asked again, with another rationale"); err != nil {
+			return nil, err
+		}
+	}
+	return w.create(request)
 }
 
-// Expire closes those of the requests that are still open, in a transaction
-// that has changed their records.
-func (s Service) Expire(tx *store.Tx, requests []string) error {
-	return (&write{Tx: tx, actor: s.Actor, now: ledger.Now()}).expire(requests)
+// Requests lists the requests about a record that are in one of the states.
+func (w *Write) Requests(target *ledger.Record, states ...ledger.State) (requests []*ledger.Record, err error) {
+	rows, err := w.linking(target, math.MaxInt32, store.ClassesOf(ledger.Authorization, states...)...)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range slices.Backward(rows) {
+		request, err := w.Get(row.Summary.ID)
+		if err != nil {
+			return nil, err
+		}
+		requests = append(requests, request)
+	}
+	return requests, nil
 }
 
-func (w *write) expire(requests []string) error {
+// OpenRequests lists the ids of the requests about a record that await an answer.
+func (w *Write) OpenRequests(target *ledger.Record) (ids []string, err error) {
+	requests, err := w.Requests(target, ledger.Requested)
+	for _, request := range requests {
+		ids = append(ids, request.ID)
+	}
+	return ids, err
+}
+
+// Expire closes those of the requests that are still open, because their records changed.
+func (w *Write) Expire(requests ...string) error {
 	for _, id := range requests {
-		_, err := w.edit(ledger.Authorization, id, "transition", func(r *ledger.Record) error {
+		_, err := w.edit(id, "transition", func(r *ledger.Record) error {
 			if r.State != ledger.Requested {
 				return nil
 			}
@@ -112,4 +111,44 @@ func (w *write) expire(requests []string) error {
 		}
 	}
 	return nil
+}
+
+// Grant performs a requested action, in the transaction that closes the request.
+// Of two that race, the second finds it closed.
+func (s Service) Grant(ctx context.Context, name, note string) (Written, error) {
+	at, err := s.atRecord(ctx, name, ledger.Authorization)
+	if err != nil {
+		return Written{}, err
+	}
+	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
+		request, err := w.edit(at.id, "grant", func(r *ledger.Record) error { return w.answer(r, ledger.Granted, note) })
+		if err != nil {
+			return nil, err
+		}
+		return request, w.perform(request)
+	})
+}
+
+func (w *Write) perform(request *ledger.Record) error {
+	_, to, err := request.Action.Effect()
+	switch {
+	case err != nil:
+	case request.Action == ledger.Resolve:
+		_, err = w.edit(request.TargetID, "resolve", func(r *ledger.Record) error { return w.resolve(r, request.Outcome, request.Rationale) })
+	default:
+		_, err = w.move(request.TargetID, to, request.Rationale)
+	}
+	return err
+}
+
+// Deny closes a request, and leaves its record as it is.
+func (s Service) Deny(ctx context.Context, name, note string) (Written, error) {
+	return s.change(ctx, ledger.Authorization, name, "deny", func(w *Write, r *ledger.Record) error { return w.answer(r, ledger.Denied, note) })
+}
+
+func (w *Write) answer(request *ledger.Record, to ledger.State, note string) error {
+	if w.byAgent() {
+		return fault.New(ledger.NeedsPerson, "only the command line can grant or deny a request")
+	}
+	return request.Move(to, note)
 }

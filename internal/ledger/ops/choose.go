@@ -15,7 +15,7 @@ import (
 
 // Choose returns the project with this id, else the service's own, else the one
 // that holds the working directory. It also returns the ids of all the others.
-func (s Service) Choose(tx *store.Tx, id string) (chosen store.Project, others []string, err error) {
+func (s Service) Choose(tx store.Tx, id string) (chosen store.Project, others []string, err error) {
 	projects, err := tx.Projects()
 	if err != nil {
 		return chosen, nil, err

@@ -1,153 +1,170 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/search"
 	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
+	"assync/internal/shared/termtext"
 )
 
-// Query selects a page of one kind of record.
-type Query struct {
-	ProjectID string
-	Kind      ledger.Kind
-	// State is one of the kind's states, "open", or empty for all.
-	State  string
-	Text   string
-	Cursor string
-	Limit  int
-	// MaxBytes, if set, ends the page before its items' JSON grows past it.
-	MaxBytes int
-}
-
-// Page is part of a list: open records first, and the newest first within a state.
+// Page is part of a list. Open records come first, and the newest first within a
+// state. Ready missions are by priority, and the matches of a search by relevance.
 type Page struct {
 	ProjectID string `json:"project_id"`
-	// Total counts every match, on this page or not.
-	Total      int              `json:"total"`
+	// Total counts every match, on this page or not. A ranking by About has none.
+	Total      *int             `json:"total,omitempty"`
 	Items      []ledger.Summary `json:"items"`
 	NextCursor string           `json:"next_cursor,omitempty"`
 }
 
-// List returns one page. Without text, its cost does not grow with the ledger.
+// List returns one page.
 func (s Service) List(ctx context.Context, q Query) (page Page, err error) {
-	states, err := q.states()
-	if err != nil {
-		return page, err
-	}
-	from, err := parseCursor(q.Cursor, states)
-	if err != nil {
-		return page, err
-	}
 	if q.Limit < 1 {
 		return page, fault.New(ledger.Invalid, "the limit must be at least 1")
 	}
-	var rows []store.Listed
-	err = s.Store.View(ctx, func(tx *store.Tx) error {
+	q.Limit = min(q.Limit, math.MaxInt32-1)
+	err = s.Store.View(ctx, func(tx store.Tx) error {
 		project, _, err := s.Choose(tx, q.ProjectID)
 		if err != nil {
 			return err
 		}
-		page.ProjectID, q.ProjectID = project.ID, project.ID
-		rows, page.Total, err = q.read(tx, states, from)
+		filter, err := s.filter(tx, project.ID, q)
+		if err != nil {
+			return err
+		}
+		if strings.TrimSpace(q.Text+q.About) == "" {
+			page, err = q.browse(tx, filter)
+		} else {
+			page, err = q.search(tx, filter)
+		}
+		page.ProjectID = project.ID
 		return err
 	})
-	shown := q.fitting(rows)
-	page.Items = make([]ledger.Summary, shown)
-	for i := range shown {
-		page.Items[i] = rows[i].Summary
-	}
-	if shown < len(rows) {
-		page.NextCursor = cursor{rows[shown-1].State, rows[shown-1].Position}.String()
-	}
 	return page, err
 }
 
-func (q Query) states() ([]ledger.State, error) {
-	switch strings.ToLower(strings.TrimSpace(q.State)) {
-	case "", "all":
-		return q.Kind.States(), nil
-	case "open":
-		return slices.DeleteFunc(q.Kind.States(), func(state ledger.State) bool { return !state.Open() }), nil
+func (q Query) browse(tx store.Tx, filter store.Filter) (Page, error) {
+	var after store.Position
+	if err := readCursor(q.Cursor, &after); err != nil || q.Cursor != "" && !slices.Contains(filter.Classes, after.Class) {
+		return Page{}, errCursor()
 	}
-	state, err := q.Kind.ParseState(q.State)
-	return []ledger.State{state}, err
-}
-
-// read returns one row more than the limit, if there is one, and the total.
-func (q Query) read(tx *store.Tx, states []ledger.State, from cursor) (rows []store.Listed, total int, err error) {
-	counts, err := tx.Counts(q.ProjectID)
+	results, err := tx.List(store.Query{Filter: filter, After: after, Limit: q.Limit + 1, Count: true})
 	if err != nil {
-		return nil, 0, err
+		return Page{}, err
 	}
-	for i, state := range states {
-		filter := store.Filter{ProjectID: q.ProjectID, Kind: q.Kind, State: state, Text: strings.ToLower(strings.TrimSpace(q.Text))}
-		count := counts[q.Kind][state]
-		if count > 0 && filter.Text != "" {
-			if count, err = tx.Count(filter); err != nil {
-				return nil, 0, err
-			}
-		}
-		total += count
-		if count == 0 || len(rows) > q.Limit || i < slices.Index(states, from.state) {
-			continue
-		}
-		var after store.Position
-		if state == from.state {
-			after = from.Position
-		}
-		more, err := tx.List(filter, after, min(count, q.Limit-len(rows))+1)
-		if err != nil {
-			return nil, 0, err
-		}
-		rows = append(rows, more...)
+	rows := results[0].Rows
+	page := Page{Total: &results[0].Total, Items: q.fitting(summaries(rows, filter.Clock()))}
+	if shown := len(page.Items); shown < len(rows) {
+		page.NextCursor = writeCursor(rows[shown-1].Position(filter.Order))
 	}
-	return rows, total, nil
+	return page, nil
 }
 
-// fitting is the number of rows that go on the page.
-func (q Query) fitting(rows []store.Listed) int {
-	count, size := min(len(rows), q.Limit), 0
-	for i := 0; q.MaxBytes > 0 && i < count; i++ {
-		if size += jsonSize(rows[i].Summary) + 1; size > q.MaxBytes && i > 0 {
-			return i
+func (q Query) search(tx store.Tx, filter store.Filter) (Page, error) {
+	var offset uint32
+	if err := readCursor(q.Cursor, &offset); err != nil {
+		return Page{}, errCursor()
+	}
+	words, err := q.words(tx, filter)
+	if err != nil || len(words.Words) == 0 {
+		return Page{Items: []ledger.Summary{}}, err
+	}
+	result, err := tx.Search(store.SearchQuery{Filter: filter, Query: words, Offset: int(offset), Limit: q.Limit + 1})
+	if err != nil {
+		return Page{}, err
+	}
+	items := summaries(result.Rows, filter.Clock())
+	for i, row := range result.Rows {
+		items[i].Snippet = snippet(words, row.Record)
+	}
+	page := Page{Items: q.fitting(items)}
+	next := int(offset) + len(page.Items)
+	if len(page.Items) < len(items) || next < result.Total {
+		page.NextCursor = writeCursor(next)
+	}
+	if !words.Any {
+		page.Total = &result.Total
+	}
+	return page, nil
+}
+
+// snippet is the passage that matched, apart from the title that stands beside it.
+func snippet(words search.Query, r *ledger.Record) string {
+	return termtext.Line(words.Snippet(store.Passages(r)...))
+}
+
+func (q Query) words(tx store.Tx, filter store.Filter) (search.Query, error) {
+	if strings.TrimSpace(q.Text) == "" {
+		return search.About(withoutKinds(q.About)).Refine(func(terms []string) ([]int, error) {
+			return tx.Frequencies(filter.ProjectID, q.Kind, terms)
+		})
+	}
+	words := search.Text(withoutKinds(q.Text))
+	switch {
+	case strings.TrimSpace(q.About) != "":
+		return words, fault.New(ledger.Invalid, "text and about are two ways to search; give one of them")
+	case len(words.Words) == 0:
+		return words, fault.New(ledger.Invalid, "%q holds no letters or digits to search for", ledger.Brief(q.Text))
+	case len(words.Words) > search.MaxWords:
+		return words, fault.New(ledger.Invalid, "a search takes at most %d words", search.MaxWords).WithHint("For a long text, use about.")
+	}
+	return words, nil
+}
+
+// withoutKinds drops the prefix of each id, as the index does.
+func withoutKinds(text string) string {
+	for _, kind := range ledger.Kinds() {
+		text = strings.ReplaceAll(strings.ToLower(text), string(kind)+"_", " ")
+	}
+	return text
+}
+
+// summaries gives each row the date that a facet holds.
+func summaries(rows []store.Row, clock store.Facet) []ledger.Summary {
+	items := make([]ledger.Summary, len(rows))
+	for i, row := range rows {
+		items[i] = row.Summary
+		items[i].Date = day(row.Facets.Time(clock))
+	}
+	return items
+}
+
+// fitting returns the items that go on the page.
+func (q Query) fitting(items []ledger.Summary) []ledger.Summary {
+	items, size := items[:min(len(items), q.Limit)], 0
+	for i := 0; q.MaxBytes > 0 && i < len(items); i++ {
+		data, _ := json.Marshal(items[i]) // Strings and numbers always encode.
+		if size += len(data) + 1; size > q.MaxBytes && i > 0 {
+			return items[:i]
 		}
 	}
-	return count
+	return items
 }
 
-func jsonSize(summary ledger.Summary) int {
-	data, _ := json.Marshal(summary) // Strings always encode.
-	return len(data)
+// writeCursor wraps the position of a page's last row, or the number of matches before the next page.
+func writeCursor(place any) string {
+	data, _ := json.Marshal(place) // Strings and numbers always encode.
+	return base64.RawURLEncoding.EncodeToString(data)
 }
 
-// cursor is the last row of the page before.
-type cursor struct {
-	state ledger.State
-	store.Position
-}
-
-func (c cursor) String() string {
-	return base64.RawURLEncoding.EncodeToString(fmt.Append(nil, c.state, " ", c.UpdatedAt, " ", c.ID))
-}
-
-func parseCursor(text string, states []ledger.State) (c cursor, err error) {
+func readCursor(text string, place any) error {
 	if text == "" {
-		return c, nil
+		return nil
 	}
 	data, err := base64.RawURLEncoding.DecodeString(text)
-	if err == nil {
-		_, err = fmt.Sscan(string(data), &c.state, &c.UpdatedAt, &c.ID)
-	}
-	if err != nil || !slices.Contains(states, c.state) {
-		return c, fault.New(ledger.Invalid, "the cursor is not from this list").
-			WithHint("Pass the next_cursor of the page before, with the same filters, or no cursor.")
-	}
-	return c, nil
+	return cmp.Or(err, json.Unmarshal(data, place))
+}
+
+func errCursor() error {
+	return fault.New(ledger.Invalid, "the cursor is not from this list").
+		WithHint("Pass the next_cursor of the page before, with the same filters, or no cursor.")
 }

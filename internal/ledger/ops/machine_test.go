@@ -167,8 +167,8 @@ func (m *machine) check(t *rapid.T) {
 
 func TestTransitionsFollowTheRules(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		ledgerStore := store.InMemory(false, func(ctx context.Context, empty *store.Store) error {
-			return empty.Update(ctx, func(tx *store.Tx) error { return tx.PutProject(ledger.Project{ID: "project_a", Name: "a"}) })
+		ledgerStore := store.InMemory(false, func(ctx context.Context, empty store.Store) error {
+			return empty.Update(ctx, func(tx store.Tx) error { return tx.PutProject(ledger.Project{ID: "project_a", Name: "a"}) })
 		})
 		defer ledgerStore.Close()
 		m := &machine{

@@ -37,7 +37,7 @@ func (s Service) Register(ctx context.Context, in Registration) (ledger.Project,
 	if err := s.Store.Create(ctx); err != nil {
 		return project, err
 	}
-	err = s.Store.Update(ctx, func(tx *store.Tx) error {
+	err = s.Store.Update(ctx, func(tx store.Tx) error {
 		before, err := registered(tx, project, named)
 		if err != nil {
 			return err
@@ -50,14 +50,15 @@ func (s Service) Register(ctx context.Context, in Registration) (ledger.Project,
 		if err := tx.PutProject(project); err != nil {
 			return err
 		}
-		return tx.Log(s.Actor.NewEvent(ledger.Now(), "register", project.ID, project.ID, project.Diff(before)))
+		_, err = tx.Log(s.Actor.NewEvent(ledger.Now(), "register", project.ID, project.ID, project.Diff(before)))
+		return err
 	})
 	return project, err
 }
 
 // registered finds the project that a registration updates, if any. A folder
 // has one project, and only an id that the caller named can move to another.
-func registered(tx *store.Tx, wanted ledger.Project, named bool) (found ledger.Project, err error) {
+func registered(tx store.Tx, wanted ledger.Project, named bool) (found ledger.Project, err error) {
 	projects, err := tx.Projects()
 	for _, project := range projects {
 		switch {
@@ -98,7 +99,7 @@ type ProjectList struct {
 // Projects lists the projects by id.
 func (s Service) Projects(ctx context.Context) (ProjectList, error) {
 	list := ProjectList{Projects: []ledger.Project{}}
-	err := s.Store.View(ctx, func(tx *store.Tx) error {
+	err := s.Store.View(ctx, func(tx store.Tx) error {
 		projects, err := tx.Projects()
 		for _, project := range projects {
 			list.Projects = append(list.Projects, project.Project)
@@ -113,7 +114,7 @@ func (s Service) RemoveProject(ctx context.Context, id string) (removed ledger.P
 	if strings.TrimSpace(id) == "" {
 		return removed, fault.New(ledger.Invalid, "the id of the project to remove is empty")
 	}
-	err = s.Store.Update(ctx, func(tx *store.Tx) error {
+	err = s.Store.Update(ctx, func(tx store.Tx) error {
 		project, _, err := s.Choose(tx, id)
 		if err != nil {
 			return err
@@ -122,14 +123,15 @@ func (s Service) RemoveProject(ctx context.Context, id string) (removed ledger.P
 		if err != nil {
 			return err
 		}
-		if total := counts.Total(); total > 0 {
+		if total := counts[0].Total(); total > 0 {
 			return fault.New(ledger.Conflict, "%s is not empty (records: %d), and only an empty project can be removed", project.ID, total)
 		}
 		removed = project.Project
 		if err := tx.RemoveProject(project.ID); err != nil {
 			return err
 		}
-		return tx.Log(s.Actor.NewEvent(ledger.Now(), "remove", project.ID, project.ID, ledger.Project{}.Diff(removed)))
+		_, err = tx.Log(s.Actor.NewEvent(ledger.Now(), "remove", project.ID, project.ID, ledger.Project{}.Diff(removed)))
+		return err
 	})
 	return removed, err
 }

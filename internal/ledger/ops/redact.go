@@ -22,8 +22,12 @@ type Redaction struct {
 // grant made of those. Then it rebuilds the file, so that no free page keeps them.
 func (s Service) Redact(ctx context.Context, id, field string) (Redaction, error) {
 	report := Redaction{ID: id, Field: field, StillIn: []string{}}
-	_, err := s.update(ctx, func(w *write) (*ledger.Record, error) {
-		record, err := w.Get(ledger.KindOf(id), id)
+	at, err := s.atRecord(ctx, id, ledger.Kinds()...)
+	if err != nil {
+		return report, err
+	}
+	_, err = s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
+		record, err := w.Get(at.id)
 		if err != nil {
 			return nil, err
 		}
@@ -51,7 +55,7 @@ func (s Service) Redact(ctx context.Context, id, field string) (Redaction, error
 
 // blank redacts the values of one field that match, in a record and in its
 // history, and returns them. If there were any, it logs an event with no values.
-func (w *write) blank(r *ledger.Record, field string, matches func(ledger.Value) bool) (removed []ledger.Value, err error) {
+func (w *Write) blank(r *ledger.Record, field string, matches func(ledger.Value) bool) (removed []ledger.Value, err error) {
 	remove := func(value *ledger.Value) bool {
 		text := *value
 		if !matches(text) || !value.Redact() {
@@ -65,8 +69,10 @@ func (w *write) blank(r *ledger.Record, field string, matches func(ledger.Value)
 		return nil, err
 	}
 	if remove(&current) {
+		before := r.Clone()
 		r.SetText(field, current)
-		if err := w.put(r); err != nil {
+		r.UpdatedAt = w.Now
+		if err := w.Carry(&before, r); err != nil {
 			return nil, err
 		}
 	}
@@ -88,22 +94,22 @@ func (w *write) blank(r *ledger.Record, field string, matches func(ledger.Value)
 	if len(removed) == 0 {
 		return nil, nil
 	}
-	change := ledger.Change{Field: field, Revision: r.Revisions[len(r.Revisions)-1]}
-	return removed, w.Log(w.actor.NewEvent(w.now, ledger.Redaction, r.ProjectID, r.ID, []ledger.Change{change}))
+	_, err = w.Log(w.Actor.NewEvent(w.Now, ledger.Redaction, r.ProjectID, r.ID, []ledger.Change{{Field: field}}))
+	return removed, err
 }
 
 // blankCopies follows a grant, which copies a request's words to its target.
-func (w *write) blankCopies(r *ledger.Record, secrets []ledger.Value) error {
-	linked, err := w.Authorizations(r.ID, false)
+func (w *Write) blankCopies(r *ledger.Record, secrets []ledger.Value) error {
+	linked, err := w.Requests(r, ledger.Granted, ledger.Denied, ledger.Expired)
 	if err != nil {
 		return err
 	}
 	if r.TargetID != "" {
-		target, err := w.Get(ledger.KindOf(r.TargetID), r.TargetID)
+		target, err := w.Get(r.TargetID)
 		if err != nil {
 			return err
 		}
-		linked = append(linked, *target)
+		linked = append(linked, target)
 	}
 	isCopy := func(value ledger.Value) bool {
 		return slices.ContainsFunc(secrets, func(secret ledger.Value) bool { return slices.Equal(secret, value) })
@@ -113,7 +119,7 @@ func (w *write) blankCopies(r *ledger.Record, secrets []ledger.Value) error {
 			if !other.Kind.Has(field) {
 				continue
 			}
-			if _, err := w.blank(&other, field, isCopy); err != nil {
+			if _, err := w.blank(other, field, isCopy); err != nil {
 				return err
 			}
 		}
@@ -121,7 +127,7 @@ func (w *write) blankCopies(r *ledger.Record, secrets []ledger.Value) error {
 	return nil
 }
 
-func holders(tx *store.Tx, secrets []ledger.Value) ([]string, error) {
+func holders(tx store.Tx, secrets []ledger.Value) ([]string, error) {
 	// Shorter text is no secret, and would match all over the ledger.
 	const shortestSecret = 8
 	ids := []string{}

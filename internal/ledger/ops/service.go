@@ -3,8 +3,9 @@
 package ops
 
 import (
+	"cmp"
 	"context"
-	"time"
+	"strings"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
@@ -13,8 +14,11 @@ import (
 
 // Service runs operations for one caller.
 type Service struct {
-	Store *store.Store
+	Store store.Store
 	Actor ledger.Actor
+	// User is the person at this machine, whom "me" stands for. Over MCP the
+	// actor is their agent. If it is empty, the actor stands in.
+	User string
 	// ProjectID is the project of operations that name none. If it is empty
 	// too, they use the one that holds Dir.
 	ProjectID string
@@ -25,91 +29,88 @@ type Service struct {
 	Git *gitstate.Shared
 }
 
-// write is one transaction of changes to records, all made at the same time by
-// the same actor.
-type write struct {
-	*store.Tx
-	actor ledger.Actor
-	now   time.Time
+func (s Service) user() string { return cmp.Or(s.User, s.Actor.Name) }
+
+// person returns a name as given, or the user's for "me".
+func (s Service) person(name string) string {
+	if ledger.NameKey(name) == "me" {
+		return s.user()
+	}
+	return strings.TrimSpace(name)
 }
 
-func (w *write) byAgent() bool { return w.actor.Via != ledger.CLI }
+// Written is a record after an operation.
+type Written struct {
+	ledger.Record
+	// Notice tells of anything that the caller might not expect.
+	Notice string `json:"notice,omitempty"`
+}
 
-// update runs fn, which returns the record that it changed. It also notes the
-// repository's HEAD, from which status later counts commits.
-func (s Service) update(ctx context.Context, fn func(*write) (*ledger.Record, error)) (*ledger.Record, error) {
-	var record *ledger.Record
-	err := s.Store.Update(ctx, func(tx *store.Tx) (err error) {
-		w := &write{Tx: tx, actor: s.Actor, now: ledger.Now()}
-		if record, err = fn(w); err != nil || record.UpdatedAt.Before(w.now) {
-			return err
+// site is where an operation happens. It is read before the write begins, so
+// that no lock is held while git runs.
+type site struct {
+	project ledger.Project
+	// id is that of the record that the caller named, if any.
+	id   string
+	head string
+}
+
+// atProject finds the project that a new record goes to.
+func (s Service) atProject(ctx context.Context, projectID string) (site, error) {
+	return s.locate(ctx, func(tx store.Tx) (site, error) {
+		project, _, err := s.Choose(tx, projectID)
+		return site{project: project.Project}, err
+	})
+}
+
+// atRecord finds the record that a caller names, among those of some kinds.
+func (s Service) atRecord(ctx context.Context, name string, kinds ...ledger.Kind) (site, error) {
+	return s.locate(ctx, func(tx store.Tx) (site, error) {
+		record, project, err := s.find(tx, name, kinds...)
+		if err != nil {
+			return site{}, err
 		}
-		project, err := tx.Project(record.ProjectID)
+		return site{project: project, id: record.ID}, nil
+	})
+}
+
+func (s Service) locate(ctx context.Context, find func(store.Tx) (site, error)) (at site, err error) {
+	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
+		at, err = find(tx)
+		return err
+	})
+	if err == nil {
+		repo, _ := s.checkout(at.project)
+		at.head = repo.Head(ctx)
+	}
+	return at, err
+}
+
+// commit runs fn, which returns the record that it changed. It also notes the
+// repository's HEAD, from which status later counts commits.
+func (s Service) commit(ctx context.Context, at site, fn func(*Write) (*ledger.Record, error)) (written Written, err error) {
+	err = s.Write(ctx, func(w *Write) error {
+		record, err := fn(w)
 		if err != nil {
 			return err
 		}
-		repo, _ := s.checkout(*project)
-		return tx.MarkHead(project.ID, repo.Head(ctx))
-	})
-	return record, err
-}
-
-// create adds a record, in its first state and with a fresh id.
-func (w *write) create(r *ledger.Record) error {
-	for {
-		r.ID = ledger.NewID(r.Kind, 4)
-		if taken, err := w.Find(r.ID); err != nil {
-			return err
-		} else if taken == nil {
-			break
+		written = Written{Record: *record, Notice: w.notice}
+		written.Revisions = nil
+		if record.UpdatedAt.Before(w.Now) {
+			return nil
 		}
-	}
-	r.State, r.CreatedAt = r.Kind.Initial(), w.now
-	return w.save(&ledger.Record{}, r, "create")
+		return w.MarkHead(at.project.ID, at.head)
+	})
+	return written, err
 }
 
-// edit applies fn to a record and saves the result. Open requests about the
-// record expire, since a person would no longer be granting what was asked.
-func (w *write) edit(kind ledger.Kind, id, action string, fn func(*ledger.Record) error) (*ledger.Record, error) {
-	before, err := w.Get(kind, id)
+// change applies fn to the record that a caller names, and saves the result.
+func (s Service) change(ctx context.Context, kind ledger.Kind, name, action string, fn func(*Write, *ledger.Record) error) (Written, error) {
+	at, err := s.atRecord(ctx, name, kind)
 	if err != nil {
-		return nil, err
+		return Written{}, err
 	}
-	after := before.Clone()
-	if err := fn(&after); err != nil {
-		return nil, err
-	}
-	if err := w.save(before, &after, action); err != nil || after.UpdatedAt.Equal(before.UpdatedAt) {
-		return &after, err
-	}
-	requests, err := w.OpenRequests(id)
-	if err != nil {
-		return nil, err
-	}
-	return &after, w.expire(requests)
-}
-
-func (w *write) move(kind ledger.Kind, id string, to ledger.State, note string) (*ledger.Record, error) {
-	return w.edit(kind, id, "transition", func(r *ledger.Record) error { return r.Move(to, note) })
-}
-
-// save stores a record together with its audit event, unless nothing changed.
-func (w *write) save(before, after *ledger.Record, action string) error {
-	after.Tidy()
-	if err := after.Validate(); err != nil {
-		return err
-	}
-	changes := ledger.Diff(before, after)
-	if len(changes) == 0 {
-		return nil
-	}
-	if err := w.put(after); err != nil {
-		return err
-	}
-	return w.Log(w.actor.NewEvent(w.now, action, after.ProjectID, after.ID, changes))
-}
-
-func (w *write) put(r *ledger.Record) error {
-	r.Touch(w.now)
-	return w.Put(r)
+	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
+		return w.edit(at.id, action, func(r *ledger.Record) error { return fn(w, r) })
+	})
 }

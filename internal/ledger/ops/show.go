@@ -7,89 +7,173 @@ import (
 	"time"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
-	"assync/internal/shared/fault"
 )
 
 const (
-	relatedShown = 15
+	linkingShown = 20
 	historyShown = 10
+	commitsShown = 10
 )
 
 // Detail is a whole record, with what surrounds it.
 type Detail struct {
 	ledger.Record
+	// Ready is set for a planned mission, and says whether it can start.
+	Ready *bool `json:"ready,omitempty"`
+	// WaitsFor holds the ids of an open mission's dependencies that are not closed.
+	WaitsFor []string  `json:"waits_for,omitempty"`
+	Children *Progress `json:"children,omitempty"`
 	// CommitsSinceBase is how far a handoff's branch has moved, if git knows both.
 	CommitsSinceBase *int `json:"commits_since_base,omitempty"`
-	// Related holds the handoffs, decisions and authorizations that belong to the record.
-	Related     []ledger.Summary `json:"related,omitempty"`
-	MoreRelated bool             `json:"more_related,omitempty"`
-	History     []Step           `json:"history"`
+	// Related holds the records that this one names, then the first of those that name it.
+	Related     []Related `json:"related,omitempty"`
+	MoreRelated bool      `json:"more_related,omitempty"`
+	// Commits holds the newest commits whose messages name the record.
+	Commits     []Commit `json:"commits,omitempty"`
+	MoreCommits int      `json:"more_commits,omitempty"`
+	// CommitsSearched is set if the history was too long to search whole.
+	CommitsSearched int    `json:"commits_searched,omitempty"`
+	History         []Step `json:"history"`
 	// Next holds the commands that a person could run now.
 	Next []string `json:"next"`
 }
 
-// Step is an audit event in brief.
-type Step struct {
-	At     time.Time      `json:"at"`
-	Actor  string         `json:"actor"`
-	Via    ledger.Channel `json:"via"`
-	Action string         `json:"action"`
-	Change string         `json:"change,omitempty"`
+// Progress counts a mission's children.
+type Progress struct {
+	Total     int `json:"total"`
+	Completed int `json:"completed"`
+	Cancelled int `json:"cancelled"`
 }
 
-// StepOf shortens an event.
-func StepOf(e ledger.Event) Step {
-	return Step{e.At, ledger.Brief(e.Actor), e.Via, ledger.Brief(e.Action), e.Describe()}
+// Related is a record, and what it is to the one shown.
+type Related struct {
+	ledger.Summary
+	Relation string `json:"relation"`
 }
 
-// Show returns the record with exactly this id.
-func (s Service) Show(ctx context.Context, kind ledger.Kind, id string) (detail Detail, err error) {
-	var project *ledger.Project
-	err = s.Store.View(ctx, func(tx *store.Tx) error {
-		record, err := tx.Get(kind, id)
+// Commit is a commit whose message names a record.
+type Commit struct {
+	Hash    string `json:"hash"`
+	Date    string `json:"date"`
+	Subject string `json:"subject"`
+}
+
+// Show returns the record that a name stands for; see [Service.Expand].
+func (s Service) Show(ctx context.Context, kind ledger.Kind, name string) (detail Detail, err error) {
+	var project ledger.Project
+	err = s.Store.View(ctx, func(tx store.Tx) error {
+		record, home, err := s.find(tx, name, kind)
 		if err != nil {
 			return err
 		}
-		detail.Record = *record
-		if detail.Related, err = tx.Children(id, relatedShown+1); err != nil {
-			return err
-		}
-		if project, err = tx.Project(record.ProjectID); err != nil {
-			return err
-		}
-		events, err := tx.History(id, historyShown)
-		detail.History = make([]Step, len(events))
-		for i, event := range events {
-			detail.History[i] = StepOf(event)
-		}
+		around, err := tx.Surroundings(record, linkingShown+1, historyShown)
+		detail, project = newDetail(record, around), home
 		return err
 	})
 	if err != nil {
 		return detail, err
 	}
-	detail.Revisions = nil
-	if detail.MoreRelated = len(detail.Related) > relatedShown; detail.MoreRelated {
-		detail.Related = detail.Related[:relatedShown]
-	}
-	detail.Next = NextCommands(&detail.Record, detail.Related)
-	if detail.BaseCommit != "" && detail.Branch != "" {
-		repo, _ := s.checkout(*project)
-		if commits, err := repo.CommitsOn(ctx, detail.Branch, detail.BaseCommit); err == nil {
-			detail.CommitsSinceBase = &commits
-		}
+	// Without a repository the ledger's own facts still hold.
+	if repo, err := s.checkout(project); err == nil {
+		detail.readGit(ctx, repo)
 	}
 	return detail, nil
 }
 
+func newDetail(r *ledger.Record, around store.Surroundings) Detail {
+	d := Detail{Record: *r, MoreRelated: len(around.Linking) > linkingShown, History: []Step{}}
+	d.Revisions = nil
+	if r.State.Open() {
+		d.WaitsFor = unfinished(r, around.Linked)
+	}
+	if r.State == ledger.Planned {
+		d.Ready = new(len(d.WaitsFor) == 0)
+	}
+	children := around.Children.Of(ledger.Mission)
+	progress := Progress{Completed: children[ledger.Completed], Cancelled: children[ledger.Cancelled]}
+	for _, count := range children {
+		progress.Total += count
+	}
+	if progress.Total > 0 {
+		d.Children = &progress
+	}
+	links := r.Links()
+	slices.SortFunc(around.Linked, func(a, b store.Row) int { return slices.Index(links, a.Summary.ID) - slices.Index(links, b.Summary.ID) })
+	for _, row := range around.Linked {
+		d.Related = append(d.Related, Related{row.Summary, namedAs(r, row.Summary.ID)})
+	}
+	for _, row := range around.Linking[:min(len(around.Linking), linkingShown)] {
+		d.Related = append(d.Related, Related{row.Summary, namesAs(row, r)})
+	}
+	for _, event := range around.History {
+		d.History = append(d.History, StepOf(event))
+	}
+	d.Next = NextCommands(r, d.Related)
+	return d
+}
+
+// namedAs says what a record that r names is to r.
+func namedAs(r *ledger.Record, id string) string {
+	switch id {
+	case r.ParentID:
+		return "parent"
+	case r.SupersededBy:
+		return "successor"
+	case r.OwnerID():
+		return string(ledger.KindOf(id))
+	default:
+		return "dependency"
+	}
+}
+
+// namesAs says what a record that names r is to r.
+func namesAs(row store.Row, r *ledger.Record) string {
+	switch kind := ledger.KindOf(row.Summary.ID); {
+	case kind != r.Kind:
+		return string(kind)
+	case kind == ledger.Decision:
+		return "predecessor"
+	case row.Facets.Has(store.Parent(r.ID)):
+		return "child"
+	default:
+		return "dependent"
+	}
+}
+
+func (d *Detail) readGit(ctx context.Context, repo gitstate.Repo) {
+	if d.BaseCommit != "" && d.Branch != "" {
+		if commits, err := repo.CommitsOn(ctx, d.Branch, d.BaseCommit); err == nil {
+			d.CommitsSinceBase = &commits
+		}
+	}
+	// No commit names an id before it exists, give or take a wrong clock. A ref may be older.
+	names, since := []string{d.ID}, d.CreatedAt.AddDate(0, 0, -1)
+	if ref := ledger.RefKey(d.Ref); ref != "" {
+		// Commits name the issue gh#12 as #12.
+		names, since = append(names, ref, strings.Replace(ref, "gh#", "#", 1)), time.Time{}
+	}
+	commits, partial, _ := repo.Mentions(ctx, since, names...)
+	for _, commit := range commits[:min(len(commits), commitsShown)] {
+		d.Commits = append(d.Commits, Commit{commit.Hash[:12], day(commit.At), ledger.Brief(commit.Subject)})
+	}
+	if d.MoreCommits = len(commits) - len(d.Commits); partial {
+		d.CommitsSearched = gitstate.SearchedCommits
+	}
+}
+
 // NextCommands lists what a person could run to move a record on, or to answer
 // the requests among its related records.
-func NextCommands(r *ledger.Record, related []ledger.Summary) []string {
+func NextCommands(r *ledger.Record, related []Related) []string {
 	commands := []string{}
 	for _, other := range related {
 		if other.State == ledger.Requested {
 			commands = append(commands, NextCommands(&ledger.Record{Kind: ledger.Authorization, ID: other.ID, State: other.State}, nil)...)
 		}
+	}
+	if r.Kind == ledger.Mission && !r.State.Open() {
+		return append(commands, "assync mission reopen "+r.ID)
 	}
 	for _, to := range r.Kind.Next(r.State) {
 		command := map[ledger.State]string{
@@ -105,70 +189,4 @@ func NextCommands(r *ledger.Record, related []ledger.Summary) []string {
 		}
 	}
 	return commands
-}
-
-// Expand turns what a person typed into a whole id: any unique start of one,
-// with or without its prefix, in any letter case.
-func (s Service) Expand(ctx context.Context, typed string, kinds ...ledger.Kind) (id string, err error) {
-	typed = strings.ToLower(strings.TrimSpace(typed))
-	var matches []string
-	err = s.Store.View(ctx, func(tx *store.Tx) error {
-		for _, kind := range kinds {
-			suffix := strings.TrimPrefix(typed, string(kind)+"_")
-			if suffix == "" {
-				continue
-			}
-			ids, err := tx.IDsWithPrefix(string(kind) + "_" + suffix)
-			if err != nil {
-				return err
-			}
-			if slices.Contains(ids, string(kind)+"_"+suffix) {
-				ids = ids[:1]
-			}
-			matches = append(matches, ids...)
-		}
-		return nil
-	})
-	switch {
-	case err != nil:
-		return "", err
-	case len(matches) == 1:
-		return matches[0], nil
-	case len(matches) > 1:
-		return "", fault.New(ledger.Invalid, "%q starts several ids, among them %s", typed, ledger.Join(matches)).WithHint("Type more of the id.")
-	case len(kinds) == 1:
-		return "", fault.New(ledger.NotFound, "no %s has the id %q", kinds[0], ledger.Brief(typed)).WithHint("See `assync %s list`.", kinds[0])
-	default:
-		return "", fault.New(ledger.NotFound, "no record has the id %q", ledger.Brief(typed))
-	}
-}
-
-// AuditLog is the newest part of the audit log, newest first.
-type AuditLog struct {
-	Events []ledger.Event `json:"events"`
-	More   bool           `json:"more,omitempty"`
-}
-
-// Audit lists the events of one record or, if recordID is empty, of a project.
-func (s Service) Audit(ctx context.Context, projectID, recordID string, limit int) (log AuditLog, err error) {
-	if limit < 1 {
-		return log, fault.New(ledger.Invalid, "the limit must be at least 1")
-	}
-	err = s.Store.View(ctx, func(tx *store.Tx) error {
-		if recordID != "" {
-			if log.Events, err = tx.History(recordID, limit+1); err == nil && len(log.Events) == 0 {
-				return fault.New(ledger.NotFound, "no event is about %s", ledger.Brief(recordID))
-			}
-			return err
-		}
-		project, _, err := s.Choose(tx, projectID)
-		if err == nil {
-			log.Events, err = tx.Audit(project.ID, limit+1)
-		}
-		return err
-	})
-	if log.More = len(log.Events) > limit; log.More {
-		log.Events = log.Events[:limit]
-	}
-	return log, err
 }

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -10,16 +11,19 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
 )
 
-// waitingPerClass bounds the size of a status. The counts hold the totals.
-const waitingPerClass = 5
+// statusItems bounds each list in a status. The counts hold the totals.
+const statusItems = 5
 
 // Status is where a project stands.
 type Status struct {
 	ProjectID string `json:"project_id"`
 	Name      string `json:"name"`
 	Path      string `json:"path,omitempty"`
+	// User is whom "me" stands for.
+	User string `json:"user"`
 	// Worktree is set when the live state is that of another of the repository's worktrees.
 	Worktree string `json:"worktree,omitempty"`
 	Branch   string `json:"branch,omitempty"`
@@ -27,13 +31,17 @@ type Status struct {
 	Detached bool   `json:"detached,omitempty"`
 	Dirty    *bool  `json:"dirty,omitempty"`
 	// GitError says why branch, head and dirty are absent.
-	GitError      string           `json:"git_error,omitempty"`
-	Counts        Counts           `json:"counts"`
-	Waiting       []ledger.Summary `json:"waiting_for_a_person"`
-	MoreWaiting   int              `json:"more_waiting,omitempty"`
-	LastChange    time.Time        `json:"last_change,omitzero"`
-	CommitsSince  *int             `json:"commits_since_last_change,omitempty"`
-	OtherProjects []string         `json:"other_projects"`
+	GitError       string           `json:"git_error,omitempty"`
+	Counts         Counts           `json:"counts"`
+	Waiting        []ledger.Summary `json:"waiting_for_a_person"`
+	MoreWaiting    int              `json:"more_waiting,omitempty"`
+	Ready          []ledger.Summary `json:"ready"`
+	MoreReady      int              `json:"more_ready,omitempty"`
+	InProgress     []ledger.Summary `json:"in_progress"`
+	MoreInProgress int              `json:"more_in_progress,omitempty"`
+	LastChange     time.Time        `json:"last_change,omitzero"`
+	CommitsSince   *int             `json:"commits_since_last_change,omitempty"`
+	OtherProjects  []string         `json:"other_projects"`
 }
 
 // Counts holds the exact number of records in each state.
@@ -71,61 +79,121 @@ func WaitingClasses() []Class {
 }
 
 // Status reports on one project.
-func (s Service) Status(ctx context.Context, projectID string) (status Status, err error) {
-	var project store.Project
-	err = s.Store.View(ctx, func(tx *store.Tx) (err error) {
-		if project, status.OtherProjects, err = s.Choose(tx, projectID); err != nil {
-			return err
-		}
-		return status.readLedger(tx, project)
+func (s Service) Status(ctx context.Context, projectID string) (Status, error) {
+	statuses, err := s.statuses(ctx, func(tx store.Tx) ([]store.Project, []string, error) {
+		project, others, err := s.Choose(tx, projectID)
+		return []store.Project{project}, others, err
 	})
-	if err == nil {
-		s.readGit(ctx, project, &status)
+	if err != nil {
+		return Status{}, err
 	}
-	return status, err
+	return statuses[0], nil
+}
+
+// AllStatuses is where every project stands.
+type AllStatuses struct {
+	Projects []Status `json:"projects"`
 }
 
 // StatusOfAll reports on every project.
-func (s Service) StatusOfAll(ctx context.Context) ([]Status, error) {
-	list, err := s.Projects(ctx)
+func (s Service) StatusOfAll(ctx context.Context) (AllStatuses, error) {
+	statuses, err := s.statuses(ctx, func(tx store.Tx) ([]store.Project, []string, error) {
+		projects, err := tx.Projects()
+		// A gate that passed on an empty ledger would hide a failed import.
+		if err == nil && len(projects) == 0 {
+			err = fault.New(fault.ProjectNotFound, "the ledger has no projects").WithHint(ledger.RegisterHint)
+		}
+		var ids []string
+		for _, project := range projects {
+			ids = append(ids, project.ID)
+		}
+		return projects, ids, err
+	})
+	return AllStatuses{statuses}, err
+}
+
+// statuses reports on the projects that choose returns, along with the ids of the other projects.
+func (s Service) statuses(ctx context.Context, choose func(store.Tx) ([]store.Project, []string, error)) (statuses []Status, err error) {
+	var projects []store.Project
+	var others []string
+	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
+		if projects, others, err = choose(tx); err == nil {
+			statuses, err = readLedger(tx, projects)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	statuses := make([]Status, len(list.Projects))
 	var group errgroup.Group
 	group.SetLimit(8)
-	for i, project := range list.Projects {
-		group.Go(func() (err error) {
-			statuses[i], err = s.Status(ctx, project.ID)
-			return err
+	for i, project := range projects {
+		statuses[i].User = s.user()
+		statuses[i].OtherProjects = slices.DeleteFunc(slices.Clone(others), func(id string) bool { return id == project.ID })
+		group.Go(func() error {
+			s.readGit(ctx, project, &statuses[i])
+			return nil
 		})
 	}
 	return statuses, group.Wait()
 }
 
-func (status *Status) readLedger(tx *store.Tx, project store.Project) error {
-	counts, err := tx.Counts(project.ID)
+// readLedger asks the store twice, however many projects there are.
+func readLedger(tx store.Tx, projects []store.Project) ([]Status, error) {
+	var ids []string
+	var queries []store.Query
+	for _, project := range projects {
+		ids, queries = append(ids, project.ID), append(queries, statusQueries(project.ID)...)
+	}
+	counts, err := tx.Counts(ids...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	status.ProjectID, status.Name, status.Path, status.LastChange = project.ID, project.Name, project.Path, project.ChangedAt
-	status.Counts = Counts{counts[ledger.Mission], counts[ledger.Handoff], counts[ledger.Decision], counts[ledger.Authorization]}
-	status.Waiting = []ledger.Summary{}
-	for _, class := range WaitingClasses() {
-		total := counts[class.Kind][class.State]
-		if total == 0 {
-			continue
-		}
-		rows, err := tx.List(store.Filter{ProjectID: project.ID, Kind: class.Kind, State: class.State}, store.Position{}, waitingPerClass)
-		if err != nil {
-			return err
-		}
-		for _, row := range rows {
-			status.Waiting = append(status.Waiting, ledger.Summary{ID: row.ID, State: row.State, Title: row.Title, Outcome: row.Outcome})
-		}
-		status.MoreWaiting += total - len(rows)
+	results, err := tx.List(queries...)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	var statuses []Status
+	for lists := range slices.Chunk(results, len(results)/len(projects)) {
+		at := len(statuses)
+		statuses = append(statuses, newStatus(projects[at], counts[at], lists))
+	}
+	return statuses, nil
+}
+
+// statusQueries asks for what is ready, what is in progress, and each class that waits.
+func statusQueries(projectID string) []store.Query {
+	queries := []store.Query{{Filter: readyFilter(projectID), Limit: statusItems, Count: true}}
+	for _, class := range append([]Class{{ledger.Mission, ledger.Active}}, WaitingClasses()...) {
+		filter := store.Filter{ProjectID: projectID, Classes: store.ClassesOf(class.Kind, class.State), Order: store.All}
+		queries = append(queries, store.Query{Filter: filter, Limit: statusItems, Count: true})
+	}
+	return queries
+}
+
+func newStatus(project store.Project, counts store.Counts, lists []store.Result) Status {
+	status := Status{
+		ProjectID: project.ID, Name: project.Name, Path: project.Path, LastChange: project.ChangedAt,
+		Counts: Counts{counts.Of(ledger.Mission), counts.Of(ledger.Handoff), counts.Of(ledger.Decision), counts.Of(ledger.Authorization)},
+	}
+	status.Ready, status.MoreReady = statusList(lists[0])
+	status.InProgress, status.MoreInProgress = statusList(lists[1])
+	status.Waiting, status.MoreWaiting = statusList(lists[2:]...)
+	return status
+}
+
+// statusList keeps what names each record and who has it, and counts the rest.
+func statusList(lists ...store.Result) (items []ledger.Summary, more int) {
+	items = []ledger.Summary{}
+	for _, list := range lists {
+		for _, row := range list.Rows {
+			item := row.Summary
+			item.MissionID, item.From, item.Note = "", "", ""
+			items = append(items, item)
+		}
+		more += list.Total - len(list.Rows)
+	}
+	return items, more
 }
 
 // readGit adds the live state. A repository that cannot be read is part of the

@@ -1,179 +1,226 @@
-// Package store keeps the ledger in SQLite. It offers transactions and plain
-// reads and writes; the rules are in package ledger and its callers.
+// Package store says what the operations need of a database, and derives from a
+// record all that a database indexes. Each database has a package below this one,
+// which holds its SQL and no rules.
 package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
-	"io/fs"
-	"os"
-	"sync"
 	"time"
 
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
-
 	"assync/internal/ledger"
-	"assync/internal/shared/fault"
+	"assync/internal/ledger/search"
 )
 
-// Store is a ledger file. It is opened on first use, so that a server can start
-// before there is a ledger, and is safe for concurrent use.
-type Store struct {
-	path       string
-	readOnly   bool
-	migrations []string
-	fill       func(context.Context, *Store) error
-
-	mu sync.Mutex
-	// Reads have a connection of their own, so that they never queue behind a
-	// write that waits for another process.
-	reader, writer *sql.DB
-	// file is the one that they were opened on.
-	file fs.FileInfo
+// Store is a ledger. It connects on first use, so that a server can start before
+// there is a ledger, and is safe for concurrent use.
+type Store interface {
+	// Create makes an empty ledger, unless there is one.
+	Create(ctx context.Context) error
+	// View runs fn on one snapshot of the ledger.
+	View(ctx context.Context, fn func(Tx) error) error
+	// Update runs fn as if it were the only writer. All of its changes last, or
+	// none. A store may run fn again after a clash, so fn must not depend on an
+	// earlier run, and must not wait for anything but the store.
+	Update(ctx context.Context, fn func(Tx) error) error
+	// Scrub removes what traces it can of text that was overwritten.
+	Scrub(ctx context.Context) error
+	Close() error
 }
 
-// New returns the ledger at path. If readOnly is set, SQLite opens it so, and
-// nothing creates, upgrades or changes it.
-func New(path string, readOnly bool) *Store {
-	return &Store{path: path, readOnly: readOnly, migrations: migrations()}
+// Tx is a transaction, valid until the function that was given it returns. Each
+// method can be one round trip to a server.
+type Tx interface {
+	ProjectTx
+	RecordTx
+	ListTx
+	EventTx
 }
 
-// InMemory returns a ledger that ends with the process. Its first use runs fill.
-func InMemory(readOnly bool, fill func(context.Context, *Store) error) *Store {
-	s := New(memory, readOnly)
-	s.fill = fill
-	return s
+// ProjectTx reads and writes projects. A project's id and name are shared by all
+// who use the ledger. Its folder, its HEAD and its settings are this machine's own.
+type ProjectTx interface {
+	// Projects lists all projects by id.
+	Projects() ([]Project, error)
+	// Project returns the project with this id, or nil.
+	Project(id string) (*ledger.Project, error)
+	// PutProject adds or replaces a project.
+	PutProject(p ledger.Project) error
+	// RemoveProject removes a project that has no records, and its settings.
+	RemoveProject(id string) error
+	// Counts returns the totals of each of these projects.
+	Counts(projectIDs ...string) ([]Counts, error)
+	// MarkHead notes the commit at which a project's records last changed.
+	MarkHead(projectID, head string) error
+	// Setting returns what SetSetting stored, or "".
+	Setting(projectID, key string) (string, error)
+	SetSetting(projectID, key, value string) error
 }
 
-// Close releases the file.
-func (s *Store) Close() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	// A log that an import left large would slow every later reader's start.
-	if log, err := os.Stat(s.path + "-wal"); err == nil && log.Size() > largeLog && s.writer != nil && !s.readOnly {
-		_ = emptyLog(s.writer) // If another process is in the way, the next writer does it.
+// RecordTx reads and writes whole records.
+type RecordTx interface {
+	// Find returns the record with this id, or nil.
+	Find(id string) (*ledger.Record, error)
+	// FindRef returns the record with this ref, or nil. Of refs that differ only
+	// in letter case, it prefers the one that is spelled as given.
+	FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Record, error)
+	// Candidates returns the records of a kind, in any project, that have this
+	// [ledger.RefKey], and the first limit by id of those whose ids start with
+	// idPrefix. An empty key or prefix matches nothing.
+	Candidates(kind ledger.Kind, refKey, idPrefix string, limit int) ([]ledger.Record, error)
+	// Rows returns those of the records that exist, in any order.
+	Rows(ids ...string) ([]Row, error)
+	// EachRecord visits a project's records of one kind, by id. The visitor may read.
+	EachRecord(projectID string, kind ledger.Kind, visit func(ledger.Record) error) error
+	// Put adds or replaces a record. Only the write path of package ops calls it.
+	Put(entry Entry) error
+}
+
+// ListTx finds records by their facets and their words.
+type ListTx interface {
+	// List answers each query.
+	List(queries ...Query) ([]Result, error)
+	// Search returns matches, the most relevant first. It ranks among the newest
+	// [RankedAtOnce] matches, then among the next as many, and so on; a page ends
+	// early where such a batch does.
+	Search(q SearchQuery) (Result, error)
+	// Frequencies is a [search.Counter] over a project's records of one kind.
+	Frequencies(projectID string, kind ledger.Kind, terms []string) ([]int, error)
+	// Surroundings reads what is shown beside a record.
+	Surroundings(r *ledger.Record, linking, history int) (Surroundings, error)
+}
+
+// EventTx reads and writes the audit log. Events are in the order of their times,
+// and of their arrival where the times are equal. A negative limit means all.
+type EventTx interface {
+	// Log appends an event, and reports false if the log already had its id.
+	Log(e ledger.Event) (bool, error)
+	// RewriteChanges replaces the values that an event holds. It is for redaction alone.
+	RewriteChanges(e ledger.Event) error
+	// History lists a record's events, newest first.
+	History(recordID string, limit int) ([]ledger.Event, error)
+	// Audit lists a project's events, newest first.
+	Audit(projectID string, limit int) ([]ledger.Event, error)
+	// EventCount is the number of a project's events.
+	EventCount(projectID string) (int, error)
+	// EachEvent visits the whole log, in the order of arrival.
+	EachEvent(visit func(ledger.Event) error) error
+	// Redactions lists the events that blanked a field.
+	Redactions() ([]ledger.Event, error)
+	// Holders lists a few records whose content or history contains text.
+	Holders(text string) ([]string, error)
+}
+
+// Project is a project, and when its records last changed.
+type Project struct {
+	ledger.Project
+	ChangedAt   time.Time
+	ChangedHead string
+}
+
+// Counts holds the number of records in each class.
+type Counts map[Class]int
+
+// Total is the number of all records.
+func (c Counts) Total() (total int) {
+	for _, count := range c {
+		total += count
 	}
-	return s.disconnect()
+	return total
 }
 
-func (s *Store) disconnect() (err error) {
-	for _, db := range []*sql.DB{s.reader, s.writer} {
-		if db != nil {
-			err = errors.Join(err, db.Close())
-		}
+// Of returns the counts of one kind by state, zeros included.
+func (c Counts) Of(kind ledger.Kind) map[ledger.State]int {
+	counts := map[ledger.State]int{}
+	for _, state := range kind.States() {
+		counts[state] = c[ClassOf(kind, state)]
 	}
-	return err
+	return counts
 }
 
-// View runs fn on one snapshot of the ledger.
-func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
-	return s.with(ctx, &s.reader, s.openReader, func(db *sql.DB) error {
-		return s.transact(ctx, db, &sql.TxOptions{ReadOnly: true}, fn)
-	})
+// Filter selects records of a project.
+type Filter struct {
+	ProjectID string
+	// Classes are listed in this order.
+	Classes []Class
+	// Order is All, Changed or Ready. Within a class, records are listed by that
+	// facet's key, the greatest first, and those that lack it are left out.
+	Order Facet
+	// Facets are those that a record must have as well.
+	Facets []Facet
+	// OneOf, unless it is empty, holds facets of which a record must have one.
+	OneOf []Facet
+	// Since and Until bound the key of the facet that [Filter.Clock] names. Since
+	// is included and Until is not. Zero means no bound.
+	Since, Until time.Time
 }
 
-// Update runs fn as the only writer. All of its changes reach the disk, or none.
-// It has the lock before fn starts, so fn runs at most once.
-func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
-	return s.with(ctx, &s.writer, s.openWriter, func(db *sql.DB) error { return s.transact(ctx, db, nil, fn) })
+// Clock is the facet whose key is the time that Since and Until bound.
+func (f Filter) Clock() Facet {
+	if f.Order == All {
+		return All
+	}
+	return Changed
 }
 
-// Scrub rebuilds the file and empties its log, so that neither holds a trace of
-// text that was overwritten.
-func (s *Store) Scrub(ctx context.Context) error {
-	err := s.with(ctx, &s.writer, s.openWriter, func(db *sql.DB) error {
-		// VACUUM's temporary copy is as large as the ledger.
-		_, err := db.Exec("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return s.with(ctx, &s.writer, s.openWriter, emptyLog)
+// Timed reports whether the filter has a bound in time.
+func (f Filter) Timed() bool { return !f.Since.IsZero() || !f.Until.IsZero() }
+
+// Position is a record's place in a list. The zero Position comes before them all.
+type Position struct {
+	Class Class  `json:"c"`
+	Key   int64  `json:"k"`
+	ID    string `json:"i"`
 }
 
-var errLogInUse = errors.New("the log is in use")
-
-func emptyLog(db *sql.DB) error {
-	var busy, logged, moved int
-	err := db.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &logged, &moved)
-	if err == nil && busy != 0 {
-		return errLogInUse
-	}
-	return err
+// Query asks for up to Limit records that come after a position.
+type Query struct {
+	Filter
+	After Position
+	Limit int
+	// Count asks for the total too, which can cost as much as there are matches.
+	Count bool
 }
 
-// with runs use on an open database, again for as long as another process is in
-// the way. SQLite waits only briefly each time, since its wait ignores ctx.
-func (s *Store) with(ctx context.Context, slot **sql.DB, opener opener, use func(*sql.DB) error) error {
-	for deadline := time.Now().Add(lockWait); ; time.Sleep(time.Millisecond) {
-		db, err := s.open(ctx, slot, opener)
-		if err == nil {
-			err = use(db)
-		}
-		if resultCode(err) != sqlite3.SQLITE_BUSY && !errors.Is(err, errLogInUse) {
-			return s.explain(err)
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if time.Now().After(deadline) {
-			return fault.New(ledger.Failed, "another process has kept %s locked for %v", s.path, lockWait).
-				WithHint("Run the command again when that process has finished.")
-		}
-	}
+// RankedAtOnce bounds the work of ranking a common word.
+const RankedAtOnce = 5000
+
+// SearchQuery asks for up to Limit matches, after the first Offset. If any word
+// is enough, no total is counted, and there is one batch: the newest matches of
+// each word.
+type SearchQuery struct {
+	Filter
+	search.Query
+	Offset, Limit int
 }
 
-func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, fn func(*Tx) error) error {
-	// Cancelling could make database/sql drop the connection, and a ledger in memory with it.
-	tx, err := db.BeginTx(context.WithoutCancel(ctx), options)
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback() //nolint:errcheck // After a commit there is nothing to undo.
-	// A newer release may have upgraded the file since this process opened it.
-	if _, err := s.format(ctx, tx); err != nil {
-		return err
-	}
-	if err := fn(&Tx{tx: tx, prepared: map[string]*sql.Stmt{}}); err != nil {
-		return err
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return tx.Commit()
+// Result is a page of records, and the number of all that match.
+type Result struct {
+	Rows  []Row
+	Total int
 }
 
-// explain names the file and the next step for a failure of SQLite or the disk.
-func (s *Store) explain(err error) error {
-	const checkDisk = "Check that the ledger's folder is writable and that its disk has room, or set ASSYNC_HOME to another."
-	_, ofFile := errors.AsType[*fs.PathError](err)
-	switch code := resultCode(err); {
-	case ofFile:
-		return fault.New(ledger.Failed, "%v", err).WithHint(checkDisk)
-	case code == 0:
-		return err
-	case code == sqlite3.SQLITE_READONLY && s.readOnly:
-		return errReadOnly()
-	case code == sqlite3.SQLITE_NOTADB, code == sqlite3.SQLITE_CORRUPT:
-		return fault.New(ledger.Failed, "%s is damaged, or is no ledger: %v", s.path, err).
-			WithHint("Move it aside with its -wal file, then restore a backup with `assync import FILE`.")
-	default:
-		return fault.New(ledger.Failed, "%s: %v", s.path, err).WithHint(checkDisk)
-	}
+// Row is a record as a list holds it.
+type Row struct {
+	Summary   ledger.Summary
+	ProjectID string
+	Facets    Facets
+	// Record is set by a search alone, which needs the text for a snippet.
+	Record *ledger.Record
 }
 
-func errReadOnly() error {
-	return fault.New(ledger.ReadOnly, "the ledger is open read-only, because ASSYNC_READ_ONLY is set").
-		WithHint("A person can make the change with the assync command.")
+// Position is the row's place in a list with this order.
+func (r Row) Position(order Facet) Position {
+	return Position{ClassOf(ledger.KindOf(r.Summary.ID), r.Summary.State), r.Facets[order], r.Summary.ID}
 }
 
-// resultCode is SQLite's primary result code, or 0 for any other error.
-func resultCode(err error) int {
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		return failure.Code() & 0xff
-	}
-	return 0
+// Surroundings is what is shown beside a record.
+type Surroundings struct {
+	// Linked holds the records that it names.
+	Linked []Row
+	// Linking holds the first of those that name it, in the order of [Classes].
+	Linking []Row
+	// Children counts the missions whose parent it is.
+	Children Counts
+	// History holds its newest events.
+	History []ledger.Event
 }

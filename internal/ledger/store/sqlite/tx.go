@@ -1,50 +1,45 @@
-package store
+package sqlite
 
 import (
 	"database/sql"
 	"fmt"
 )
 
-// Tx is a transaction, valid until the function that was given it returns.
-type Tx struct {
-	tx       *sql.Tx
+// tx is a [store.Tx], where its methods are described.
+type tx struct {
+	sql      *sql.Tx
 	prepared map[string]*sql.Stmt
+	pending  pending
 }
 
 // statement compiles each query once per transaction; an import runs a few of
 // them many thousand times.
-func (t *Tx) statement(query string) (*sql.Stmt, error) {
+func (t *tx) statement(query string) (*sql.Stmt, error) {
 	if stmt, ok := t.prepared[query]; ok {
 		return stmt, nil
 	}
-	stmt, err := t.tx.Prepare(query)
+	stmt, err := t.sql.Prepare(query)
 	if err == nil {
 		t.prepared[query] = stmt
 	}
 	return stmt, err
 }
 
-func (t *Tx) exec(query string, args ...any) error {
-	_, err := t.change(query, args...)
+func (t *tx) exec(query string, args ...any) error {
+	_, err := t.run(query, args...)
 	return err
 }
 
-// change runs a statement, and reports whether it changed any row.
-func (t *Tx) change(query string, args ...any) (bool, error) {
+func (t *tx) run(query string, args ...any) (sql.Result, error) {
 	stmt, err := t.statement(query)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	result, err := stmt.Exec(args...)
-	if err != nil {
-		return false, err
-	}
-	count, err := result.RowsAffected()
-	return count > 0, err
+	return stmt.Exec(args...)
 }
 
 // each calls visit for every row of a query, and holds one row at a time.
-func each[T any](t *Tx, columns func(*T) []any, visit func(T) error, query string, args ...any) error {
+func each[T any](t *tx, columns func(*T) []any, visit func(T) error, query string, args ...any) error {
 	stmt, err := t.statement(query)
 	if err != nil {
 		return err
@@ -66,7 +61,7 @@ func each[T any](t *Tx, columns func(*T) []any, visit func(T) error, query strin
 	return rows.Err()
 }
 
-func all[T any](t *Tx, columns func(*T) []any, query string, args ...any) ([]T, error) {
+func all[T any](t *tx, columns func(*T) []any, query string, args ...any) ([]T, error) {
 	rows := []T{}
 	err := each(t, columns, func(row T) error {
 		rows = append(rows, row)
@@ -76,10 +71,19 @@ func all[T any](t *Tx, columns func(*T) []any, query string, args ...any) ([]T, 
 }
 
 // first returns the first row of a query, or nil.
-func first[T any](t *Tx, columns func(*T) []any, query string, args ...any) (*T, error) {
+func first[T any](t *tx, columns func(*T) []any, query string, args ...any) (*T, error) {
 	rows, err := all(t, columns, query, args...)
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
 	return &rows[0], nil
+}
+
+// value returns the one column of a query's first row, or zero if there is no row.
+func value[T any](t *tx, query string, args ...any) (zero T, err error) {
+	row, err := first(t, plainColumn[T], query, args...)
+	if row == nil {
+		return zero, err
+	}
+	return *row, nil
 }

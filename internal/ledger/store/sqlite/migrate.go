@@ -1,4 +1,4 @@
-package store
+package sqlite
 
 import (
 	"context"
@@ -7,18 +7,50 @@ import (
 	"errors"
 	"fmt"
 
-	"modernc.org/sqlite"
+	modernc "modernc.org/sqlite"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
 )
 
 //go:embed migrations/0001_ledger.sql
 var format1 string
 
-// migrations holds the script that leads to each format. A file's format is its
-// user_version, the number of scripts that it has been through.
-func migrations() []string { return []string{format1} }
+//go:embed migrations/0002_backlog.sql
+var format2 string
+
+// migration leads from one format to the next: a script, then any work that SQL cannot do.
+type migration struct {
+	script string
+	then   func(*tx) error
+}
+
+// migrations holds the step that leads to each format. A file's format is its
+// user_version, the number of steps that it has been through.
+func migrations() []migration { return []migration{{script: format1}, {format2, reindexFormat1}} }
+
+// reindexFormat1 carries the records over. Format 1 had no dependencies, so each
+// planned mission is ready, and no closing times, for which the last change stands.
+func reindexFormat1(t *tx) error {
+	err := each(t, jsonColumn[ledger.Record], func(r ledger.Record) error {
+		if !r.State.Open() {
+			r.ClosedAt = r.UpdatedAt
+		}
+		return t.Put(store.NewEntry(&r, r.State == ledger.Planned))
+	}, "SELECT body FROM records_format1 ORDER BY rowid")
+	if err != nil {
+		return err
+	}
+	return t.exec("DROP TABLE records_format1")
+}
+
+func (m migration) apply(t *tx) error {
+	if _, err := t.sql.Exec(m.script); err != nil || m.then == nil {
+		return err
+	}
+	return m.then(t)
+}
 
 type querier interface {
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
@@ -38,24 +70,24 @@ func (s *Store) format(ctx context.Context, db querier) (int, error) {
 }
 
 func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
-	return s.transact(ctx, db, nil, func(t *Tx) error {
-		format, err := s.format(ctx, t.tx)
+	return s.transact(ctx, db, nil, func(t *tx) error {
+		format, err := s.format(ctx, t.sql)
 		if err != nil {
 			return err
 		}
-		for _, script := range s.migrations[format:] {
-			if _, err := t.tx.Exec(script); err != nil {
+		for _, step := range s.migrations[format:] {
+			if err := step.apply(t); err != nil {
 				return err
 			}
 		}
-		_, err = t.tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(s.migrations)))
+		_, err = t.sql.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(s.migrations)))
 		return err
 	})
 }
 
 // inMemory builds a ledger of this release's format, from a copy of the source
 // or by fill, whichever is given.
-func (s *Store) inMemory(ctx context.Context, source string, fill func(context.Context, *Store) error) (*sql.DB, error) {
+func (s *Store) inMemory(ctx context.Context, source string, fill func(context.Context, store.Store) error) (*sql.DB, error) {
 	db, err := connect(memory)
 	if err != nil {
 		return nil, err
@@ -87,7 +119,7 @@ func restore(ctx context.Context, db *sql.DB, source string) error {
 	defer conn.Close()
 	return conn.Raw(func(driverConn any) error {
 		type restorer interface {
-			NewRestore(source string) (*sqlite.Backup, error)
+			NewRestore(source string) (*modernc.Backup, error)
 		}
 		backup, err := driverConn.(restorer).NewRestore(source)
 		if err != nil {

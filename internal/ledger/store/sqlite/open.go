@@ -1,4 +1,4 @@
-package store
+package sqlite
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -26,8 +27,9 @@ const (
 	memory      = ":memory:"
 
 	readOptions = "mode=ro"
-	// Each statement that fires a trigger keeps a small journal, which is best in memory.
-	writeOptions = "mode=rw&_txlock=immediate&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)&_pragma=temp_store(MEMORY)"
+	// A statement that writes several rows keeps a small journal, which is best in
+	// memory. On macOS only fullfsync makes the drive itself store a write.
+	writeOptions = "mode=rw&_txlock=immediate&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=temp_store(MEMORY)"
 )
 
 func uri(path, options string) string {
@@ -42,6 +44,10 @@ func connect(source string) (*sql.DB, error) {
 	db, err := sql.Open("sqlite", source)
 	if err == nil {
 		db.SetMaxOpenConns(1)
+		// Windows cannot move a file that is open, so an idle server lets go of it.
+		if runtime.GOOS == "windows" && source != memory {
+			db.SetConnMaxIdleTime(time.Second)
+		}
 	}
 	return db, err
 }

@@ -1,4 +1,4 @@
-package store
+package sqlite
 
 import (
 	"bytes"
@@ -7,11 +7,12 @@ import (
 	"testing"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
 )
 
-func addProject(id string) func(*Tx) error {
-	return func(tx *Tx) error { return tx.PutProject(ledger.Project{ID: id, Name: id}) }
+func addProject(id string) func(store.Tx) error {
+	return func(tx store.Tx) error { return tx.PutProject(ledger.Project{ID: id, Name: id}) }
 }
 
 // newFile makes a ledger with one project, and returns its path and its bytes.
@@ -45,7 +46,7 @@ func wantUnchanged(t *testing.T, path string, before []byte) {
 
 func projectNames(t *testing.T, s *Store) (names string) {
 	t.Helper()
-	must(t, s.View(t.Context(), func(tx *Tx) error {
+	must(t, s.View(t.Context(), func(tx store.Tx) error {
 		projects, err := tx.Projects()
 		for _, project := range projects {
 			names += project.Name
@@ -58,7 +59,7 @@ func projectNames(t *testing.T, s *Store) (names string) {
 // nextRelease is a store that knows one format more than the file has.
 func nextRelease(path string, readOnly bool) *Store {
 	s := New(path, readOnly)
-	s.migrations = append(s.migrations, "UPDATE projects SET name = 'upgraded'")
+	s.migrations = append(s.migrations, migration{script: "UPDATE projects SET name = 'upgraded'"})
 	return s
 }
 
@@ -116,11 +117,11 @@ func TestNewerFormatIsRefusedUntouched(t *testing.T) {
 	if names := projectNames(t, next); names != "upgraded" {
 		t.Fatalf("the projects are %q", names)
 	}
-	if err := running.View(t.Context(), func(*Tx) error { return nil }); !fault.Is(err, ledger.TooNew) {
+	if err := running.View(t.Context(), func(store.Tx) error { return nil }); !fault.Is(err, ledger.TooNew) {
 		t.Errorf("a process that was already running got %v", err)
 	}
 	must(t, running.Close())
-	must(t, next.Update(t.Context(), func(*Tx) error { return nil }))
+	must(t, next.Update(t.Context(), func(store.Tx) error { return nil }))
 	must(t, next.Close())
 
 	before, err := os.ReadFile(path)

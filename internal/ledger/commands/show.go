@@ -1,0 +1,150 @@
+package commands
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/ops"
+	"assync/internal/shared/termtext"
+)
+
+type showCmd struct {
+	Target target `embed:""`
+}
+
+func (c showCmd) Run(e *env, kind ledger.Kind) error {
+	detail, err := e.service.Show(e.ctx, kind, c.Target.ID)
+	if err != nil {
+		return err
+	}
+	return e.print(detail, func(v *view) {
+		v.fields(detail)
+		v.comments(detail.Comments)
+		v.related(detail)
+		v.commits(detail)
+		v.heading("History")
+		for _, step := range detail.History {
+			v.row(localTime(step.At), who(step), step.Action, step.Change)
+		}
+		if len(detail.Next) > 0 {
+			v.heading("Next")
+		}
+		for _, command := range detail.Next {
+			v.row(command)
+		}
+	})
+}
+
+func (v *view) fields(d ops.Detail) {
+	v.field(capital(string(d.Kind)), d.ID)
+	v.field("Project", d.ProjectID)
+	for _, f := range d.Kind.Fields() {
+		v.field(capital(strings.ReplaceAll(strings.TrimSuffix(f.Name, "_id"), "_", " ")), fieldLines(&d.Record, f)...)
+	}
+	if len(d.WaitsFor) > 0 {
+		v.field("Waits for", ledger.Join(d.WaitsFor))
+	} else if d.Ready != nil {
+		v.field("Ready", "yes")
+	}
+	if c := d.Children; c != nil {
+		progress := fmt.Sprintf("%d of %d completed", c.Completed, c.Total)
+		if c.Cancelled > 0 {
+			progress += fmt.Sprintf(", %d cancelled", c.Cancelled)
+		}
+		v.field("Children", progress)
+	}
+	if d.CommitsSinceBase != nil {
+		v.field("Moved since", termtext.Count(*d.CommitsSinceBase, "commit"))
+	}
+	if !d.ClosedAt.IsZero() {
+		v.field("Closed", localTime(d.ClosedAt))
+	}
+}
+
+// fieldLines is a field as people read it.
+func fieldLines(r *ledger.Record, f ledger.Field) (lines []string) {
+	switch {
+	case f.Name == "acceptance_criteria":
+		for i, criterion := range r.AcceptanceCriteria {
+			mark := " "
+			if slices.Contains(r.CriteriaMet, criterion) {
+				mark = "x"
+			}
+			lines = append(lines, fmt.Sprintf("%d [%s] %s", i+1, mark, criterion))
+		}
+		return lines
+	case f.Name == "criteria_met", f.Name == "target_version":
+		return nil
+	case f.Name == "priority":
+		return []string{priorityName(r.Priority)}
+	case f.Unordered:
+		return []string{ledger.Join(f.Get(r))}
+	default:
+		return f.Get(r)
+	}
+}
+
+func (v *view) comments(comments []ledger.Comment) {
+	for _, comment := range comments {
+		v.heading(fmt.Sprintf("Comment by %s, %s (%s)", ledger.Brief(comment.Author), localTime(comment.At), comment.ID))
+		v.field("", comment.Text)
+	}
+}
+
+func (v *view) related(d ops.Detail) {
+	if len(d.Related) == 0 {
+		return
+	}
+	v.heading("Related")
+	items, relations := []ledger.Summary{}, map[string]string{}
+	for _, other := range d.Related {
+		items, relations[other.ID] = append(items, other.Summary), other.Relation
+	}
+	relation := column{cell: func(s ledger.Summary) string { return relations[s.ID] }}
+	v.table(items, append([]column{relation}, briefColumns()...), false)
+	if d.MoreRelated {
+		v.line("and more; pass --text %s to a list", d.ID)
+	}
+}
+
+func (v *view) commits(d ops.Detail) {
+	if len(d.Commits) == 0 && d.CommitsSearched == 0 {
+		return
+	}
+	v.heading("Commits")
+	for _, commit := range d.Commits {
+		v.row(commit.Hash, commit.Date, commit.Subject)
+	}
+	if d.MoreCommits > 0 {
+		v.line("and %d older", d.MoreCommits)
+	}
+	if d.CommitsSearched > 0 {
+		v.line("Only the newest %d commits were searched.", d.CommitsSearched)
+	}
+}
+
+func who(step ops.Step) string { return fmt.Sprintf("%s (%s)", step.Actor, step.Via) }
+
+type auditCmd struct {
+	ID    string `arg:"" optional:"" help:"Only the events of this record."`
+	Limit int    `help:"The most events to show." default:"50"`
+}
+
+func (c auditCmd) Run(e *env) error {
+	log, err := e.service.Audit(e.ctx, "", c.ID, c.Limit)
+	if err != nil {
+		return err
+	}
+	return e.print(log, func(v *view) {
+		v.row("WHEN", "WHO", "RECORD", "ACTION", "CHANGE")
+		for _, event := range log.Events {
+			step := ops.StepOf(event)
+			v.row(localTime(step.At), who(step), event.RecordID, step.Action, step.Change)
+		}
+		if log.More {
+			v.line("There are older events; raise --limit.")
+		}
+	})
+}

@@ -1,0 +1,159 @@
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/ops"
+)
+
+// A default page fits a prefetched list's 8 KiB, and any page a tool result's
+// 32 KiB, with room for the fields around the items.
+const (
+	defaultLimit     = 25
+	maxLimit         = 200
+	defaultPageBytes = 7<<10 + 512
+	maxPageBytes     = 31 << 10
+)
+
+func readTools() []tool {
+	return []tool{
+		newTool("assync_status_show", reads,
+			"Where a project stands: git branch and head, exact counts, what is ready, in progress or waits for a person.", showStatus),
+		listTool[missionListArgs]("assync_mission_list", ledger.Mission, "missions (work)"),
+		showTool("assync_mission_show", ledger.Mission, "criteria, comments, related records, commits"),
+		listTool[handoffListArgs]("assync_execution_handoff_list", ledger.Handoff, "handoffs"),
+		showTool("assync_execution_handoff_show", ledger.Handoff, "done, remaining, uncertain"),
+		listTool[decisionListArgs]("assync_decision_list", ledger.Decision, "decisions"),
+		showTool("assync_decision_show", ledger.Decision, "options, outcome, rationale"),
+		listTool[pageArgs]("assync_authorization_list", ledger.Authorization, "requests to a person"),
+		newTool("assync_project_list", reads, "List the projects and their folders.",
+			func(s ops.Service, ctx context.Context, _ struct{}) (ops.ProjectList, error) { return s.Projects(ctx) }),
+		newTool("assync_audit_list", reads, "Who changed what and when, newest first.", listAudit),
+	}
+}
+
+type statusArgs struct {
+	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
+	All       bool   `json:"all,omitempty" jsonschema:"Every project"`
+}
+
+// statusResult is one project's status, or all of them.
+type statusResult struct {
+	*ops.Status
+	Projects []ops.Status `json:"projects,omitempty"`
+}
+
+func showStatus(s ops.Service, ctx context.Context, in statusArgs) (statusResult, error) {
+	if in.All {
+		all, err := s.StatusOfAll(ctx)
+		return statusResult{Projects: all.Projects}, err
+	}
+	status, err := s.Status(ctx, in.ProjectID)
+	return statusResult{Status: &status}, err
+}
+
+// listArgs are the arguments of a list tool. Each kind declares only the filters
+// that mean something for it, since clients pay for them in every request.
+type listArgs interface{ query() ops.Query }
+
+type pageArgs struct {
+	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
+	State     string `json:"state,omitempty"`
+	Text      string `json:"text,omitempty" jsonschema:"Words that must all occur"`
+	Cursor    string `json:"cursor,omitempty" jsonschema:"A page's next_cursor"`
+	Limit     int    `json:"limit,omitempty"`
+}
+
+func (in pageArgs) query() ops.Query {
+	q := ops.Query{ProjectID: in.ProjectID, State: in.State, Text: in.Text, Cursor: in.Cursor, Limit: defaultLimit, MaxBytes: defaultPageBytes}
+	if in.Limit != 0 {
+		q.Limit, q.MaxBytes = min(in.Limit, maxLimit), maxPageBytes
+	}
+	return q
+}
+
+type decisionListArgs struct {
+	pageArgs
+	About  string `json:"about,omitempty" jsonschema:"A question to rank by"`
+	Since  string `json:"since,omitempty" jsonschema:"2026-07-01 or 7d"`
+	Until  string `json:"until,omitempty"`
+	Parent string `json:"parent,omitempty" jsonschema:"A mission"`
+}
+
+func (in decisionListArgs) query() ops.Query {
+	q := in.pageArgs.query()
+	q.About, q.Since, q.Until, q.Parent = in.About, in.Since, in.Until, in.Parent
+	return q
+}
+
+type handoffListArgs struct {
+	decisionListArgs
+	Assignee string `json:"assignee,omitempty" jsonschema:"A name, or me (the user)"`
+}
+
+func (in handoffListArgs) query() ops.Query {
+	q := in.decisionListArgs.query()
+	q.Assignee = in.Assignee
+	return q
+}
+
+type missionListArgs struct {
+	handoffListArgs
+	Priority string `json:"priority,omitempty" jsonschema:"0 to 4, or urgent (0 and 1)"`
+	Label    string `json:"label,omitempty"`
+	Ready    bool   `json:"ready,omitempty" jsonschema:"Can start, most urgent first"`
+}
+
+func (in missionListArgs) query() ops.Query {
+	q := in.handoffListArgs.query()
+	q.Priority, q.Label, q.Ready = in.Priority, in.Label, in.Ready
+	return q
+}
+
+func listTool[In listArgs](name string, kind ledger.Kind, what string) tool {
+	list := newTool(name, reads, "List "+what+", open ones first; total is exact.", func(s ops.Service, ctx context.Context, in In) (ops.Page, error) {
+		q := in.query()
+		q.Kind = kind
+		return s.List(ctx, q)
+	})
+	list.states = "One or several of: open," + strings.ReplaceAll(ledger.Join(kind.States()), " ", "")
+	return list
+}
+
+type showArgs struct {
+	ID string `json:"id" jsonschema:"Id, short id or ref"`
+}
+
+func showTool(name string, kind ledger.Kind, what string) tool {
+	return newTool(name, reads, "One "+string(kind)+" in full: "+what+", history.", func(s ops.Service, ctx context.Context, in showArgs) (ops.Detail, error) {
+		return s.Show(ctx, kind, in.ID)
+	})
+}
+
+type auditArgs struct {
+	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
+	RecordID  string `json:"record_id,omitempty"`
+	Limit     int    `json:"limit,omitempty"`
+}
+
+type auditEntry struct {
+	RecordID string `json:"record_id"`
+	ops.Step
+}
+
+type auditPage struct {
+	Events []auditEntry `json:"events"`
+	More   bool         `json:"more,omitempty"`
+}
+
+func listAudit(s ops.Service, ctx context.Context, in auditArgs) (auditPage, error) {
+	log, err := s.Audit(ctx, in.ProjectID, in.RecordID, min(cmp.Or(in.Limit, defaultLimit), maxLimit))
+	page := auditPage{Events: make([]auditEntry, len(log.Events)), More: log.More}
+	for i, event := range log.Events {
+		page.Events[i] = auditEntry{event.RecordID, ops.StepOf(event)}
+	}
+	return page, err
+}

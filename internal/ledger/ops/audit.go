@@ -1,0 +1,70 @@
+package ops
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
+)
+
+// Step is an audit event in brief.
+type Step struct {
+	At     time.Time      `json:"at"`
+	Actor  string         `json:"actor"`
+	Via    ledger.Channel `json:"via"`
+	Action string         `json:"action"`
+	Change string         `json:"change,omitempty"`
+}
+
+// StepOf shortens an event.
+func StepOf(e ledger.Event) Step {
+	return Step{e.At, ledger.Brief(e.Actor), e.Via, ledger.Brief(e.Action), e.Describe()}
+}
+
+// AuditLog is the newest part of the audit log, newest first.
+type AuditLog struct {
+	Events []ledger.Event `json:"events"`
+	More   bool           `json:"more,omitempty"`
+}
+
+// Audit lists the events of one record or, if recordID is empty, of a project.
+func (s Service) Audit(ctx context.Context, projectID, recordID string, limit int) (log AuditLog, err error) {
+	if limit < 1 {
+		return log, fault.New(ledger.Invalid, "the limit must be at least 1")
+	}
+	err = s.Store.View(ctx, func(tx store.Tx) error {
+		if recordID != "" {
+			if recordID, err = s.subject(tx, recordID); err != nil {
+				return err
+			}
+			if log.Events, err = tx.History(recordID, limit+1); err == nil && len(log.Events) == 0 {
+				return fault.New(ledger.NotFound, "no event is about %s", ledger.Brief(recordID))
+			}
+			return err
+		}
+		project, _, err := s.Choose(tx, projectID)
+		if err == nil {
+			log.Events, err = tx.Audit(project.ID, limit+1)
+		}
+		return err
+	})
+	if log.More = len(log.Events) > limit; log.More {
+		log.Events = log.Events[:limit]
+	}
+	return log, err
+}
+
+// subject is the id of the project or the record that a name stands for.
+func (s Service) subject(tx store.Tx, name string) (string, error) {
+	if id := strings.ToLower(strings.TrimSpace(name)); ledger.KindOf(id) == "project" {
+		return id, nil
+	}
+	record, _, err := s.find(tx, name, ledger.Kinds()...)
+	if err != nil {
+		return "", err
+	}
+	return record.ID, nil
+}

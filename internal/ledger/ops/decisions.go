@@ -1,0 +1,141 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/shared/fault"
+)
+
+// NewDecision is a question for a person.
+type NewDecision struct {
+	ProjectID string   `json:"project_id,omitempty"`
+	Question  string   `json:"question"`
+	Options   []string `json:"options,omitempty"`
+	MissionID string   `json:"mission_id,omitempty"`
+	Ref       string   `json:"-"`
+}
+
+// ProposeDecision adds a pending decision, to its mission's project if it has a mission.
+func (s Service) ProposeDecision(ctx context.Context, in NewDecision) (Written, error) {
+	s.ProjectID = cmp.Or(in.ProjectID, s.ProjectID)
+	var at site
+	var err error
+	if in.MissionID == "" {
+		at, err = s.atProject(ctx, "")
+	} else {
+		at, err = s.atRecord(ctx, in.MissionID, ledger.Mission)
+	}
+	if err != nil {
+		return Written{}, err
+	}
+	if in.ProjectID != "" && ledger.ProjectID(in.ProjectID) != at.project.ID {
+		return Written{}, fault.New(ledger.Invalid, "%s belongs to %s", at.id, at.project.ID)
+	}
+	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
+		return w.create(&ledger.Record{
+			Kind: ledger.Decision, ProjectID: at.project.ID, MissionID: at.id, Question: in.Question, Options: in.Options, Ref: in.Ref,
+		})
+	})
+}
+
+// DecisionEdit mends a decision's text. A blank field changes nothing.
+type DecisionEdit struct {
+	ID        string   `json:"id"`
+	Question  string   `json:"question,omitempty"`
+	Options   []string `json:"options,omitempty"`
+	Outcome   string   `json:"outcome,omitempty"`
+	Rationale string   `json:"rationale,omitempty"`
+	Ref       string   `json:"ref,omitempty"`
+	Clear     []string `json:"clear,omitempty"`
+}
+
+// EditDecision changes a decision's text, and not its state. An agent can edit
+// only one that is pending, and such a decision has no outcome.
+func (s Service) EditDecision(ctx context.Context, in DecisionEdit) (Written, error) {
+	if err := refuseBlank(in); err != nil {
+		return Written{}, err
+	}
+	return s.change(ctx, ledger.Decision, in.ID, "edit", func(w *Write, r *ledger.Record) error {
+		options := r.Options
+		if err := cmp.Or(w.mayEdit(r), clearFields(r, in.Clear)); err != nil {
+			return err
+		}
+		if r.State == ledger.Pending && strings.TrimSpace(in.Outcome) != "" {
+			return fault.New(ledger.Invalid, "%s is pending, so it has no outcome to mend", r.ID).
+				WithHint("A person gives it one: `assync decision resolve %s OUTCOME`.", r.ID)
+		}
+		overlay(r, &ledger.Record{Question: in.Question, Options: in.Options, Outcome: in.Outcome, Rationale: in.Rationale, Ref: in.Ref})
+		if gone := missingFrom(r.Options, options); len(gone) > 0 {
+			w.notice = "These options were replaced: " + quoteSome(gone) + "."
+		}
+		if r.State == ledger.Resolved && len(in.Clear) > 0 {
+			return needOutcome(r.Outcome)
+		}
+		return nil
+	})
+}
+
+// ResolveDecision gives a pending decision its outcome.
+func (s Service) ResolveDecision(ctx context.Context, name, outcome, rationale string) (Written, error) {
+	return s.change(ctx, ledger.Decision, name, "resolve", func(w *Write, r *ledger.Record) error { return w.resolve(r, outcome, rationale) })
+}
+
+func (w *Write) resolve(r *ledger.Record, outcome, rationale string) error {
+	overlay(r, &ledger.Record{Outcome: outcome, Rationale: rationale})
+	return cmp.Or(w.step(r, ledger.Resolved, ""), needOutcome(outcome))
+}
+
+func needOutcome(outcome string) error {
+	if strings.TrimSpace(outcome) == "" {
+		return fault.New(ledger.Invalid, "resolving a decision needs an outcome")
+	}
+	return nil
+}
+
+// Supersession retires a decision.
+type Supersession struct {
+	ID   string `json:"id"`
+	By   string `json:"by" jsonschema:"The decision that replaces it"`
+	Note string `json:"note,omitempty" jsonschema:"Why"`
+}
+
+// SupersedeDecision marks a decision as no longer in force.
+func (s Service) SupersedeDecision(ctx context.Context, in Supersession) (Written, error) {
+	return s.change(ctx, ledger.Decision, in.ID, "supersede", func(w *Write, r *ledger.Record) error {
+		successor, err := w.successor(r, in.By)
+		if err != nil {
+			return err
+		}
+		// Any other replacement would close a question, or undo an answer, with no person involved.
+		alike := successor.State == r.State && !successor.ClosedAt.Before(r.ClosedAt)
+		if err := r.Move(ledger.Superseded, in.Note); err != nil {
+			return err
+		}
+		r.SupersededBy = successor.ID
+		if w.byAgent() && !alike {
+			return fault.New(ledger.NeedsPerson, "an agent can only replace a pending decision with a pending one, "+
+				"or a resolved one with one resolved later; %s was not changed", r.ID).
+				WithHint("Name such a decision in by, or ask the user to run `assync decision supersede %s`.", r.ID)
+		}
+		return nil
+	})
+}
+
+// successor is the decision that replaces r, or an empty record if name is empty.
+func (w *Write) successor(r *ledger.Record, name string) (*ledger.Record, error) {
+	if name == "" {
+		return &ledger.Record{}, nil
+	}
+	successor, err := lookUp(w.Tx, r.ProjectID, name, ledger.Decision)
+	if err != nil {
+		return nil, err
+	}
+	if successor.ID == r.ID || successor.ProjectID != r.ProjectID || successor.State == ledger.Superseded {
+		return nil, fault.New(ledger.Invalid, "%s cannot replace %s: that takes another decision of %s, pending or resolved",
+			successor.ID, r.ID, r.ProjectID)
+	}
+	return successor, nil
+}

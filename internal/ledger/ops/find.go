@@ -1,0 +1,128 @@
+package ops
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
+)
+
+// ambiguousNamed is the most records that an error names.
+const ambiguousNamed = 6
+
+// Expand turns a name into a whole id. A name is an id, a ref in the current
+// project, or any unique start of an id, with or without its prefix. Letter case
+// does not matter.
+func (s Service) Expand(ctx context.Context, name string, kinds ...ledger.Kind) (id string, err error) {
+	err = s.Store.View(ctx, func(tx store.Tx) error {
+		record, _, err := s.find(tx, name, kinds...)
+		if err == nil {
+			id = record.ID
+		}
+		return err
+	})
+	return id, err
+}
+
+// find returns the record that a name stands for, and its project.
+func (s Service) find(tx store.Tx, name string, kinds ...ledger.Kind) (*ledger.Record, ledger.Project, error) {
+	// An id needs no current project, so having none is no failure here.
+	current, _, err := s.Choose(tx, "")
+	if err != nil && !fault.Is(err, fault.ProjectNotFound) {
+		return nil, ledger.Project{}, err
+	}
+	record, err := lookUp(tx, current.ID, name, kinds...)
+	if err != nil || record.ProjectID == current.ID {
+		return record, current.Project, err
+	}
+	project, err := tx.Project(record.ProjectID)
+	if err != nil {
+		return nil, ledger.Project{}, err
+	}
+	return record, *project, nil
+}
+
+// lookUp tries a name as an id, then as a ref, then as the start of an id. A ref
+// counts only in the given project, or in any if none is given.
+func lookUp(tx store.Tx, projectID, name string, kinds ...ledger.Kind) (*ledger.Record, error) {
+	name = strings.TrimSpace(name)
+	var found matches
+	for _, kind := range kinds {
+		if err := found.add(tx, projectID, name, kind); err != nil {
+			return nil, err
+		}
+	}
+	for _, records := range [][]ledger.Record{found.id, found.exactRef, found.ref, found.shortID} {
+		if len(records) == 1 {
+			return &records[0], nil
+		}
+		if len(records) > 1 {
+			return nil, fault.New(ledger.Invalid, "%q starts several ids or is the ref of several records, among them %s", ledger.Brief(name), idsOf(records)).
+				WithHint("Type more of the id.")
+		}
+	}
+	what, hint := "record", "Give an id or a ref, as a list shows it."
+	if len(kinds) == 1 {
+		what, hint = string(kinds[0]), "See `assync "+string(kinds[0])+" list`."
+	}
+	if len(found.elsewhere) > 0 {
+		hint = "In another project it is the ref of " + idsOf(found.elsewhere) + "."
+	}
+	return nil, fault.New(ledger.NotFound, "no %s has the id or ref %q", what, ledger.Brief(name)).WithHint("%s", hint)
+}
+
+// matches sorts records by the way in which a name fits them.
+type matches struct {
+	id, exactRef, ref, shortID, elsewhere []ledger.Record
+}
+
+func (m *matches) add(tx store.Tx, projectID, name string, kind ledger.Kind) error {
+	key := ledger.RefKey(name)
+	prefix := string(kind) + "_" + strings.TrimPrefix(key, string(kind)+"_")
+	if ledger.CheckID(kind, prefix) != nil {
+		prefix = ""
+	}
+	// Someone who types 634 means BACK-634, and not the item whose id happens to start so.
+	isItemNumber := len(key) < 4 && strings.Trim(key, "0123456789") == ""
+	records, err := tx.Candidates(kind, key, prefix, ambiguousNamed)
+	for _, r := range records {
+		hasRef := ledger.RefKey(r.Ref) == key
+		switch {
+		case r.ID == key:
+			m.id = append(m.id, r)
+		case hasRef && projectID != "" && r.ProjectID != projectID:
+			m.elsewhere = append(m.elsewhere, r)
+		case r.Ref == name:
+			m.exactRef = append(m.exactRef, r)
+		case hasRef:
+			m.ref = append(m.ref, r)
+		case r.ID == prefix:
+			// A whole id is not ambiguous, however many longer ones it starts.
+			m.ref = append(m.ref, r)
+		case !isItemNumber || r.Ref == "":
+			m.shortID = append(m.shortID, r)
+		}
+	}
+	return err
+}
+
+func idsOf(records []ledger.Record) string {
+	var ids []string
+	for _, r := range records[:min(len(records), ambiguousNamed)] {
+		ids = append(ids, r.ID)
+	}
+	slices.Sort(ids)
+	return ledger.Join(ids)
+}
+
+// linkTo finds a record that another of the project is to name.
+func linkTo(tx store.Tx, projectID string, kind ledger.Kind, name string) (*ledger.Record, error) {
+	record, err := lookUp(tx, projectID, name, kind)
+	if err == nil && record.ProjectID != projectID {
+		return nil, fault.New(ledger.Invalid, "%s belongs to %s, not to %s", record.ID, record.ProjectID, projectID)
+	}
+	return record, err
+}

@@ -1,0 +1,44 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+
+	"assync/internal/ledger"
+	"assync/internal/shared/fault"
+)
+
+// NewHandoff passes a mission's work on.
+type NewHandoff struct {
+	MissionID string   `json:"mission_id"`
+	From      string   `json:"from,omitempty" jsonschema:"By default, you"`
+	To        string   `json:"to" jsonschema:"Agent, role or person"`
+	Done      []string `json:"done,omitempty"`
+	Remaining []string `json:"remaining,omitempty"`
+	Uncertain []string `json:"uncertain,omitempty"`
+}
+
+// CreateHandoff adds a pending handoff, at the repository's present branch and commit.
+func (s Service) CreateHandoff(ctx context.Context, in NewHandoff) (Written, error) {
+	at, err := s.atRecord(ctx, in.MissionID, ledger.Mission)
+	if err != nil {
+		return Written{}, err
+	}
+	repo, _ := s.checkout(at.project)
+	branch := repo.Branch(ctx)
+	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
+		mission, err := w.Get(at.id)
+		if err != nil {
+			return nil, err
+		}
+		if mission.State == ledger.Cancelled {
+			return nil, fault.New(ledger.IllegalTransition, "%s is cancelled, so it has no work to hand on", mission.ID).
+				WithHint("A person can reopen it: `assync mission reopen %s`.", mission.ID)
+		}
+		return w.create(&ledger.Record{
+			Kind: ledger.Handoff, ProjectID: mission.ProjectID, MissionID: mission.ID,
+			From: cmp.Or(s.person(in.From), s.Actor.Name), To: s.person(in.To), Done: in.Done, Remaining: in.Remaining, Uncertain: in.Uncertain,
+			Branch: branch, BaseCommit: at.head,
+		})
+	})
+}

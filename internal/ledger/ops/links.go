@@ -1,0 +1,219 @@
+package ops
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
+)
+
+// link is one record's mention of another, in one field.
+type link struct {
+	from, field, to string
+	// looped is set if the link closed a cycle when it was made.
+	looped bool
+}
+
+// BrokenLink is a link that names no record of its project, or that is part of a cycle.
+type BrokenLink struct {
+	ID, Field, Target string
+	// Err says which, and gives a cycle's path.
+	Err *fault.Error
+}
+
+// index stores a record, and whether it is ready.
+func (w *Write) index(r *ledger.Record) error {
+	waits, err := w.waitsFor(r)
+	if err != nil {
+		return err
+	}
+	return w.Put(store.NewEntry(r, r.State == ledger.Planned && len(waits) == 0))
+}
+
+// waitsFor lists the dependencies of a planned mission that are open, or missing.
+func (w *Write) waitsFor(r *ledger.Record) ([]string, error) {
+	if r.State != ledger.Planned || len(r.DependsOn) == 0 {
+		return nil, nil
+	}
+	rows, err := w.Rows(r.DependsOn...)
+	return unfinished(r, rows), err
+}
+
+// unfinished lists the dependencies of r that are not among the closed rows.
+func unfinished(r *ledger.Record, rows []store.Row) []string {
+	closed := map[string]bool{}
+	for _, row := range rows {
+		closed[row.Summary.ID] = !row.Summary.State.Open()
+	}
+	return slices.DeleteFunc(slices.Clone(r.DependsOn), func(id string) bool { return closed[id] })
+}
+
+// linking lists the records of some classes that name r.
+func (w *Write) linking(r *ledger.Record, limit int, classes ...store.Class) ([]store.Row, error) {
+	filter := store.Filter{ProjectID: r.ProjectID, Classes: classes, Order: store.All, Facets: []store.Facet{store.LinksTo(r.ID)}}
+	results, err := w.List(store.Query{Filter: filter, Limit: limit})
+	if err != nil {
+		return nil, err
+	}
+	return results[0].Rows, nil
+}
+
+// followLinks does what a change to a record means for its neighbours.
+func (w *Write) followLinks(before, after *ledger.Record) error {
+	if err := w.noteLinks(before, after); err != nil {
+		return err
+	}
+	wasClosed := before.ID != "" && !before.State.Open()
+	if after.Kind != ledger.Mission || wasClosed == !after.State.Open() {
+		return nil
+	}
+	dependents, err := w.linking(after, math.MaxInt32, store.ClassOf(ledger.Mission, ledger.Planned))
+	if err != nil {
+		return err
+	}
+	for _, row := range dependents {
+		dependent, err := w.Get(row.Summary.ID)
+		if err != nil {
+			return err
+		}
+		if err := w.index(dependent); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// noteLinks remembers each new link that is not sound yet. It forgets those that
+// only waited for this record, so that an import's memory does not grow with the file.
+func (w *Write) noteLinks(before, after *ledger.Record) error {
+	for _, f := range ledger.Fields() {
+		if f.Role != ledger.Link {
+			continue
+		}
+		for _, to := range f.Get(after) {
+			if slices.Contains(f.Get(before), to) {
+				continue
+			}
+			made := link{from: after.ID, field: f.Name, to: to}
+			// Nothing can lead back to a new record, unless it was named before it came.
+			mayLoop := before.ID != "" || len(w.doubtful[after.ID]) > 0 || to == after.ID
+			problem, err := w.check(after, made, mayLoop)
+			if err != nil {
+				return err
+			}
+			if problem != nil {
+				made.looped = problem.Code != ledger.NotFound
+				w.doubtful[to] = append(w.doubtful[to], made)
+			}
+		}
+	}
+	if before.ID != "" || len(w.doubtful[after.ID]) == 0 {
+		return nil
+	}
+	return w.forgetLinksTo(after)
+}
+
+func (w *Write) forgetLinksTo(r *ledger.Record) error {
+	// The facets of a project hold only its own records, so a link from another stays.
+	own, err := w.linking(r, math.MaxInt32, store.Classes()...)
+	sound := map[string]bool{}
+	for _, row := range own {
+		sound[row.Summary.ID] = true
+	}
+	w.doubtful[r.ID] = slices.DeleteFunc(w.doubtful[r.ID], func(l link) bool { return sound[l.from] && !l.looped })
+	if len(w.doubtful[r.ID]) == 0 {
+		delete(w.doubtful, r.ID)
+	}
+	return err
+}
+
+// check says what is wrong with one of r's links, if anything.
+func (w *Write) check(r *ledger.Record, l link, mayLoop bool) (*fault.Error, error) {
+	rows, err := w.Rows(l.to)
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) == 0 || rows[0].ProjectID != r.ProjectID {
+		return fault.New(ledger.NotFound, "%s of %s names %s, which is not in %s", l.field, r.ID, l.to, r.ProjectID), nil
+	}
+	if !mayLoop || ledger.KindOf(l.to) != r.Kind {
+		return nil, nil
+	}
+	path, err := w.cycle(r, l)
+	if len(path) == 0 {
+		return nil, err
+	}
+	return fault.New(ledger.Conflict, "%s makes a cycle: %s", l.field, strings.Join(path, " -> ")).WithHint("Remove one of those links."), nil
+}
+
+// cycle returns the shortest way from r, through the link and others of its
+// field, back to r. It names each record by its ref if it has one.
+func (w *Write) cycle(r *ledger.Record, l link) ([]string, error) {
+	field, _ := r.Kind.Field(l.field)
+	reachedFrom, names := map[string]string{l.to: r.ID}, map[string]string{r.ID: nameOf(r)}
+	for queue := []string{l.to}; len(queue) > 0 && reachedFrom[r.ID] == ""; queue = queue[1:] {
+		record, err := w.Find(queue[0])
+		if err != nil {
+			return nil, err
+		}
+		if record == nil {
+			continue
+		}
+		names[record.ID] = nameOf(record)
+		for _, next := range field.Get(record) {
+			if reachedFrom[next] == "" {
+				reachedFrom[next], queue = record.ID, append(queue, next)
+			}
+		}
+	}
+	if reachedFrom[r.ID] == "" {
+		return nil, nil
+	}
+	path := []string{names[r.ID]}
+	for id := reachedFrom[r.ID]; id != r.ID; id = reachedFrom[id] {
+		path = append(path, names[id])
+	}
+	path = append(path, names[r.ID])
+	slices.Reverse(path)
+	return path, nil
+}
+
+func nameOf(r *ledger.Record) string {
+	if ledger.RefKey(r.Ref) == "" {
+		return r.ID
+	}
+	return ledger.Brief(r.Ref)
+}
+
+// BrokenLinks lists the links that this transaction made and that are still
+// broken. A caller who takes the list answers for them: they no longer fail the
+// transaction. Reads cope with such links.
+func (w *Write) BrokenLinks() (broken []BrokenLink, err error) {
+	links := slices.Concat(slices.Collect(maps.Values(w.doubtful))...)
+	clear(w.doubtful)
+	slices.SortFunc(links, func(a, b link) int {
+		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.field, b.field), cmp.Compare(a.to, b.to))
+	})
+	for _, l := range slices.Compact(links) {
+		record, err := w.Get(l.from)
+		if err != nil {
+			return nil, err
+		}
+		if field, _ := record.Kind.Field(l.field); !slices.Contains(field.Get(record), l.to) {
+			continue
+		}
+		problem, err := w.check(record, l, true)
+		if err != nil {
+			return nil, err
+		}
+		if problem != nil {
+			broken = append(broken, BrokenLink{l.from, l.field, l.to, problem})
+		}
+	}
+	return broken, nil
+}

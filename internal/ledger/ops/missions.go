@@ -1,0 +1,260 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
+)
+
+// MissionFields are what both creating and editing a mission can set. A blank
+// one changes nothing. Labels and dependencies are added to those that it has.
+type MissionFields struct {
+	Goal               string   `json:"goal,omitempty"`
+	AcceptanceCriteria []string `json:"acceptance_criteria,omitempty"`
+	Assignee           string   `json:"assignee,omitempty"`
+	Priority           string   `json:"priority,omitempty" jsonschema:"0 (most urgent) to 4"`
+	Labels             []string `json:"labels,omitempty"`
+	DependsOn          []string `json:"depends_on,omitempty"`
+	ParentID           string   `json:"parent_id,omitempty"`
+	Ref                string   `json:"ref,omitempty"`
+}
+
+func (s Service) setFields(w *Write, r *ledger.Record, in MissionFields) error {
+	overlay(r, &ledger.Record{Goal: in.Goal, AcceptanceCriteria: in.AcceptanceCriteria, Assignee: s.person(in.Assignee), Ref: in.Ref})
+	if strings.TrimSpace(in.Priority) != "" {
+		priority, err := ledger.ParsePriority(in.Priority)
+		if err != nil {
+			return err
+		}
+		r.Priority = &priority
+	}
+	for _, label := range splitAll(in.Labels) {
+		if !slices.ContainsFunc(r.Labels, sameName(label)) {
+			r.Labels = append(r.Labels, label)
+		}
+	}
+	for _, name := range splitAll(in.DependsOn) {
+		dependency, err := linkTo(w.Tx, r.ProjectID, ledger.Mission, name)
+		if err != nil {
+			return err
+		}
+		r.DependsOn = append(r.DependsOn, dependency.ID)
+	}
+	if strings.TrimSpace(in.ParentID) == "" {
+		return nil
+	}
+	parent, err := linkTo(w.Tx, r.ProjectID, ledger.Mission, in.ParentID)
+	if err == nil {
+		r.ParentID = parent.ID
+	}
+	return err
+}
+
+// splitAll reads names that were given one by one, or with commas between them.
+func splitAll(names []string) []string { return ledger.SplitList(strings.Join(names, ",")) }
+
+func sameName(name string) func(string) bool {
+	return func(other string) bool { return ledger.NameKey(other) == ledger.NameKey(name) }
+}
+
+// NewMission is a piece of work to plan.
+type NewMission struct {
+	ProjectID string `json:"project_id,omitempty"`
+	Title     string `json:"title"`
+	MissionFields
+}
+
+// CreateMission adds a planned mission.
+func (s Service) CreateMission(ctx context.Context, in NewMission) (Written, error) {
+	at, err := s.atProject(ctx, in.ProjectID)
+	if err != nil {
+		return Written{}, err
+	}
+	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
+		mission := &ledger.Record{Kind: ledger.Mission, ProjectID: at.project.ID, Title: in.Title}
+		if err := s.setFields(w, mission, in.MissionFields); err != nil {
+			return nil, err
+		}
+		return w.create(mission)
+	})
+}
+
+// MissionEdit changes a mission.
+type MissionEdit struct {
+	ID    string `json:"id"`
+	Title string `json:"title,omitempty"`
+	MissionFields
+	Note        string   `json:"note,omitempty"`
+	AddCriteria []string `json:"add_criteria,omitempty"`
+	Met         []int    `json:"met,omitempty" jsonschema:"Numbers of criteria, from 1"`
+	Unmet       []int    `json:"unmet,omitempty"`
+	Remove      []string `json:"remove,omitempty" jsonschema:"Labels or dependencies"`
+	Clear       []string `json:"clear,omitempty" jsonschema:"Fields to empty"`
+}
+
+// EditMission changes a mission's fields. An agent cannot reword what a person has closed.
+func (s Service) EditMission(ctx context.Context, in MissionEdit) (Written, error) {
+	if err := refuseBlank(in); err != nil {
+		return Written{}, err
+	}
+	return s.change(ctx, ledger.Mission, in.ID, "edit", func(w *Write, r *ledger.Record) error {
+		criteria := r.AcceptanceCriteria
+		if err := cmp.Or(w.mayEdit(r), clearFields(r, in.Clear), w.removeItems(r, in.Remove), s.setFields(w, r, in.MissionFields)); err != nil {
+			return err
+		}
+		overlay(r, &ledger.Record{Title: in.Title, Note: in.Note})
+		r.AcceptanceCriteria = slices.Concat(r.AcceptanceCriteria, missingFrom(r.AcceptanceCriteria, in.AddCriteria))
+		r.Tidy()
+		if gone := missingFrom(r.AcceptanceCriteria, criteria); len(gone) > 0 {
+			w.notice = fmt.Sprintf("These criteria were replaced: %s. To add one instead, use --add-criterion (add_criteria over MCP).", quoteSome(gone))
+		}
+		return markCriteria(r, in.Met, in.Unmet)
+	})
+}
+
+func missingFrom(list, items []string) []string {
+	has := map[string]bool{}
+	for _, item := range list {
+		has[item] = true
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return has[strings.TrimSpace(item)] })
+}
+
+func quoteSome(texts []string) string {
+	const named = 10
+	var quoted []string
+	for _, text := range texts[:min(len(texts), named)] {
+		quoted = append(quoted, fmt.Sprintf("%q", ledger.Brief(text)))
+	}
+	if len(texts) > named {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(texts)-named))
+	}
+	return ledger.Join(quoted)
+}
+
+// markCriteria keeps the met criteria in the order of the list, and drops any
+// that is no longer in it.
+func markCriteria(r *ledger.Record, met, unmet []int) error {
+	for _, number := range slices.Concat(met, unmet) {
+		if number < 1 || number > len(r.AcceptanceCriteria) {
+			return fault.New(ledger.Invalid, "%s has no criterion %d; it has %d, counted from 1", r.ID, number, len(r.AcceptanceCriteria))
+		}
+	}
+	var marked []string
+	for i, criterion := range r.AcceptanceCriteria {
+		if (slices.Contains(met, i+1) || slices.Contains(r.CriteriaMet, criterion)) && !slices.Contains(unmet, i+1) {
+			marked = append(marked, criterion)
+		}
+	}
+	r.CriteriaMet = marked
+	return nil
+}
+
+func (w *Write) removeItems(r *ledger.Record, names []string) error {
+	for _, name := range splitAll(names) {
+		if slices.ContainsFunc(r.Labels, sameName(name)) {
+			r.Labels = slices.DeleteFunc(r.Labels, sameName(name))
+			continue
+		}
+		// A whole id also serves for a dependency that no longer leads anywhere.
+		id := name
+		if dependency, err := lookUp(w.Tx, r.ProjectID, name, ledger.Mission); err == nil {
+			id = dependency.ID
+		} else if !fault.Is(err, ledger.NotFound) {
+			return err
+		}
+		if !slices.Contains(r.DependsOn, id) {
+			return fault.New(ledger.Invalid, "%q is neither a label nor a dependency of %s", ledger.Brief(name), r.ID)
+		}
+		r.DependsOn = slices.DeleteFunc(r.DependsOn, sameName(id))
+	}
+	return nil
+}
+
+// Claim takes a mission.
+type Claim struct {
+	ID        string `json:"id,omitempty" jsonschema:"Omit for the first ready one"`
+	ProjectID string `json:"project_id,omitempty"`
+}
+
+// ClaimMission assigns a mission to the actor and starts it. Of callers that
+// race for one mission, one wins, even if they all have the same name.
+func (s Service) ClaimMission(ctx context.Context, in Claim) (Written, error) {
+	if strings.TrimSpace(in.ID) != "" {
+		s.ProjectID = cmp.Or(in.ProjectID, s.ProjectID)
+		return s.change(ctx, ledger.Mission, in.ID, "claim", (*Write).claim)
+	}
+	at, err := s.atProject(ctx, in.ProjectID)
+	if err != nil {
+		return Written{}, err
+	}
+	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
+		id, err := w.firstClaimable(at.project.ID)
+		if err != nil {
+			return nil, err
+		}
+		return w.edit(id, "claim", w.claim)
+	})
+}
+
+func (w *Write) claim(r *ledger.Record) error {
+	if !r.State.Open() {
+		return fault.New(ledger.IllegalTransition, "%s is %s, so there is nothing to claim", r.ID, r.State)
+	}
+	reservedForActor := r.State != ledger.Active && slices.ContainsFunc(r.Assignees(), sameName(w.Actor.Name))
+	if r.Assignee != "" && !reservedForActor {
+		return fault.New(ledger.Conflict, "%s is already %s and assigned to %s", r.ID, r.State, ledger.Brief(r.Assignee)).
+			WithHint("Claim with no id to take the first ready mission, or edit the assignee to take this one over.")
+	}
+	waits, err := w.waitsFor(r)
+	if err != nil {
+		return err
+	}
+	if len(waits) > 0 {
+		return fault.New(ledger.Conflict, "%s is not ready: it waits for %s", r.ID, ledger.Join(waits)).
+			WithHint("Claim with no id to take the first ready mission, or move this one to active to start it anyway.")
+	}
+	if r.Assignee = cmp.Or(r.Assignee, w.Actor.Name); r.State == ledger.Active {
+		return nil
+	}
+	return r.Move(ledger.Active, "")
+}
+
+// firstClaimable finds the first ready mission that is nobody's, or the actor's.
+func (w *Write) firstClaimable(projectID string) (string, error) {
+	first := func(whose store.Facet) store.Query {
+		filter := readyFilter(projectID)
+		filter.Facets = []store.Facet{whose}
+		return store.Query{Filter: filter, Limit: 1}
+	}
+	results, err := w.List(first(store.Assignee(w.Actor.Name)), first(store.Unassigned))
+	if err != nil {
+		return "", err
+	}
+	rows := slices.Concat(results[0].Rows, results[1].Rows)
+	if len(rows) == 0 {
+		return "", fault.New(ledger.NotFound, "no mission of %s is ready and free to claim", projectID).
+			WithHint("See what is planned, and who has it: `assync mission list --state planned`.")
+	}
+	return slices.MaxFunc(rows, func(a, b store.Row) int { return cmp.Compare(a.Facets[store.Ready], b.Facets[store.Ready]) }).Summary.ID, nil
+}
+
+func readyFilter(projectID string) store.Filter {
+	return store.Filter{ProjectID: projectID, Classes: store.ClassesOf(ledger.Mission, ledger.Planned), Order: store.Ready}
+}
+
+// ReopenMission moves a completed or cancelled mission back to planned.
+func (s Service) ReopenMission(ctx context.Context, name, note string) (Written, error) {
+	return s.change(ctx, ledger.Mission, name, "transition", func(w *Write, r *ledger.Record) error {
+		if r.State.Open() {
+			return fault.New(ledger.IllegalTransition, "%s is %s, so it is already open", r.ID, r.State)
+		}
+		return w.step(r, ledger.Planned, note)
+	})
+}

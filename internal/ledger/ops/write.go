@@ -1,0 +1,181 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/secret"
+)
+
+// Write is one transaction of changes, made at one time by one actor. Every
+// record reaches the store through [Write.Save] or [Write.Carry].
+type Write struct {
+	store.Tx
+	Actor ledger.Actor
+	Now   time.Time
+
+	notice string
+	// doubtful holds the links that were dangling or in a cycle when they were
+	// made, by their target. A later change may still mend them.
+	doubtful map[string][]link
+}
+
+// Write runs fn in a transaction, which fails if fn leaves a link broken. The
+// store may run fn again, so fn keeps nothing from an earlier run and runs no git.
+func (s Service) Write(ctx context.Context, fn func(*Write) error) error {
+	return s.Store.Update(ctx, func(tx store.Tx) error {
+		w := &Write{Tx: tx, Actor: s.Actor, Now: ledger.Now(), doubtful: map[string][]link{}}
+		if err := fn(w); err != nil {
+			return err
+		}
+		broken, err := w.BrokenLinks()
+		if err == nil && len(broken) > 0 {
+			return broken[0].Err
+		}
+		return err
+	})
+}
+
+func (w *Write) byAgent() bool { return w.Actor.Via != ledger.CLI }
+
+// Get returns the record with this id, which must exist.
+func (w *Write) Get(id string) (*ledger.Record, error) {
+	record, err := w.Find(id)
+	if err == nil && record == nil {
+		return nil, fault.New(ledger.NotFound, "no record has the id %q", ledger.Brief(id))
+	}
+	return record, err
+}
+
+// Save stores the actor's own change, with its times and its audit event, unless
+// nothing changed. For a new record, before is nil. Open requests about the
+// record expire if a field changed, since a person would no longer be granting
+// what was asked.
+func (w *Write) Save(before, after *ledger.Record, action string) error {
+	old := cmp.Or(before, &ledger.Record{})
+	after.Tidy()
+	changes := ledger.Diff(old, after)
+	edited := before != nil && len(changes) > 0
+	for _, comment := range newComments(old, after) {
+		changes = append(changes, ledger.Change{Field: comment.ID})
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	// A record's time only moves forward, whatever the clock does.
+	if after.UpdatedAt = old.UpdatedAt.Add(ledger.Tick); w.Now.After(after.UpdatedAt) {
+		after.UpdatedAt = w.Now
+	}
+	if after.State != old.State {
+		after.ClosedAt = after.UpdatedAt
+	}
+	err := w.Carry(before, after, w.Actor.NewEvent(after.UpdatedAt, action, after.ProjectID, after.ID, changes))
+	if err != nil || !edited {
+		return err
+	}
+	requests, err := w.OpenRequests(after)
+	if err != nil {
+		return err
+	}
+	return w.Expire(requests...)
+}
+
+// Carry stores a record that was changed elsewhere, with the id, the times and
+// the events that it brings. For a new record, before is nil. Events that the log
+// has already are skipped.
+func (w *Write) Carry(before, after *ledger.Record, events ...ledger.Event) error {
+	old := cmp.Or(before, &ledger.Record{})
+	after.Tidy()
+	w.fillTimes(after)
+	if err := after.Validate(); err != nil {
+		return err
+	}
+	if err := cmp.Or(refuseSecrets(old, after), w.checkRef(old, after)); err != nil {
+		return err
+	}
+	if err := w.index(after); err != nil {
+		return err
+	}
+	if err := w.followLinks(old, after); err != nil {
+		return err
+	}
+	for _, event := range events {
+		if _, err := w.Log(event); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Write) fillTimes(r *ledger.Record) {
+	r.CreatedAt = cmp.Or(r.CreatedAt, r.UpdatedAt, r.ClosedAt, w.Now)
+	r.UpdatedAt = cmp.Or(r.UpdatedAt, r.ClosedAt, r.CreatedAt)
+	if r.ClosedAt = cmp.Or(r.ClosedAt, r.UpdatedAt); r.State.Open() {
+		r.ClosedAt = time.Time{}
+	}
+}
+
+// newComments lists the comments that before lacks, or has with another text.
+func newComments(before, after *ledger.Record) (comments []ledger.Comment) {
+	known := make(map[string]string, len(before.Comments))
+	for _, comment := range before.Comments {
+		known[comment.ID] = comment.Text
+	}
+	for _, comment := range after.Comments {
+		if text, had := known[comment.ID]; !had || text != comment.Text {
+			comments = append(comments, comment)
+		}
+	}
+	return comments
+}
+
+// refuseSecrets looks only at new text, so that a record which already holds a
+// secret can still be changed, and the secret removed.
+func refuseSecrets(before, after *ledger.Record) error {
+	changes := ledger.Diff(before, after)
+	for _, comment := range newComments(before, after) {
+		changes = append(changes, ledger.Change{Field: "the comment", After: ledger.Value{comment.Text, comment.Author}})
+	}
+	for _, change := range changes {
+		for _, text := range change.After {
+			if kind, found := secret.Find(text); found && !slices.Contains(change.Before, text) {
+				return fault.New(ledger.Invalid, "%s holds %s, and the ledger stores no credentials", change.Field, kind).
+					WithHint("Nothing was saved. Leave the secret out, or say where it is kept.")
+			}
+		}
+	}
+	return nil
+}
+
+func (w *Write) checkRef(before, after *ledger.Record) error {
+	if key := ledger.RefKey(after.Ref); key == "" || after.Ref == before.Ref {
+		return nil
+	}
+	twin, err := w.FindRef(after.ProjectID, after.Kind, after.Ref)
+	if err == nil && twin != nil && twin.ID != after.ID {
+		return fault.New(ledger.Conflict, "the ref %q already belongs to %s", ledger.Brief(after.Ref), twin.ID)
+	}
+	return err
+}
+
+// edit applies fn to a record and saves the result.
+func (w *Write) edit(id, action string, fn func(*ledger.Record) error) (*ledger.Record, error) {
+	before, err := w.Get(id)
+	if err != nil {
+		return nil, err
+	}
+	after := before.Clone()
+	if err := fn(&after); err != nil {
+		return nil, err
+	}
+	return &after, w.Save(before, &after, action)
+}
+
+func (w *Write) move(id string, to ledger.State, note string) (*ledger.Record, error) {
+	return w.edit(id, "transition", func(r *ledger.Record) error { return r.Move(to, note) })
+}

@@ -1,0 +1,152 @@
+package search
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// MaxWords is the most words that one search takes.
+const MaxWords = 64
+
+// Word is one word of a search. A record holds it if its terms include Term,
+// or, when Prefix is set, any term that starts with Prefix.
+type Word struct {
+	Term   string
+	Prefix string
+	// typed is the word before stemming.
+	typed string
+}
+
+func (w Word) matches(term string) bool {
+	return term == w.Term || w.Prefix != "" && strings.HasPrefix(term, w.Prefix)
+}
+
+// Query is a search, as a store runs it.
+type Query struct {
+	Words []Word
+	// Any is set if one of the words is enough. Otherwise a record needs all.
+	Any bool
+}
+
+// Text finds the records that hold all the words of a text, in any order, letter
+// case, accent or inflection, or as the start of a word.
+func Text(text string) Query {
+	all := split(text, func(string) bool { return true })
+	for i := range all {
+		all[i].Prefix = all[i].typed
+	}
+	return Query{Words: all}
+}
+
+//go:embed stopwords.txt
+var stopWords string
+
+// About finds the records that hold any telling word of a question.
+func About(question string) Query {
+	stops := strings.Fields(stopWords)
+	all := split(question, func(typed string) bool { return !slices.Contains(stops, typed) })
+	return Query{Words: all[:min(len(all), MaxWords)], Any: true}
+}
+
+// split returns the distinct words of a text that keep accepts. It stops at one
+// more than MaxWords.
+func split(text string, keep func(typed string) bool) (all []Word) {
+	add := func(typed string, prefix string) {
+		w := Word{Term: stem(typed), Prefix: prefix, typed: typed}
+		if len(all) <= MaxWords && keep(typed) && !slices.Contains(all, w) {
+			all = append(all, w)
+		}
+	}
+	for w := range words(text) {
+		switch {
+		case !w.unspaced:
+			add(clip(w.text), "")
+		case utf8.RuneCountInString(w.text) == 1:
+			add(w.text, w.text)
+		default:
+			pairs := w.terms(nil)
+			for _, pair := range pairs[:len(pairs)-1] {
+				add(pair, "")
+			}
+		}
+	}
+	return all
+}
+
+// Common is the number of records from which a word says little about which one
+// is meant. Counting stops there.
+const Common = 10_000
+
+// Counter says how many records hold each term, up to [Common].
+type Counter func(terms []string) ([]int, error)
+
+// Refine fits a question to the ledger. A word that no record holds gives way to
+// the spellings near it that some do. Common words are dropped if there are
+// rarer ones, since they cost much and tell little.
+func (q Query) Refine(count Counter) (Query, error) {
+	counts, err := count(termsOf(q.Words))
+	if err != nil {
+		return q, err
+	}
+	var rare, common, guesses []Word
+	for i, w := range q.Words {
+		switch {
+		case counts[i] == 0 && w.Prefix == "":
+			guesses = append(guesses, w.misspellings()...)
+		case counts[i] < Common:
+			rare = append(rare, w)
+		default:
+			common = append(common, w)
+		}
+	}
+	const maxGuesses, maxCommon = 300, 3
+	if guesses = guesses[:min(len(guesses), maxGuesses)]; len(guesses) > 0 {
+		if counts, err = count(termsOf(guesses)); err != nil {
+			return q, err
+		}
+	}
+	for i, guess := range guesses {
+		known := slices.ContainsFunc(rare, func(w Word) bool { return w.Term == guess.Term })
+		if counts[i] > 0 && counts[i] < Common && !known {
+			rare = append(rare, guess)
+		}
+	}
+	if q.Words = rare; len(rare) == 0 {
+		q.Words = common[:min(len(common), maxCommon)]
+	}
+	return q, nil
+}
+
+func termsOf(all []Word) []string {
+	terms := make([]string, len(all))
+	for i, w := range all {
+		terms[i] = w.Term
+	}
+	return terms
+}
+
+// misspellings lists the words that one common slip would turn into this one: two
+// letters swapped, one too many, a double typed once, or a vowel wrong or missing.
+func (w Word) misspellings() (near []Word) {
+	const shortest, longest, vowels = 5, 20, "aeiou"
+	typed := w.typed
+	if len(typed) < shortest || len(typed) > longest || strings.Trim(typed, "abcdefghijklmnopqrstuvwxyz") != "" {
+		return nil
+	}
+	add := func(guess string) { near = append(near, Word{Term: stem(guess)}) }
+	for i := 1; i < len(typed); i++ {
+		head, letter, tail := typed[:i], typed[i:i+1], typed[i+1:]
+		add(typed[:i-1] + letter + typed[i-1:i] + tail)
+		add(head + tail)
+		add(head + letter + letter + tail)
+		for _, vowel := range vowels {
+			add(head + string(vowel) + letter + tail)
+			if strings.Contains(vowels, letter) {
+				add(head + string(vowel) + tail)
+			}
+		}
+	}
+	return near
+}

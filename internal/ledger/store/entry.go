@@ -1,0 +1,170 @@
+package store
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/search"
+)
+
+// Class is the records of one kind in one state, such as "mission active".
+type Class string
+
+// ClassOf names a class.
+func ClassOf(kind ledger.Kind, state ledger.State) Class {
+	return Class(string(kind) + " " + string(state))
+}
+
+// Kind is the kind of the class's records.
+func (c Class) Kind() ledger.Kind {
+	kind, _, _ := strings.Cut(string(c), " ")
+	return ledger.Kind(kind)
+}
+
+// ClassesOf names the classes of some of a kind's states.
+func ClassesOf(kind ledger.Kind, states ...ledger.State) []Class {
+	classes := make([]Class, len(states))
+	for i, state := range states {
+		classes[i] = ClassOf(kind, state)
+	}
+	return classes
+}
+
+// Classes lists every class, the open ones first. Requests lead, since they wait
+// for a person.
+func Classes() []Class {
+	var open, closed []Class
+	for _, kind := range slices.Backward(ledger.Kinds()) {
+		for _, state := range kind.States() {
+			if state.Open() {
+				open = append(open, ClassOf(kind, state))
+			} else {
+				closed = append(closed, ClassOf(kind, state))
+			}
+		}
+	}
+	return append(open, closed...)
+}
+
+// Facet is something that a list can ask of a record, such as having a label. A
+// store keeps the records of each facet in order, and their number, so that a
+// page costs the same in a ledger of any size.
+type Facet string
+
+// The facets that give a list its order.
+const (
+	// All holds every record, by its [ledger.Record.Date]. So are the other facets ordered.
+	All Facet = "all"
+	// Changed holds every record, by its last change.
+	Changed Facet = "changed"
+	// Ready holds the missions that can start: the most urgent first, then the oldest.
+	Ready Facet = "ready"
+)
+
+// Assignee is the facet of the records that someone has.
+func Assignee(name string) Facet { return nameFacet("assignee ", name) }
+
+// Unassigned is the facet of the missions that nobody has.
+const Unassigned Facet = "unassigned"
+
+// Label is the facet of the missions with a label.
+func Label(name string) Facet { return nameFacet("label ", name) }
+
+func nameFacet(prefix, name string) Facet { return Facet(prefix + ledger.Brief(ledger.NameKey(name))) }
+
+// Priority is the facet of the missions with a priority.
+func Priority(p ledger.Priority) Facet { return Facet("priority " + p.String()) }
+
+// Urgent is the facet of the missions with one of the two highest priorities.
+const Urgent Facet = "urgent"
+
+// Parent is the facet of a mission's children, and of its handoffs and decisions.
+func Parent(id string) Facet { return Facet("parent " + id) }
+
+// LinksTo is the facet of the records that name this one in any field.
+func LinksTo(id string) Facet { return Facet("link " + id) }
+
+// Facets maps each facet of a record to the key that orders the record in it.
+// Times are in Unix milliseconds.
+type Facets map[Facet]int64
+
+// Has reports whether the record has this facet.
+func (f Facets) Has(facet Facet) bool {
+	_, has := f[facet]
+	return has
+}
+
+// Time reads the key of All or Changed.
+func (f Facets) Time(clock Facet) time.Time { return time.UnixMilli(f[clock]) }
+
+// Entry is a record with all that a store indexes.
+type Entry struct {
+	*ledger.Record
+	Class  Class
+	Facets Facets
+	// TitleTerms weigh more in a search than OtherTerms.
+	TitleTerms, OtherTerms []string
+}
+
+// NewEntry derives the entry of a record. Whether a mission is ready depends on
+// other records, so the caller says.
+func NewEntry(r *ledger.Record, ready bool) Entry {
+	// An id is found by the part after its kind, or a search for "mission" would find them all.
+	names := []string{r.Ref}
+	for _, id := range append(r.Links(), r.ID) {
+		_, suffix, _ := strings.Cut(id, "_")
+		names = append(names, suffix)
+	}
+	return Entry{
+		Record: r, Class: ClassOf(r.Kind, r.State), Facets: facetsOf(r, ready),
+		TitleTerms: search.Terms(r.Title, r.Question), OtherTerms: search.Terms(append(Passages(r), append(names, r.BaseCommit)...)...),
+	}
+}
+
+// Passages lists a record's words, apart from its title and its ref.
+func Passages(r *ledger.Record) (texts []string) {
+	for _, f := range ledger.Fields() {
+		if f.Role == ledger.Words && !slices.Contains([]string{"title", "question", "ref", "criteria_met"}, f.Name) {
+			texts = append(texts, f.Get(r)...)
+		}
+	}
+	for _, comment := range r.Comments {
+		texts = append(texts, comment.Text)
+	}
+	return texts
+}
+
+func facetsOf(r *ledger.Record, ready bool) Facets {
+	date := r.Date().UnixMilli()
+	facets := Facets{All: date, Changed: r.UpdatedAt.UnixMilli()}
+	for _, name := range r.Assignees() {
+		facets[Assignee(name)] = date
+	}
+	if r.Kind == ledger.Mission && r.Assignee == "" {
+		facets[Unassigned] = date
+	}
+	for _, label := range r.Labels {
+		facets[Label(label)] = date
+	}
+	for _, id := range r.Links() {
+		facets[LinksTo(id)] = date
+	}
+	if parent := r.ParentID + r.MissionID; parent != "" {
+		facets[Parent(parent)] = date
+	}
+	priority := ledger.Medium
+	if r.Priority != nil {
+		priority = *r.Priority
+		facets[Priority(priority)] = date
+	}
+	if priority <= ledger.High {
+		facets[Urgent] = date
+	}
+	if ready {
+		// Any time fits in 48 bits. The sign is turned because lists run from the greatest key.
+		facets[Ready] = -(int64(priority)<<48 + r.CreatedAt.UnixMilli())
+	}
+	return facets
+}

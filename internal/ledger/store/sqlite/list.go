@@ -1,0 +1,190 @@
+package sqlite
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/store"
+)
+
+func (t *tx) List(queries ...store.Query) ([]store.Result, error) {
+	results := make([]store.Result, len(queries))
+	for i, q := range queries {
+		var err error
+		if results[i], err = t.list(q); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// list reads one range of the facets table for each class.
+func (t *tx) list(q store.Query) (result store.Result, err error) {
+	plan, err := t.plan(q.Filter)
+	if err != nil {
+		return result, err
+	}
+	start := slices.Index(q.Classes, q.After.Class)
+	for i, class := range q.Classes {
+		if q.Count {
+			count, err := t.count(plan, class)
+			if err != nil {
+				return result, err
+			}
+			result.Total += count
+		}
+		if i < start || len(result.Rows) == q.Limit {
+			continue
+		}
+		after := store.Position{Class: class, Key: plan.high}
+		if i == start {
+			after = q.After
+		}
+		rows, err := t.page(plan, after, q.Limit-len(result.Rows))
+		if err != nil {
+			return result, err
+		}
+		result.Rows = append(result.Rows, rows...)
+	}
+	return result, nil
+}
+
+// plan is a way to answer a filter: walk one facet from a high key down to a low
+// one, and check the rest on each record met.
+type plan struct {
+	projectID string
+	walk      store.Facet
+	low, high int64
+	// checks is an SQL condition on the records r, or empty if all that are met match.
+	checks    string
+	checkArgs []any
+}
+
+func (t *tx) plan(f store.Filter) (p plan, err error) {
+	p = plan{projectID: f.ProjectID, walk: f.Order, low: math.MinInt64, high: math.MaxInt64}
+	// Every other facet has the order of All, so the smallest can stand for it.
+	if f.Order == store.All && len(f.Facets) > 0 {
+		if p.walk, err = t.smallest(f); err != nil {
+			return p, err
+		}
+	}
+	if f.Order != store.Ready {
+		p.low, p.high = bounds(f)
+		f.Since, f.Until = time.Time{}, time.Time{}
+	}
+	f.Facets = slices.DeleteFunc(slices.Clone(f.Facets), func(facet store.Facet) bool { return facet == p.walk })
+	p.checks, p.checkArgs = conditions(f)
+	return p, nil
+}
+
+func (t *tx) smallest(f store.Filter) (store.Facet, error) {
+	if len(f.Facets) == 1 {
+		return f.Facets[0], nil
+	}
+	sizes := map[store.Facet]int{}
+	for _, facet := range f.Facets {
+		counts, err := t.counts(f.ProjectID, facet)
+		if err != nil {
+			return "", err
+		}
+		sizes[facet] = counts.Total()
+	}
+	return slices.MinFunc(f.Facets, func(a, b store.Facet) int { return cmp.Compare(sizes[a], sizes[b]) }), nil
+}
+
+// bounds turns a filter's times into keys. The high one is not included.
+func bounds(f store.Filter) (low, high int64) {
+	low, high = math.MinInt64, math.MaxInt64
+	if !f.Since.IsZero() {
+		low = f.Since.UnixMilli()
+	}
+	if !f.Until.IsZero() {
+		high = f.Until.UnixMilli()
+	}
+	return low, high
+}
+
+// conditions checks a filter's facets and times on the records r.
+func conditions(f store.Filter) (sql string, args []any) {
+	for _, facet := range f.Facets {
+		sql += " AND EXISTS (SELECT 1 FROM json_each(r.facets) WHERE key = ?)"
+		args = append(args, facet)
+	}
+	if len(f.OneOf) > 0 {
+		sql += " AND EXISTS (SELECT 1 FROM json_each(r.facets) WHERE key IN (SELECT value FROM json_each(?)))"
+		args = append(args, asJSON{f.OneOf})
+	}
+	if f.Timed() {
+		low, high := bounds(f)
+		sql += " AND r.facets ->> ? BETWEEN ? AND ?"
+		args = append(args, f.Clock(), low, high-1)
+	}
+	return sql, args
+}
+
+const (
+	withRecords = " CROSS JOIN records r USING (id)"
+	inRange     = " WHERE f.project_id = ? AND f.facet = ? AND f.class = ? AND f.key >= ? AND (f.key, f.id) < (?, ?)"
+)
+
+func (p plan) args(after store.Position) []any {
+	return append([]any{p.projectID, p.walk, after.Class, p.low, after.Key, after.ID}, p.checkArgs...)
+}
+
+func (t *tx) page(p plan, after store.Position, limit int) ([]store.Row, error) {
+	return all(t, rowFields, "SELECT "+rowColumns+" FROM facets f"+withRecords+inRange+p.checks+" ORDER BY f.key DESC, f.id DESC LIMIT ?",
+		append(p.args(after), limit)...)
+}
+
+func (t *tx) count(p plan, class store.Class) (int, error) {
+	args := p.args(store.Position{Class: class, Key: p.high})
+	switch {
+	case p.checks != "":
+		return value[int](t, "SELECT count(*) FROM facets f"+withRecords+inRange+p.checks, args...)
+	case p.low != math.MinInt64 || p.high != math.MaxInt64:
+		return value[int](t, "SELECT count(*) FROM facets f"+inRange, args...)
+	}
+	if err := t.flush(); err != nil {
+		return 0, err
+	}
+	return value[int](t, "SELECT total FROM counts WHERE project_id = ? AND facet = ? AND class = ?", p.projectID, p.walk, class)
+}
+
+func (t *tx) counts(projectID string, facet store.Facet) (store.Counts, error) {
+	if err := t.flush(); err != nil {
+		return nil, err
+	}
+	type row struct {
+		class store.Class
+		total int
+	}
+	counts := store.Counts{}
+	return counts, each(t, func(r *row) []any { return []any{&r.class, &r.total} }, func(r row) error {
+		counts[r.class] = r.total
+		return nil
+	}, "SELECT class, total FROM counts WHERE project_id = ? AND facet = ?", projectID, facet)
+}
+
+func (t *tx) Surroundings(r *ledger.Record, linking, history int) (around store.Surroundings, err error) {
+	if around.Linked, err = t.Rows(r.Links()...); err != nil {
+		return around, err
+	}
+	if around.Children, err = t.counts(r.ProjectID, store.Parent(r.ID)); err != nil {
+		return around, err
+	}
+	if around.History, err = t.History(r.ID, history); err != nil {
+		return around, err
+	}
+	present, err := t.counts(r.ProjectID, store.LinksTo(r.ID))
+	if err != nil {
+		return around, err
+	}
+	classes := slices.DeleteFunc(store.Classes(), func(class store.Class) bool { return present[class] == 0 })
+	filter := store.Filter{ProjectID: r.ProjectID, Classes: classes, Order: store.All, Facets: []store.Facet{store.LinksTo(r.ID)}}
+	result, err := t.list(store.Query{Filter: filter, Limit: linking})
+	around.Linking = result.Rows
+	return around, err
+}

@@ -1,0 +1,78 @@
+package sqlite
+
+import (
+	"assync/internal/ledger/store"
+)
+
+// pending holds what Put has yet to write to the counts and the search index. An
+// import would otherwise rewrite the same few counts for every record, and make
+// FTS5, which flushes whenever another statement opens a savepoint, write a
+// segment for each. Whatever reads those tables calls flush first.
+type pending struct {
+	counts map[counter]int
+	// changed holds the time of each project's newest record.
+	changed map[string]int64
+	terms   []terms
+	bytes   int
+}
+
+const maxPendingBytes = 1 << 20
+
+type counter struct {
+	projectID string
+	facet     store.Facet
+	class     store.Class
+}
+
+// terms is a row of the search index.
+type terms struct {
+	number             int64
+	title, other, tags string
+}
+
+func newPending() pending { return pending{counts: map[counter]int{}, changed: map[string]int64{}} }
+
+func (t *tx) queueTerms(row terms) error {
+	t.pending.terms = append(t.pending.terms, row)
+	if t.pending.bytes += len(row.title) + len(row.other) + len(row.tags); t.pending.bytes < maxPendingBytes {
+		return nil
+	}
+	return t.flush()
+}
+
+func (t *tx) flush() error {
+	if len(t.pending.terms) == 0 {
+		return nil
+	}
+	work := t.pending
+	t.pending = newPending()
+	for c, change := range work.counts {
+		if err := t.addToCount(c, change); err != nil {
+			return err
+		}
+	}
+	for id, at := range work.changed {
+		if err := t.exec("UPDATE projects SET changed_at = ?1, changed_head = '' WHERE id = ?2 AND changed_at < ?1", at, id); err != nil {
+			return err
+		}
+	}
+	// One statement for all rows, since FTS5 also flushes between two that write to it.
+	rows := make([][]any, len(work.terms))
+	for i, row := range work.terms {
+		rows[i] = []any{row.number, row.title, row.other, row.tags}
+	}
+	return t.exec(`INSERT OR REPLACE INTO search (rowid, title, other, tags)
+		SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?) ORDER BY value ->> 0, key`, asJSON{rows})
+}
+
+func (t *tx) addToCount(c counter, change int) error {
+	if change == 0 {
+		return nil
+	}
+	err := t.exec("INSERT INTO counts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET total = total + excluded.total", c.projectID, c.facet, c.class, change)
+	if err != nil || change > 0 {
+		return err
+	}
+	// A count of zero would keep the text of a label that was redacted.
+	return t.exec("DELETE FROM counts WHERE project_id = ? AND facet = ? AND class = ? AND total = 0", c.projectID, c.facet, c.class)
+}

@@ -1,0 +1,146 @@
+package sqlite
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/search"
+	"assync/internal/ledger/store"
+)
+
+// tag is the term that stands for a kind, a class or a facet of one project.
+// With tags, FTS5 filters and counts matches without reading any record.
+func tag[S ~string](projectID string, name S) string {
+	sum := sha256.Sum256([]byte(projectID + " " + string(name)))
+	return "_" + hex.EncodeToString(sum[:8])
+}
+
+func tagsOf(e store.Entry) string {
+	tags := []string{tag(e.ProjectID, e.Kind), tag(e.ProjectID, e.Class)}
+	for facet := range e.Facets {
+		if facet != store.All && facet != store.Changed {
+			tags = append(tags, tag(e.ProjectID, facet))
+		}
+	}
+	return strings.Join(tags, " ")
+}
+
+// scope is the FTS5 query for a filter, apart from its times.
+func scope(f store.Filter) string {
+	query := anyTag(f.ProjectID, f.Classes...)
+	if kind := f.Classes[0].Kind(); len(f.Classes) == len(kind.States()) {
+		query = tag(f.ProjectID, kind)
+	}
+	for _, facet := range f.Facets {
+		query += " AND " + tag(f.ProjectID, facet)
+	}
+	if len(f.OneOf) > 0 {
+		query += " AND " + anyTag(f.ProjectID, f.OneOf...)
+	}
+	if f.Order == store.Ready {
+		query += " AND " + tag(f.ProjectID, store.Ready)
+	}
+	return query
+}
+
+func anyTag[S ~string](projectID string, names ...S) string {
+	tags := make([]string, len(names))
+	for i, name := range names {
+		tags[i] = tag(projectID, name)
+	}
+	return "(" + strings.Join(tags, " OR ") + ")"
+}
+
+// expression is the FTS5 query for some words. A term never holds a quotation mark.
+func expression(words []search.Word, operator string) string {
+	parts := make([]string, len(words))
+	for i, w := range words {
+		// The whole word counts twice in the ranking, and so comes before its longer kin.
+		parts[i] = `"` + w.Term + `"`
+		if w.Prefix != "" {
+			parts[i] = "(" + parts[i] + ` OR "` + w.Prefix + `"*)`
+		}
+	}
+	return "(" + strings.Join(parts, operator) + ")"
+}
+
+// matches returns the FROM and WHERE clauses for the matches of an FTS5 query
+// that pass a filter.
+func matches(f store.Filter, query string) (sql string, args []any) {
+	args = []any{query + " AND " + scope(f)}
+	if !f.Timed() {
+		return " FROM search WHERE search MATCH ?", args
+	}
+	f.Facets, f.OneOf = nil, nil
+	checks, checkArgs := conditions(f)
+	return " FROM search CROSS JOIN records r ON r.number = search.rowid WHERE search MATCH ?" + checks, append(args, checkArgs...)
+}
+
+// batch lists the rows of the newest matches, after the first skip.
+func (t *tx) batch(f store.Filter, query string, skip int) ([]int64, error) {
+	from, args := matches(f, query)
+	return all(t, plainColumn[int64], "SELECT search.rowid"+from+" ORDER BY search.rowid DESC LIMIT ? OFFSET ?", append(args, store.RankedAtOnce, skip)...)
+}
+
+func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
+	if err := t.flush(); err != nil {
+		return result, err
+	}
+	if q.Any {
+		result.Rows, err = t.searchAny(q)
+		return result, err
+	}
+	query, skip := expression(q.Words, " AND "), q.Offset-q.Offset%store.RankedAtOnce
+	batch, err := t.batch(q.Filter, query, skip)
+	if err != nil {
+		return result, err
+	}
+	if result.Total = len(batch); skip > 0 || len(batch) == store.RankedAtOnce {
+		from, args := matches(q.Filter, query)
+		if result.Total, err = value[int](t, "SELECT count(*)"+from, args...); err != nil {
+			return result, err
+		}
+	}
+	result.Rows, err = t.rank(query, batch, q.Offset-skip, q.Limit)
+	return result, err
+}
+
+func (t *tx) searchAny(q store.SearchQuery) ([]store.Row, error) {
+	var batch []int64
+	for i := range q.Words {
+		more, err := t.batch(q.Filter, expression(q.Words[i:i+1], ""), 0)
+		if err != nil {
+			return nil, err
+		}
+		batch = append(batch, more...)
+	}
+	return t.rank(expression(q.Words, " OR "), batch, q.Offset, q.Limit)
+}
+
+// rank orders a batch by BM25. Its query holds no tag, since BM25 would count
+// all the records that have one.
+func (t *tx) rank(query string, batch []int64, offset, limit int) ([]store.Row, error) {
+	if len(batch) == 0 {
+		return nil, nil
+	}
+	// The plus sign keeps SQLite from running the query once for each row of the batch.
+	return all(t, func(r *store.Row) []any { return append(rowFields(r), asJSON{&r.Record}) },
+		"SELECT "+rowColumns+`, r.body FROM (
+			SELECT rowid AS number, bm25(search, 10, 1, 0) AS score FROM search
+			WHERE search MATCH ? AND rowid BETWEEN ? AND ? AND +rowid IN (SELECT value FROM json_each(?))
+			ORDER BY score, number DESC LIMIT ? OFFSET ?
+		) CROSS JOIN records r USING (number) ORDER BY score, number DESC`,
+		query, slices.Min(batch), slices.Max(batch), asJSON{batch}, limit, offset)
+}
+
+func (t *tx) Frequencies(projectID string, kind ledger.Kind, terms []string) ([]int, error) {
+	if err := t.flush(); err != nil {
+		return nil, err
+	}
+	return all(t, plainColumn[int], `SELECT (
+			SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH '"' || term.value || '" AND ' || ? LIMIT ?)
+		) FROM json_each(?) term ORDER BY term.key`, tag(projectID, kind), search.Common, asJSON{terms})
+}

@@ -1,0 +1,186 @@
+// Package sqlite keeps the ledger in one SQLite file.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+
+	modernc "modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
+)
+
+// Store is a ledger file. It is opened on first use, so that a server can start
+// before there is a ledger, and is safe for concurrent use.
+type Store struct {
+	path       string
+	readOnly   bool
+	migrations []migration
+	fill       func(context.Context, store.Store) error
+
+	mu sync.Mutex
+	// Reads have a connection of their own, so that they never queue behind a
+	// write that waits for another process.
+	reader, writer *sql.DB
+	// file is the one that they were opened on.
+	file fs.FileInfo
+}
+
+// New returns the ledger at path. If readOnly is set, SQLite opens it so, and
+// nothing creates, upgrades or changes it.
+func New(path string, readOnly bool) *Store {
+	return &Store{path: path, readOnly: readOnly, migrations: migrations()}
+}
+
+// InMemory returns a ledger that ends with the process. Its first use runs fill.
+func InMemory(readOnly bool, fill func(context.Context, store.Store) error) *Store {
+	s := New(memory, readOnly)
+	s.fill = fill
+	return s
+}
+
+// Close releases the file.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	// A log that an import left large would slow every later reader's start.
+	if log, err := os.Stat(s.path + "-wal"); err == nil && log.Size() > largeLog && s.writer != nil && !s.readOnly {
+		_ = emptyLog(s.writer) // If another process is in the way, the next writer does it.
+	}
+	return s.disconnect()
+}
+
+func (s *Store) disconnect() (err error) {
+	for _, db := range []*sql.DB{s.reader, s.writer} {
+		if db != nil {
+			err = errors.Join(err, db.Close())
+		}
+	}
+	return err
+}
+
+// View runs fn on one snapshot of the ledger.
+func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
+	return s.with(ctx, &s.reader, s.openReader, func(db *sql.DB) error {
+		return s.transact(ctx, db, &sql.TxOptions{ReadOnly: true}, func(t *tx) error { return fn(t) })
+	})
+}
+
+// Update runs fn as the only writer. All of its changes reach the disk, or none.
+// It has the lock before fn starts, so fn runs at most once.
+func (s *Store) Update(ctx context.Context, fn func(store.Tx) error) error {
+	return s.with(ctx, &s.writer, s.openWriter, func(db *sql.DB) error {
+		return s.transact(ctx, db, nil, func(t *tx) error { return fn(t) })
+	})
+}
+
+// Scrub rebuilds the file and empties its log, so that neither holds a trace of
+// text that was overwritten.
+func (s *Store) Scrub(ctx context.Context) error {
+	err := s.with(ctx, &s.writer, s.openWriter, func(db *sql.DB) error {
+		// The index keeps replaced terms until it is merged, and VACUUM's temporary
+		// copy is as large as the ledger.
+		_, err := db.Exec("INSERT INTO search (search) VALUES ('optimize'); PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.with(ctx, &s.writer, s.openWriter, emptyLog)
+}
+
+var errLogInUse = errors.New("the log is in use")
+
+func emptyLog(db *sql.DB) error {
+	var busy, logged, moved int
+	err := db.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &logged, &moved)
+	if err == nil && busy != 0 {
+		return errLogInUse
+	}
+	return err
+}
+
+// with runs use on an open database, again for as long as another process is in
+// the way. SQLite waits only briefly each time, since its wait ignores ctx.
+func (s *Store) with(ctx context.Context, slot **sql.DB, opener opener, use func(*sql.DB) error) error {
+	for deadline := time.Now().Add(lockWait); ; time.Sleep(time.Millisecond) {
+		db, err := s.open(ctx, slot, opener)
+		if err == nil {
+			err = use(db)
+		}
+		if resultCode(err) != sqlite3.SQLITE_BUSY && !errors.Is(err, errLogInUse) {
+			return s.explain(err)
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if time.Now().After(deadline) {
+			return fault.New(ledger.Failed, "another process has kept %s locked for %v", s.path, lockWait).
+				WithHint("Run the command again when that process has finished.")
+		}
+	}
+}
+
+func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, fn func(*tx) error) error {
+	// Cancelling could make database/sql drop the connection, and a ledger in memory with it.
+	begun, err := db.BeginTx(context.WithoutCancel(ctx), options)
+	if err != nil {
+		return err
+	}
+	defer begun.Rollback() //nolint:errcheck // After a commit there is nothing to undo.
+	// A newer release may have upgraded the file since this process opened it.
+	if _, err := s.format(ctx, begun); err != nil {
+		return err
+	}
+	t := &tx{sql: begun, prepared: map[string]*sql.Stmt{}, pending: newPending()}
+	if err := fn(t); err != nil {
+		return err
+	}
+	if err := t.flush(); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return begun.Commit()
+}
+
+// explain names the file and the next step for a failure of SQLite or the disk.
+func (s *Store) explain(err error) error {
+	const checkDisk = "Check that the ledger's folder is writable and that its disk has room, or set ASSYNC_HOME to another."
+	_, ofFile := errors.AsType[*fs.PathError](err)
+	switch code := resultCode(err); {
+	case ofFile:
+		return fault.New(ledger.Failed, "%v", err).WithHint(checkDisk)
+	case code == 0:
+		return err
+	case code == sqlite3.SQLITE_READONLY && s.readOnly:
+		return errReadOnly()
+	case code == sqlite3.SQLITE_NOTADB, code == sqlite3.SQLITE_CORRUPT:
+		return fault.New(ledger.Failed, "%s is damaged, or is no ledger: %v", s.path, err).
+			WithHint("Move it aside with its -wal file, then restore a backup with `assync import FILE`.")
+	default:
+		return fault.New(ledger.Failed, "%s: %v", s.path, err).WithHint(checkDisk)
+	}
+}
+
+func errReadOnly() error {
+	return fault.New(ledger.ReadOnly, "the ledger is open read-only, because ASSYNC_READ_ONLY is set").
+		WithHint("A person can make the change with the assync command.")
+}
+
+// resultCode is SQLite's primary result code, or 0 for any other error.
+func resultCode(err error) int {
+	if failure, ok := errors.AsType[*modernc.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return 0
+}
