@@ -208,7 +208,7 @@ func TestPagesFitTheirBudgetAndMissNothing(t *testing.T) {
 		result, err := try(t.Context(), session, "assync_mission_list", fmt.Sprintf(`{"cursor":%q}`, cursor))
 		must(t, err)
 		page := decode[ops.Page](t, result)
-		if len(result) > 8<<10 || page.Total != total {
+		if len(result) > 8<<10 || *page.Total != total {
 			t.Fatalf("a page has %d bytes, and a total of %d", len(result), page.Total)
 		}
 		for _, item := range page.Items {

@@ -10,7 +10,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/ops"
-	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/sqlite"
 	"assync/internal/shared/fault"
 )
 
@@ -27,7 +27,7 @@ type side struct {
 
 func newSide(t *testing.T, lines string) side {
 	t.Helper()
-	s := side{ops.Service{Store: store.InMemory(false, nil), ProjectID: "project_a", Actor: ledger.Actor{Name: "tester", Via: ledger.CLI}}, t}
+	s := side{ops.Service{Store: sqlite.InMemory(false, nil), ProjectID: "project_a", Actor: ledger.Actor{Name: "tester", Via: ledger.CLI}}, t}
 	t.Cleanup(func() { s.Store.Close() })
 	if _, err := s.load(lines, exchange.Neither); err != nil {
 		t.Fatal(err)
@@ -50,7 +50,7 @@ func (s side) export(all bool) string {
 
 func (s side) retitle(title string) {
 	s.t.Helper()
-	if _, err := s.EditMission(s.t.Context(), ops.MissionEdit{ID: "mission_1", Title: &title}); err != nil {
+	if _, err := s.EditMission(s.t.Context(), ops.MissionEdit{ID: "mission_1", Title: title}); err != nil {
 		s.t.Fatal(err)
 	}
 }

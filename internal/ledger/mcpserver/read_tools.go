@@ -3,7 +3,7 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"strings"
+	"maps"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
@@ -20,8 +20,7 @@ const (
 
 func readTools() []tool {
 	return []tool{
-		newTool("assync_status_show", reads,
-			"Where a project stands: git branch and head, exact counts, what is ready, in progress or waits for a person.", showStatus),
+		statusTool(),
 		listTool[missionListArgs]("assync_mission_list", ledger.Mission, "missions (work)"),
 		showTool("assync_mission_show", ledger.Mission, "criteria, comments, related records, commits"),
 		listTool[handoffListArgs]("assync_execution_handoff_list", ledger.Handoff, "handoffs"),
@@ -44,6 +43,17 @@ type statusArgs struct {
 type statusResult struct {
 	*ops.Status
 	Projects []ops.Status `json:"projects,omitempty"`
+}
+
+func statusTool() tool {
+	status := newTool("assync_status_show", reads,
+		"Where a project stands: git branch and head, exact counts, what is ready, in progress or waits for a person.", showStatus)
+	status.refine = func(input, output schema) (*schema, *schema) {
+		// The result has two shapes, so no field is always there.
+		output.Required = nil
+		return &input, &output
+	}
+	return status
 }
 
 func showStatus(s ops.Service, ctx context.Context, in statusArgs) (statusResult, error) {
@@ -119,7 +129,11 @@ func listTool[In listArgs](name string, kind ledger.Kind, what string) tool {
 		q.Kind = kind
 		return s.List(ctx, q)
 	})
-	list.states = "One or several of: open," + strings.ReplaceAll(ledger.Join(kind.States()), " ", "")
+	list.refine = func(input, output schema) (*schema, *schema) {
+		input.Properties = maps.Clone(input.Properties)
+		input.Properties["state"] = &schema{Type: "string", Description: "One or several of: open, " + ledger.Join(kind.States())}
+		return &input, &output
+	}
 	return list
 }
 

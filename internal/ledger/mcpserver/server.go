@@ -34,6 +34,9 @@ func New(service ops.Service) (*mcp.Server, error) {
 		if err != nil {
 			return nil, fmt.Errorf("describing the result of %s: %w", t.name, err)
 		}
+		if t.refine != nil {
+			input, output = t.refine(*input, *output)
+		}
 		server.AddTool(&mcp.Tool{
 			Name: t.name, Description: t.description, Annotations: t.effect.annotations(),
 			InputSchema: input.closed(), OutputSchema: output,

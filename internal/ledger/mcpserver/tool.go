@@ -35,7 +35,9 @@ type tool struct {
 	name, description string
 	effect            effect
 	in, out           reflect.Type
-	call              func(ctx context.Context, service ops.Service, arguments json.RawMessage) (any, error)
+	// refine, if set, returns the schemas with what the Go types cannot say.
+	refine func(input, output schema) (*schema, *schema)
+	call   func(ctx context.Context, service ops.Service, arguments json.RawMessage) (any, error)
 }
 
 func newTool[In, Out any](name string, effect effect, description string, run func(ops.Service, context.Context, In) (Out, error)) tool {

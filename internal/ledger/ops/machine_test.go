@@ -1,7 +1,7 @@
 package ops_test
 
 import (
-	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,7 +11,6 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
-	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
 )
 
@@ -19,7 +18,8 @@ import (
 func legal(id string, from, to ledger.State) bool {
 	moves := map[ledger.Kind]string{
 		ledger.Mission: "planned>active planned>blocked planned>cancelled active>completed active>blocked active>planned " +
-			"active>cancelled blocked>active blocked>planned blocked>cancelled",
+			"active>cancelled blocked>active blocked>planned blocked>cancelled planned>completed " +
+			"completed>planned completed>active cancelled>planned cancelled>active",
 		ledger.Handoff:       "pending>accepted pending>rejected accepted>completed",
 		ledger.Decision:      "pending>resolved pending>superseded resolved>superseded",
 		ledger.Authorization: "requested>granted requested>denied",
@@ -56,7 +56,7 @@ func (m *machine) caller(t *rapid.T) ops.Service {
 	return m.person
 }
 
-func (m *machine) added(t *rapid.T, record *ledger.Record, err error, state ledger.State) {
+func (m *machine) added(t *rapid.T, record ops.Written, err error, state ledger.State) {
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,7 +81,8 @@ func (m *machine) moved(t *rapid.T, by ops.Service, id string, to ledger.State, 
 	guarded := to == ledger.Resolved || to == ledger.Cancelled || to == ledger.Granted || to == ledger.Denied ||
 		to == ledger.Superseded || // with no successor
 		to == ledger.Completed && ledger.KindOf(id) == ledger.Mission
-	allowed := legal(id, m.states[id], to) && (!guarded || by.Actor.Via == ledger.CLI)
+	reopens := !m.states[id].Open()
+	allowed := legal(id, m.states[id], to) && (!guarded && !reopens || by.Actor.Via == ledger.CLI)
 	if refused := fault.Is(err, ledger.IllegalTransition) || fault.Is(err, ledger.NeedsPerson); allowed && err != nil || !allowed && !refused {
 		t.Fatalf("%s, %s to %s by %s: %v", id, m.states[id], to, by.Actor.Via, err)
 	}
@@ -94,13 +95,18 @@ func (m *machine) moved(t *rapid.T, by ops.Service, id string, to ledger.State, 
 func (m *machine) create(t *rapid.T) {
 	switch by := m.caller(t); rapid.IntRange(0, 2).Draw(t, "kind") {
 	case 0:
-		record, err := by.CreateMission(t.Context(), ops.NewMission{Title: "Work"})
+		record, err := by.CreateMission(t.Context(), ops.NewMission{Title: fmt.Sprint("Work ", m.events)})
 		m.added(t, record, err, ledger.Planned)
 	case 1:
-		record, err := by.CreateHandoff(t.Context(), ops.NewHandoff{MissionID: m.pick(t, ledger.Mission), To: "reviewer"})
-		m.added(t, record, err, ledger.Pending)
+		mission := m.pick(t, ledger.Mission)
+		record, err := by.CreateHandoff(t.Context(), ops.NewHandoff{MissionID: mission, To: fmt.Sprint("reviewer ", m.events)})
+		if m.states[mission] != ledger.Cancelled {
+			m.added(t, record, err, ledger.Pending)
+		} else if !fault.Is(err, ledger.IllegalTransition) {
+			t.Fatalf("a handoff on a cancelled mission gave %v", err)
+		}
 	default:
-		record, err := by.ProposeDecision(t.Context(), ops.NewDecision{Question: "Which?"})
+		record, err := by.ProposeDecision(t.Context(), ops.NewDecision{Question: fmt.Sprint("Which? ", m.events)})
 		m.added(t, record, err, ledger.Pending)
 	}
 }
@@ -150,8 +156,8 @@ func (m *machine) check(t *rapid.T) {
 	listed := map[string]ledger.State{}
 	for _, kind := range ledger.Kinds() {
 		page, err := m.person.List(t.Context(), ops.Query{Kind: kind, Limit: 1000})
-		if err != nil || page.Total != len(page.Items) {
-			t.Fatalf("%d %ss are listed and %d counted: %v", len(page.Items), kind, page.Total, err)
+		if err != nil || *page.Total != len(page.Items) {
+			t.Fatalf("%d %ss are listed and %d counted: %v", len(page.Items), kind, *page.Total, err)
 		}
 		for _, item := range page.Items {
 			listed[item.ID] = item.State
@@ -166,17 +172,10 @@ func (m *machine) check(t *rapid.T) {
 }
 
 func TestTransitionsFollowTheRules(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		ledgerStore := store.InMemory(false, func(ctx context.Context, empty store.Store) error {
-			return empty.Update(ctx, func(tx store.Tx) error { return tx.PutProject(ledger.Project{ID: "project_a", Name: "a"}) })
-		})
-		defer ledgerStore.Close()
-		m := &machine{
-			person: ops.Service{Store: ledgerStore, ProjectID: "project_a", Actor: ledger.Actor{Name: "person", Via: ledger.CLI}},
-			agent:  ops.Service{Store: ledgerStore, ProjectID: "project_a", Actor: ledger.Actor{Name: "agent", Via: ledger.MCP}},
-			states: map[string]ledger.State{}, wishes: map[string]wish{},
-		}
-		t.Repeat(map[string]func(*rapid.T){
+	rapid.Check(t, func(rt *rapid.T) {
+		b := newBacklog(t)
+		m := &machine{person: b.person, agent: b.agent, states: map[string]ledger.State{}, wishes: map[string]wish{}}
+		rt.Repeat(map[string]func(*rapid.T){
 			"create": m.create, "transition": m.transition, "decide": m.decide, "request": m.request, "answer": m.answer, "": m.check,
 		})
 	})
