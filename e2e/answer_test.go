@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/tidwall/gjson"
+	"time"
 
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
@@ -16,16 +15,14 @@ import (
 
 func TestTheModelIsGivenTheRepositorysHead(t *testing.T) {
 	t.Parallel()
-	s := newScene(t, func(r fake.Request) fake.Reply {
-		return fake.Say("HEAD is " + gjson.Get(r.Output(toolfilter.StatusShow), "..0.@dig:head|0").Str)
-	})
+	s := newScene(t, says(`{"facts":[{"op":"status","fields":["head"]}]}`))
 	s.Setenv("ASSYNC_MCP_COMMAND=")
 	head := s.InitRepo()
 	s.Must("assync", "project", "register", ".", "--id", "project_here")
 	s.Must("assync", "mission", "create", "Try it")
 	before := s.Must("assync", "export", "--all")
 
-	s.ask("Where", "does", "this", "stand?").answers("HEAD is " + head)
+	s.ask("Where", "does", "this", "stand?").prints("project_here", "at commit "+head)
 
 	contains(t, s.Must("assync", "status", "--json"), head)
 	if after := s.Must("assync", "export", "--all"); after != before {
@@ -49,25 +46,25 @@ func TestARunStoresNothing(t *testing.T) {
 	}
 }
 
-func TestCommonQuestionsTakeOneRequest(t *testing.T) {
-	type want struct{ server, question, tool, evidence, answer string }
+func TestTheFirstRequestHoldsWhatMostQuestionsNeed(t *testing.T) {
+	type want struct{ server, question, read string }
 	each(t, map[string]want{
-		"our status":      {demoServer, "Where does project_assync stand?", toolfilter.StatusShow, "project_assync", "project_assync has work left."},
-		"our missions":    {demoServer, "Which missions are completed?", toolfilter.MissionList, "completed", "mission_4d82f6a3 is completed."},
-		"our handoffs":    {demoServer, "Which handoffs exist?", toolfilter.HandoffList, "accepted", "handoff_58d1c7ae is accepted."},
-		"our decisions":   {demoServer, "Which decisions are pending?", toolfilter.DecisionList, "pending", "decision_b8f2704e is pending."},
-		"our record":      {demoServer, "What does handoff_9e07a35c say?", toolfilter.HandoffShow, "remaining", "handoff_9e07a35c is pending."},
-		"other status":    {"standin", "Where does project_atlas stand?", toolfilter.StatusShow, "trunk", "project_atlas is on branch trunk at 9fceb02."},
-		"other missions":  {"standin", "Which missions are completed?", toolfilter.MissionList, "COMPLETED", "mission_002 is completed."},
-		"other handoffs":  {"standin", "Which handoffs exist?", toolfilter.HandoffList, "PENDING", "handoff_001 is pending."},
-		"other decisions": {"standin", "Which decisions are pending?", toolfilter.DecisionList, "PENDING", "decision_001 is pending."},
-		"other record":    {"standin", question, toolfilter.MissionShow, "Index the archive", answer},
-		"project needed":  {"standin -require-project", "Which are completed?", toolfilter.MissionList, "COMPLETED", "mission_002 is completed."},
-		"unknown project": {"standin", "How is project_nope?", toolfilter.StatusShow, "Error: no project", "NOT_VERIFIED: project_nope is unknown."},
+		"our status":      {demoServer, "Where does project_assync stand?", "project_assync (Assync)"},
+		"our missions":    {demoServer, "Which missions are completed?", "mission_4d82f6a3 completed"},
+		"our handoffs":    {demoServer, "Which handoffs exist?", "handoff_58d1c7ae accepted"},
+		"our decisions":   {demoServer, "Which decisions are pending?", "decision_b8f2704e pending"},
+		"our record":      {demoServer, "What does handoff_9e07a35c say?", "Remaining:"},
+		"other status":    {"standin", "Where does project_atlas stand?", "on branch trunk"},
+		"other missions":  {"standin", "Which missions are completed?", "mission_002 completed Ship the importer"},
+		"other handoffs":  {"standin", "Which handoffs exist?", "handoff_001 pending"},
+		"other decisions": {"standin", "Which decisions are pending?", "decision_001 pending Which storage?"},
+		"other record":    {"standin", question, "Notes: this mission is completed"},
+		"project needed":  {"standin -require-project", "Which are completed?", "mission_002 completed"},
+		"unknown project": {"standin", "How is project_nope?", `no project "project_nope"`},
 	}, func(t *testing.T, c want) {
-		s := newScene(t, says(c.answer))
-		s.ask("--server", c.server, c.question).answers(c.answer)
-		contains(t, s.requests(1)[0].Output(c.tool), c.evidence)
+		s := newScene(t, says("Fine."))
+		s.ask("--server", c.server, c.question).answers("Fine.")
+		contains(t, s.requests(1)[0].Ledger(), c.read)
 	})
 }
 
@@ -77,12 +74,15 @@ func TestRequestsAreSmallAndBeginAlike(t *testing.T) {
 	s.ask("--server", demoServer, "Where does project_assync currently stand?").answers("Fine.")
 	s.ask("--server", demoServer, "--project-id", "project_other", "And mission_7f3a91c2?").answers("Fine.")
 	requests := s.requests(2)
-	if size := len(requests[0].Body); size > 12_000 {
+	if size := len(requests[0].Body); size > 16_000 {
 		t.Errorf("the first request has %d bytes", size)
 	}
-	front, _, _ := strings.Cut(requests[0].Body, `"input":`)
-	if !strings.HasPrefix(requests[1].Body, front) || !strings.Contains(front, toolfilter.DecisionShow) {
-		t.Errorf("the requests do not begin with the same instructions and tools:\n%s\n%s", front, requests[1].Body)
+	first, second := requests[0], requests[1]
+	if first.Instructions != second.Instructions || string(first.Schema) != string(second.Schema) || !slices.Equal(first.ToolNames(), second.ToolNames()) {
+		t.Errorf("the requests do not have the same instructions, schema and tools:\n%s\n%s", first.Body, second.Body)
+	}
+	if today := time.Now().Format("Today is Monday 2006-01-02."); !strings.HasSuffix(first.LastMessage(), today+"\nQuestion: "+first.Question()) {
+		t.Errorf("the message does not end with the date and the question:\n%s", first.LastMessage())
 	}
 }
 
@@ -130,13 +130,18 @@ func TestInventedFactsNeverPrint(t *testing.T) {
 		"branch":                 {"The current branch is indexer.", "indexer"},
 		"state from the notes":   {"mission_001 is completed.", "mission_001"},
 		"split by a control":     {"See mission_00\x1b[0m4.", "mission_004"},
+		"state after an aside":   {"After review, mission_001 is completed.", "mission_001"},
+		"sum of money":           {"The shop made $6,000 in revenue last month.", "6,000"},
+		"date":                   {"It began on 2019-03-04.", "2019-03-04"},
+		"name":                   {"It was written by Zebulon.", "Zebulon"},
+		"claim of a change":      {"I have accepted it.", "accepted"},
 		"behind NOT_VERIFIED":    {"NOT_VERIFIED: but mission_001 is completed.", "mission_001"},
 	}, func(t *testing.T, c [2]string) {
 		lie, subject := c[0], c[1]
 		const asked = "How are mission_001 and mission_999?"
 		s := newScene(t, says(lie))
 		s.ask(asked).fails(6, "ANSWER_NOT_GROUNDED", subject)
-		contains(t, s.requests(2)[1].Question(), subject)
+		contains(t, s.requests(2)[1].LastMessage(), subject)
 		if unchecked := s.ask("--no-verify", asked); unchecked.Status != 0 || !strings.Contains(unchecked.Stdout, subject) {
 			t.Errorf("--no-verify gave %+v", unchecked.Outcome)
 		}

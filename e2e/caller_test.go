@@ -171,7 +171,7 @@ func TestTheFileReplacesTheInstructionsButNotTheCheck(t *testing.T) {
 	s := newScene(t, says("mission_001 is completed."))
 	s.configure("system_prompt: Be a pirate.")
 	s.ask(question).fails(6, "ANSWER_NOT_GROUNDED")
-	if got := s.requests(2)[0].Instructions; got != "Be a pirate." {
+	if got := s.requests(2)[0].Instructions; !strings.HasPrefix(got, "Be a pirate.") || strings.Contains(got, "You answer") {
 		t.Errorf("instructions: %q", got)
 	}
 }

@@ -140,6 +140,15 @@ func (o outcome) answers(want string) {
 	}
 }
 
+// prints wants an answer with these parts, and a quiet stderr.
+func (o outcome) prints(parts ...string) {
+	o.t.Helper()
+	if o.Status != 0 || o.Stderr != "" {
+		o.t.Errorf("status %d, stderr %q", o.Status, o.Stderr)
+	}
+	contains(o.t, o.Stdout, parts...)
+}
+
 // fails wants an empty stdout, and a code and its cause on stderr.
 func (o outcome) fails(status int, code string, causes ...string) {
 	o.t.Helper()

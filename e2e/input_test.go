@@ -9,18 +9,18 @@ import (
 func TestPipedTextIsAttachedOnlyWhenAskedFor(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, says(answer))
-	s.Write("log.txt", "commit 9fceb02\n")
-	for _, script := range []string{`echo commit 9fceb02 | { assync-agent Which; cat; }`, `{ assync-agent Which; cat; } <log.txt`} {
+	s.Write("log.txt", "commit 1a2b3c4\n")
+	for _, script := range []string{`echo commit 1a2b3c4 | { assync-agent Which; cat; }`, `{ assync-agent Which; cat; } <log.txt`} {
 		got := s.Run("sh", "-c", script)
 		contains(t, got.Stderr, "warning: stdin was not read", "give - as the last argument")
-		contains(t, got.Stdout, answer+"\ncommit 9fceb02\n") // The text is left for the next reader.
+		contains(t, got.Stdout, answer+"\ncommit 1a2b3c4\n") // The text is left for the next reader.
 	}
 	s.pipe("", question).answers(answer)
-	lacks(t, s.requests(3)[0].Body, "commit 9fceb02")
+	lacks(t, s.requests(3)[0].Body, "commit 1a2b3c4")
 
 	token := "ghp_" + strings.Repeat("q7Rw", 9)
-	s.pipe("\ufeffcommit 9fceb02\r\n"+token, "Which", "mission?", "-").answers(answer)
-	contains(t, s.requests(4)[3].Body, "Which mission?", `commit 9fceb02\n[key]`)
+	s.pipe("\ufeffcommit 1a2b3c4\r\n"+token, "Which", "mission?", "-").answers(answer)
+	contains(t, s.requests(4)[3].Body, "Which mission?", `commit 1a2b3c4\n[key]`)
 	lacks(t, s.requests(4)[3].Body, "mission? -")
 
 	s.pipe("\n", question, "-").fails(2, "USAGE", "no text to attach")

@@ -214,21 +214,20 @@ func TestBriefNeedsNoModelAndNoKey(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, says(answer))
 	s.Setenv("OPENAI_API_KEY=")
-	s.ask("--brief").answers(`project_atlas, Atlas
-On trunk at 9fceb02d0ae5, clean
+	s.ask("--brief").answers(`project_atlas (Atlas) is on branch trunk at commit 9fceb02d0ae5, with a clean working tree.
 
-Missions (3)
-  mission_001  active     Index the archive
-  mission_002  completed  Ship the importer
-  mission_003  blocked    Move to new storage
+There are 3 missions.
+  mission_001   active     Index the archive
+  mission_002   completed  Ship the importer
+  mission_003   blocked    Move to new storage
 
-Handoffs (1)
-  handoff_001  pending
+There is 1 handoff.
+  handoff_001   pending
 
-Decisions (1)
-  decision_001  pending  Which storage?`)
-	contains(t, s.ask("--brief", "--server", demoServer).Stdout, "project_assync", "Missions (6)", "decision_b8f2704e  pending")
-	contains(t, s.ask("--brief", "--server", "standin -missions 997 -require-project").Stdout, "Missions (1000)", "and 980 more")
+There is 1 decision.
+  decision_001  pending    Which storage?`)
+	contains(t, s.ask("--brief", "--server", demoServer).Stdout, "project_assync", "There are 6 missions.", "decision_b8f2704e  pending")
+	contains(t, s.ask("--brief", "--server", "standin -missions 997 -require-project").Stdout, "There are 1000 missions. Here are the first 20.")
 	fields(t, s.ask("--brief", "--json").Stdout, map[string]string{"branch": `"trunk"`, "missions.total": "3", "handoffs.records.0.state": `"pending"`})
 	s.ask("--brief", "--project-id", "project_nope").fails(2, "PROJECT_NOT_FOUND", "project_nope")
 	s.ask("--brief", "--server", "assync mcp").fails(2, "PROJECT_NOT_FOUND", "assync project register")
@@ -238,11 +237,11 @@ Decisions (1)
 func TestBriefGivesNoFalseCount(t *testing.T) {
 	const page = `{"items":[{"id":"mission_001","state":"active"}],`
 	each(t, map[string][2]string{
-		"a page with no total": {page + `"nextCursor":"b"}`, "Missions (1, and more pages)"},
-		"a page with a total":  {page + `"next_cursor":"b","total":9}`, "Missions (9)"},
-		"the last page":        {page + `"next_cursor":null}`, "Missions (1)"},
-		"an unmarked error":    {`{"error":"the database is locked"}`, "Missions: not available"},
-		"no error":             {`{"items":[],"error":null}`, "Missions (0)"},
+		"a page with no total": {page + `"nextCursor":"b"}`, "There is at least 1 mission;"},
+		"a page with a total":  {page + `"next_cursor":"b","total":9}`, "There are 9 missions."},
+		"the last page":        {page + `"next_cursor":null}`, "There is 1 mission."},
+		"an unmarked error":    {`{"error":"the database is locked"}`, "missions are not available"},
+		"no error":             {`{"items":[],"error":null}`, "There are no missions."},
 	}, func(t *testing.T, c [2]string) {
 		contains(t, newScene(t, says(answer), "-list-text", c[0]).ask("--brief").Stdout, c[1])
 	})

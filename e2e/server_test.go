@@ -124,11 +124,12 @@ func TestAHugeListIsCutWithinBoundedMemory(t *testing.T) {
 	wait := s.start(cmd)
 	agent <- cmd.Process.Pid
 	wait().answers(answer)
-	for i, budget := range []int{8 << 10, 32 << 10} {
-		list := s.requests(2)[i].Output(toolfilter.MissionList)
-		if contains(t, list, "60003"); len(list) > budget || len(list) < budget/2 {
-			t.Errorf("the list has %d bytes, and its budget is %d", len(list), budget)
-		}
+	if read := s.requests(2)[0].Ledger(); !strings.Contains(read, "60003") || len(read) > 8<<10 {
+		t.Errorf("the first request has %d bytes of the ledger:\n%.500s", len(read), read)
+	}
+	const budget = 32 << 10
+	if list := s.requests(2)[1].Output(toolfilter.MissionList); !strings.Contains(list, "60003") || len(list) > budget || len(list) < budget/2 {
+		t.Errorf("the list has %d bytes, and its budget is %d", len(list), budget)
 	}
 	if peak := <-peakKiB; peak > 150_000 || peak == 0 && runtime.GOOS == "linux" {
 		t.Errorf("the agent's peak memory was %d KiB, want under ten times the message", peak)

@@ -4,12 +4,12 @@ package agentrun
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"assync/internal/agent/answer"
 	"assync/internal/agent/config"
 	"assync/internal/agent/model"
 	"assync/internal/shared/fault"
@@ -18,9 +18,6 @@ import (
 
 // MaxQuestion is the longest question, in bytes.
 const MaxQuestion = 256 << 10
-
-//go:embed instructions.txt
-var defaultInstructions string
 
 // Agent answers questions through one model endpoint and one server, which it
 // starts when needed. Runs are independent, and may overlap.
@@ -39,7 +36,9 @@ type Request struct {
 	Attached []string // more text, such as files
 	Images   [][]byte
 	History  []Turn // oldest first
-	Format   Format // nil for prose
+	Format   Format // nil for facts and words
+	// HistoryBudget is that of an earlier Result, or else zero.
+	HistoryBudget int
 
 	// Observe is told of each event, one at a time and before it is acted on.
 	// An error from it ends the run. It may be nil.
@@ -64,9 +63,16 @@ type Format interface {
 // Result is a run's outcome. After a failure it has no answer and no turn, and
 // the rest says how far the run came.
 type Result struct {
-	Answer      string // free of control characters
+	// Answer is the words and the sheet, free of control characters.
+	Answer string
+	Words  string // the model's own
+	Sheet  string // the facts, as code wrote them
+	Facts  []answer.Told
+	// Withheld says why words that the model gave are not in the answer.
+	Withheld []string
+
 	NotVerified bool   // the answer says that the ledger does not tell
-	Checked     bool   // the answer check ran
+	Checked     bool   // the answer holds no unchecked words
 	ProjectID   string // as given, or as the server chose it
 	Calls       []ToolFinished
 	Usage       model.Usage
@@ -77,6 +83,9 @@ type Result struct {
 	Turn Turn
 	// HistoryTurns is how many of the newest earlier turns the model was sent.
 	HistoryTurns int
+	// HistoryBudget is how many bytes of history the model is known to take, or
+	// zero if it has refused none. Pass it on, and the next turn need not fail first.
+	HistoryBudget int
 }
 
 // New starts nothing yet.
@@ -110,16 +119,15 @@ func (a *Agent) Run(ctx context.Context, request Request) (Result, error) {
 	})
 }
 
-// Prefetch reads what a run would give the model at first, and asks no model.
-// Each result is whole.
-func (a *Agent) Prefetch(ctx context.Context, observe func(Event) error) (Result, error) {
-	return a.with(ctx, Request{Observe: observe}, func(r *run, ctx context.Context) error {
-		r.uncut = true
-		if err := r.connect(ctx); err != nil {
-			return err
+// Brief sums up the project, and asks no model. Of the request it uses the observer and the gate.
+func (a *Agent) Brief(ctx context.Context, request Request) (brief answer.Brief, err error) {
+	_, err = a.with(ctx, request, func(r *run, ctx context.Context) (err error) {
+		if err = r.connect(ctx); err == nil {
+			brief, err = r.teller.Brief(ctx)
 		}
-		return r.prefetch(ctx)
+		return err
 	})
+	return brief, err
 }
 
 func (a *Agent) with(parent context.Context, request Request, steps func(*run, context.Context) error) (Result, error) {
@@ -134,6 +142,7 @@ func (a *Agent) with(parent context.Context, request Request, steps func(*run, c
 		bare := fault.From(outOfTime)
 		err = fault.New(bare.Code, "%s, while waiting for %s", bare.Message, r.awaited).WithHint("%s", bare.Hint)
 	}
+	r.result.ProjectID = r.teller.ProjectID()
 	return r.result, err
 }
 

@@ -23,18 +23,23 @@ import (
 	"assync/internal/toolfilter"
 )
 
-func newAgent(t *testing.T, script fake.Script, standinFlags ...string) (*agentrun.Agent, *fake.Server) {
-	t.Helper()
-	server := fake.Start(t, script)
+func newAgent(tb testing.TB, script fake.Script, standinFlags ...string) (*agentrun.Agent, *fake.Server) {
+	tb.Helper()
+	return newAgentOn(tb, script, "standin", standinFlags...)
+}
+
+func newAgentOn(tb testing.TB, script fake.Script, program string, args ...string) (*agentrun.Agent, *fake.Server) {
+	tb.Helper()
+	server := fake.Start(tb, script)
 	address, err := url.Parse(server.URL)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	agent := agentrun.New(config.Settings{
-		Model: fake.Model, Endpoint: model.Endpoint{URL: address}, Timeout: time.Minute, MaxTurns: 10,
-		Server: mcpproc.Command{Args: append([]string{filepath.Join(testkit.Bin(t), "standin")}, standinFlags...)},
+		Model: fake.Model, Endpoint: model.Endpoint{URL: address, Key: testkit.Key}, Timeout: time.Minute, MaxTurns: 10,
+		Server: mcpproc.Command{Args: append([]string{filepath.Join(testkit.Bin(tb), program)}, args...)},
 	})
-	t.Cleanup(agent.Close)
+	tb.Cleanup(agent.Close)
 	return agent, server
 }
 
@@ -50,7 +55,7 @@ func TestARejectedCallNeverRuns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := server.Requests()[0].Output(toolfilter.MissionList); !strings.Contains(got, "rejected") {
+	if got := server.Requests()[0].Ledger(); !strings.Contains(got, "rejected") {
 		t.Errorf("the model was told %q", got)
 	}
 }
@@ -96,7 +101,7 @@ func TestATurnKeepsNeitherTheLedgerNorARejectedAnswer(t *testing.T) {
 		t.Fatal(err)
 	}
 	body := server.Requests()[3].Body
-	if strings.Contains(body, "Index the archive") || strings.Contains(body, "mission_777") || !strings.Contains(body, "sealed") {
+	if strings.Contains(body, "Index the archive") || strings.Contains(body, "mission_777") || !strings.Contains(body, "mission_001 is active.") {
 		t.Errorf("the second turn sent %s", body)
 	}
 }

@@ -10,12 +10,13 @@ import (
 
 	"assync/internal/agent/evidence"
 	"assync/internal/agent/model"
+	"assync/internal/agent/toolschema"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
 	"assync/internal/toolfilter"
 )
 
-// What the model sees of one result, in bytes.
+// How much of one result the model sees and its words may rest on, in bytes.
 const (
 	resultBudget         = 32 << 10
 	prefetchedListBudget = 8 << 10
@@ -24,15 +25,15 @@ const (
 // maxCalls is far above what a model asks for in one turn, unless it is stuck in a loop.
 const maxCalls = 128
 
-// execute runs calls at once, and adds their outputs to the input in order.
-func (r *run) execute(ctx context.Context, calls []Call) error {
+// execute runs calls at once, and returns them in order.
+func (r *run) execute(ctx context.Context, calls []Call) ([]ToolFinished, error) {
 	if len(calls) > maxCalls {
-		return fault.New(fault.TurnLimit, "the model asked for %d tool calls in one turn; the limit is %d", len(calls), maxCalls).
+		return nil, fault.New(fault.TurnLimit, "the model asked for %d tool calls in one turn; the limit is %d", len(calls), maxCalls).
 			WithHint("Ask a narrower question, or try another --model.")
 	}
 	allowed, err := r.admit(ctx, calls)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -48,22 +49,23 @@ func (r *run) execute(ctx context.Context, calls []Call) error {
 		i := <-done
 		if failures[i] != nil {
 			r.awaited = "the server to answer " + calls[i].Tool
-			return failures[i]
+			return nil, failures[i]
 		}
 		if err := r.emit(finished[i]); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	for _, call := range finished {
-		r.record(call)
+		r.result.Calls = append(r.result.Calls, call)
+		r.evidence.Add(evidence.Result{Tool: call.Tool, Arguments: call.Arguments, Output: call.Output, Failed: call.Failed})
 	}
-	return nil
+	return finished, nil
 }
 
 func (r *run) admit(ctx context.Context, calls []Call) ([]bool, error) {
 	allowed := slices.Repeat([]bool{true}, len(calls))
 	for i, call := range calls {
-		if r.request.Gate == nil || !isObject(call.Arguments) {
+		if r.request.Gate == nil || !toolschema.IsObject(call.Arguments) {
 			continue
 		}
 		var err error
@@ -90,7 +92,7 @@ func (r *run) call(ctx context.Context, call Call, allowed bool) (ToolFinished, 
 	case !allowed:
 		finished.Rejected, finished.Output = true, "The user rejected this call, so it did not run. Do not repeat it."
 		return finished, nil
-	case !isObject(call.Arguments):
+	case !toolschema.IsObject(call.Arguments):
 		finished.Output = "Error: the arguments are not a valid JSON object: " + termtext.Shorten(call.Arguments, 200)
 		return finished, nil
 	}
@@ -108,39 +110,19 @@ func (r *run) call(ctx context.Context, call Call, allowed bool) (ToolFinished, 
 			result.Text = note
 		}
 	}
-	finished.Output = cmp.Or(r.fit(call, result), "(empty result)")
+	finished.Output, finished.whole = cmp.Or(fit(call, result), "(empty result)"), result.Text
 	return finished, nil
 }
 
 // fit cuts a result to its budget. The API has no flag for a failed call, so the text says so.
-func (r *run) fit(call Call, result toolfilter.Result) string {
+func fit(call Call, result toolfilter.Result) string {
 	const mark = "Error: "
 	switch {
-	case r.uncut:
-		return result.Text
 	case result.Failed:
 		return mark + evidence.Cut(result.Text, resultBudget-len(mark))
 	case call.Prefetched && strings.HasSuffix(call.Tool, "_list"):
 		return evidence.Cut(result.Text, prefetchedListBudget)
 	default:
 		return evidence.Cut(result.Text, resultBudget)
-	}
-}
-
-func (r *run) record(call ToolFinished) {
-	output := model.Item{Kind: model.Output, CallID: call.ID, Text: call.Output, Images: call.Images}
-	r.input = append(r.input, output)
-	if !call.Prefetched {
-		if !call.Rejected {
-			output.Text = staleOutput
-		}
-		r.kept = append(r.kept, output)
-	}
-	r.result.Calls = append(r.result.Calls, call)
-	if r.result.ProjectID == "" && call.Tool == toolfilter.StatusShow && !call.Failed {
-		r.result.ProjectID = evidence.ReadStatus(call.Output).ProjectID
-	}
-	if !r.uncut {
-		r.evidence.Add(evidence.Result{Tool: call.Tool, Arguments: call.Arguments, Output: call.Output, Failed: call.Failed})
 	}
 }

@@ -36,7 +36,7 @@ type (
 	// ModelStarted comes before each request.
 	ModelStarted struct{}
 
-	// Draft is all the text of the message that is streaming. It is unchecked,
+	// Draft is the model's words so far, and never its JSON. They are unchecked,
 	// and may hold control characters.
 	Draft struct{ Text string }
 
@@ -58,6 +58,8 @@ type (
 		Images   [][]byte
 		Failed   bool
 		Rejected bool // by the gate
+
+		whole string // the output before any cut
 	}
 
 	// Repairing says that an answer was turned down, and why.

@@ -1,28 +1,25 @@
 package agentrun
 
 import (
+	"cmp"
 	"slices"
 
 	"assync/internal/agent/model"
 )
 
-// HistoryBudget is how much text of earlier turns a request holds, in bytes.
+// HistoryBudget is the most text of earlier turns that a request holds, in bytes.
 const HistoryBudget = 256 << 10
 
 // ImageBudget keeps a request, in base64, under the API's limit of 50 MB.
 const ImageBudget = 30 << 20
 
-// staleOutput stands for a tool's output in later turns, which read the ledger afresh.
-const staleOutput = "[Left out: the ledger may have changed. Read it again if you need it.]"
-
-// Turn is a question and its checked answer, with the model's own steps between
-// them. It holds no copy of the ledger.
+// Turn is a user's message and the answer as it was printed.
 type Turn []model.Item
 
 // Size is the bytes of text and of images in the turn.
 func (t Turn) Size() (text, images int) {
 	for _, item := range t {
-		text += max(len(item.Raw), len(item.Text)+len(item.Arguments))
+		text += len(item.Text)
 		for _, attached := range item.Attached {
 			text += len(attached)
 		}
@@ -33,18 +30,18 @@ func (t Turn) Size() (text, images int) {
 	return text, images
 }
 
-// Newest returns the last turns that fit the budgets. A turn that would not fit
-// alone loses its attachments, so that one large file does not end the memory
-// of the conversation.
-func Newest(history []Turn) []Turn { return newest(history, ImageBudget) }
+// Newest returns the last turns that any request could hold.
+func Newest(history []Turn) []Turn { return newest(history, HistoryBudget, ImageBudget) }
 
-func newest(history []Turn, imagesLeft int) []Turn {
-	textLeft, first := HistoryBudget, len(history)
+// newest returns the last turns that fit the budgets. A turn that would not fit
+// alone loses its attachments, so that one large file does not end the memory of
+// the conversation.
+func newest(history []Turn, textBudget, imagesLeft int) []Turn {
+	textLeft := textBudget
 	var kept []Turn
-	for ; first > 0; first-- {
-		turn := history[first-1]
+	for _, turn := range slices.Backward(history) {
 		text, images := turn.Size()
-		if text > HistoryBudget || images > max(imagesLeft, 0) {
+		if text > textBudget || images > max(imagesLeft, 0) {
 			turn = turn.withoutAttachments()
 			text, images = turn.Size()
 		}
@@ -65,4 +62,28 @@ func (t Turn) withoutAttachments() Turn {
 		}
 	}
 	return lighter
+}
+
+// recall chooses the history to send, and leaves room for this turn's images.
+func (r *run) recall(budget int) {
+	_, images := Turn{{Images: r.request.Images}}.Size()
+	r.history = newest(r.request.History, cmp.Or(budget, HistoryBudget), ImageBudget-images)
+}
+
+// halveHistory is for a request that the model found too long.
+func (r *run) halveHistory() {
+	size, _ := slices.Concat(r.history...).Size()
+	r.result.HistoryBudget = max(size/2, 1)
+	r.recall(r.result.HistoryBudget)
+}
+
+// conversation returns the user's text other than the question, and the last answer.
+func (r *run) conversation() (texts []string, lastAnswer string) {
+	texts = slices.Clone(r.request.Attached)
+	for _, item := range slices.Concat(r.history...) {
+		if texts = append(append(texts, item.Text), item.Attached...); item.Kind == model.Assistant {
+			lastAnswer = item.Text
+		}
+	}
+	return texts, lastAnswer
 }

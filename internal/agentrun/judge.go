@@ -1,94 +1,140 @@
 package agentrun
 
 import (
+	"context"
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"assync/internal/agent/answer"
 	"assync/internal/agent/grounding"
 	"assync/internal/agent/model"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
 )
 
-// NotVerified begins an answer that says that the ledger does not tell.
-const NotVerified = "NOT_VERIFIED"
-
-// judge accepts an answer, asks once for a better one, or fails the run.
-func (r *run) judge(reply model.Reply) error {
-	// Clean first: the check must see the text that is printed.
-	answer := strings.TrimSpace(termtext.Clean(reply.Text))
-	if answer == "" {
-		return fault.New(fault.ModelEmpty, "the model gave no answer").WithHint("Ask again, or try another --model or a higher --effort.")
+// judge makes an answer of the model's reply, asks once for a better one, or fails the run.
+func (r *run) judge(ctx context.Context, text string) error {
+	if text = strings.TrimSpace(termtext.Clean(text)); text == "" {
+		return noAnswer()
 	}
-	answer, notVerified := markNotVerified(answer)
-	if r.request.Format != nil && !notVerified {
-		var err error
-		if answer, err = r.request.Format.Conform(answer); err != nil {
-			return r.repair([]string{err.Error()},
-				fault.New(fault.SchemaMismatch, "the answer does not match the schema").WithHint("Simplify the schema, or try another --model."))
-		}
-		answer, notVerified = markNotVerified(answer)
+	if r.request.Format != nil {
+		return r.judgeFormatted(text)
 	}
-	if problems := r.check(answer); len(problems) > 0 {
-		return r.repair(problems,
-			fault.New(fault.NotGrounded, "the answer says what the ledger does not").WithHint("Ask again, or try another --model. --no-verify prints answers unchecked."))
+	reply, err := answer.Parse(text)
+	if err != nil {
+		return r.repair(notGrounded(), err.Error())
 	}
-	r.result.Answer, r.result.NotVerified = answer, notVerified
-	r.result.Turn = append(r.kept, reply.Items...) //nolint:gocritic // the run is over, and hands its slice on
+	// JSON can hide a control character behind an escape, and the check must see what is printed.
+	words, notVerified := answer.MarkNotVerified(strings.TrimSpace(termtext.Clean(reply.Words)))
+	switch {
+	case len(reply.Facts) > 0:
+		return r.judgeFacts(ctx, reply.Facts, words)
+	case r.settings.Facts && notVerified:
+		return r.judgeFacts(ctx, []answer.Fact{{Op: answer.Unknown}}, "")
+	case r.settings.Facts:
+		return r.repair(notGrounded(), "the reply has no facts, and its words are not shown")
+	case words == "":
+		return r.repair(noAnswer(), "the reply has neither facts nor words")
+	}
+	if problems := r.checkAlone(func(ev grounding.Evidence) []string { return grounding.Check(words, ev) }); len(problems) > 0 {
+		return r.repair(notGrounded(), problems...)
+	}
+	r.result.Answer, r.result.Words, r.result.NotVerified = words, words, notVerified
 	return nil
 }
 
-// markNotVerified undoes the Markdown that models put around the marker, so
-// that a script can test how the answer begins.
-func markNotVerified(answer string) (string, bool) {
-	const dressing = "*_`\"# "
-	rest, found := strings.CutPrefix(strings.TrimLeft(answer, dressing), NotVerified)
-	if !found || strings.HasPrefix(answer, NotVerified+":") {
-		return answer, found
+// judgeFacts prints the facts, and above them the words if the facts bear them out.
+func (r *run) judgeFacts(ctx context.Context, facts []answer.Fact, words string) error {
+	sheet, err := r.teller.Tell(ctx, facts)
+	if unresolved, ok := errors.AsType[*answer.Unresolved](err); ok {
+		return r.repair(notGrounded(), unresolved.Problems...)
 	}
-	rest = strings.TrimLeft(rest, "*_`:")
-	return strings.TrimSpace(NotVerified + ": " + strings.TrimSpace(rest)), true
+	if err != nil {
+		return err
+	}
+	r.result.Checked = !r.settings.NoVerify || r.settings.Facts
+	words = strings.TrimSpace(strings.TrimPrefix(words, answer.NotVerified+":"))
+	if words != "" && !r.settings.NoVerify && !r.settings.Facts {
+		ev := sheet.Evidence(r.request.Question)
+		ev.People = r.evidence.People
+		r.result.Withheld = grounding.Check(words, ev)
+	}
+	if r.settings.Facts || len(r.result.Withheld) > 0 {
+		words = ""
+	}
+	parts := []string{words, sheet.Text}
+	if sheet.NotVerified {
+		slices.Reverse(parts)
+	}
+	r.result.Answer = strings.Trim(strings.Join(parts, "\n\n"), "\n")
+	r.result.Words, r.result.Sheet, r.result.Facts, r.result.NotVerified = words, sheet.Text, sheet.Facts, sheet.NotVerified
+	return nil
 }
 
-func (r *run) check(answer string) []string {
+// judgeFormatted holds a reply to the caller's own format.
+func (r *run) judgeFormatted(text string) error {
+	mismatch := fault.New(fault.SchemaMismatch, "the answer does not match the schema").WithHint("Simplify the schema, or try another --model.")
+	if answer.IsToolCall(text) && strings.Contains(text, "assync_") {
+		return r.repair(mismatch, answer.ErrToolCall.Error())
+	}
+	text, notVerified := answer.MarkNotVerified(text)
+	if !notVerified {
+		conformed, err := r.request.Format.Conform(text)
+		if err != nil {
+			return r.repair(mismatch, err.Error())
+		}
+		text, notVerified = answer.MarkNotVerified(conformed)
+	}
+	problems := r.checkAlone(func(ev grounding.Evidence) []string {
+		if notVerified {
+			return grounding.Check(text, ev)
+		}
+		return grounding.CheckJSON(gjson.Parse(text), ev)
+	})
+	if len(problems) > 0 {
+		return r.repair(notGrounded(), problems...)
+	}
+	r.result.Answer, r.result.NotVerified = text, notVerified
+	return nil
+}
+
+// checkAlone checks text that has no facts below it, against all that the model was given.
+func (r *run) checkAlone(check func(grounding.Evidence) []string) []string {
 	if r.settings.NoVerify {
 		return nil
 	}
-	if !r.result.Checked {
-		r.recall()
-	}
 	r.result.Checked = true
-	if value := gjson.Parse(answer); r.request.Format != nil && value.Type == gjson.String {
-		answer = value.Str // in its quotes it would pass for a quotation, which asserts nothing
-	}
-	asked := strings.Join(append([]string{r.request.Question, r.settings.ProjectID}, r.request.Attached...), "\n")
-	var problems []string
-	for _, finding := range grounding.Check(answer, asked, &r.evidence) {
-		problems = append(problems, finding.String())
-	}
-	return problems
+	given := r.evidence
+	given.Texts = slices.Concat(given.Texts, r.teller.Context, []string{r.today(), r.settings.ProjectID, r.settings.SystemPrompt})
+	return check(grounding.Evidence{Set: &given, Question: r.request.Question})
 }
 
-// recall lets the answer repeat the ids of earlier answers.
-func (r *run) recall() {
-	for _, turn := range r.history {
-		for i := len(turn) - 1; i >= 0 && turn[i].Kind == model.Assistant; i-- {
-			r.evidence.Recall(turn[i].Text)
-		}
-	}
+func noAnswer() *fault.Error {
+	return fault.New(fault.ModelEmpty, "the model gave no answer").WithHint("Ask again, or try another --model or a higher --effort.")
+}
+
+func notGrounded() *fault.Error {
+	return fault.New(fault.NotGrounded, "the answer says what the ledger does not").
+		WithHint("Ask again, or try another --model. --no-verify prints the model's words unchecked.")
 }
 
 // repair gives the model its one chance to mend problems, or else returns failure with them.
-func (r *run) repair(problems []string, failure *fault.Error) error {
+func (r *run) repair(failure *fault.Error, problems ...string) error {
 	list := "\n- " + strings.Join(problems, "\n- ")
 	if r.result.Repairs > 0 {
 		failure.Message += ", even after a repair turn:" + list
 		return failure
 	}
 	r.result.Repairs++
-	r.input = append(r.input, model.Item{Kind: model.User, Text: "An automatic check rejected that answer, and nobody saw it:" + list +
-		"\nAnswer the question again in full, from the tool results alone, without mention of this check. " +
-		"If they do not tell, begin with " + NotVerified + ":"})
+	ifUntold := `choose {"op":"unknown"}`
+	if r.request.Format != nil {
+		ifUntold = "begin with " + answer.NotVerified + ":"
+	}
+	r.input = append(r.input, model.Item{Kind: model.User, Text: "An automatic check rejected that reply, and nobody saw it:" + list +
+		"\nReply again in full, without mention of this check. If the ledger does not tell, " + ifUntold +
+		"\n" + questionMark + r.request.Question})
 	return r.emit(Repairing{problems})
 }

@@ -39,7 +39,8 @@ type Flags struct {
 	Timeout    string `group:"Run" placeholder:"TIME" help:"Limit for each question (2m)."`
 	MaxTurns   *int   `group:"Run" placeholder:"N" help:"Most model requests for a question (10)."`
 	NoPrefetch bool   `group:"Run" help:"Let the model fetch what it needs."`
-	NoVerify   bool   `group:"Run" help:"Do not check the answer against the ledger."`
+	NoVerify   bool   `group:"Run" help:"Print the model's words unchecked."`
+	Facts      bool   `group:"Run" help:"Print only facts, and no word of the model's."`
 	Trace      *bool  `group:"Run" help:"Send spans to OpenAI's traces dashboard."`
 }
 
@@ -60,6 +61,7 @@ type Settings struct {
 	MaxTurns     int
 	NoPrefetch   bool
 	NoVerify     bool
+	Facts        bool
 	Trace        bool
 
 	File string // the agent.yaml that was read, if any
@@ -81,6 +83,7 @@ func Load(flags Flags) (Settings, error) {
 		MaxTurns:     *cmp.Or(flags.MaxTurns, file.MaxTurns, new(defaultMaxTurns)),
 		NoPrefetch:   flags.NoPrefetch,
 		NoVerify:     flags.NoVerify,
+		Facts:        flags.Facts,
 		File:         file.path,
 	}
 	local, err := envSwitch("ASSYNC_AGENT_LOCAL")

@@ -56,7 +56,7 @@ func TestCutKeepsTheFirstRecordsAndTheTotal(t *testing.T) {
 		}
 		all, got := evidence.ReadList(result, evidence.Mission), evidence.ReadList(cut, evidence.Mission)
 		shown := len(got.Records)
-		if got.Total != count || shown == 0 || !slices.Equal(got.Records, all.Records[:shown]) {
+		if got.Total != count || shown == 0 || !slices.Equal(withoutFields(got.Records), withoutFields(all.Records[:shown])) {
 			t.Fatalf("got %+v from %s", got, cut)
 		}
 		if shown < count && (!strings.Contains(cut, fmt.Sprintf("only %d ", shown)) || len(cut) < budget-2<<10) {

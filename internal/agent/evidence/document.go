@@ -85,17 +85,17 @@ func closingBracket(text string) int {
 	return 0
 }
 
-// JSON returns the JSON values in text, and the prose around them.
-func JSON(text string) (value gjson.Result, prose string) {
-	doc := parse(text)
-	return doc.json, doc.text
-}
+// JSON returns the JSON in a result, which does not exist if it is all prose.
+func JSON(result string) gjson.Result { return parse(result).json }
+
+// IsError reports whether a result is an error that its server did not flag.
+func IsError(result string) bool { return parse(result).isError() }
 
 // SameName reports whether two field names differ only in how they are spelled.
-func SameName(a, b string) bool { return fold(a) == fold(b) }
+func SameName(a, b string) bool { return Fold(a) == Fold(b) }
 
-// fold makes mission_id, missionId and "Mission ID" one name.
-func fold(key string) string {
+// Fold makes mission_id, missionId and "Mission ID" one name.
+func Fold(key string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '_' || r == '-' || r == ' ' {
 			return -1

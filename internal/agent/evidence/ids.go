@@ -38,6 +38,11 @@ func (k Kind) States() []string {
 	}
 }
 
+// Closed reports whether a record in this state needs no more work.
+func Closed(state string) bool {
+	return slices.Contains([]string{"completed", "cancelled", "rejected", "resolved", "superseded"}, state)
+}
+
 // KindOf returns the kind that id starts with, or "" if it is no record id.
 func KindOf(id string) Kind {
 	prefix, suffix, _ := strings.Cut(id, "_")
@@ -144,22 +149,6 @@ func isFieldWord(word string) bool {
 		return true
 	}
 	return false
-}
-
-// hashes yields, in lower case, each word that could be a commit hash.
-func hashes(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		start := 0
-		for i := 0; i <= len(text); i++ {
-			if i < len(text) && isHexDigit(text[i]) {
-				continue
-			}
-			if i-start >= MinHash && !yield(strings.ToLower(text[start:i])) {
-				return
-			}
-			start = i + 1
-		}
-	}
 }
 
 // IsHex reports whether word is made of hexadecimal digits.

@@ -60,7 +60,7 @@ func TestReadListReadsEveryShape(t *testing.T) {
 			{"id":2,"handoffId":"handoff_b","handoffStatus":"ACCEPTED","summary":"B"}]`,
 		"text": "Handoff: handoff_a\nMission: mission_1\nStatus: PENDING\nTitle: A\n\n[2] handoff_b  accepted  was pending\n  Title: B",
 	} {
-		if got := evidence.ReadList(result, evidence.Handoff); !slices.Equal(got.Records, want) || got.Total != 2 {
+		if got := evidence.ReadList(result, evidence.Handoff); !slices.Equal(withoutFields(got.Records), want) || got.Total != 2 {
 			t.Errorf("%s: got %+v", shape, got)
 		}
 	}
@@ -69,8 +69,37 @@ func TestReadListReadsEveryShape(t *testing.T) {
 func TestAMissionMayNameItsHandoff(t *testing.T) {
 	const result = `[{"mission_id":"mission_1","handoff_id":"handoff_1","status":"BLOCKED"}]`
 	want := []evidence.Record{{ID: "mission_1", Kind: evidence.Mission, State: "blocked"}}
-	if got := evidence.ReadList(result, evidence.Mission).Records; !slices.Equal(got, want) {
+	if got := evidence.ReadList(result, evidence.Mission).Records; !slices.Equal(withoutFields(got), want) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func withoutFields(records []evidence.Record) []evidence.Record {
+	for i := range records {
+		records[i].JSON = ""
+	}
+	return records
+}
+
+func TestOnlyAListThatSaysSoIsEmpty(t *testing.T) {
+	for result, empty := range map[string]bool{
+		``: true, `[]`: true, `{"items":[],"total":0}`: true, "Found 0:": true, "No missions.": true,
+		`{"error":"denied"}`: false, `[{"key":7,"name":"A"}]`: false, "The database is locked": false, "Error: no such project": false,
+	} {
+		if got := evidence.ReadList(result, evidence.Mission); got.Total != 0 || got.Unreadable == empty {
+			t.Errorf("%q gave %+v", result, got)
+		}
+	}
+}
+
+func TestMarkdownRecordsKeepTheirTitlesAndFields(t *testing.T) {
+	list := evidence.ReadList("Found 1:\n\n- **Draw the map** (`mission_b2`): completed", evidence.Mission)
+	if len(list.Records) != 1 || list.Records[0].Title != "Draw the map" {
+		t.Errorf("got %+v", list)
+	}
+	record, _ := evidence.ReadRecord("## Draw the map\n\n**ID:** mission_b2\n**Status:** active\n**Owner:** codex\n\nUse radar", evidence.Mission)
+	if record.Title != "Draw the map" || record.Field("owner").Str != "codex" || record.Field("text").Str != "Use radar" {
+		t.Errorf("got %+v", record)
 	}
 }
 

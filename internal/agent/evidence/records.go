@@ -14,33 +14,43 @@ type Record struct {
 	Kind  Kind
 	State string // in lower case; empty if the result gives none
 	Title string // the title, question, summary or name, if any
+	Ref   string // its name in another tracker, if any
+	JSON  string // an object with all its fields, if the result gives any
 }
 
-// List is the result of a list tool.
-type List struct {
-	Records []Record
-	Total   int  // the server's own, else the count before any cut
-	Partial bool // more pages follow, and the server does not say how many records they hold
-}
-
-// ReadList returns the records of one kind in a result.
-func ReadList(result string, kind Kind) List {
-	doc := parse(result)
-	var list List
-	seen := map[string]bool{}
-	doc.records(func(record Record) bool {
-		if record.Kind == kind && !seen[record.ID] {
-			seen[record.ID] = true
-			list.Records = append(list.Records, record)
+// Field returns the value of the record's field with this name, in any spelling.
+func (r Record) Field(name string) gjson.Result {
+	for key, value := range gjson.Parse(r.JSON).All() {
+		if SameName(key.Str, name) {
+			return value
 		}
-		return record.Kind != kind
+	}
+	return gjson.Result{}
+}
+
+// ReadRecord returns the first record of one kind in the result of a show tool.
+func ReadRecord(result string, kind Kind) (found Record, ok bool) {
+	doc := parse(result)
+	if doc.isError() {
+		return Record{}, false
+	}
+	doc.records(func(record Record) bool {
+		if !ok && record.Kind == kind && (record.State != "" || record.Title != "") {
+			found, ok = record, true
+		}
+		return !ok
 	})
-	list.Total = max(len(list.Records), statedTotal(doc.json), textTotal(doc.text))
-	wrapperFields(doc.json, func(_, name string, value gjson.Result) {
-		more := (name == "nextcursor" || name == "nextpagetoken") && value.Str != "" || name == "hasmore" && value.Bool()
-		list.Partial = list.Partial || more && list.Total == len(list.Records)
-	})
-	return list
+	return found, ok
+}
+
+// RecordOf returns the record that a JSON object describes. It may be of a kind
+// that has no read tool, such as an authorization, and then has no Kind.
+func RecordOf(object gjson.Result) (Record, bool) {
+	if record, ok := objectRecord("", object); ok {
+		return record, true
+	}
+	record := Record{ID: object.Get("id").Str, State: object.Get("state").Str, Title: object.Get("title").Str, JSON: object.Raw}
+	return record, record.ID != "" && record.State != ""
 }
 
 // visitor is told of a record, and returns whether to look for more inside it.
@@ -66,7 +76,7 @@ func walk(key string, value gjson.Result, visit visitor) {
 	for field, child := range value.All() {
 		if value.IsArray() {
 			walk(key, child, visit)
-		} else if name := fold(field.Str); isID(field.Str) || !isPast(name) && !isRequest(name) {
+		} else if name := Fold(field.Str); isID(field.Str) || !isPast(name) && !isRequest(name) {
 			walk(field.Str, child, visit)
 		}
 	}
@@ -81,24 +91,15 @@ func scalarRecord(key, value string) (Record, bool) {
 		return Record{ID: key, Kind: kind, State: strings.ToLower(value)}, true
 	}
 	kind := KindOf(value)
-	named := slices.ContainsFunc(kind.States(), func(state string) bool { return strings.Contains(fold(key), state) })
+	named := slices.ContainsFunc(kind.States(), func(state string) bool { return strings.Contains(Fold(key), state) })
 	return Record{ID: value, Kind: kind}, named
-}
-
-// OwnID returns the id of the record that a JSON object describes, as against
-// the ids that it refers to, or "".
-func OwnID(object gjson.Result) string {
-	if record, ok := objectRecord("", object); ok {
-		return record.ID
-	}
-	return ""
 }
 
 // fields gathers what an object says of itself.
 type fields struct {
-	id, mission, state, title string
-	idRank, titleRank         int
-	foreign, hasContents      bool
+	id, mission, state, title, ref string
+	idRank, titleRank              int
+	foreign, hasContents           bool
 }
 
 func objectRecord(key string, object gjson.Result) (Record, bool) {
@@ -111,7 +112,7 @@ func objectRecord(key string, object gjson.Result) (Record, bool) {
 	}
 	var kindStates [][2]string
 	for field, value := range object.All() {
-		name := fold(field.Str)
+		name := Fold(field.Str)
 		if value.Type != gjson.String {
 			f.hasContents = f.hasContents || value.Type == gjson.JSON
 			continue
@@ -131,7 +132,7 @@ func objectRecord(key string, object gjson.Result) (Record, bool) {
 			f.state = pair[1]
 		}
 	}
-	record := Record{f.id, kind, strings.ToLower(f.state), f.title}
+	record := Record{ID: f.id, Kind: kind, State: strings.ToLower(f.state), Title: f.title, Ref: f.ref, JSON: object.Raw}
 	if f.idRank == ownID {
 		return record, true
 	}
@@ -159,6 +160,8 @@ func (f *fields) read(name, value string) {
 		f.offerID(value, missionID)
 	case "projectid":
 		f.offerID(value, projectID)
+	case "ref":
+		f.ref = value
 	case "state":
 		f.state = cmp.Or(recordState(value), f.state)
 	case "status":
@@ -179,48 +182,9 @@ func (f *fields) offerID(id string, rank int) {
 
 // recordState drops a status that describes the call rather than a record.
 func recordState(value string) string {
-	switch fold(value) {
+	switch Fold(value) {
 	case "ok", "success", "error", "notfound", "unknown":
 		return ""
 	}
 	return value
-}
-
-// wrapperFields calls visit for each scalar field outside the records and
-// arrays of a result: that is where totals and repository state are kept.
-func wrapperFields(value gjson.Result, visit func(parent, name string, value gjson.Result)) {
-	var descend func(parent string, object gjson.Result)
-	descend = func(parent string, object gjson.Result) {
-		if record, ok := objectRecord("", object); !object.IsObject() || ok && record.Kind != Project {
-			return
-		}
-		for field, child := range object.All() {
-			switch name := fold(field.Str); {
-			case child.Type != gjson.JSON:
-				visit(parent, name, child)
-			case !isID(field.Str) && !isPast(name) && !isRequest(name):
-				descend(name, child)
-			}
-		}
-	}
-	descend("", value)
-}
-
-// statedTotal returns the largest total that a result states, or 0. A "count"
-// may be the page's or the list's; the larger figure is the total either way.
-func statedTotal(value gjson.Result) int {
-	total := 0
-	wrapperFields(value, func(parent, name string, value gjson.Result) {
-		switch parent {
-		case "", "result", "data", "meta", "metadata", "page", "pageinfo", "paging", "pagination", "cut":
-		default:
-			return
-		}
-		switch name {
-		case "total", "count", "totalcount", "totalitems", "totalrecords", "totalresults", "totalsize",
-			"totalmissions", "totalhandoffs", "totaldecisions":
-			total = max(total, int(value.Int()))
-		}
-	})
-	return total
 }

@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,178 +12,140 @@ import (
 type Result struct {
 	Tool      string
 	Arguments string
-	Output    string // as the model saw it
+	Output    string
 	Failed    bool
 }
 
-// Set is all that the tools returned. The zero value is empty and ready for
-// use. Add and Recall must not run beside any other method.
+// Set is what an answer may rest on: records, the state of repositories, and
+// text. The zero value is empty and ready for use.
 type Set struct {
-	facts    map[string]Fact     // by id in lower case
-	hashes   map[string][]string // by their first MinHash digits
-	statuses []Status            // the newest of each project
-	branches map[string]bool     // of any record
-	outputs  []string
+	Records  []Record // each once, as it was last read
+	Statuses []Status // the newest of each project
+	Texts    []string
+	People   []string // the values of fields that name someone
+	Branches []string // of any record
+
+	places map[string]int // in Records, by id and by ref, in lower case
 }
 
-// Fact is what is known of one id.
-type Fact struct {
-	Record
-	Returned bool // a tool returned the record itself, not just its id
-}
-
-// Add records a tool call. A later read's state replaces an earlier one's.
+// Add takes in a tool call. A result that only repeats the call's arguments, as
+// in "mission_x not found", does not vouch for them.
 func (s *Set) Add(r Result) {
 	doc := parse(r.Output)
-	arguments := strings.ToLower(r.Arguments)
-	echoes := map[string]bool{}
-	for id := range allIDs(arguments) {
-		echoes[id] = true
-	}
-	if !r.Failed && !doc.isError() {
-		s.addRecords(r.Tool, doc, echoes)
-		s.outputs = append(s.outputs, r.Output)
-	}
-	s.addMentions(doc.text, echoes, arguments)
-	for line := range strings.Lines(doc.text) {
-		s.addBranch(textField(line))
-	}
-	eachString("", doc.json, func(key, text string) {
-		s.addMentions(text, echoes, arguments)
-		s.addBranch(key, text)
-	})
-}
-
-func (s *Set) addBranch(field, name string) {
-	if !strings.Contains(field, "branch") && !strings.Contains(field, "Branch") {
-		return
-	}
-	if s.branches == nil {
-		s.branches = map[string]bool{}
-	}
-	s.branches[name] = true
-}
-
-// addRecords takes the records of a successful call, and removes from echoes
-// the ids that they vouch for.
-func (s *Set) addRecords(tool string, doc document, echoes map[string]bool) {
-	found := false
-	doc.records(func(record Record) bool {
-		if echoes[strings.ToLower(record.ID)] && !answers(tool, record, doc) {
-			return true
+	var echoes []string
+	eachScalar("", gjson.Parse(r.Arguments), func(field, value string) {
+		if field != "" {
+			echoes = append(echoes, strings.ToLower(value))
 		}
-		s.addFact(Fact{record, true})
-		found = found || record.Kind != Project
+	})
+	answered := !r.Failed && !doc.isError() && s.addResult(r.Tool, doc, echoes)
+	add := func(field, value string) {
+		if !answered {
+			value = withoutEchoes(value, echoes)
+		}
+		s.addValue(field, value)
+	}
+	for line := range strings.Lines(doc.text) {
+		add("", line)
+		add(textField(line))
+	}
+	eachScalar("", doc.json, add)
+}
+
+// addResult takes the records and the status of a successful call, and reports
+// whether there were any.
+func (s *Set) addResult(tool string, doc document, echoes []string) (found bool) {
+	doc.records(func(record Record) bool {
+		// A list may repeat its filters, and "mission_x: not found" is no record.
+		isFilter := strings.HasSuffix(tool, "_list") && !strings.Contains(tool, string(record.Kind))
+		isBare := record.State == "" && record.Title == ""
+		if !slices.Contains(echoes, strings.ToLower(record.ID)) || !isFilter && !isBare {
+			s.AddRecord(record)
+			found = found || record.Kind != Project
+		}
 		return true
 	})
-	if found {
-		clear(echoes)
-	}
 	if !strings.Contains(tool, "status") {
-		return
+		return found
 	}
 	status := doc.status()
-	if status.ProjectID != "" && (status.Branch != "" || status.Head != "") {
-		delete(echoes, strings.ToLower(status.ProjectID))
-	}
 	if status != (Status{}) {
-		s.statuses = slices.DeleteFunc(s.statuses, func(old Status) bool { return old.ProjectID == status.ProjectID })
-		s.statuses = append(s.statuses, status)
+		s.AddStatus(status)
 	}
+	return found || status.Branch != "" || status.Head != "" || status.Name != ""
 }
 
-// answers reports whether a record that the call named is really returned: a
-// list may repeat its filters, and "mission_x: not found" is no record.
-func answers(tool string, record Record, doc document) bool {
-	if strings.HasSuffix(tool, "_list") && !strings.Contains(tool, string(record.Kind)) {
-		return false
-	}
-	return record.State != "" || record.Title != "" || strings.Count(doc.text, "\n") > 1
-}
-
-// Recall keeps the ids and hashes of an earlier, checked answer known. It
-// gives them no state: that must come from a new read.
-func (s *Set) Recall(text string) { s.addMentions(strings.ReplaceAll(text, `\_`, "_"), nil, "") }
-
-func (s *Set) addMentions(text string, echoes map[string]bool, arguments string) {
-	for id := range allIDs(text) {
-		if !echoes[strings.ToLower(id)] {
-			s.addFact(Fact{Record: Record{ID: id, Kind: KindOf(id)}})
+func withoutEchoes(text string, echoes []string) string {
+	const telling = 3 // a shorter argument is part of too many words
+	text = strings.ToLower(text)
+	for _, echo := range echoes {
+		if len(echo) >= telling {
+			text = strings.ReplaceAll(text, echo, " ")
 		}
 	}
-	for hash := range hashes(text) {
-		if !strings.Contains(arguments, hash) {
-			s.addHash(hash)
-		}
+	return text
+}
+
+// AddRecord takes in a record. A later read's state replaces an earlier one's.
+func (s *Set) AddRecord(record Record) {
+	if s.places == nil {
+		s.places = map[string]int{}
+	}
+	place, known := s.places[strings.ToLower(record.ID)]
+	if !known {
+		place, s.Records = len(s.Records), append(s.Records, Record{})
+		s.Texts = append(s.Texts, record.ID)
+	}
+	old := s.Records[place]
+	record.State, record.Title, record.Ref = cmp.Or(record.State, old.State), cmp.Or(record.Title, old.Title), cmp.Or(record.Ref, old.Ref)
+	if len(old.JSON) > len(record.JSON) {
+		record.JSON = old.JSON // a line of a list must not hide the whole record
+	}
+	s.Records[place], s.places[strings.ToLower(record.ID)] = record, place
+	if record.Ref != "" {
+		s.places[strings.ToLower(record.Ref)] = place
 	}
 }
 
-func (s *Set) addFact(fact Fact) {
-	if s.facts == nil {
-		s.facts = map[string]Fact{}
+// AddStatus takes in the state of a project's repository.
+func (s *Set) AddStatus(status Status) {
+	s.Statuses = slices.DeleteFunc(s.Statuses, func(old Status) bool { return old.ProjectID == status.ProjectID })
+	s.Statuses = append(s.Statuses, status)
+}
+
+func (s *Set) addValue(field, value string) {
+	if value == "" {
+		return
 	}
-	key := strings.ToLower(fact.ID)
-	if old, ok := s.facts[key]; ok {
-		fact.State, fact.Title = cmp.Or(fact.State, old.State), cmp.Or(fact.Title, old.Title)
-		fact.Returned = fact.Returned || old.Returned
-	}
-	s.facts[key] = fact
-	for hash := range hashes(key) {
-		s.addHash(hash)
+	s.Texts = append(s.Texts, value)
+	switch name := Fold(field); {
+	case strings.Contains(name, "branch"):
+		s.Branches = append(s.Branches, value)
+	case slices.Contains([]string{"assignee", "from", "to", "author", "actor", "owner", "requestedby"}, name):
+		s.People = append(s.People, value)
 	}
 }
 
-func (s *Set) addHash(hash string) {
-	if s.hashes == nil {
-		s.hashes = map[string][]string{}
+// Lookup returns the record with this id or ref, in any letter case.
+func (s *Set) Lookup(name string) (Record, bool) {
+	place, ok := s.places[strings.ToLower(name)]
+	if !ok {
+		return Record{}, false
 	}
-	if !s.HasHash(hash) {
-		s.hashes[hash[:MinHash]] = append(s.hashes[hash[:MinHash]], hash)
-	}
+	return s.Records[place], true
 }
 
-// eachString visits the keys and scalars of a value, with escapes undone.
-func eachString(field string, value gjson.Result, visit func(field, text string)) {
+// eachScalar visits the scalars of a value with escapes undone, and the keys of
+// its objects. It leaves out the fields that repeat a call's arguments.
+func eachScalar(field string, value gjson.Result, visit func(field, value string)) {
 	if value.Type != gjson.JSON {
 		visit(field, value.String())
 		return
 	}
 	for key, child := range value.All() {
-		visit("", key.Str)
-		eachString(key.Str, child, visit)
+		if !isRequest(Fold(key.Str)) {
+			visit("", key.Str)
+			eachScalar(cmp.Or(key.Str, field), child, visit)
+		}
 	}
-}
-
-// Lookup returns what is known of an id, in any letter case.
-func (s *Set) Lookup(id string) (Fact, bool) {
-	fact, ok := s.facts[strings.ToLower(id)]
-	return fact, ok
-}
-
-// Facts returns all that is known, ordered by id in lower case.
-func (s *Set) Facts() []Fact {
-	facts := make([]Fact, 0, len(s.facts))
-	for _, key := range slices.Sorted(maps.Keys(s.facts)) {
-		facts = append(facts, s.facts[key])
-	}
-	return facts
-}
-
-// HasHash reports whether a known hash starts with prefix, which is in lower
-// case and has at least MinHash digits.
-func (s *Set) HasHash(prefix string) bool {
-	return len(prefix) >= MinHash && slices.ContainsFunc(s.hashes[prefix[:MinHash]], func(hash string) bool {
-		return strings.HasPrefix(hash, prefix)
-	})
-}
-
-// HasBranch reports whether a result gave name as a branch, current or not.
-func (s *Set) HasBranch(name string) bool { return s.branches[name] }
-
-// Statuses returns the newest status of each project that was read.
-func (s *Set) Statuses() []Status { return s.statuses }
-
-// Contains reports whether any successful call returned text.
-func (s *Set) Contains(text string) bool {
-	return slices.ContainsFunc(s.outputs, func(output string) bool { return strings.Contains(output, text) })
 }

@@ -1,7 +1,6 @@
 package evidence_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -28,7 +27,7 @@ func TestAnEchoIsNoEvidence(t *testing.T) {
 		var ev evidence.Set
 		r.Arguments = `{"mission_id":"mission_abcdef12"}`
 		ev.Add(r)
-		if fact, known := ev.Lookup("mission_abcdef12"); known || ev.HasHash("abcdef12") {
+		if fact, known := ev.Lookup("mission_abcdef12"); known || holds(ev, "abcdef12") {
 			t.Errorf("%s made %+v known", r.Output, fact)
 		}
 	}
@@ -40,9 +39,13 @@ func TestAnErrorMayNameRealIDs(t *testing.T) {
 		Tool: statusTool, Arguments: `{"project_id":"project_nope"}`, Failed: true,
 		Output: "project_nope is unknown; registered: project_a, project_b",
 	})
-	if got := fmt.Sprint(ev.Facts()); got != "[{{project_a project  } false} {{project_b project  } false}]" {
-		t.Errorf("got %s", got)
+	if !holds(ev, "project_b") || holds(ev, "project_nope") {
+		t.Errorf("got %q", ev.Texts)
 	}
+}
+
+func holds(ev evidence.Set, text string) bool {
+	return strings.Contains(strings.ToLower(strings.Join(ev.Texts, " ")), text)
 }
 
 func TestStateComesFromTheRecordsOwnField(t *testing.T) {
@@ -53,13 +56,13 @@ func TestStateComesFromTheRecordsOwnField(t *testing.T) {
 		"requests":[{"id":"authorization_1","mission_id":"mission_1","state":"requested"}],
 		"history":[{"mission_id":"mission_1","state":"planned","after":{"id":"mission_1","state":"blocked"}}],
 		"next":["assync mission transition mission_1 completed"]}`})
-	if fact, _ := ev.Lookup("mission_1"); fact.State != "active" || !fact.Returned {
+	if fact, _ := ev.Lookup("mission_1"); fact.State != "active" {
 		t.Errorf("mission_1 is %+v", fact)
 	}
-	if fact, known := ev.Lookup("mission_2"); !known || fact.Returned {
+	if fact, known := ev.Lookup("mission_2"); known || !holds(ev, "mission_2") {
 		t.Errorf("mission_2, which only a note names, is %+v, known: %t", fact, known)
 	}
-	if got := ev.Statuses(); len(got) != 0 {
+	if got := ev.Statuses; len(got) != 0 {
 		t.Errorf("a handoff's branch gave the status %+v", got)
 	}
 }
@@ -71,33 +74,10 @@ func TestALaterReadWins(t *testing.T) {
 		ev.Add(evidence.Result{Tool: statusTool, Output: `{"project_id":"project_p","branch":"` + read[1] + `"}`})
 	}
 	ev.Add(evidence.Result{Tool: handoffList, Output: `[{"id":"handoff_1","mission_id":"mission_1","state":"pending"}]`})
-	ev.Recall("mission_1 is completed")
 	if fact, _ := ev.Lookup("mission_1"); fact.State != "blocked" {
 		t.Errorf("state = %q", fact.State)
 	}
-	if got := ev.Statuses(); len(got) != 1 || got[0].Branch != "wip" {
+	if got := ev.Statuses; len(got) != 1 || got[0].Branch != "wip" {
 		t.Errorf("statuses = %+v", got)
-	}
-}
-
-func TestRecallKeepsNamesButNoState(t *testing.T) {
-	var ev evidence.Set
-	ev.Recall(`mission\_1 is active at 9FCEB02D.`)
-	if fact, known := ev.Lookup("mission_1"); !known || fact.Returned || fact.State != "" {
-		t.Errorf("mission_1 is %+v, known: %t", fact, known)
-	}
-	if !ev.HasHash("9fceb02") || ev.HasHash("9fceb02d0") || ev.HasHash("fceb02d") {
-		t.Error("only prefixes of the recalled hash should be known")
-	}
-}
-
-func BenchmarkRecall256KiB(b *testing.B) {
-	var text strings.Builder
-	for i := 0; text.Len() < 256<<10; i++ {
-		fmt.Fprintf(&text, "- `mission_%08x`: rework the export, which has been active since March\n", i*7919)
-	}
-	for b.Loop() {
-		var ev evidence.Set
-		ev.Recall(text.String())
 	}
 }

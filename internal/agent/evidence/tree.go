@@ -81,7 +81,7 @@ func (n node) withoutPaging() (_ node, paged bool) {
 	}
 	var kept []node
 	for _, child := range n.children {
-		name := fold(strings.Trim(child.key, `"`))
+		name := Fold(strings.Trim(child.key, `"`))
 		switch {
 		case child.kind != array && (strings.Contains(name, "cursor") || strings.HasPrefix(name, "next") ||
 			strings.HasSuffix(name, "token") || name == "hasmore" || name == "hasnextpage" || name == "truncated"):

@@ -1,21 +1,14 @@
-// Package grounding checks an answer against what the tools returned: its ids,
-// its commit hashes, the current branch and the states of records.
-//
-// Ids and hashes are checked wherever they stand. A state or a branch is
-// checked only where the words around it plainly assert it, since a false alarm
-// costs the user a true answer.
-//
-// JSON and tables are first rewritten as nested bullets (outline.go, table.go).
-// Each line becomes tokens (token.go, simplify.go) and is read in the context of
-// the lines above it (layout.go, sentence.go). A state word is then either the
-// predicate of a record before it (owner.go) or a label for records after it
-// (label.go), and claim.go judges what each record was given.
+// Package grounding checks a model's own words by one rule: each hard token must
+// be found in the evidence. Hard tokens are ids, refs, hashes, branches, numbers,
+// dates, quotations, names, commands and states. The vocabulary is in words.txt.
 package grounding
 
 import (
+	"fmt"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/tidwall/gjson"
 
 	"assync/internal/agent/evidence"
 )
@@ -23,58 +16,97 @@ import (
 // maxFindings is as many as a repair turn or a reader can use.
 const maxFindings = 20
 
-// Check returns what the evidence does not bear out in an answer, which may be
-// prose, Markdown or JSON. Ids and hashes in the question may be repeated.
-func Check(answer, question string, ev *evidence.Set) []Finding {
-	c := checker{
-		ev: ev, facts: sync.OnceValue(ev.Facts),
-		asked: map[string]bool{}, said: map[string]bool{}, titles: map[string]bool{}, titleLengths: map[string][]int{},
+// Evidence is what words may rest on.
+type Evidence struct {
+	*evidence.Set
+	// Question is the user's message. It vouches for any token but a state.
+	Question string
+	// Strict fails what is in doubt. It is for words that stand above facts, since
+	// to withhold those costs little.
+	Strict bool
+	// Tallied are the states for which the facts give a total.
+	Tallied []string
+	// Subjects are the records that "it" stands for until the words name another.
+	Subjects []evidence.Record
+	// People are names that the model has read, whether or not the facts hold them.
+	People []string
+}
+
+// Check returns what the evidence does not bear out in words, as sentences.
+func Check(words string, ev Evidence) []string {
+	c := newChecker(ev)
+	c.saidBranch = slices.ContainsFunc(tokenize(words), func(t token) bool { return c.isCurrentBranch(t.text) })
+	for i, block := range strings.Split(words, "```") {
+		c.inCode = i%2 == 1
+		if value := strings.TrimPrefix(block, "json"); gjson.Valid(value) && gjson.Parse(value).Type == gjson.JSON {
+			c.inCode = true
+			c.checkValue("", gjson.Parse(value))
+		} else {
+			c.checkText(block)
+		}
 	}
-	c.readQuestion(question)
-	plain := strings.NewReplacer(`\_`, "_", "’", "'", "\u2011", "-", "<br>", ", ", "<br/>", ", ", "[x] ", "", "[ ]", "☐")
-	answer = plain.Replace(outline(answer, ev))
-	for _, written := range evidence.IDs(answer) {
-		full, _ := c.resolve(written, true)
-		fact, _ := ev.Lookup(full)
-		c.addTitle(fact.Title)
+	if ev.Strict {
+		c.checkYesOrNo(words)
 	}
-	c.readLines(c.flattenTables(answer))
-	c.judgeStates()
 	return c.findings
 }
 
 type checker struct {
-	ev    *evidence.Set
-	facts func() []evidence.Fact
-	asked map[string]bool // the question's ids, and the starts of its hashes
+	Evidence
+	known    index
+	titles   map[string][]title
+	people   map[string]bool
+	inCode   bool // in code and JSON, only ids, hashes, states and branches are hard
+	findings []string
 
-	titles       map[string]bool  // of the records that the answer names, in lower case
-	titleLengths map[string][]int // by their first word
-
-	handoffSeen bool            // from here on, a branch may be a handoff's
-	said        map[string]bool // the states that the answer has a word for
-	line        int             // the number of the line being read
-	mentions    []*mention
-	findings    []Finding
+	doubts      []doubt
+	settled     map[string]bool // the records whose true state is given
+	heading     []token         // the states that a heading gives to the list below it
+	lastNamed   []group         // in the last sentence that named any
+	aboutBranch bool
+	saidBranch  bool // the words give the current branch, so any other is an aside
+	saidHandoff bool // from here on, a branch may be a handoff's
 }
 
-func (c *checker) readQuestion(question string) {
-	question = strings.ToLower(question)
-	for _, asked := range evidence.IDs(question) {
-		c.asked[asked] = true
+func newChecker(ev Evidence) *checker {
+	c := &checker{Evidence: ev, known: newIndex(append(slices.Clip(ev.Texts), ev.Question)), titles: indexTitles(ev.Records), people: map[string]bool{}, settled: map[string]bool{}}
+	for _, name := range ev.People {
+		c.people[strings.ToLower(name)] = true
 	}
-	for word := range strings.FieldsFuncSeq(question, func(r rune) bool { return !isWordRune(r) || isUnspaced(r) }) {
-		if evidence.IsHex(word) {
-			c.asked[word[:min(len(word), evidence.MinHash)]] = true
+	for i := range ev.Subjects {
+		c.lastNamed = append(c.lastNamed, group{&ev.Subjects[i]})
+	}
+	question := sentence(tokenize(ev.Question))
+	c.saidHandoff = strings.Contains(strings.ToLower(ev.Question), "handoff")
+	c.aboutBranch = question.has("branch", "here")
+	return c
+}
+
+func (c *checker) checkText(text string) {
+	for line := range strings.Lines(text) {
+		tokens := c.nameRecords(tokenize(withoutListNumber(line)))
+		for _, s := range sentences(tokens) {
+			c.checkTokens(s)
+			c.checkBranch(s)
+			c.checkClaims(s)
 		}
-		c.handoffSeen = c.handoffSeen || lookup(word).kind == evidence.Handoff
+		if isCommand := len(tokens) > 0 && tokens[0].is("command") && tokens[0].text == tokens[0].key; !isCommand {
+			c.checkStates(tokens, line)
+		}
 	}
+	c.reportDoubts()
 }
 
-func (c *checker) report(f Finding) {
-	if !c.full() && !slices.Contains(c.findings, f) {
-		c.findings = append(c.findings, f)
+func withoutListNumber(line string) string {
+	rest := strings.TrimLeft(line, " 0123456789")
+	if strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ") {
+		return rest[2:]
 	}
+	return line
 }
 
-func (c *checker) full() bool { return len(c.findings) >= maxFindings }
+func (c *checker) report(format string, args ...any) {
+	if finding := fmt.Sprintf(format, args...); len(c.findings) < maxFindings && !slices.Contains(c.findings, finding) {
+		c.findings = append(c.findings, finding)
+	}
+}

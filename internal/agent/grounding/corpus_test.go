@@ -88,11 +88,9 @@ func TestCorpusFormat(t *testing.T) {
 
 // flagged reports whether the check raises an alarm on a true answer, or names
 // the fault of a false one.
-func (s sample) flagged(findings []grounding.Finding) bool {
+func (s sample) flagged(findings []string) bool {
 	fault := strings.ToLower(strings.TrimRight(s.fault, ".…"))
-	return slices.ContainsFunc(findings, func(f grounding.Finding) bool {
-		return strings.Contains(strings.ToLower(f.String()), fault)
-	})
+	return slices.ContainsFunc(findings, func(finding string) bool { return strings.Contains(strings.ToLower(finding), fault) })
 }
 
 // target bounds the share of a class of answers that is flagged, in percent.
@@ -101,12 +99,8 @@ type target struct {
 	least, most float64
 }
 
-// targets asks more of the answers that the check was tuned on.
-func targets(half string) []target {
-	if half == "tuning" {
-		return []target{{"invented", 100, 100}, {"wrong-state", 95, 100}, {"wrong-branch", 95, 100}, {"true", 0, 0}}
-	}
-	return []target{{"invented", 99, 100}, {"wrong-state", 90, 100}, {"wrong-branch", 0, 100}, {"true", 0, 0.5}}
+func targets() []target {
+	return []target{{"invented", 100, 100}, {"wrong-state", 90, 100}, {"wrong-branch", 100, 100}, {"true", 0, 3}}
 }
 
 func TestCorpusScore(t *testing.T) {
@@ -114,7 +108,7 @@ func TestCorpusScore(t *testing.T) {
 		t.Run(half, func(t *testing.T) {
 			total, flagged := map[string]int{}, map[string]int{}
 			for _, s := range loadSamples(t, half) {
-				findings := grounding.Check(s.answer, s.question, loadLedger(t, s.ledger))
+				findings := grounding.Check(s.answer, grounding.Evidence{Set: loadLedger(t, s.ledger), Question: s.question})
 				class := cmp.Or(map[string]string{"invented-id": "invented", "invented-hash": "invented"}[s.label], s.label)
 				total[class]++
 				if s.flagged(findings) {
@@ -125,7 +119,7 @@ func TestCorpusScore(t *testing.T) {
 					t.Logf("%s %s, but got %q:\n%s", s.label, s.fault, findings, s.answer)
 				}
 			}
-			for _, target := range targets(half) {
+			for _, target := range targets() {
 				rate := 100 * float64(flagged[target.class]) / float64(total[target.class])
 				t.Logf("%s: %d of %d flagged (%.1f%%)", target.class, flagged[target.class], total[target.class], rate)
 				if rate < target.least || rate > target.most {

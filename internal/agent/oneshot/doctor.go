@@ -93,12 +93,12 @@ func (u *checkup) checkServer(ctx context.Context, agent *agentrun.Agent) {
 		return
 	}
 	var missing []string
-	fetched, err := agent.Prefetch(ctx, func(event agentrun.Event) error {
+	brief, err := agent.Brief(ctx, agentrun.Request{Observe: func(event agentrun.Event) error {
 		if connected, ok := event.(agentrun.Connected); ok {
 			missing = connected.Missing
 		}
 		return nil
-	})
+	}})
 	hidden := "hidden: " + cmp.Or(strings.Join(session.Hidden, ", "), "none")
 	var lack error
 	if len(missing) > 0 {
@@ -106,10 +106,7 @@ func (u *checkup) checkServer(ctx context.Context, agent *agentrun.Agent) {
 			WithHint("Update the server, or list those that it has under tools in agent.yaml.")
 	}
 	u.note("tools", fmt.Sprintf("%d of %d read tools; %s", len(session.Tools), len(toolfilter.Names()), hidden), lack)
-	if err == nil {
-		_, err = resolveProject(fetched)
-	}
-	u.note("project", fetched.ProjectID, err)
+	u.note("project", brief.Status.ProjectID, err)
 }
 
 func (u *checkup) checkModel(ctx context.Context, agent *agentrun.Agent) {

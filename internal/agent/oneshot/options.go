@@ -54,7 +54,7 @@ func (o Options) check() error {
 	const question = "a question"
 	given := map[string]bool{
 		question: len(o.Question) > 0, "--schema": o.Schema != "", "--batch": o.Batch != "", "--brief": o.Brief, "--doctor": o.Doctor,
-		"--no-prefetch": o.NoPrefetch, "--local": o.Local != nil && *o.Local, "--trace": o.Trace != nil && *o.Trace,
+		"--facts": o.Facts, "--no-prefetch": o.NoPrefetch, "--local": o.Local != nil && *o.Local, "--trace": o.Trace != nil && *o.Trace,
 	}
 	for _, pair := range [][2]string{
 		{"--brief", "--doctor"},
@@ -66,6 +66,7 @@ func (o Options) check() error {
 		{"--doctor", "--schema"},
 		{"--doctor", question},
 		{"--batch", question},
+		{"--facts", "--schema"},
 		{"--local", "--trace"},
 	} {
 		if given[pair[0]] && given[pair[1]] {

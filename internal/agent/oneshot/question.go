@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
 	"golang.org/x/term"
 
+	"assync/internal/agent/answer"
 	"assync/internal/agent/config"
 	"assync/internal/agent/trace"
 	"assync/internal/agentrun"
@@ -47,10 +49,13 @@ func (c *command) ask(ctx context.Context, request agentrun.Request, observe fun
 	request.Format, request.Observe = c.format, agentrun.Observers(observe, clock.observe, spans.Observe)
 	result, err := c.agent.Run(ctx, request)
 	report = newReport(result, c.agent.Settings.Model, clock.stop())
+	if len(result.Withheld) > 0 {
+		c.console.warn(fmt.Errorf("the model's own words were withheld: %s", result.Withheld[0]))
+	}
 	switch {
 	case c.format == nil || err != nil:
 	case result.NotVerified:
-		reason := strings.TrimSpace(strings.TrimPrefix(result.Answer, agentrun.NotVerified+":"))
+		reason := strings.TrimSpace(strings.TrimPrefix(result.Answer, answer.NotVerified+":"))
 		err = fault.New(fault.NotVerified, "%s", cmp.Or(reason, "the ledger does not tell")).
 			WithHint("No value was made up to fit the schema. Ask about what the ledger holds.")
 	default:

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"assync/internal/agent/answer"
 	"assync/internal/agent/model"
 	"assync/internal/agentrun"
 	"assync/internal/shared/fault"
@@ -13,6 +14,8 @@ import (
 type Report struct {
 	Question  *string         `json:"question,omitempty"` // in a batch
 	Answer    string          `json:"answer,omitempty"`
+	Facts     []answer.Told   `json:"facts,omitzero"`
+	Words     *string         `json:"words,omitempty"`
 	Data      json.RawMessage `json:"data,omitempty"`    // the answer as a value, under --schema
 	Outcome   string          `json:"outcome,omitempty"` // answered or not_verified
 	Error     *fault.Error    `json:"error,omitempty"`
@@ -47,6 +50,9 @@ func newReport(result agentrun.Result, modelName string, timings Timings) Report
 	report := Report{
 		Answer: result.Answer, Checked: result.Checked, ProjectID: result.ProjectID, Model: modelName,
 		ToolCalls: []ToolCall{}, Requests: result.Requests, Repairs: result.Repairs, Usage: result.Usage, Timings: timings,
+	}
+	if result.Sheet != "" || result.Words != "" {
+		report.Facts, report.Words = append([]answer.Told{}, result.Facts...), &result.Words
 	}
 	switch {
 	case result.NotVerified:

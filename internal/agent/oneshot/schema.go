@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"assync/internal/agent/answer"
 	"assync/internal/agentrun"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
@@ -97,29 +98,29 @@ func isTooDeep(data []byte) bool {
 // Describe implements agentrun.Format.
 func (s *schema) Describe() string {
 	return "Reply with one JSON value that matches this JSON Schema, and nothing else:\n" + s.text +
-		"\nIf the tools do not tell a value that it requires, make none up: reply in plain text that begins with " + agentrun.NotVerified + ":"
+		"\nIf the tools do not tell a value that it requires, make none up: reply in plain text that begins with " + answer.NotVerified + ":"
 }
 
 // Conform implements agentrun.Format.
-func (s *schema) Conform(answer string) (string, error) {
-	if fenced, ok := strings.CutPrefix(answer, "```"); ok {
-		answer = strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
+func (s *schema) Conform(reply string) (string, error) {
+	if fenced, ok := strings.CutPrefix(reply, "```"); ok {
+		reply = strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
 	}
-	if isTooDeep([]byte(answer)) {
+	if isTooDeep([]byte(reply)) {
 		return "", fmt.Errorf("the answer cannot be checked: %w", errTooDeep)
 	}
 	var value any
-	if err := json.Unmarshal([]byte(answer), &value); err != nil {
+	if err := json.Unmarshal([]byte(reply), &value); err != nil {
 		return "", fmt.Errorf("the answer is not one JSON value: %w", err)
 	}
-	if marked := findMarker(value); marked != "" && !strings.Contains(s.text, agentrun.NotVerified) {
+	if marked := findMarker(value); marked != "" && !strings.Contains(s.text, answer.NotVerified) {
 		return marked, nil
 	}
 	if err := s.resolved.Validate(value); err != nil {
 		return "", err
 	}
 	var compact bytes.Buffer
-	err := json.Compact(&compact, []byte(answer))
+	err := json.Compact(&compact, []byte(reply))
 	return compact.String(), err
 }
 
@@ -128,7 +129,7 @@ func findMarker(value any) string {
 	var children []any
 	switch value := value.(type) {
 	case string:
-		if strings.HasPrefix(value, agentrun.NotVerified) {
+		if strings.HasPrefix(value, answer.NotVerified) {
 			return termtext.Line(value)
 		}
 	case []any:

@@ -122,15 +122,24 @@ func (r Request) ToolNames() []string {
 	return names
 }
 
-// Question is the first part of the last user message.
+// Question is the question at the end of the last user message.
 func (r Request) Question() string {
-	var question string
-	for _, item := range r.Input {
-		if item.Role == "user" && len(item.Content) > 0 {
-			question = item.Content[0].Text
-		}
+	message := "\n" + r.LastMessage()
+	const mark = "\nQuestion: "
+	if at := strings.LastIndex(message, mark); at >= 0 {
+		return message[at+len(mark):]
 	}
-	return question
+	return message[1:]
+}
+
+// Ledger is what was read before the first request, as the model is given it.
+func (r Request) Ledger() string {
+	text := r.Text()
+	end := strings.LastIndex(text, "\n</ledger>")
+	if end < 0 {
+		return ""
+	}
+	return text[strings.LastIndex(text, "<ledger>\n")+len("<ledger>\n") : end]
 }
 
 // LastMessage is all the text of the last user message.

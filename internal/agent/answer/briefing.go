@@ -1,0 +1,122 @@
+package answer
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/grounding"
+)
+
+const (
+	// maxNamedRecords bounds the request when a question holds a pasted log.
+	maxNamedRecords = 16
+	// maxSubjects is how many records of the last answer a follow-up may be about.
+	maxSubjects = 2
+	// maxSearch is the most of a question that is searched for, in characters.
+	maxSearch = 500
+)
+
+// Briefing is what the model is given to read before it chooses.
+type Briefing struct {
+	// General is the same for every question, so that a prefix cache keeps it.
+	General string
+	// Particular is the records that the question names, and the best matches for its words.
+	Particular string
+}
+
+// Briefing reads, all at once, what most questions need. The last answer of a
+// conversation gives a follow-up its subject.
+func (t *Teller) Briefing(ctx context.Context, attached []string, lastAnswer string) (Briefing, error) {
+	var general, particular []Fact
+	message := strings.Join(append([]string{t.Question}, attached...), "\n")
+	topic := grounding.Topic(shorten(message, maxSearch))
+	for _, kind := range recordKinds() {
+		list := Fact{Op: List, Kind: string(kind)}
+		listed, matches := sizesOf(kind)
+		if t.canSearch(kind) {
+			list.Filters = []Filter{{"limit", strconv.Itoa(listed)}}
+		}
+		if general = append(general, list); t.canSearch(kind) && topic != "" {
+			particular = append(particular, Fact{Op: List, Kind: string(kind), Filters: []Filter{{"about", topic}, {"limit", strconv.Itoa(matches)}}})
+		}
+	}
+	// The status comes last because each commit changes it.
+	general = append(general, Fact{Op: Status})
+	for _, name := range t.subjects(message, lastAnswer) {
+		particular = append(particular, Fact{Op: Show, ID: name})
+	}
+	all, err := t.tellAll(ctx, slices.Concat(general, particular), view{records: 20, items: 4, chars: 160, forModel: true})
+	briefing := Briefing{General: describe(all[:len(general)]), Particular: describe(all[len(general):])}
+	if cause := t.unknownProject(ctx); cause != "" {
+		briefing.Particular = cause
+	}
+	return briefing, err
+}
+
+// sizesOf says how many records of a kind are listed, and how many matches are
+// read. They are few because a local model reads about 100 tokens a second.
+func sizesOf(kind evidence.Kind) (listed, matches int) {
+	switch kind {
+	case evidence.Mission:
+		return 8, 4
+	case evidence.Decision:
+		return 4, 2
+	default:
+		return 3, 1
+	}
+}
+
+func (t *Teller) canSearch(kind evidence.Kind) bool {
+	tool, _ := t.Ledger.Tool(toolsOf(kind).list)
+	return tool.Argument("about") != ""
+}
+
+// looseName matches a ref, such as SHOP-63, gh#915 or bd-a1f.2, or the start of an id.
+var looseName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:\b[a-z][a-z0-9_-]*[-#]|#)[a-z]*\d[a-z0-9]*(?:\.\d+)*|\b[0-9a-f]{4,12}\b`)
+})
+
+// subjects returns the names of the records that the question is about.
+func (t *Teller) subjects(message, lastAnswer string) []string {
+	isProject := func(id string) bool { return evidence.KindOf(id) == evidence.Project }
+	names := slices.DeleteFunc(evidence.IDs(message), isProject)
+	// Only a server that searches is likely to know refs and short ids.
+	if t.canSearch(evidence.Mission) && strings.ContainsAny(message, "0123456789") {
+		for _, name := range looseName().FindAllString(shorten(message, maxSearch), maxNamedRecords) {
+			isInID := slices.ContainsFunc(names, func(id string) bool { return strings.Contains(id, name) })
+			if !isInID && strings.ContainsAny(name, "0123456789") {
+				names = append(names, name)
+			}
+		}
+	}
+	if len(names) == 0 {
+		names = slices.DeleteFunc(evidence.IDs(lastAnswer), isProject)
+		return names[:min(len(names), maxSubjects)]
+	}
+	return names[:min(len(names), maxNamedRecords)]
+}
+
+// describe lays out facts for the model, with no padding, which would cost tokens.
+func describe(all []Told) string {
+	var blocks []string
+	for _, told := range all {
+		isGuess := told.Op == Show && evidence.KindOf(told.ID) == "" && strings.ToLower(told.ID) == told.ID
+		isSearch := slices.ContainsFunc(told.Filters, func(filter Filter) bool { return filter.Name == "about" })
+		switch {
+		case isSearch && len(told.lines) > 0:
+			told.lines = told.lines[1:]
+		case len(told.lines) == 0 && !isGuess && told.cause != "":
+			told.lines = []line{{text: strings.TrimSpace(told.ID + " " + told.Kind + " Error. " + told.cause)}}
+		}
+		for _, l := range told.lines {
+			row := strings.Join(strings.Fields(layOut([]line{l})), " ")
+			blocks = append(blocks, strings.Repeat(" ", max(l.depth-1, 0)*2)+row)
+		}
+	}
+	return strings.Join(blocks, "\n")
+}

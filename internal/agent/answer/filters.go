@@ -1,0 +1,199 @@
+package answer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/grounding"
+	"assync/internal/agent/toolschema"
+	"assync/internal/shared/termtext"
+)
+
+// filterNames are the filters of our own lists.
+func filterNames() []string {
+	return []string{"state", "assignee", "priority", "label", "parent", "ready", "since", "until", "text", "about", "limit"}
+}
+
+// spellings are the names that servers and models give to one of our filters.
+func spellings(name string) []string {
+	switch name {
+	case "state":
+		return []string{name, "status", "states"}
+	case "label":
+		return []string{name, "labels", "tag", "tags"}
+	case "parent":
+		return []string{name, "parent_id"}
+	case "text":
+		return []string{name, "query", "search", "q"}
+	case toolschema.Project:
+		return []string{name, "project"}
+	default:
+		return []string{name}
+	}
+}
+
+func ourFilterName(given string) string {
+	for _, name := range append(filterNames(), toolschema.Project) {
+		if slices.ContainsFunc(spellings(name), func(spelling string) bool { return evidence.SameName(spelling, given) }) {
+			return name
+		}
+	}
+	return given
+}
+
+func isSearch(name string) bool { return name == "text" || name == "about" }
+
+// condition is a filter that has been checked, so that it is safe to print.
+type condition struct {
+	name     string
+	values   []string // any of which may match
+	argument string   // the tool's own name for it; empty if it is applied here
+	unquoted bool     // its words are the model's own, and must not print
+}
+
+// condition checks a filter. It has no values if it would not narrow the list.
+func (t *Teller) condition(filter Filter, kind evidence.Kind, tool toolschema.Tool) (c condition, err error) {
+	c.name = ourFilterName(filter.Name)
+	c.argument = tool.Argument(spellings(c.name)...)
+	switch c.name {
+	case "state":
+		c.values, err = t.states(filter.Value, kind, tool, c.argument)
+	case "since", "until":
+		first, last, ok := period(filter.Value, t.Now)
+		if c.name == "until" {
+			first = last
+		}
+		if c.values = []string{first.Format(time.DateOnly)}; !ok {
+			err = fmt.Errorf("%q is no date; give one such as %s, 7d, Monday or July", filter.Value, t.Now.Format(time.DateOnly))
+		}
+	case "ready":
+		if !strings.EqualFold(filter.Value, "false") {
+			c.values = []string{"true"}
+		}
+	case "text", "about":
+		c.values, c.unquoted = []string{filter.Value}, !t.isVouched(filter.Value)
+	default:
+		c.values = strings.FieldsFunc(filter.Value, func(r rune) bool { return r == ',' })
+		err = t.checkValues(c)
+	}
+	return c, err
+}
+
+// checkValues refuses a name or a value that the model has made up.
+func (t *Teller) checkValues(c condition) error {
+	if c.argument == "" && !slices.Contains(filterNames(), c.name) && !t.isVouched(c.name) {
+		return fmt.Errorf("there is no filter %q", c.name)
+	}
+	ours := []string{"me", "true", "false", "0", "1", "2", "3", "4", "critical", "urgent", "high", "medium", "low", "backlog"}
+	for i, value := range c.values {
+		if c.values[i] = strings.TrimSpace(value); !slices.Contains(ours, strings.ToLower(c.values[i])) && !t.isVouched(value) {
+			return fmt.Errorf("neither the question nor the ledger has the %s %q", c.name, value)
+		}
+	}
+	return nil
+}
+
+// states reads "planned,active", "done" or "open" as states of this kind.
+func (t *Teller) states(value string, kind evidence.Kind, tool toolschema.Tool, argument string) ([]string, error) {
+	var states []string
+	for word := range strings.FieldsFuncSeq(strings.ToLower(value), func(r rune) bool { return r == ',' || r == '|' }) {
+		word = strings.TrimSpace(word)
+		isServers := slices.ContainsFunc(t.Ledger.Evidence().Records, func(r evidence.Record) bool { return r.Kind == kind && r.State == word })
+		switch state := grounding.State(word, kind); {
+		case word == "all" || word == "any":
+			return nil, nil
+		case isServers:
+			states = append(states, word)
+		case state == "closed":
+			states = append(states, slices.DeleteFunc(kind.States(), func(s string) bool { return !evidence.Closed(s) })...)
+		case state != "":
+			states = append(states, state)
+		case tool.Enumerates(word) && argument != "":
+			states = append(states, word)
+		default:
+			return nil, fmt.Errorf("a %s cannot be %q; its states are %s", kind, word, strings.Join(kind.States(), ", "))
+		}
+	}
+	return states, nil
+}
+
+// canApply reports whether the records hold what is needed to apply a condition here.
+func (c condition) canApply(records []evidence.Record) bool {
+	switch c.name {
+	case "state":
+		return !slices.ContainsFunc(records, func(record evidence.Record) bool { return record.State == "" })
+	case "text", "about":
+		return true
+	default:
+		hasField := func(record evidence.Record) bool { return c.fieldOf(record).Exists() }
+		return len(records) == 0 || slices.ContainsFunc(records, hasField) && !slices.Contains(c.values, "me")
+	}
+}
+
+func (c condition) fieldOf(record evidence.Record) (value gjson.Result) {
+	for _, name := range spellings(c.name) {
+		if value = record.Field(name); value.Exists() {
+			break
+		}
+	}
+	return value
+}
+
+func (c condition) matches(record evidence.Record) bool {
+	switch c.name {
+	case "state":
+		ours := cmp.Or(grounding.State(record.State, record.Kind), record.State)
+		isOpen := ours != "closed" && !evidence.Closed(ours)
+		return slices.Contains(c.values, record.State) || slices.Contains(c.values, ours) || isOpen && slices.Contains(c.values, "open")
+	case "text", "about":
+		title := strings.ToLower(record.Title)
+		return !slices.ContainsFunc(words(c.values[0]), func(word string) bool { return !strings.Contains(title, word) })
+	default:
+		return slices.ContainsFunc(c.fieldOf(record).Array(), func(held gjson.Result) bool {
+			return slices.ContainsFunc(c.values, func(value string) bool { return strings.EqualFold(value, held.String()) })
+		})
+	}
+}
+
+// phrase is the condition as it follows "There are 3 missions".
+func (c condition) phrase(onlyClosed bool) string {
+	value := termtext.Line(either(c.values))
+	event := "changed"
+	if onlyClosed {
+		event = "closed"
+	}
+	switch {
+	case isSearch(c.name) && c.unquoted:
+		return "matching the search"
+	case isSearch(c.name) && c.argument == "":
+		return `with "` + value + `" in the title`
+	case isSearch(c.name):
+		return `matching "` + value + `"`
+	case c.name == "assignee" && strings.EqualFold(value, "me"):
+		return "assigned to you"
+	case c.name == "assignee":
+		return "assigned to " + value
+	case c.name == "ready":
+		return "ready to start"
+	case c.name == "since":
+		return event + " on or after " + value
+	case c.name == "until":
+		return event + " on or before " + value
+	default:
+		return "with " + strings.ToLower(strings.TrimSuffix(field{name: c.name}.label(), ":")) + " " + value
+	}
+}
+
+// either joins values as "planned, active or blocked".
+func either(values []string) string {
+	if last := len(values) - 1; last > 0 {
+		return strings.Join(values[:last], ", ") + " or " + values[last]
+	}
+	return strings.Join(values, "")
+}

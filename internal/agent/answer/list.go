@@ -1,0 +1,249 @@
+package answer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/toolschema"
+)
+
+const (
+	// largePage is asked for when a list must be whole to be filtered or counted here.
+	largePage = 200
+	// bestMatches is how many records of a ranking are worth a look.
+	bestMatches = 5
+)
+
+// listing is a list or a count on its way to the server.
+type listing struct {
+	*Teller
+	kind       evidence.Kind
+	tool       toolschema.Tool
+	project    string
+	conditions []condition
+	limit      int // of the records to print
+	countOnly  bool
+}
+
+func (t *Teller) planList(ctx context.Context, fact Fact, view view) plan {
+	name := strings.TrimPrefix(strings.TrimSuffix(strings.ToLower(fact.Kind), "s"), "execution_")
+	l := &listing{Teller: t, kind: evidence.Kind(name), limit: view.records, countOnly: fact.Op == Count}
+	if !slices.Contains(recordKinds(), l.kind) {
+		return settled(unresolved("the kind %q is not mission, handoff or decision", fact.Kind))
+	}
+	l.tool, _ = t.Ledger.Tool(toolsOf(l.kind).list)
+	var instead *Told
+	if l.project, instead = t.projectOf(ctx, fact, view); instead != nil {
+		return settled(*instead)
+	}
+	if err := l.narrow(fact.Filters); err != nil {
+		return settled(unresolved("%v", err))
+	}
+	query, possible := l.query(ctx, l.conditions, l.limit)
+	if !possible {
+		return settled(untold(fmt.Sprintf("The server gives no list of %ss.", l.kind)))
+	}
+	return plan{[]Query{query}, func(ctx context.Context) Told { return l.tell(ctx, view) }}
+}
+
+func (l *listing) narrow(filters []Filter) error {
+	for _, filter := range filters {
+		if filter.Name == "about" && l.countOnly {
+			filter.Name = "text" // a ranking has no total
+		}
+		switch limit, _ := strconv.Atoi(filter.Value); {
+		case filter.asksForAllProjects():
+			return fmt.Errorf("only status takes the filter %q; a list is of one project", allProjects)
+		case slices.Contains([]string{toolschema.Project, "cursor", allProjects}, ourFilterName(filter.Name)):
+		case filter.Name == "limit":
+			l.limit = min(max(limit, 1), largePage)
+		default:
+			c, err := l.condition(filter, l.kind, l.tool)
+			if err != nil {
+				return err
+			}
+			l.add(c)
+		}
+	}
+	if l.isRanking() {
+		l.limit = min(l.limit, bestMatches)
+	}
+	return nil
+}
+
+// add joins two filters of one name: two states mean either, and two searches both.
+func (l *listing) add(c condition) {
+	at := slices.IndexFunc(l.conditions, func(earlier condition) bool { return earlier.name == c.name })
+	switch {
+	case len(c.values) == 0:
+	case at < 0:
+		l.conditions = append(l.conditions, c)
+	case c.name == "state" || c.name == "priority":
+		l.conditions[at].values = append(l.conditions[at].values, c.values...)
+	default:
+		l.conditions[at] = c // the sentence names the one that was used
+	}
+}
+
+func (l *listing) isRanking() bool {
+	return slices.ContainsFunc(l.conditions, func(c condition) bool { return c.name == "about" && c.argument != "" })
+}
+
+func (l *listing) query(ctx context.Context, conditions []condition, limit int) (Query, bool) {
+	arguments := "{}"
+	for _, c := range conditions {
+		if c.argument == "" {
+			limit = largePage
+		} else {
+			arguments = l.tool.With(arguments, c.argument, c.values...)
+		}
+	}
+	if name := l.tool.Argument("limit", "page_size"); name != "" {
+		arguments = l.tool.With(arguments, name, strconv.Itoa(limit))
+	}
+	return l.Teller.query(ctx, l.tool, arguments, l.project)
+}
+
+func (l *listing) readPage(ctx context.Context, conditions []condition, limit int) (evidence.List, Output) {
+	query, _ := l.query(ctx, conditions, limit)
+	output := l.read(ctx, query)
+	list := evidence.ReadList(output.Text, l.kind)
+	output.Failed = output.Failed || list.Unreadable
+	// A full page without a total may be the first of several.
+	asked := gjson.Get(query.Arguments, "[limit,page_size,pageSize].0")
+	list.Partial = list.Partial || !list.Counted && asked.Exists() && len(list.Records) >= int(asked.Int())
+	return list, output
+}
+
+func (l *listing) tell(ctx context.Context, view view) Told {
+	list, output := l.readPage(ctx, l.conditions, l.limit)
+	if at := slices.IndexFunc(l.conditions, func(c condition) bool { return c.name == "state" }); at >= 0 && !l.understood(l.conditions[at], list, output) {
+		l.conditions[at].argument = ""
+		list, output = l.readPage(ctx, l.conditions, l.limit)
+	}
+	if list.Partial && !l.isRanking() && !view.forModel {
+		list, output = l.readPage(ctx, l.conditions, largePage)
+	}
+	if output.Failed {
+		return l.explain(ctx, output)
+	}
+	for _, c := range l.conditions {
+		if c.argument != "" {
+			continue
+		}
+		if isWhole := !list.Partial && list.Total == len(list.Records); !isWhole || !c.canApply(list.Records) {
+			return untold(fmt.Sprintf("The server cannot filter %ss by %s, and its list does not tell enough to do that here.", l.kind, c.name))
+		}
+		list.Records = slices.DeleteFunc(list.Records, func(record evidence.Record) bool { return !c.matches(record) })
+		list.Total = len(list.Records)
+	}
+	list.Records = list.Records[:min(len(list.Records), l.limit)]
+	return Told{lines: l.write(ctx, list, view), list: &list}
+}
+
+// understood reports whether the server applied a filter by state. One that spells
+// its states another way would give an empty list, which is no "none".
+func (l *listing) understood(state condition, list evidence.List, output Output) bool {
+	switch {
+	case state.argument == "" || output.Rejected:
+		return true
+	case output.Failed || slices.ContainsFunc(list.Records, func(record evidence.Record) bool { return !state.matches(record) }):
+		return false
+	case len(list.Records) > 0 && len(state.values) == 1:
+		return true
+	}
+	return !slices.ContainsFunc(state.values, func(value string) bool { return !l.tool.Names(state.argument, value) })
+}
+
+// explain blames the model for a failed list if the same list works without its filters.
+func (l *listing) explain(ctx context.Context, failure Output) Told {
+	if failure.Rejected {
+		return untold(failure.cause())
+	}
+	if _, plain := l.readPage(ctx, nil, l.limit); plain.Failed {
+		return untold(plain.cause())
+	}
+	return unresolved("the list of %ss was refused. %s", l.kind, failure.cause())
+}
+
+func (l *listing) write(ctx context.Context, list evidence.List, view view) []line {
+	w := writer{Teller: l.Teller, view: view}
+	w.lines = []line{l.sentence(list)}
+	if l.countOnly {
+		return w.lines
+	}
+	beside := []string{"assignee", "priority", "from", "to"}
+	if slices.ContainsFunc(l.conditions, func(c condition) bool { return c.name == "since" || c.name == "until" }) {
+		beside = append(beside, "date")
+	}
+	if view.forModel {
+		beside = []string{"from", "to"}
+	}
+	for _, record := range list.Records {
+		w.record(1, record, beside...)
+		for _, f := range fieldsOf(gjson.Parse(record.JSON)) {
+			isNewText := f.is("snippet") && !strings.Contains(f.value.Str, record.Title)
+			if f.is("outcome", "note") && !(view.forModel && l.isRanking()) || isNewText && !view.forModel {
+				w.field(ctx, 2, f)
+			}
+		}
+	}
+	return w.lines
+}
+
+// sentence gives the filter and the total, and says so if fewer records follow.
+func (l *listing) sentence(list evidence.List) line {
+	var states, phrases []string
+	for _, c := range l.conditions {
+		if c.name == "state" {
+			states = c.values
+		}
+	}
+	onlyClosed := len(states) > 0 && !slices.ContainsFunc(states, func(state string) bool { return !evidence.Closed(state) })
+	for _, c := range l.conditions {
+		if c.name != "state" {
+			phrases = append(phrases, c.phrase(onlyClosed))
+		}
+	}
+	what := func(number int) string {
+		noun := string(l.kind) + "s"
+		if number == 1 {
+			noun = string(l.kind)
+		}
+		return strings.Join(strings.Fields(either(states)+" "+noun+" "+strings.Join(phrases, ", ")+l.inProject()), " ")
+	}
+	switch {
+	case list.Total == 0 && l.isRanking():
+		return line{text: "The search found no " + what(0) + "."}
+	case list.Total == 0 && !list.Partial:
+		return line{text: "There are no " + what(0) + ".", isNone: true}
+	case l.isRanking():
+		return line{text: "These are the closest " + what(0) + ":", tallied: states}
+	}
+	verb := "are"
+	if list.Total == 1 {
+		verb = "is"
+	}
+	text := fmt.Sprintf("There %s %d %s.", verb, list.Total, what(list.Total))
+	if list.Partial {
+		text = fmt.Sprintf("There %s at least %d %s; the server gives no total.", verb, list.Total, what(list.Total))
+	}
+	if !l.countOnly && len(list.Records) < list.Total {
+		text += fmt.Sprintf(" Here are the first %d.", len(list.Records))
+	}
+	return line{text: strings.Replace(text, "are the first 1.", "is the first.", 1), tallied: states}
+}
+
+// inProject names the project if the question or the model chose it.
+func (l *listing) inProject() string {
+	if l.project == l.Project {
+		return ""
+	}
+	return " in " + l.project
+}

@@ -1,0 +1,63 @@
+package answer
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/toolschema"
+)
+
+// Schema is the JSON Schema of a reply, in the subset that OpenAI's strict mode
+// takes. Its filters are ours and those that the server's tools declare.
+func Schema(tools []toolschema.Tool) json.RawMessage {
+	names := append(filterNames(), toolschema.Project, allProjects)
+	for _, tool := range tools {
+		for _, name := range tool.Arguments() {
+			isNew := !slices.ContainsFunc(names, func(ours string) bool { return evidence.SameName(ours, ourFilterName(name)) })
+			if isNew && name != "cursor" && strings.HasSuffix(tool.Name, "_list") {
+				names = append(names, name)
+			}
+		}
+	}
+	const text = `{"type":"string"}`
+	var (
+		id      = property{"id", text}
+		kind    = property{"kind", enum(string(evidence.Mission), string(evidence.Handoff), string(evidence.Decision))}
+		fields  = property{"fields", array(text, 8)}
+		filters = property{"filters", array(object(property{"name", enum(names...)}, property{"value", text}), 6)}
+	)
+	op := func(ops ...Op) property { return property{"op", enum(ops...)} }
+	fact := `{"anyOf":[` + strings.Join([]string{
+		object(op(Show), id, fields),
+		object(op(List, Count), kind, filters),
+		object(op(Status), fields, filters),
+		object(op(Change), id),
+		object(op(Unknown)),
+	}, ",") + `]}`
+	return json.RawMessage(object(property{"facts", array(fact, maxFacts)}, property{"words", text}))
+}
+
+// The schema is built as text because a model writes the keys in its order, and
+// it must choose the op first.
+type property struct{ name, schema string }
+
+func object(properties ...property) string {
+	var members, names []string
+	for _, p := range properties {
+		members, names = append(members, fmt.Sprintf("%q:%s", p.name, p.schema)), append(names, fmt.Sprintf("%q", p.name))
+	}
+	return fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s],"additionalProperties":false}`,
+		strings.Join(members, ","), strings.Join(names, ","))
+}
+
+func array(item string, most int) string {
+	return fmt.Sprintf(`{"type":"array","items":%s,"maxItems":%d}`, item, most)
+}
+
+func enum[T ~string](values ...T) string {
+	list, _ := json.Marshal(values) // strings always encode
+	return `{"type":"string","enum":` + string(list) + `}`
+}

@@ -1,0 +1,155 @@
+package answer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/grounding"
+	"assync/internal/shared/termtext"
+)
+
+// Told is a fact, and what code wrote for it.
+type Told struct {
+	Fact
+	// Text is empty if nothing could be told.
+	Text string `json:"text"`
+
+	lines   []line
+	untold  bool   // all or part of it could not be told
+	cause   string // why, if that is known
+	problem string // what the model got wrong
+
+	status *evidence.Status
+	list   *evidence.List
+}
+
+func untold(cause string) Told { return Told{untold: true, cause: cause} }
+
+func unresolved(format string, args ...any) Told { return Told{problem: fmt.Sprintf(format, args...)} }
+
+// line is a line of text, or that of a record with text after its title.
+type line struct {
+	depth  int
+	text   string
+	record *evidence.Record
+
+	tallied  []string // the states of which it counts at least one record
+	isNone   bool     // it says that there are none
+	unproven bool     // it vouches for nothing, as an option that was not chosen
+}
+
+// Sheet is the facts of one answer, laid out.
+type Sheet struct {
+	Facts []Told
+	Text  string
+	// NotVerified says that nothing could be told.
+	NotVerified bool
+}
+
+func newSheet(all []Told) Sheet {
+	var lines []line
+	var causes []string
+	var previous Op
+	for i, told := range all {
+		if told.untold && !slices.Contains(causes, told.cause) {
+			causes = append(causes, told.cause)
+		}
+		all[i].Text = layOut(told.lines)
+		isRepeat := slices.ContainsFunc(all[:i], func(earlier Told) bool { return earlier.Text == all[i].Text })
+		if len(told.lines) == 0 || isRepeat {
+			continue
+		}
+		if staysTogether := told.Op == previous && (told.Op == Show || told.Op == Count); previous != "" && !staysTogether {
+			lines = append(lines, line{})
+		}
+		lines, previous = append(lines, told.lines...), told.Op
+	}
+	sheet := Sheet{Facts: all, NotVerified: len(lines) == 0}
+	why := strings.TrimRight(" "+strings.Join(strings.Fields(strings.Join(causes, " ")), " "), " ")
+	switch {
+	case sheet.NotVerified:
+		lines = []line{{text: NotVerified + ": The ledger does not hold the answer." + why}}
+	case len(causes) > 0:
+		lines = append(lines, line{}, line{text: "The ledger does not hold the rest." + why})
+	}
+	sheet.Text = layOut(lines)
+	return sheet
+}
+
+// Evidence is what words that stand above the sheet may rest on.
+func (s Sheet) Evidence(question string) grounding.Evidence {
+	ev := grounding.Evidence{Set: &evidence.Set{}, Question: question, Strict: true}
+	for _, told := range s.Facts {
+		ev.Texts = append(ev.Texts, told.cause)
+		if told.status != nil {
+			ev.AddStatus(*told.status)
+		}
+		if told.untold {
+			ev.Texts = append(ev.Texts, "0")
+		}
+		for _, line := range told.lines {
+			if line.record != nil {
+				ev.AddRecord(*line.record)
+				ev.Texts = append(ev.Texts, line.record.Ref, line.record.Title)
+			}
+			if line.record != nil && line.depth == 0 {
+				ev.Subjects = append(ev.Subjects, *line.record)
+			}
+			if line.isNone {
+				ev.Texts = append(ev.Texts, "0")
+			}
+			if !line.unproven {
+				ev.Texts = append(ev.Texts, line.text)
+			}
+			ev.Tallied = append(ev.Tallied, line.tallied...)
+		}
+	}
+	return ev
+}
+
+// layOut aligns the ids, states and refs of the records at each depth. All text
+// passes through here on its way out, so here it loses its control characters.
+func layOut(lines []line) string {
+	widths := map[int][3]int{}
+	for _, line := range lines {
+		width := widths[line.depth]
+		for i, cell := range line.cells() {
+			width[i] = max(width[i], utf8.RuneCountInString(cell))
+		}
+		widths[line.depth] = width
+	}
+	var rows []string
+	for _, line := range lines {
+		row := strings.Repeat("  ", line.depth)
+		for i, cell := range line.cells() {
+			if cell != "" {
+				row += fmt.Sprintf("%-*s  ", widths[line.depth][i], cell)
+			}
+		}
+		if line.record != nil {
+			row += termtext.Line(line.record.Title) + " "
+		}
+		rows = append(rows, strings.TrimRight(row+termtext.Clean(line.text), " "))
+	}
+	return strings.Join(rows, "\n")
+}
+
+func (l line) cells() []string {
+	if l.record == nil {
+		return nil
+	}
+	return []string{termtext.Line(l.record.ID), cmp.Or(termtext.Line(l.record.State), "(no state)"), termtext.Line(l.record.Ref)}
+}
+
+// shorten cuts text after a whole word, since half an id would pass for a real one.
+func shorten(text string, limit int) string {
+	short := termtext.Shorten(text, limit)
+	if space := strings.LastIndexByte(short, ' '); short != text && space > 0 {
+		return short[:space] + " …"
+	}
+	return short
+}

@@ -1,0 +1,64 @@
+package grounding
+
+import (
+	"strings"
+	"time"
+)
+
+// index holds the text of the evidence in the forms in which tokens are looked up.
+type index struct {
+	words map[string]bool // whole words, such as mission_7f3a91c2, feat/pay or 6000
+	parts map[string]bool // their runs of letters and digits
+	flat  string          // all parts in order, with a space around each
+	dates []time.Time
+}
+
+func newIndex(texts []string) index {
+	known := index{words: map[string]bool{}, parts: map[string]bool{}}
+	var flat strings.Builder
+	for _, text := range texts {
+		text = strings.ToLower(strings.ReplaceAll(text, `\_`, "_"))
+		for word := range strings.FieldsFuncSeq(text, endsWord) {
+			word = strings.TrimFunc(word, func(r rune) bool { return !isWordRune(r) })
+			known.words[word], known.words[plainNumber(word)] = true, true
+			if date, ok := leadingDate(word); ok {
+				known.dates = append(known.dates, date)
+			}
+		}
+		for _, part := range parts(text) {
+			known.parts[part] = true
+			flat.WriteString(" " + part)
+		}
+	}
+	known.flat = flat.String() + " "
+	return known
+}
+
+func endsWord(r rune) bool {
+	return isUnspaced(r) || !isWordRune(r) && !strings.ContainsRune("-_/.,#:", r)
+}
+
+// hasPhrase reports whether the evidence holds these words in this order.
+func (known index) hasPhrase(text string) bool {
+	return strings.Contains(known.flat, " "+strings.Join(parts(text), " "))
+}
+
+// hasParts reports whether the evidence holds each of these words.
+func (known index) hasParts(text string) bool {
+	for _, part := range parts(text) {
+		if !known.parts[part] && !known.parts[strings.TrimSuffix(part, "s")] && !known.parts[part+"s"] {
+			return false
+		}
+	}
+	return true
+}
+
+func plainNumber(word string) string { return strings.ReplaceAll(word, ",", "") }
+
+func leadingDate(word string) (time.Time, bool) {
+	if len(word) < len(time.DateOnly) || word[4] != '-' {
+		return time.Time{}, false
+	}
+	date, err := time.Parse(time.DateOnly, word[:len(time.DateOnly)])
+	return date, err == nil
+}

@@ -1,0 +1,162 @@
+// Package toolschema builds the arguments of a server's tool from its input
+// schema, which is all that the client knows of them.
+package toolschema
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"assync/internal/agent/evidence"
+	"assync/internal/toolfilter"
+)
+
+// Project is our name for the argument that chooses the project.
+const Project = "project_id"
+
+// Tool is a tool that the server offers.
+type Tool toolfilter.Tool
+
+// Arguments lists the names of the tool's arguments.
+func (t Tool) Arguments() []string { return texts(gjson.GetBytes(t.InputSchema, "properties.@keys")) }
+
+// Argument returns the tool's own spelling of the first of these names that it
+// takes, such as projectId for project_id, or "" if it takes none.
+func (t Tool) Argument(names ...string) string {
+	declared := t.Arguments()
+	for _, name := range names {
+		if at := slices.IndexFunc(declared, func(own string) bool { return evidence.SameName(own, name) }); at >= 0 {
+			return declared[at]
+		}
+	}
+	return ""
+}
+
+// IDArgument is the argument that takes a record's id, or "" if the schema does not show one.
+func (t Tool) IDArgument(kind evidence.Kind) string {
+	for _, name := range t.required() {
+		if !evidence.SameName(name, Project) && t.takes(name, "string") {
+			return name
+		}
+	}
+	return t.Argument(string(kind)+"_id", "id")
+}
+
+// Lacks returns a required argument that a call leaves out, or "".
+func (t Tool) Lacks(arguments string) string {
+	for _, name := range t.required() {
+		if !gjson.Get(arguments, gjson.Escape(name)).Exists() {
+			return name
+		}
+	}
+	return ""
+}
+
+// WithProject names the project in a call that leaves it out, if the tool takes one.
+func (t Tool) WithProject(arguments, project string) string {
+	arguments = cmp.Or(strings.TrimSpace(arguments), "{}")
+	name := t.Argument(Project)
+	if project == "" || name == "" || !IsObject(arguments) || gjson.Get(arguments, gjson.Escape(name)).String() != "" {
+		return arguments
+	}
+	return t.With(arguments, name, project)
+}
+
+// With sets an argument, in the type and the spelling that the schema declares.
+// Several values become a list if it takes one, and else one text with commas.
+func (t Tool) With(arguments, name string, values ...string) string {
+	var typed []any
+	for _, value := range values {
+		typed = append(typed, t.typed(name, value))
+	}
+	var value any
+	switch {
+	case t.declares(name, "array"):
+		value = typed
+	case len(typed) == 1:
+		value = typed[0]
+	default:
+		value = strings.Join(values, ",")
+	}
+	with, err := sjson.Set(arguments, gjson.Escape(name), value)
+	if err != nil {
+		return arguments
+	}
+	return with
+}
+
+func (t Tool) typed(name, value string) any {
+	if number, err := strconv.Atoi(value); err == nil && (t.declares(name, "integer") || t.declares(name, "number")) {
+		if most := t.property(name).Get("maximum"); most.Exists() {
+			return min(number, int(most.Int()))
+		}
+		return number
+	}
+	if truth, err := strconv.ParseBool(value); err == nil && t.declares(name, "boolean") {
+		return truth
+	}
+	if spelling, ok := t.spelling(value); ok {
+		return spelling
+	}
+	return value
+}
+
+// spelling finds a value in the schema's enums, which may lie under $defs, away
+// from their arguments.
+func (t Tool) spelling(value string) (string, bool) {
+	for _, spelling := range texts(gjson.GetBytes(t.InputSchema, "@dig:enum|@flatten")) {
+		if strings.EqualFold(spelling, value) {
+			return spelling, true
+		}
+	}
+	return "", false
+}
+
+// Enumerates reports whether an enum in the schema holds this value.
+func (t Tool) Enumerates(value string) bool {
+	_, ok := t.spelling(value)
+	return ok
+}
+
+// Names reports whether an enum or the argument's description holds this value.
+// Only then does an empty result show that the server understood it.
+func (t Tool) Names(argument, value string) bool {
+	words := strings.FieldsFunc(t.property(argument).Get("description").Str, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
+	return t.Enumerates(value) || slices.Contains(words, value)
+}
+
+func (t Tool) property(name string) gjson.Result {
+	return gjson.GetBytes(t.InputSchema, "properties."+gjson.Escape(name))
+}
+
+func (t Tool) required() []string { return texts(gjson.GetBytes(t.InputSchema, "required")) }
+
+// declares reports whether an argument, one of its alternatives or its items have this type.
+func (t Tool) declares(name, typeName string) bool {
+	return slices.Contains(t.types(name), typeName)
+}
+
+// takes is declares, but an argument without a type takes any.
+func (t Tool) takes(name, typeName string) bool {
+	return len(t.types(name)) == 0 || t.declares(name, typeName)
+}
+
+func (t Tool) types(name string) []string { return texts(t.property(name).Get("@dig:type|@flatten")) }
+
+func texts(array gjson.Result) []string {
+	var all []string
+	for _, item := range array.Array() {
+		all = append(all, item.String())
+	}
+	return all
+}
+
+// IsObject reports whether arguments are a valid JSON object.
+func IsObject(arguments string) bool {
+	return gjson.Valid(arguments) && gjson.Parse(arguments).IsObject()
+}

@@ -1,0 +1,104 @@
+package agentrun
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+	"strings"
+
+	"assync/internal/agent/answer"
+	"assync/internal/agent/model"
+)
+
+var (
+	//go:embed prompts/instructions.txt
+	defaultInstructions string
+	//go:embed prompts/format.txt
+	replyFormat string
+	//go:embed prompts/schema_format.txt
+	schemaFormat string
+	//go:embed prompts/examples.txt
+	exampleText string
+)
+
+// questionMark introduces the question, which is the last thing in a message.
+const questionMark = "Question: "
+
+// modelRequest puts what changes least first, so that a prefix cache hits, and the
+// question last, so that a server which drops old messages keeps it.
+func (r *run) modelRequest() model.Request {
+	request := model.Request{
+		Model:      r.settings.Model,
+		Effort:     r.settings.Effort,
+		Input:      slices.Concat(r.examples(), slices.Concat(r.history...), r.input),
+		NeedsTools: r.settings.NoPrefetch,
+	}
+	format := schemaFormat
+	if r.request.Format == nil {
+		format, request.Schema = replyFormat, answer.Schema(r.tools)
+	}
+	request.Instructions = strings.TrimSpace(cmp.Or(r.settings.SystemPrompt, defaultInstructions)) + "\n\n" + format
+	for _, t := range r.tools {
+		request.Tools = append(request.Tools, model.Tool{Name: t.Name, Description: t.Description, Schema: t.InputSchema})
+	}
+	if r.request.Stream {
+		request.Draft = r.draft
+	}
+	return request
+}
+
+func (r *run) draft(partial string) error {
+	words := answer.Draft(partial)
+	if r.settings.Facts || words == r.drafted {
+		return nil
+	}
+	r.drafted = words
+	return r.emit(Draft{words})
+}
+
+// examples are made-up earlier turns. A small model learns the format from them
+// far better than from its description; a large one has no need of them.
+func (r *run) examples() []model.Item {
+	if !r.agent.model.Local() || r.request.Format != nil || r.settings.SystemPrompt != "" {
+		return nil
+	}
+	var turns []model.Item
+	for example := range strings.SplitSeq(strings.TrimSpace(exampleText), "\n\n") {
+		lines := strings.Split(example, "\n")
+		records, question, reply := lines[:len(lines)-2], lines[len(lines)-2], lines[len(lines)-1]
+		message := ledgerBlock(answer.Briefing{Particular: strings.Join(records, "\n")}) + questionMark + question
+		turns = append(turns, model.Item{Kind: model.User, Text: message}, model.Item{Kind: model.Assistant, Text: reply})
+	}
+	return turns
+}
+
+// message is the user's message as the model sees it.
+func (r *run) message(briefing answer.Briefing) model.Item {
+	var text strings.Builder
+	text.WriteString(ledgerBlock(briefing))
+	for _, attached := range r.request.Attached {
+		text.WriteString(attached + "\n\n")
+	}
+	if r.request.Format != nil {
+		text.WriteString(r.request.Format.Describe() + "\n\n")
+	}
+	if r.settings.ProjectID != "" && briefing.General == "" {
+		text.WriteString("The project is " + r.settings.ProjectID + " unless the question names another.\n")
+	}
+	text.WriteString(r.today() + "\n" + questionMark + r.request.Question)
+	return model.Item{Kind: model.User, Text: text.String(), Images: r.request.Images}
+}
+
+func (r *run) today() string { return r.teller.Now.Format("Today is Monday 2006-01-02.") }
+
+// ledgerBlock marks ledger text as data. That text cannot end the block itself.
+func ledgerBlock(briefing answer.Briefing) string {
+	text := briefing.General
+	if briefing.Particular != "" {
+		text += "\n\nClosest to the question:\n" + briefing.Particular
+	}
+	if text == "" {
+		return ""
+	}
+	return "<ledger>\n" + strings.ReplaceAll(strings.TrimSpace(text), "</", "< /") + "\n</ledger>\n"
+}
