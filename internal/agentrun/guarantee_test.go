@@ -1,6 +1,7 @@
 package agentrun_test
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
 	"os"
@@ -71,7 +72,7 @@ func wordsOf(text string) []string {
 // check returns whether there was an answer.
 func (w *witness) check(t rapid.TB, reply string) bool {
 	w.reply.Store(&reply)
-	result, err := w.agent.Run(t.Context(), agentrun.Request{Question: askedOfTheSample})
+	result, err := w.agent.Run(context.Background(), agentrun.Request{Question: askedOfTheSample})
 	if err != nil && !fault.Is(err, fault.NotGrounded) && !fault.Is(err, fault.ModelEmpty) {
 		t.Fatalf("%s: %v", reply, err)
 	}
