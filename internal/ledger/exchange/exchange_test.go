@@ -121,7 +121,7 @@ func TestMinimalLines(t *testing.T) {
 
 	id, err := a.Expand(t.Context(), strings.Split(b.export(false), `"mission_`)[1][:8], ledger.Mission)
 	if err == nil {
-		_, err = a.EditMission(t.Context(), ops.MissionEdit{ID: id, Goal: new("Local")})
+		_, err = a.EditMission(t.Context(), ops.MissionEdit{ID: id, MissionFields: ops.MissionFields{Goal: new("Local")}})
 	}
 	if err != nil {
 		t.Fatal(err)

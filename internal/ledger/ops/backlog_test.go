@@ -1,0 +1,94 @@
+package ops_test
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/storetest"
+	"assync/internal/shared/fault"
+)
+
+const projectID = "project_a"
+
+// backlog is an empty project, with a person and an agent who work on it.
+type backlog struct {
+	*testing.T
+	person, agent ops.Service
+}
+
+func newBacklog(t *testing.T) backlog {
+	t.Helper()
+	person := ops.Service{Store: storetest.Open(t), ProjectID: projectID, User: "person", Actor: ledger.Actor{Name: "person", Via: ledger.CLI}}
+	agent := person
+	agent.Actor = ledger.Actor{Name: "agent", Via: ledger.MCP}
+	b := backlog{t, person, agent}
+	b.must(person.Store.Update(t.Context(), func(tx store.Tx) error { return tx.PutProject(ledger.Project{ID: projectID, Name: "a"}) }))
+	return b
+}
+
+func (b backlog) must(err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b backlog) ok(written ops.Written, err error) ops.Written {
+	b.Helper()
+	b.must(err)
+	return written
+}
+
+func (b backlog) refused(err error, code fault.Code, text string) {
+	b.Helper()
+	if !fault.Is(err, code) || !strings.Contains(err.Error(), text) {
+		b.Errorf("have %v, want %s with %q", err, code, text)
+	}
+}
+
+// carry stores records as an import would. A record with no kind is a planned mission.
+func (b backlog) carry(records ...ledger.Record) error {
+	return b.person.Write(b.Context(), func(w *ops.Write) error {
+		for _, r := range records {
+			r.Kind, r.ProjectID = ledger.KindOf(r.ID), cmp.Or(r.ProjectID, projectID)
+			r.State = cmp.Or(r.State, r.Kind.Initial())
+			before, err := w.Find(r.ID)
+			if err != nil {
+				return err
+			}
+			if err := w.Carry(before, &r); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (b backlog) list(q ops.Query) ops.Page {
+	b.Helper()
+	q.Kind, q.Limit = cmp.Or(q.Kind, ledger.Mission), cmp.Or(q.Limit, 100)
+	page, err := b.person.List(b.Context(), q)
+	b.must(err)
+	return page
+}
+
+// want checks the ids that a query lists, without their prefixes and in order.
+func (b backlog) want(q ops.Query, ids string) {
+	b.Helper()
+	page := b.list(q)
+	var listed []string
+	for _, item := range page.Items {
+		_, suffix, _ := strings.Cut(item.ID, "_")
+		listed = append(listed, suffix)
+	}
+	if have := strings.Join(listed, " "); have != ids {
+		b.Errorf("%+v lists %q, want %q", q, have, ids)
+	}
+	if counted := page.Total != nil; counted != (q.About == "") || counted && *page.Total != len(listed) {
+		b.Errorf("%+v lists %d records, and has the total %v", q, len(listed), page.Total)
+	}
+}

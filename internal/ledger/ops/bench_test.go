@@ -1,0 +1,215 @@
+package ops_test
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/sqlite"
+)
+
+var (
+	benchLarge = flag.Int("large", 100_000, "the number of records in the benchmarks' large ledger")
+	benchKeep  = flag.String("keep", "", "a folder in which the benchmarks' ledgers are kept for the next run")
+)
+
+// generator makes the records of a busy project. Its words follow Zipf's law, as
+// those of real text do: word 0 is in nearly every record, word 10 in about a
+// third, and word 5000 in one of 3,000.
+type generator struct {
+	random *rand.Rand
+	zipf   *rand.Zipf
+	size   int
+}
+
+func benchWord(rank uint64) string {
+	const consonants, vowels = "bcdfgklmnprstv", "aiou"
+	var word []byte
+	for range 3 {
+		word = append(word, consonants[rank%14], vowels[rank/14%4])
+		rank /= 56
+	}
+	return string(word)
+}
+
+func (g generator) text(words int) string {
+	parts := make([]string, words)
+	for i := range parts {
+		parts[i] = benchWord(g.zipf.Uint64())
+	}
+	return strings.Join(parts, " ")
+}
+
+func benchID(i int) string { return ledger.RefID(ledger.Mission, projectID, fmt.Sprint("SHOP-", i)) }
+
+// record returns the i-th record. Of each ten, eight are missions. All are spread over 2026.
+func (g generator) record(i int) ledger.Record {
+	at := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC).Add(365 * 24 * time.Hour / time.Duration(g.size) * time.Duration(i)).Truncate(ledger.Tick)
+	r := ledger.Record{ProjectID: projectID, Ref: fmt.Sprint("SHOP-", i), CreatedAt: at, UpdatedAt: at}
+	first := benchID(i - i%10)
+	switch i % 10 {
+	case 8:
+		r.Kind, r.MissionID, r.From, r.To, r.Remaining = ledger.Handoff, first, "codex", "reviewer", []string{g.text(8)}
+	case 9:
+		r.Kind, r.MissionID, r.Question, r.Options = ledger.Decision, first, g.text(8), []string{g.text(3), g.text(3)}
+	default:
+		r.Kind, r.Title, r.Goal = ledger.Mission, g.text(6), g.text(30)
+		r.Assignee = []string{"", "codex", "claude-code", "maintainer"}[g.random.IntN(4)]
+		r.Priority, r.Labels = new(ledger.Priority(g.random.IntN(5))), []string{[]string{"bug", "docs", "web"}[g.random.IntN(3)]}
+	}
+	switch i % 10 {
+	case 1:
+		r.ParentID = first
+	case 2:
+		r.DependsOn = []string{first}
+	}
+	if i%(g.size/10) == 0 {
+		r.Title += " zeppelin"
+	}
+	r.ID, r.State = ledger.RefID(r.Kind, projectID, r.Ref), r.Kind.States()[g.random.IntN(len(r.Kind.States()))]
+	return r
+}
+
+// benchLedger returns a ledger of this size, which it fills unless it was kept.
+func benchLedger(b *testing.B, size int) ops.Service {
+	b.Helper()
+	folder := *benchKeep
+	if folder == "" {
+		folder = b.TempDir()
+	}
+	s := ops.Service{
+		Store: sqlite.New(filepath.Join(folder, fmt.Sprint(size, ".db")), false), ProjectID: projectID,
+		Actor: ledger.Actor{Name: "maintainer", Via: ledger.CLI},
+	}
+	b.Cleanup(func() { s.Store.Close() })
+	if _, err := s.Status(b.Context(), ""); err == nil {
+		return s
+	}
+	if err := s.Store.Create(b.Context()); err != nil {
+		b.Fatal(err)
+	}
+	if err := s.Write(b.Context(), func(w *ops.Write) error { return fill(w, size) }); err != nil {
+		b.Fatal(err)
+	}
+	return s
+}
+
+func fill(w *ops.Write, size int) error {
+	if err := w.PutProject(ledger.Project{ID: projectID, Name: "a"}); err != nil {
+		return err
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	g := generator{random, rand.NewZipf(random, 1.1, 1, 50_000), size}
+	for i := range size {
+		r := g.record(i)
+		if err := w.Carry(nil, &r, w.Actor.NewEvent(r.UpdatedAt, "import", projectID, r.ID, nil)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func eachSize(b *testing.B, run func(*testing.B, ops.Service)) {
+	b.Helper()
+	for _, size := range []int{1000, *benchLarge} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) { run(b, benchLedger(b, size)) })
+	}
+}
+
+func repeat(b *testing.B, name string, run func() error) {
+	b.Helper()
+	b.Run(name, func(b *testing.B) {
+		for b.Loop() {
+			if err := run(); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+// BenchmarkList times a page of 25 with its total.
+func BenchmarkList(b *testing.B) {
+	queries := []struct {
+		name string
+		ops.Query
+	}{
+		{"missions", ops.Query{}},
+		{"handoffs", ops.Query{Kind: ledger.Handoff}},
+		{"decisions", ops.Query{Kind: ledger.Decision}},
+		{"state", ops.Query{State: "blocked,planned"}},
+		{"assignee", ops.Query{Assignee: "codex"}},
+		{"priority", ops.Query{Priority: "urgent"}},
+		{"label", ops.Query{Label: "bug"}},
+		{"parent", ops.Query{Parent: "SHOP-500"}},
+		{"ready", ops.Query{Ready: true}},
+		{"count/changed-in-a-month", ops.Query{Since: "2026-12"}},
+		{"count/finished-in-a-month", ops.Query{State: "completed", Since: "2026-07", Until: "2026-07"}},
+		{"count/urgent-open-bugs", ops.Query{State: "open", Label: "bug", Priority: "urgent"}},
+		{"count/ready-and-mine", ops.Query{Ready: true, Assignee: "me"}},
+		{"text/rare", ops.Query{Text: "zeppelin"}},
+		{"text/common", ops.Query{Text: benchWord(10)}},
+		{"text/everywhere", ops.Query{Text: benchWord(0)}},
+		{"about/typo", ops.Query{About: "Is the zepplein " + benchWord(5000) + " of " + benchWord(300) + " " + benchWord(10) + " done?"}},
+		{"about/common", ops.Query{About: "Why did we " + benchWord(0) + " the " + benchWord(10) + " " + benchWord(20) + "?"}},
+	}
+	eachSize(b, func(b *testing.B, s ops.Service) {
+		for _, q := range queries {
+			if q.Limit = 25; q.Kind == "" {
+				q.Kind = ledger.Mission
+			}
+			repeat(b, q.name, func() error {
+				page, err := s.List(b.Context(), q.Query)
+				if err == nil && len(page.Items) == 0 {
+					return fmt.Errorf("%s lists nothing", q.name)
+				}
+				return err
+			})
+		}
+	})
+}
+
+// BenchmarkOthers times the operations that are not lists, apart from their calls to git.
+func BenchmarkOthers(b *testing.B) {
+	eachSize(b, func(b *testing.B, s ops.Service) {
+		repeat(b, "status", func() error {
+			_, err := s.Status(b.Context(), "")
+			return err
+		})
+		repeat(b, "show", func() error {
+			_, err := s.Show(b.Context(), ledger.Mission, "shop-500")
+			return err
+		})
+		repeat(b, "create", func() error {
+			_, err := s.CreateMission(b.Context(), ops.NewMission{Title: "More work"})
+			return err
+		})
+	})
+}
+
+// BenchmarkPage times the rows of each filter whose count grows with its matches, without that count.
+func BenchmarkPage(b *testing.B) {
+	open := store.ClassesOf(ledger.Mission, ledger.Active, ledger.Blocked, ledger.Planned)
+	filters := map[string]store.Filter{
+		"changed":          {Classes: open, Order: store.Changed, Since: time.Date(2026, 10, 1, 0, 0, 0, 0, time.UTC)},
+		"urgent-open-bugs": {Classes: open, Order: store.All, Facets: []store.Facet{store.Label("bug"), store.Urgent}},
+		"ready-and-mine":   {Classes: open[2:], Order: store.Ready, Facets: []store.Facet{store.Assignee("maintainer")}},
+	}
+	eachSize(b, func(b *testing.B, s ops.Service) {
+		for name, filter := range filters {
+			filter.ProjectID = projectID
+			repeat(b, name, func() error {
+				return s.Store.View(b.Context(), func(tx store.Tx) error {
+					_, err := tx.List(store.Query{Filter: filter, Limit: 25})
+					return err
+				})
+			})
+		}
+	})
+}
