@@ -89,31 +89,41 @@ func benchLedger(b *testing.B, size int) ops.Service {
 		Actor: ledger.Actor{Name: "maintainer", Via: ledger.CLI},
 	}
 	b.Cleanup(func() { s.Store.Close() })
-	if _, err := s.Status(b.Context(), ""); err == nil {
-		return s
-	}
 	if err := s.Store.Create(b.Context()); err != nil {
 		b.Fatal(err)
 	}
-	if err := s.Write(b.Context(), func(w *ops.Write) error { return fill(w, size) }); err != nil {
-		b.Fatal(err)
+	for full := false; !full; {
+		err := s.Write(b.Context(), func(w *ops.Write) (err error) {
+			full, err = fill(w, size)
+			return err
+		})
+		if err != nil {
+			b.Fatal(err)
+		}
 	}
 	return s
 }
 
-func fill(w *ops.Write, size int) error {
+// fill adds a batch of records, so that a run which is stopped can be resumed.
+func fill(w *ops.Write, size int) (full bool, err error) {
+	const batch = 25_000
 	if err := w.PutProject(ledger.Project{ID: projectID, Name: "a"}); err != nil {
-		return err
+		return false, err
 	}
-	random := rand.New(rand.NewPCG(1, 2))
+	counts, err := w.Counts(projectID)
+	if err != nil {
+		return false, err
+	}
+	start := counts[0].Total()
+	random := rand.New(rand.NewPCG(1, uint64(start)))
 	g := generator{random, rand.NewZipf(random, 1.1, 1, 50_000), size}
-	for i := range size {
+	for i := start; i < min(start+batch, size); i++ {
 		r := g.record(i)
 		if err := w.Carry(nil, &r, w.Actor.NewEvent(r.UpdatedAt, "import", projectID, r.ID, nil)); err != nil {
-			return err
+			return false, err
 		}
 	}
-	return nil
+	return start+batch >= size, nil
 }
 
 func eachSize(b *testing.B, run func(*testing.B, ops.Service)) {

@@ -28,8 +28,10 @@ const (
 
 	readOptions = "mode=ro"
 	// A statement that writes several rows keeps a small journal, which is best in
-	// memory. On macOS only fullfsync makes the drive itself store a write.
-	writeOptions = "mode=rw&_txlock=immediate&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=temp_store(MEMORY)"
+	// memory. On macOS only fullfsync makes the drive itself store a write. The
+	// cache may grow to 64 MiB, which only an import fills.
+	writeOptions = "mode=rw&_txlock=immediate&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)" +
+		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-65536)"
 )
 
 func uri(path, options string) string {

@@ -1,0 +1,196 @@
+package ops_test
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/ops"
+)
+
+func after(id string, dependencies ...string) ops.MissionEdit {
+	return ops.MissionEdit{ID: id, MissionFields: ops.MissionFields{DependsOn: dependencies}}
+}
+
+func TestReadyFollowsDependencies(t *testing.T) {
+	b := newBacklog(t)
+	// The first names two missions that come after it.
+	b.must(b.carry(
+		ledger.Record{ID: "mission_ship", Title: "Ship", Priority: new(ledger.Critical), DependsOn: []string{"mission_old", "mission_done"}},
+		ledger.Record{ID: "mission_low", Title: "Low", Priority: new(ledger.Low), CreatedAt: noon(1, 1)},
+		ledger.Record{ID: "mission_new", Title: "New", Priority: new(ledger.Medium), CreatedAt: noon(3, 1)},
+		ledger.Record{ID: "mission_old", Title: "Old", CreatedAt: noon(2, 1)},
+		ledger.Record{ID: "mission_done", Title: "Done", State: ledger.Completed},
+	))
+	ready := ops.Query{Ready: true}
+	b.want(ready, "old new low")
+	b.ok(b.person.Transition(t.Context(), ledger.Mission, ops.Transition{ID: "old", State: "cancelled"}))
+	b.want(ready, "ship new low")
+
+	_, err := b.agent.ReopenMission(t.Context(), "done", "")
+	b.refused(err, ledger.NeedsPerson, "only a person can reopen")
+	if reopened := b.ok(b.person.ReopenMission(t.Context(), "done", "")); !reopened.ClosedAt.IsZero() {
+		t.Error("a reopened mission kept its closing time")
+	}
+	b.want(ready, "new done low")
+	detail, err := b.person.Show(t.Context(), ledger.Mission, "ship")
+	if b.must(err); *detail.Ready || !slices.Equal(detail.WaitsFor, []string{"mission_done"}) {
+		t.Errorf("ready is %v, waiting for %v", *detail.Ready, detail.WaitsFor)
+	}
+	b.ok(b.person.EditMission(t.Context(), ops.MissionEdit{ID: "ship", Remove: []string{"done"}}))
+	b.want(ready, "ship new done low")
+}
+
+func TestCyclesAreRefusedWithTheirPath(t *testing.T) {
+	b := newBacklog(t)
+	b.must(b.carry(
+		ledger.Record{ID: "mission_a", Title: "A", Ref: "SHOP-1", DependsOn: []string{"mission_b"}, ParentID: "mission_c"},
+		ledger.Record{ID: "mission_b", Title: "B", DependsOn: []string{"mission_c"}},
+		ledger.Record{ID: "mission_c", Title: "C"},
+	))
+	_, err := b.person.EditMission(t.Context(), after("c", "shop-1"))
+	b.refused(err, ledger.Conflict, "depends_on makes a cycle: mission_c -> SHOP-1 -> mission_b -> mission_c")
+	_, err = b.person.EditMission(t.Context(), after("c", "c"))
+	b.refused(err, ledger.Conflict, "mission_c -> mission_c")
+	_, err = b.person.EditMission(t.Context(), ops.MissionEdit{ID: "c", MissionFields: ops.MissionFields{ParentID: "a"}})
+	b.refused(err, ledger.Conflict, "parent_id makes a cycle: mission_c -> SHOP-1 -> mission_c")
+	b.want(ops.Query{Ready: true}, "c")
+
+	// In bulk only the end counts: a link may be turned round, but not left broken.
+	b.must(b.carry(ledger.Record{ID: "mission_c", Title: "C", DependsOn: []string{"mission_b"}}, ledger.Record{ID: "mission_b", Title: "B"}))
+	x, y := ledger.Record{ID: "mission_x", Title: "X", DependsOn: []string{"mission_y"}}, ledger.Record{ID: "mission_y", Title: "Y", DependsOn: []string{"mission_x"}}
+	b.refused(b.carry(x, y), ledger.Conflict, "mission_y -> mission_x -> mission_y")
+	b.refused(b.carry(x), ledger.NotFound, "names mission_y, which is not in project_a")
+}
+
+func TestClaim(t *testing.T) {
+	b := newBacklog(t)
+	b.must(b.carry(
+		ledger.Record{ID: "mission_theirs", Title: "Theirs", Priority: new(ledger.Critical), Assignee: "codex"},
+		ledger.Record{ID: "mission_mine", Title: "Mine", Priority: new(ledger.High), Assignee: "@Agent"},
+		ledger.Record{ID: "mission_free", Title: "Free"},
+		ledger.Record{ID: "mission_later", Title: "Later", DependsOn: []string{"mission_free"}},
+	))
+	for _, want := range []string{"mission_mine", "mission_free"} {
+		if claimed := b.ok(b.agent.ClaimMission(t.Context(), ops.Claim{})); claimed.ID != want || claimed.State != ledger.Active {
+			t.Errorf("claimed %s, now %s; want %s", claimed.ID, claimed.State, want)
+		}
+	}
+	b.want(ops.Query{State: "active", Assignee: "agent", Text: "free"}, "free")
+	_, err := b.agent.ClaimMission(t.Context(), ops.Claim{})
+	b.refused(err, ledger.NotFound, "no mission of project_a is ready")
+	for id, cause := range map[string]string{"theirs": "assigned to codex", "free": "already active", "later": "waits for mission_free"} {
+		_, err := b.agent.ClaimMission(t.Context(), ops.Claim{ID: id})
+		b.refused(err, ledger.Conflict, cause)
+	}
+}
+
+func TestEditLosesNothingUnasked(t *testing.T) {
+	b := newBacklog(t)
+	b.must(b.carry(ledger.Record{ID: "mission_a", Title: "A", Goal: "Why", AcceptanceCriteria: []string{"One", "Two"}, Labels: []string{"bug"}}))
+	edit := func(in ops.MissionEdit) ops.Written {
+		in.ID = "a"
+		return b.ok(b.agent.EditMission(t.Context(), in))
+	}
+	r := edit(ops.MissionEdit{
+		Title: "B", AddCriteria: []string{"Three"}, Met: []int{3, 2},
+		MissionFields: ops.MissionFields{Goal: " ", AcceptanceCriteria: []string{""}, Labels: []string{"BUG, web"}},
+	})
+	have := []any{r.Title, r.Goal, r.AcceptanceCriteria, r.CriteriaMet, r.Labels, r.Notice}
+	if want := []any{"B", "Why", []string{"One", "Two", "Three"}, []string{"Two", "Three"}, []string{"bug", "web"}, ""}; !reflect.DeepEqual(have, want) {
+		t.Errorf("have %q, want %q", have, want)
+	}
+	r = edit(ops.MissionEdit{Clear: []string{"goal"}, MissionFields: ops.MissionFields{AcceptanceCriteria: []string{"Two", "Four"}}})
+	if r.Goal != "" || !slices.Equal(r.CriteriaMet, []string{"Two"}) || !strings.Contains(r.Notice, `replaced: "One", "Three"`) {
+		t.Errorf("have %+v", r)
+	}
+	for cause, in := range map[string]ops.MissionEdit{
+		"nothing to change":         {Title: " "},
+		`"title" cannot be cleared`: {Clear: []string{"title"}},
+		"no criterion 3":            {Met: []int{3}},
+		"neither a label nor":       {Remove: []string{"docs"}},
+	} {
+		in.ID = "a"
+		_, err := b.agent.EditMission(t.Context(), in)
+		b.refused(err, ledger.Invalid, cause)
+	}
+}
+
+func TestAnAgentsRetryMakesOneRecord(t *testing.T) {
+	b := newBacklog(t)
+	create := func(by ops.Service, goal string) ops.Written {
+		return b.ok(by.CreateMission(t.Context(), ops.NewMission{Title: "Work", MissionFields: ops.MissionFields{Goal: goal}}))
+	}
+	first := create(b.agent, "One")
+	if again := create(b.agent, "One"); again.ID != first.ID || !strings.Contains(again.Notice, "no second one") {
+		t.Errorf("the retry gave %s after %s, with the notice %q", again.ID, first.ID, again.Notice)
+	}
+	create(b.agent, "Two")
+	create(b.person, "One")
+	create(b.person, "One")
+	for range 2 {
+		b.ok(b.agent.CreateHandoff(t.Context(), ops.NewHandoff{MissionID: first.ID, To: "reviewer"}))
+		b.ok(b.agent.ProposeDecision(t.Context(), ops.NewDecision{Question: "Which?"}))
+		if r := b.ok(b.agent.Comment(t.Context(), ops.NewComment{ID: first.ID, Text: "Begun"})); len(r.Comments) != 1 {
+			t.Errorf("there are %d comments", len(r.Comments))
+		}
+	}
+	for kind, want := range map[ledger.Kind]int{ledger.Mission: 4, ledger.Handoff: 1, ledger.Decision: 1} {
+		if total := *b.list(ops.Query{Kind: kind}).Total; total != want {
+			t.Errorf("there are %d %ss, want %d", total, kind, want)
+		}
+	}
+}
+
+func TestSecretsAreRefusedInEveryText(t *testing.T) {
+	b := newBacklog(t)
+	token := "ghp_" + strings.Repeat("q7Rw", 9)
+	valid := ledger.Record{ID: "mission_a", Title: "A"}
+	for _, f := range ledger.Mission.Fields() {
+		if r := valid; f.Role == ledger.Words {
+			f.Set(&r, ledger.Value{"use " + token})
+			b.refused(b.carry(r), ledger.Invalid, f.Name+" holds a GitHub token")
+		}
+	}
+	b.must(b.carry(valid))
+	_, err := b.person.Comment(t.Context(), ops.NewComment{ID: "a", Text: token})
+	b.refused(err, ledger.Invalid, "the comment holds")
+}
+
+func TestACommentGetsAroundNoRule(t *testing.T) {
+	b := newBacklog(t)
+	b.must(b.carry(
+		ledger.Record{ID: "mission_a", Title: "A"},
+		ledger.Record{ID: "decision_old", Question: "Old?", State: ledger.Resolved, Outcome: "A", ClosedAt: noon(1, 1)},
+		ledger.Record{ID: "decision_new", Question: "New?", State: ledger.Resolved, Outcome: "B", ClosedAt: noon(2, 1)},
+	))
+	b.ok(b.agent.Comment(t.Context(), ops.NewComment{ID: "decision_old", Text: "I prefer this"}))
+	_, err := b.agent.SupersedeDecision(t.Context(), ops.Supersession{ID: "new", By: "old"})
+	b.refused(err, ledger.NeedsPerson, "resolved later")
+	_, err = b.agent.EditDecision(t.Context(), ops.DecisionEdit{ID: "new", Outcome: "A"})
+	b.refused(err, ledger.NeedsPerson, "only a person can edit it")
+
+	request := b.ok(b.agent.RequestAuthorization(t.Context(), ops.Request{Action: ledger.Complete, TargetID: "a"}))
+	b.ok(b.person.Comment(t.Context(), ops.NewComment{ID: "mission_a", Text: "Looks right"}))
+	b.ok(b.person.Grant(t.Context(), request.ID, ""))
+}
+
+func TestNames(t *testing.T) {
+	b := newBacklog(t)
+	b.must(b.carry(
+		ledger.Record{ID: "mission_634abc", Title: "A", Ref: "SHOP-63"},
+		ledger.Record{ID: "mission_88c1d2", Title: "B", Ref: "SHOP-634"},
+	))
+	for name, want := range map[string]string{
+		"shop-63": "mission_634abc", " Shop-634 ": "mission_88c1d2", "88C1": "mission_88c1d2", "mission_88c1": "mission_88c1d2", "mission_634": "mission_634abc",
+		"634": "", "shop-6": "", "": "", "mission_": "",
+	} {
+		if id, err := b.person.Expand(t.Context(), name, ledger.Kinds()...); id != want || (err == nil) != (want != "") {
+			t.Errorf("%q gives %q, want %q: %v", name, id, want, err)
+		}
+	}
+	_, err := b.person.CreateMission(t.Context(), ops.NewMission{Title: "C", MissionFields: ops.MissionFields{Ref: "shop-63"}})
+	b.refused(err, ledger.Conflict, "already belongs to mission_634abc")
+}
