@@ -1,0 +1,195 @@
+package tracker
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"assync/internal/ledger"
+)
+
+// readDecisions reads decision records in Nygard's form or MADR's, and those of
+// Backlog.md, which are Nygard's with front matter. Each ref starts with scope.
+func readDecisions(documents []document, scope string, summary *Summary) []item {
+	items := make([]item, len(documents))
+	// refs holds each ref by the names that a link may use: file name and number.
+	refs := map[string]string{}
+	for i, doc := range documents {
+		ref := cmp.Or(doc.front.text("id"), decisionRef(doc.stem()))
+		if strings.Trim(ref, "0123456789") == "" {
+			ref = "ADR-" + ref
+		}
+		if _, taken := refs[canonicalID(ref)]; taken {
+			summary.problem(doc.path, "another record is %s, so this one is %s", ref, wholeNameRef(doc.stem()))
+			ref = wholeNameRef(doc.stem())
+		}
+		refs[canonicalID(ref)], refs[strings.ToLower(path.Base(doc.path))] = scope+ref, scope+ref
+		items[i] = readDecision(doc, scope+ref, summary)
+	}
+	for _, it := range items {
+		for i, l := range it.links {
+			it.links[i].ref = cmp.Or(refs[strings.ToLower(l.ref)], refs[canonicalID(l.ref)], l.ref)
+		}
+	}
+	return items
+}
+
+// decisionRef is a file's name up to the end of its number: ADR-0007 for
+// 0007-use-postgres. A name with no number, or with a date, is used whole.
+func decisionRef(stem string) string {
+	if number := adrNumber().FindStringSubmatch(stem); number != nil && !datedName().MatchString(stem) {
+		stem = number[1]
+	}
+	return wholeNameRef(stem)
+}
+
+func wholeNameRef(stem string) string {
+	stem = strings.Join(strings.Fields(stem), "-")
+	if at := adrWord().FindStringSubmatchIndex(stem); at != nil {
+		return stem[:at[2]] + "ADR" + stem[at[3]:]
+	}
+	return "ADR-" + stem
+}
+
+func readDecision(doc document, ref string, summary *Summary) item {
+	it := item{place: doc.path, fields: doc.front}
+	it.Kind, it.Ref = ledger.Decision, ref
+	heading, sections := takeHeader(doc.sections, it.fields)
+	it.Question = cmp.Or(it.fields.text("title"), titlePrefix().ReplaceAllString(heading, ""), doc.stem())
+	named, _ := parseDate(datedName().FindString(doc.stem()))
+	it.CreatedAt = cmp.Or(it.fields.date("date"), named)
+	summary.leaveOutFields(it.fields, "nav_order", "parent")
+
+	for i, s := range sections {
+		if key := fold(s.heading); key == "consideredoptions" || key == "optionsconsidered" || key == "options" {
+			sections[i].text = it.takeOptions(s.text)
+		}
+	}
+	decided := slices.IndexFunc(sections, isDecisionSection)
+	status := it.setDecisionState(decided >= 0, summary)
+	// What a record proposes is not an outcome until it is accepted.
+	if isRejection(status) {
+		it.Outcome = "Rejected"
+	} else if it.State != ledger.Pending && decided >= 0 {
+		it.Outcome, sections[decided].text = cutOutcome(sections[decided].text)
+	}
+	if it.State == ledger.Resolved && it.Outcome == "" {
+		it.Outcome = "Accepted"
+	}
+	var texts []string
+	for _, s := range sections {
+		texts = append(texts, titled(s.heading, s.text))
+	}
+	it.Rationale = paragraphs(texts...)
+	return it
+}
+
+func isDecisionSection(s section) bool {
+	key := fold(s.heading)
+	return key == "decision" || key == "decisionoutcome"
+}
+
+// takeHeader removes the title, and moves the status and the date to f from
+// wherever the record has them: a section, or a line under the title.
+func takeHeader(all []section, f *fields) (title string, rest []section) {
+	var preamble strings.Builder
+	for line := range strings.Lines(all[0].text) {
+		if heading, ok := strings.CutPrefix(line, "# "); ok && title == "" {
+			title = strings.TrimSpace(heading)
+		} else if !takeHeaderLine(line, f) {
+			preamble.WriteString(line)
+		}
+	}
+	rest = []section{{text: strings.TrimSpace(preamble.String())}}
+	for _, s := range all[1:] {
+		if key := fold(s.heading); key == "status" || key == "date" {
+			f.add(key, s.text)
+		} else if takeHeaderLine(s.heading, f) {
+			rest = append(rest, section{text: s.text})
+		} else {
+			rest = append(rest, s)
+		}
+	}
+	return title, rest
+}
+
+// takeHeaderLine reads "Status: x", "* **Status**: x" and "| Status | x |".
+func takeHeaderLine(line string, f *fields) bool {
+	match := headerLine().FindStringSubmatch(strings.TrimSpace(line))
+	if match != nil {
+		f.add(strings.ToLower(match[1]), strings.Trim(match[2], " \t|*_"))
+	}
+	return match != nil
+}
+
+// setDecisionState returns the line of the status that decided the state.
+// adr-tools adds "Superseded by" on a line of its own, which outranks the first.
+func (it *item) setDecisionState(hasDecision bool, summary *Summary) (status string) {
+	whole := paragraphs(it.fields.take("status")...)
+	for _, successor := range it.fields.take("superseded by") {
+		if successorName(successor) != "" {
+			whole = paragraphs(whole, "Superseded by "+successor)
+		} else {
+			it.fields.add("superseded by", successor)
+		}
+	}
+	status, _, _ = strings.Cut(whole, "\n")
+	for line := range strings.Lines(whole) {
+		if state, _ := decisionState(line); state == ledger.Superseded {
+			status = line
+			if name := successorName(line); name != "" {
+				it.links = append(it.links, link{relation: supersededBy, ref: name})
+			}
+		}
+	}
+	state, known := decisionState(status)
+	switch {
+	case whole == "" && hasDecision: // MADR's status is optional.
+		state = ledger.Resolved
+	case whole != "" && !known:
+		summary.problem(it.place, "the status %q is unknown, and is read as %s", ledger.Brief(status), state)
+	}
+	it.setState(state, whole)
+	return status
+}
+
+// successorName finds the file or the ref that a text points to.
+func successorName(text string) string {
+	if match := markdownLink().FindStringSubmatch(text); match != nil {
+		return path.Base(match[1])
+	}
+	if match := successorRef().FindStringSubmatch(text); match != nil {
+		return cmp.Or(match[1], "ADR") + "-" + match[2]
+	}
+	return ""
+}
+
+// takeOptions takes a section that is a plain list. One that discusses its
+// options stays as it is.
+func (it *item) takeOptions(text string) (rest string) {
+	for line := range strings.Lines(text) {
+		entry, isItem := parseListItem(line)
+		if isItem && entry.text != "" && line == strings.TrimLeft(line, " \t") {
+			it.Options = append(it.Options, entry.text)
+		} else if entry.text != "" {
+			rest = text
+		}
+	}
+	if strings.Contains("\n"+text, "\n#") || len(text) > ledger.MaxText {
+		it.Options = nil // Its bullets are about the options that the headings name.
+		return text
+	}
+	return rest
+}
+
+// cutOutcome returns MADR's chosen option, or else the text before the first subheading.
+func cutOutcome(text string) (outcome, rest string) {
+	if match := chosenOption().FindStringSubmatch(text); match != nil {
+		return match[1], text
+	}
+	if at := strings.Index(text, "\n###"); at >= 0 && !strings.HasPrefix(text, "###") {
+		return strings.TrimSpace(text[:at]), strings.TrimSpace(text[at:])
+	}
+	return text, ""
+}

@@ -1,0 +1,68 @@
+package tracker
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"assync/internal/ledger"
+)
+
+// beadsItem reads one line of a beads issues.jsonl.
+func beadsItem(o object, summary *Summary) (it item, ok bool) {
+	f := jsonFields(o.Result)
+	if kind := o.Get("_type").String(); kind != "" && kind != "issue" {
+		summary.leaveOut("lines that are not issues")
+		return it, false
+	}
+	f.take("_type") // This also takes a field named type, which beads does not have.
+	id := f.text("id")
+	if id == "" {
+		summary.skip(o.place, errors.New("it has no id"))
+		return it, false
+	}
+	it = newMission(o.place, id, f)
+	it.Goal = paragraphs(f.text("description"), titled("Design", f.text("design")), titled("Notes", f.text("notes")))
+	it.Note = f.text("close_reason")
+	if status := f.text("status"); status == "tombstone" {
+		it.State = ledger.Cancelled
+		it.Note = paragraphs("Deleted in beads.", f.text("delete_reason"), it.Note)
+		it.ClosedAt = cmp.Or(it.ClosedAt, f.date("deleted_at"))
+	} else {
+		it.setStatus(status, summary)
+	}
+	for line := range strings.Lines(f.text("acceptance_criteria")) {
+		if entry, _ := parseListItem(line); entry.text != "" {
+			it.addCriterion(entry.text, entry.checked)
+		}
+	}
+	f.take("comments", "dependencies")
+	for _, comment := range o.Get("comments").Array() {
+		at, _ := parseDate(comment.Get("created_at").String())
+		it.addComment(comment.Get("author").String(), at, comment.Get("text").String())
+	}
+	for _, dependency := range o.Get("dependencies").Array() {
+		it.addBeadsLink(dependency)
+	}
+	summary.leaveOutFields(f, "content_hash", "source_repo", "compaction_level", "original_size",
+		"dependency_count", "dependent_count", "comment_count")
+	return it, true
+}
+
+// addBeadsLink makes a dependency of the kinds of link that `bd ready` waits
+// for. The other kinds, such as discovered-from, stay as text.
+func (it *item) addBeadsLink(dependency gjson.Result) {
+	target := strings.TrimSpace(dependency.Get("depends_on_id").String())
+	switch kind := dependency.Get("type").String(); {
+	case target == "":
+		it.fields.add("dependencies", jsonText(dependency))
+	case kind == "" || kind == "blocks" || kind == "conditional-blocks" || kind == "waits-for":
+		it.links = append(it.links, link{relation: dependsOn, ref: target})
+	case kind == "parent-child":
+		it.links = append(it.links, link{relation: childOf, ref: target})
+	default:
+		it.fields.add(kind, target)
+	}
+}

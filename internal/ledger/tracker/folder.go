@@ -1,0 +1,180 @@
+package tracker
+
+import (
+	"io/fs"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/shared/fault"
+)
+
+// BeadsFile is where beads keeps its issues, within a repository.
+const BeadsFile = ".beads/issues.jsonl"
+
+// maxDepth reaches packages/web/docs/adr, and keeps the search short in a large repository.
+const maxDepth = 4
+
+// OpenFolder reads a Backlog.md folder or a folder of decision records. It
+// returns nil if dir is neither. root is the repository that holds dir, if any.
+func OpenFolder(dir, root string) (*Source, error) {
+	// A symbolic link in a stranger's repository must not bring in a file from outside it.
+	confined, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the folder can be read.")
+	}
+	defer confined.Close()
+	switch folder := confined.FS(); {
+	case isBacklog(folder, "."):
+		return folderSource(BacklogMD, func(summary *Summary) []item { return readBacklog(folder, summary) })
+	case isDecisionFolder(folder, ".", filepath.Base(dir)):
+		return folderSource(ADR, func(summary *Summary) []item {
+			return readDecisions(readDocuments(folder, ".", summary), decisionScope(dir, root), summary)
+		})
+	}
+	return nil, nil
+}
+
+// folderSource reads a folder once, and holds its items in memory.
+func folderSource(format Format, read func(*Summary) []item) (*Source, error) {
+	var first Summary
+	items := read(&first)
+	return newSource(format, func(summary *Summary) iter.Seq2[item, error] {
+		return func(yield func(item, error) bool) {
+			*summary = first
+			summary.Problems = slices.Clone(first.Problems)
+			for _, it := range items {
+				it.fields = &fields{list: slices.Clone(it.fields.list), unreadDates: it.fields.unreadDates}
+				if !yield(it, nil) {
+					return
+				}
+			}
+		}
+	})
+}
+
+// Find returns the paths of the backlogs in a repository, relative to its root.
+func Find(root string) []string {
+	confined, err := os.OpenRoot(root)
+	if err != nil {
+		return nil
+	}
+	defer confined.Close()
+	repo := confined.FS()
+	var found []string
+	if info, err := fs.Stat(repo, BeadsFile); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		found = append(found, BeadsFile)
+	}
+	backlog := findBacklog(repo)
+	if backlog != "" {
+		found = append(found, backlog)
+	}
+	return append(found, findDecisionFolders(repo, backlog)...)
+}
+
+func findBacklog(repo fs.FS) string {
+	candidates := []string{"backlog", ".backlog"}
+	if config, err := readYAML(repo, "backlog.config.yml"); err == nil {
+		candidates = append(config.take("backlog_directory"), candidates...)
+	}
+	for _, dir := range candidates {
+		if dir = path.Clean(dir); isBacklog(repo, dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// findDecisionFolders lists the folder that adr-tools' .adr-dir names, and then
+// those with a usual name, the shallowest first.
+func findDecisionFolders(repo fs.FS, backlog string) (found []string) {
+	if dir, err := readText(repo, ".adr-dir"); err == nil && isDecisionFolder(repo, path.Clean(dir), "adr") {
+		found = append(found, path.Clean(dir))
+	}
+	for queue := []string{"."}; len(queue) > 0; queue = queue[1:] {
+		entries, _ := fs.ReadDir(repo, queue[0]) // A folder that cannot be read offers nothing.
+		for _, entry := range entries {
+			dir := path.Join(queue[0], entry.Name())
+			switch {
+			case !entry.IsDir() || dir == backlog || slices.Contains(found, dir) || isForeign(repo, dir):
+			case isDecisionFolderName(entry.Name()) && isDecisionFolder(repo, dir, entry.Name()):
+				found = append(found, dir)
+			case strings.Count(dir, "/") < maxDepth-1:
+				queue = append(queue, dir)
+			}
+		}
+	}
+	return found
+}
+
+// isForeign reports whether a folder holds samples or other people's work.
+func isForeign(repo fs.FS, dir string) bool {
+	name := path.Base(dir)
+	switch fold(name) {
+	case "nodemodules", "vendor", "thirdparty", "testdata", "test", "tests", "fixtures", "example", "examples", "template", "templates":
+		return true
+	}
+	return strings.HasPrefix(name, ".") || exists(repo, path.Join(dir, ".git"))
+}
+
+// decisionScope is what the refs of a folder start with. Each folder counts from
+// 1, so all but a repository's first have their path before their refs.
+func decisionScope(dir, root string) string {
+	relative, err := filepath.Rel(root, dir)
+	if root == "" || err != nil {
+		return ""
+	}
+	repo := os.DirFS(root)
+	folders := findDecisionFolders(repo, findBacklog(repo))
+	if relative = filepath.ToSlash(relative); len(folders) == 0 || relative == "." || strings.HasPrefix(relative+"/", folders[0]+"/") {
+		return ""
+	}
+	return relative + "/"
+}
+
+func exists(folder fs.FS, name string) bool {
+	_, err := fs.Stat(folder, name)
+	return err == nil
+}
+
+// isBacklog reports whether dir has Backlog.md's settings, or a task of its kind.
+func isBacklog(folder fs.FS, dir string) bool {
+	if config, err := readYAML(folder, path.Join(dir, "config.yml")); err == nil && config.text("project_name") != "" {
+		return true
+	}
+	return slices.ContainsFunc([]string{"tasks", "completed", "drafts"}, func(tasks string) bool {
+		return holdsDocument(folder, path.Join(dir, tasks), func(doc document) bool { return doc.front.text("id") != "" })
+	})
+}
+
+func isDecisionFolderName(name string) bool {
+	switch fold(name) {
+	case "adr", "adrs", "madr", "decisions", "decisionrecords", "architecturedecisions", "architecturedecisionrecords":
+		return true
+	}
+	return false
+}
+
+// isDecisionFolder reports whether dir holds a decision record. In a folder that
+// is named for them, a status is enough.
+func isDecisionFolder(folder fs.FS, dir, name string) bool {
+	return holdsDocument(folder, dir, func(doc document) bool {
+		_, sections := takeHeader(doc.sections, doc.front)
+		return slices.ContainsFunc(sections, isDecisionSection) || isDecisionFolderName(name) && doc.front.text("status") != ""
+	})
+}
+
+func holdsDocument(folder fs.FS, dir string, wanted func(document) bool) bool {
+	entries, _ := fs.ReadDir(folder, dir) // A folder that cannot be read holds nothing.
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		if !isMarkdown(entry.Name()) || isFrontPage(entry.Name()) {
+			return false
+		}
+		doc, err := readDocument(folder, path.Join(dir, entry.Name()))
+		return err == nil && wanted(doc)
+	})
+}

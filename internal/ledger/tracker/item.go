@@ -1,0 +1,146 @@
+package tracker
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"assync/internal/ledger"
+)
+
+// maxLabels is how many labels of the greatest length fit in their field.
+const maxLabels = ledger.MaxText / ledger.MaxName
+
+// item is a record as a reader leaves it.
+type item struct {
+	ledger.Record
+	// place is the file or line that it came from.
+	place string
+	// fields holds what the record has no field for.
+	fields *fields
+	links  []link
+	// archived sets an item apart from a live one that is otherwise the same.
+	archived bool
+}
+
+// relation is a kind of link, in words that fit between two refs.
+type relation string
+
+const (
+	dependsOn    relation = "depends on"
+	childOf      relation = "is part of"
+	supersededBy relation = "is superseded by"
+)
+
+type link struct {
+	relation relation
+	ref      string
+	// holdsIfMissing says that the item must wait even if the source lacks ref.
+	holdsIfMissing bool
+}
+
+// newMission takes the fields that all trackers name alike.
+func newMission(place, ref string, f *fields) item {
+	it := item{place: place, fields: f}
+	it.Kind, it.Ref = ledger.Mission, ref
+	it.Title = cmp.Or(f.text("title"), ref)
+	it.CreatedAt = f.date("created_at", "created_date")
+	it.UpdatedAt = f.date("updated_at", "updated_date")
+	it.ClosedAt = f.date("closed_at", "completed_date")
+	if it.Assignee = people(f.take("assignee", "assignees")); slices.ContainsFunc(ledger.SplitList(it.Assignee), isLongName) {
+		f.add("assignee", it.Assignee)
+		it.Assignee = ""
+	}
+	it.addLabels(f.take("labels")...)
+	// "Task" is what a tracker calls an item of no particular type.
+	if kind := f.text("issue_type", "type"); !strings.EqualFold(kind, "task") {
+		it.addLabels(kind)
+	}
+	if priority := f.text("priority"); priority != "" && !it.setPriority(priority) {
+		f.add("priority", priority)
+	}
+	return it
+}
+
+func isLongName(name string) bool { return len(name) > ledger.MaxName }
+
+// people joins names as the ledger does, without the @ of a mention.
+func people(names []string) string {
+	var plain []string
+	for _, name := range names {
+		if name = strings.TrimPrefix(name, "@"); name != "" && !slices.Contains(plain, name) {
+			plain = append(plain, name)
+		}
+	}
+	return strings.Join(plain, ", ")
+}
+
+func (it *item) addLabels(labels ...string) {
+	for _, label := range labels {
+		if isLongName(label) || len(it.Labels) == maxLabels {
+			it.fields.add("label", label)
+		} else if label != "" && !slices.Contains(it.Labels, label) {
+			it.Labels = append(it.Labels, label)
+		}
+	}
+}
+
+func (it *item) setPriority(text string) bool {
+	priority, err := ledger.ParsePriority(text)
+	if err == nil {
+		it.Priority = &priority
+	}
+	return err == nil
+}
+
+func (it *item) addCriterion(text string, met bool) {
+	it.AcceptanceCriteria = append(it.AcceptanceCriteria, text)
+	if met {
+		it.CriteriaMet = append(it.CriteriaMet, text)
+	}
+}
+
+// addComment gives a comment with no date that of the item.
+func (it *item) addComment(author string, at time.Time, text string) {
+	if text = cleanText(text); text != "" {
+		author = cmp.Or(people([]string{author}), "unknown")
+		it.Comments = append(it.Comments, ledger.Comment{Author: author, At: cmp.Or(at, it.CreatedAt), Text: text})
+	}
+}
+
+// body is the field that takes the text which has no field of its own.
+func (it *item) body() *string {
+	if it.Kind == ledger.Decision {
+		return &it.Rationale
+	}
+	return &it.Goal
+}
+
+// orderDates fills in the dates that a tracker lacks from those that it has.
+func (it *item) orderDates() {
+	it.UpdatedAt = slices.MaxFunc([]time.Time{it.UpdatedAt, it.ClosedAt, it.CreatedAt}, time.Time.Compare)
+	it.CreatedAt = cmp.Or(it.CreatedAt, it.UpdatedAt)
+	it.ClosedAt = cmp.Or(it.ClosedAt, it.UpdatedAt)
+	if it.State.Open() {
+		it.ClosedAt = time.Time{}
+	}
+}
+
+// cleanText makes a text the same however its file was saved.
+func cleanText(text string) string {
+	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// paragraphs joins the texts that are not empty.
+func paragraphs(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" }), "\n\n")
+}
+
+// titled puts a heading over a text that is not empty.
+func titled(heading, text string) string {
+	if heading == "" || text == "" {
+		return text
+	}
+	return "## " + heading + "\n\n" + text
+}

@@ -1,0 +1,193 @@
+package tracker
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"assync/internal/ledger"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/textfile"
+)
+
+// maxItem is the most bytes in one line, array element or Markdown file.
+const maxItem = 16 << 20
+
+var (
+	errNotUTF8   = errors.New("the text is not UTF-8")
+	errNotObject = errors.New("it is not one whole JSON object")
+	errTooLong   = fmt.Errorf("it is longer than the limit of %d MiB", maxItem>>20)
+)
+
+// object is a line of a file, or an element of the array that a file holds.
+// Trackers add and retype fields freely, so it is not decoded into a struct.
+type object struct {
+	gjson.Result
+	place string
+}
+
+// OpenFile reads a beads issues.jsonl or the output of `gh issue list --json`.
+// It returns nil if the file is neither. The file must stay open while the
+// source is in use.
+func OpenFile(file io.ReaderAt) (*Source, error) {
+	format := sniff(file)
+	if format == "" {
+		return nil, nil
+	}
+	convert := beadsItem
+	if format == GitHub {
+		convert = githubItem
+	}
+	return newSource(format, func(summary *Summary) iter.Seq2[item, error] {
+		return func(yield func(item, error) bool) {
+			for o, err := range objects(file, summary) {
+				if err != nil {
+					yield(item{}, fault.New(ledger.Invalid, "%w", err).WithHint("Nothing was imported. Write the file again with its tracker."))
+					return
+				}
+				if it, ok := convert(o, summary); ok && !yield(it, nil) {
+					return
+				}
+			}
+		}
+	})
+}
+
+// sniff tells the format by the first object. Every line of Assync's own has a kind.
+func sniff(file io.ReaderAt) Format {
+	for o, err := range objects(io.NewSectionReader(file, 0, maxItem), &Summary{}) {
+		f := jsonFields(o.Result)
+		switch {
+		case err != nil || f.text("kind") != "":
+			return ""
+		case o.Get("number").Exists():
+			return GitHub
+		case o.Get("_type").Exists() || f.text("id") != "" && f.text("status", "issue_type") != "":
+			return Beads
+		}
+		return ""
+	}
+	// This is what gh prints for a repository with no issues.
+	if start, _ := io.ReadAll(io.LimitReader(fromStart(file), 16)); string(bytes.TrimSpace(start)) == "[]" {
+		return GitHub
+	}
+	return ""
+}
+
+func fromStart(file io.ReaderAt) io.Reader {
+	return textfile.NewReader(io.NewSectionReader(file, 0, math.MaxInt64))
+}
+
+// objects yields each JSON object of a file. It names and passes over a line or
+// an element that is something else.
+func objects(file io.ReaderAt, summary *Summary) iter.Seq2[object, error] {
+	return func(yield func(object, error) bool) {
+		visit := func(place string, data []byte) bool {
+			switch {
+			case !utf8.Valid(data):
+				summary.skip(place, errNotUTF8)
+			case data[0] != '{' || !json.Valid(data):
+				summary.skip(place, errNotObject)
+			default:
+				return yield(object{gjson.ParseBytes(data), place}, nil)
+			}
+			return true
+		}
+		each := eachLine
+		if first, _ := json.NewDecoder(io.LimitReader(fromStart(file), maxItem)).Token(); first == json.Delim('[') {
+			each = eachElement
+		}
+		if err := each(fromStart(file), visit); err != nil {
+			yield(object{}, err)
+		}
+	}
+}
+
+func eachLine(in io.Reader, visit func(place string, data []byte) bool) error {
+	lines := bufio.NewScanner(in)
+	lines.Buffer(nil, maxItem)
+	number := 1
+	for ; lines.Scan(); number++ {
+		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 && !visit(fmt.Sprint("line ", number), line) {
+			return nil
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d: %w", number, errTooLong)
+	}
+	return lines.Err()
+}
+
+// eachElement reads one array or several in a row, as pages of a list are.
+func eachElement(in io.Reader, visit func(place string, data []byte) bool) error {
+	limited := &io.LimitedReader{R: in, N: maxItem}
+	decoder := json.NewDecoder(limited)
+	number := 1
+	fail := func(err error) error {
+		if limited.N == 0 {
+			return fmt.Errorf("item %d: %w", number, errTooLong)
+		}
+		return fmt.Errorf("item %d: the JSON is cut short or broken: %w", number, err)
+	}
+	for {
+		if open, err := decoder.Token(); errors.Is(err, io.EOF) {
+			return nil
+		} else if open != json.Delim('[') {
+			return fail(errors.New("text follows the list"))
+		}
+		for ; decoder.More(); number++ {
+			var element json.RawMessage
+			if err := decoder.Decode(&element); err != nil {
+				return fail(err)
+			}
+			if !visit(fmt.Sprint("item ", number), element) {
+				return nil
+			}
+			limited.N = maxItem
+		}
+		if _, err := decoder.Token(); err != nil {
+			return fail(err)
+		}
+	}
+}
+
+// jsonFields lists an object's members as text.
+func jsonFields(o gjson.Result) *fields {
+	f := &fields{}
+	o.ForEach(func(name, value gjson.Result) bool {
+		var values []string
+		for _, element := range value.Array() {
+			values = append(values, jsonText(element))
+		}
+		f.add(name.String(), values...)
+		return true
+	})
+	return f
+}
+
+// jsonText is what a person would call a value: a user by login, a label by name.
+func jsonText(value gjson.Result) string {
+	if value.Type == gjson.False {
+		return ""
+	}
+	if value.IsObject() {
+		for _, key := range []string{"login", "name", "title"} {
+			if name := value.Get(key).String(); name != "" {
+				return name
+			}
+		}
+		if compact := value.Get("@ugly").Raw; compact != "{}" {
+			return compact
+		}
+		return ""
+	}
+	return value.String()
+}

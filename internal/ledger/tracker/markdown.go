@@ -1,0 +1,184 @@
+package tracker
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"assync/internal/shared/textfile"
+)
+
+// document is a Markdown file.
+type document struct {
+	// path is relative to the folder that is being read.
+	path string
+	// front is the YAML front matter.
+	front    *fields
+	sections []section
+}
+
+// section is a second-level heading and its text. The first has no heading.
+type section struct{ heading, text string }
+
+func (d document) stem() string { return strings.TrimSuffix(path.Base(d.path), path.Ext(d.path)) }
+
+// readDocuments reads the Markdown files at and below dir, in the order of
+// their names, and accounts for every other file.
+func readDocuments(folder fs.FS, dir string, summary *Summary) (documents []document) {
+	eachFile(folder, dir, summary, func(name string) {
+		if !isMarkdown(name) {
+			summary.leaveOut("files that are not Markdown")
+		} else if isFrontPage(name) {
+			summary.leaveOut("README, index and template files")
+		} else if doc, err := readDocument(folder, name); err != nil {
+			summary.skip(name, err)
+		} else {
+			documents = append(documents, doc)
+		}
+	})
+	return documents
+}
+
+// eachFile visits the files at and below dir that are not hidden.
+func eachFile(folder fs.FS, dir string, summary *Summary, visit func(name string)) {
+	// The walk cannot fail, since each error goes to the summary.
+	_ = fs.WalkDir(folder, dir, func(name string, entry fs.DirEntry, err error) error {
+		hidden := name != dir && strings.HasPrefix(path.Base(name), ".")
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			summary.skip(name, err)
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case !hidden && !entry.IsDir():
+			visit(name)
+		}
+		return nil
+	})
+}
+
+func isMarkdown(name string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(name)))
+}
+
+// isFrontPage reports whether a file is about its folder, and no record itself.
+func isFrontPage(name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(document{path: name}.stem()), isSeparator)
+	// A template is named like a record with no title: adr-template, ADR-0000-template.
+	if at := slices.Index(words, "adr"); at >= 0 && !strings.ContainsAny(strings.Join(words[:at], ""), "123456789") {
+		words = words[at+1:]
+	}
+	words = slices.DeleteFunc(words, func(word string) bool { return strings.Trim(word, "0xn") == "" })
+	return len(words) > 0 && (words[0] == "template" || len(words) == 1 && (words[0] == "readme" || words[0] == "index"))
+}
+
+func isSeparator(r rune) bool { return strings.ContainsRune("-_ .", r) }
+
+func readText(folder fs.FS, name string) (string, error) {
+	// Opening a named pipe would wait for ever.
+	if info, err := fs.Stat(folder, name); err != nil {
+		return "", err
+	} else if !info.Mode().IsRegular() {
+		return "", errors.New("it is not a regular file")
+	}
+	file, err := folder.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), maxItem+1))
+	switch {
+	case err != nil:
+		return "", err
+	case len(data) > maxItem:
+		return "", errTooLong
+	case !utf8.Valid(data):
+		return "", errNotUTF8
+	}
+	return cleanText(string(data)), nil
+}
+
+func readDocument(folder fs.FS, name string) (document, error) {
+	text, err := readText(folder, name)
+	if err != nil {
+		return document{}, err
+	}
+	if text == "" {
+		return document{}, errors.New("it is empty")
+	}
+	front, body := cutFrontMatter(text)
+	doc := document{path: name, sections: splitSections(body)}
+	if doc.front, err = yamlFields(front); err != nil {
+		return doc, fmt.Errorf("its front matter cannot be read: %w", err)
+	}
+	return doc, nil
+}
+
+// cutFrontMatter leaves the opening --- on the front matter, so that a YAML
+// error gives the file's own line number.
+func cutFrontMatter(text string) (front, body string) {
+	end := 0
+	for line := range strings.Lines(text) {
+		if end == 0 && strings.TrimSpace(line) != "---" {
+			break
+		}
+		// As in Backlog.md, the text may begin on the closing line.
+		if end > 0 && strings.HasPrefix(line, "---") {
+			return text[:end], strings.TrimLeft(text[end:], "-")
+		}
+		end += len(line)
+	}
+	return "", text
+}
+
+// yamlFields reads every value as text, since the id 4.10 is not the number 4.1.
+func yamlFields(text string) (*fields, error) {
+	var root yaml.Node
+	if err := yaml.Unmarshal([]byte(quoteMentions(text)), &root); err != nil {
+		return nil, err
+	}
+	f := &fields{}
+	for _, top := range root.Content {
+		if top.Kind != yaml.MappingNode && top.ShortTag() != "!!null" {
+			return nil, errors.New("it is not a list of names and values")
+		}
+		for pair := range slices.Chunk(top.Content, 2) {
+			f.add(pair[0].Value, yamlTexts(pair[1])...)
+		}
+	}
+	return f, nil
+}
+
+func yamlTexts(node *yaml.Node) (texts []string) {
+	switch {
+	case node.Kind == yaml.SequenceNode:
+		for _, element := range node.Content {
+			texts = append(texts, yamlTexts(element)...)
+		}
+	case node.Kind == yaml.MappingNode:
+		for pair := range slices.Chunk(node.Content, 2) {
+			texts = append(texts, pair[0].Value+": "+strings.Join(yamlTexts(pair[1]), ", "))
+		}
+	case node.Kind == yaml.AliasNode && node.Alias.Kind == yaml.ScalarNode:
+		return yamlTexts(node.Alias)
+	case node.ShortTag() != "!!null":
+		texts = append(texts, node.Value)
+	}
+	return texts
+}
+
+// quoteMentions quotes each value that starts with @. YAML forbids such a
+// value, but Backlog.md accepts it, and people write it.
+func quoteMentions(text string) string {
+	if !strings.Contains(text, "@") || yaml.Unmarshal([]byte(text), new(yaml.Node)) == nil {
+		return text
+	}
+	return bareMention().ReplaceAllString(text, `$1"$2"`)
+}

@@ -1,0 +1,110 @@
+package tracker
+
+import "strings"
+
+// splitSections cuts a text at its second-level headings. A heading does not
+// count inside a code fence, or between a pair of Backlog.md's markers, such as
+// <!-- SECTION:NOTES:BEGIN --> and <!-- SECTION:NOTES:END -->. Those are dropped.
+func splitSections(text string) []section {
+	lines := strings.Split(text, "\n")
+	lastEnd := map[string]int{}
+	for i, line := range lines {
+		if name, edge := parseMarker(line); edge == "END" {
+			lastEnd[name] = i
+		}
+	}
+	var (
+		sections              []section
+		body                  []string
+		heading, block, fence string
+	)
+	flush := func() {
+		sections = append(sections, section{heading, strings.TrimSpace(strings.Join(body, "\n"))})
+		body = nil
+	}
+	for i, line := range lines {
+		name, edge := parseMarker(line)
+		switch {
+		case block != "" && name == block && edge == "END":
+			block = ""
+		case block != "":
+			body = append(body, line)
+		case fence == "" && name != "":
+			if edge == "BEGIN" && lastEnd[name] > i {
+				block = name
+			}
+		case fence == "" && strings.HasPrefix(line, "## "):
+			flush()
+			heading = strings.TrimSpace(line[len("## "):])
+		default:
+			fence = fenceAfter(line, fence)
+			body = append(body, line)
+		}
+	}
+	flush()
+	return sections
+}
+
+func parseMarker(line string) (name, edge string) {
+	if line = strings.TrimSpace(line); !strings.HasPrefix(line, "<!-- ") {
+		return "", ""
+	}
+	if match := blockMarker().FindStringSubmatch(line); match != nil {
+		return match[1], match[2]
+	}
+	return "", ""
+}
+
+// fenceAfter returns the code fence that is open after this line, if any.
+func fenceAfter(line, open string) string {
+	line = strings.TrimSpace(line)
+	fence := line[:len(line)-len(strings.TrimLeft(line, "`~"))]
+	switch {
+	case open == "" && len(fence) >= 3 && !strings.Contains(line[len(fence):], "`"):
+		return fence
+	case open != "" && line == fence && strings.HasPrefix(fence, open):
+		return ""
+	}
+	return open
+}
+
+type listItem struct {
+	text            string
+	hasBox, checked bool
+}
+
+// parseListItem takes the bullet, the check box and Backlog.md's #N off a line.
+// If the line has no bullet, it is all text.
+func parseListItem(line string) (entry listItem, ok bool) {
+	match := listMarker().FindStringSubmatch(line)
+	if match == nil {
+		return listItem{text: strings.TrimSpace(line)}, false
+	}
+	box := match[1]
+	return listItem{text: strings.TrimSpace(line[len(match[0]):]), hasBox: box != "", checked: strings.EqualFold(box, "x")}, true
+}
+
+// takeCriteria makes criteria of the check boxes under "Acceptance Criteria",
+// and returns all other text.
+func (it *item) takeCriteria(sections []section) string {
+	var texts []string
+	for _, s := range sections {
+		if fold(s.heading) == "acceptancecriteria" {
+			s.text = it.takeCheckBoxes(s.text)
+		}
+		texts = append(texts, titled(s.heading, s.text))
+	}
+	return paragraphs(texts...)
+}
+
+func (it *item) takeCheckBoxes(text string) (rest string) {
+	var others strings.Builder
+	for line := range strings.Lines(text) {
+		if entry, _ := parseListItem(line); entry.hasBox && entry.text != "" {
+			it.addCriterion(entry.text, entry.checked)
+		} else {
+			others.WriteString(line)
+		}
+	}
+	return strings.TrimSpace(others.String())
+}

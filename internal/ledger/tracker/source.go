@@ -1,0 +1,125 @@
+// Package tracker reads the backlogs that other tools keep, and turns them into
+// ledger records. It writes nothing; package exchange merges what it yields.
+//
+// Each format has a reader that yields items in the tracker's own terms. What
+// is common to all formats happens once, in [Source.Records]: repeated ids,
+// links that lead nowhere, fields that the ledger lacks, and overlong text.
+package tracker
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"assync/internal/ledger"
+)
+
+// Format names a tracker for people.
+type Format string
+
+// The formats that can be read.
+const (
+	Beads     Format = "beads"
+	BacklogMD Format = "Backlog.md"
+	ADR       Format = "decision records"
+	GitHub    Format = "GitHub issues"
+)
+
+// reader yields a source's items, and tells the summary what it passes over.
+// It yields the same items each time that it is called. An error ends it.
+type reader func(*Summary) iter.Seq2[item, error]
+
+// Source is a backlog that is ready to be read.
+type Source struct {
+	Format Format
+	// Summary is complete once [Source.Records] has run to its end.
+	Summary Summary
+
+	read  reader
+	index index
+}
+
+// newSource reads the source once, to learn which ids it holds. Only that index
+// stays in memory, so a file of any size can then be streamed.
+func newSource(format Format, read reader) (*Source, error) {
+	source := &Source{Format: format, read: read, index: index{}}
+	position := 0
+	for it, err := range read(&Summary{}) {
+		if err != nil {
+			return nil, err
+		}
+		source.index.add(it, position)
+		position++
+	}
+	return source, nil
+}
+
+// Has reports whether the source holds an item with this ref, in any letter case.
+func (s *Source) Has(ref string) bool { return s.index.has(ref) }
+
+// Records yields the source's records, with refs in the place of ids in their
+// links. It can be run again, as a transaction that is retried will do.
+func (s *Source) Records() iter.Seq2[ledger.Record, error] {
+	return func(yield func(ledger.Record, error) bool) {
+		s.Summary = Summary{}
+		position := -1
+		for it, err := range s.read(&s.Summary) {
+			if err != nil {
+				yield(ledger.Record{}, err)
+				return
+			}
+			position++
+			ref, newest := s.index.find(it)
+			if newest.position != position {
+				s.Summary.problem(it.place, "%s appears more than once; only its newest copy is read", it.Ref)
+				continue
+			}
+			if ref != it.Ref {
+				s.Summary.problem(it.place, "another item has the id %s, so this one is %s", it.Ref, ref)
+				it.Ref = ref
+			}
+			if !yield(s.record(it), nil) {
+				return
+			}
+		}
+	}
+}
+
+// record finishes an item.
+func (s *Source) record(it item) ledger.Record {
+	for _, l := range it.links {
+		s.link(&it, l)
+	}
+	for _, date := range it.fields.unreadDates {
+		s.Summary.problem(it.place, "%q is no date of the form 2026-07-31, and is kept as text", ledger.Brief(date))
+	}
+	body := it.body()
+	*body = paragraphs(*body, it.fields.String())
+	it.orderDates()
+	it.fit(string(s.Format), &s.Summary)
+	s.Summary.countState(it.Kind, it.State)
+	return it.Record
+}
+
+// link puts a link in its field. One that leads out of the source stays as text.
+func (s *Source) link(it *item, l link) {
+	switch {
+	case !s.Has(l.ref):
+		s.Summary.problem(it.place, "%s %s %s, which is not in the source; the link is kept as text", it.Ref, l.relation, ledger.Brief(l.ref))
+		it.fields.add(string(l.relation), l.ref)
+		if l.holdsIfMissing && it.State == ledger.Planned {
+			it.State = ledger.Blocked
+			it.Note = paragraphs(it.Note, fmt.Sprintf("Depends on %s, which was not imported.", l.ref))
+		}
+	case l.relation == dependsOn:
+		if !slices.Contains(it.DependsOn, l.ref) {
+			it.DependsOn = append(it.DependsOn, l.ref)
+		}
+	case l.relation == childOf && it.ParentID == "":
+		it.ParentID = l.ref
+	case l.relation == supersededBy && it.SupersededBy == "":
+		it.SupersededBy = l.ref
+	default: // The field holds one link, and is taken.
+		it.fields.add(string(l.relation), l.ref)
+	}
+}

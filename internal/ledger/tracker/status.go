@@ -1,0 +1,75 @@
+package tracker
+
+import (
+	"strings"
+
+	"assync/internal/ledger"
+)
+
+// missionState translates a tracker's word for a state. Work that is open but
+// not on offer, such as a draft, is blocked, which keeps it off the ready list.
+func missionState(status string) (state ledger.State, known bool) {
+	switch fold(status) {
+	case "", "open", "todo", "planned", "new", "ready", "backlog", "notstarted", "pending":
+		return ledger.Planned, true
+	case "inprogress", "active", "doing", "started", "wip", "hooked", "review", "inreview", "testing", "qa":
+		return ledger.Active, true
+	case "blocked", "onhold", "waiting", "paused", "deferred", "draft", "pinned", "icebox":
+		return ledger.Blocked, true
+	case "closed", "done", "completed", "complete", "finished", "fixed", "resolved", "merged", "shipped", "released":
+		return ledger.Completed, true
+	case "cancelled", "canceled", "wontdo", "wontfix", "notplanned", "duplicate", "rejected",
+		"dropped", "abandoned", "obsolete", "superseded", "skipped", "invalid":
+		return ledger.Cancelled, true
+	}
+	return ledger.Planned, false
+}
+
+// setStatus sets the state that a status means, and reports a status that it does not know.
+func (it *item) setStatus(status string, summary *Summary) {
+	state, known := missionState(status)
+	if !known {
+		summary.problem(it.place, "the status %q is unknown, and is read as %s", ledger.Brief(status), state)
+	}
+	it.setState(state, status)
+}
+
+// setState keeps the tracker's word in the note, unless the state says as much.
+func (it *item) setState(state ledger.State, status string) {
+	it.State = state
+	switch fold(status) {
+	case "", string(state), "open", "todo", "inprogress", "closed", "done", "accepted", "proposed":
+	default:
+		it.Note = paragraphs("Status: "+status, it.Note)
+	}
+}
+
+// decisionState reads the first word of a status, such as "Accepted on 3 May".
+func decisionState(status string) (state ledger.State, known bool) {
+	switch firstWord(status) {
+	case "accepted", "approved", "adopted", "decided", "agreed", "implemented", "done", "active", "final", "amended",
+		"partly", "partially", "rejected", "declined", "withdrawn":
+		return ledger.Resolved, true
+	case "superseded", "superceded", "replaced", "deprecated", "obsolete":
+		return ledger.Superseded, true
+	case "proposed", "draft", "pending", "open", "review", "in", "under", "on", "deferred", "tbd":
+		return ledger.Pending, true
+	}
+	return ledger.Pending, false
+}
+
+// isRejection reports whether a status says that the proposal was turned down.
+func isRejection(status string) bool {
+	word := firstWord(status)
+	return word == "rejected" || word == "declined" || word == "withdrawn"
+}
+
+// firstWord passes over marks, such as a bullet or an emoji.
+func firstWord(text string) string {
+	for word := range strings.FieldsSeq(text) {
+		if word = fold(word); word != "" {
+			return word
+		}
+	}
+	return ""
+}
