@@ -54,9 +54,9 @@ type conversation struct {
 	scope      string
 	approve    bool
 
-	history []agentrun.Turn
-	window  int             // bytes of history that the model takes, once the API has refused more
-	next    session.Message // the attachments so far
+	history       []agentrun.Turn
+	historyBudget int             // zero until the model has found a request too long
+	next          session.Message // the attachments so far
 
 	warnedOfTools bool
 	background    sync.WaitGroup

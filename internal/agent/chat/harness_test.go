@@ -116,12 +116,15 @@ func (u *user) sessionIn(stderr string) string {
 	return found[1]
 }
 
-// said lists what one role says in a request.
+// said lists what one role says in a request. Of the last message it takes the question alone.
 func said(r fakemodel.Request, role string) (texts []string) {
 	for _, item := range r.Input {
 		if item.Role == role {
 			texts = append(texts, item.Content[0].Text)
 		}
+	}
+	if role == "user" {
+		texts[len(texts)-1] = r.Question()
 	}
 	return texts
 }

@@ -28,7 +28,7 @@ func TestPipeHoldsOnlyCheckedAnswers(t *testing.T) {
 	equal(t, []string{got.Stdout}, "mission_001 is active.\nYes.\n")
 	has(t, got.Stderr, "/export", "1 turn, 2 requests: 200 input tokens (80 cached), 20 output tokens", "assync chat --resume session_")
 	equal(t, said(u.lastRequest(), "user"), "State?", "Sure?")
-	equal(t, said(u.lastRequest(), "assistant"), "mission_001 is \x1b[2Jactive.")
+	equal(t, said(u.lastRequest(), "assistant"), "mission_001 is active.")
 }
 
 func TestPipeReadsTextAsPeopleSaveIt(t *testing.T) {
@@ -99,17 +99,17 @@ func TestEachTurnReadsTheLedgerAfresh(t *testing.T) {
 		title := fmt.Sprint("Paint shelf ", turn)
 		u.Must("assync", "mission", "create", title)
 		chat.send("News?\n").expect("Re: News?")
-		has(t, u.lastRequest().Output("assync_mission_list"), title)
+		has(t, u.lastRequest().Ledger(), title)
 	}
 	id := u.sessionIn(chat.send("/exit\n").ends(0))
 	u.pipe(0, "News?\n", "--resume", id)
 
-	first, log := u.model.Requests()[0].Body, u.read(u.path("sessions", id+".jsonl"))
-	copies := strings.Count(first, "Add a till")
-	if strings.Count(u.lastRequest().Body, "Add a till") > copies || strings.Count(log, "Add a till") != copies {
-		t.Errorf("copies of the ledger pile up:\n%s", log)
+	log := u.read(u.path("sessions", id+".jsonl"))
+	results := strings.Count(log, `"tool_result"`)
+	equal(t, []int{strings.Count(u.lastRequest().Body, "<ledger>\\n"), strings.Count(log, `"tool_call"`)}, 1, results)
+	if copies := strings.Count(log, "Add a till"); copies == 0 || copies > results/6 {
+		t.Errorf("the log of six turns has %d copies of the ledger, want those of one turn:\n%s", copies, log)
 	}
-	equal(t, []int{strings.Count(log, `"tool_call"`), strings.Count(log, `"tool_result"`)}, 6*4, 6*4)
 }
 
 func serverPIDs(u *user, log string) (pids []int) {

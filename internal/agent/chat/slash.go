@@ -27,6 +27,8 @@ type slashCommand struct {
 
 func (c *conversation) commands(ctx context.Context) []slashCommand {
 	return []slashCommand{
+		{"/status", "", "sum up the project, with no model", func(string) error { return c.showStatus(ctx) }},
+		{"/project", "[ID]", "show or change the project", func(id string) error { return c.setProject(ctx, id) }},
 		{"/model", "[NAME]", "show or change the model", c.setModel},
 		{"/effort", "[LEVEL]", "show or change the reasoning effort", c.setEffort},
 		{"/system", "[TEXT]", "show or replace the instructions", c.setSystem},
@@ -76,7 +78,7 @@ func (c *conversation) setModel(name string) error {
 	if err := checkModel(name, c.keys); err != nil {
 		return err
 	}
-	if err := c.change(name, func(s *session.Settings) { s.Model, c.window = name, 0 }); err != nil {
+	if err := c.change(name, func(s *session.Settings) { s.Model, c.historyBudget = name, 0 }); err != nil {
 		return err
 	}
 	c.console.Note("Model: " + c.chosen.Model)
@@ -138,7 +140,7 @@ func (c *conversation) startOver(string) error {
 	c.sayHowToResume()
 	c.log.Close()
 	fresh.Keys = c.keys
-	c.log, c.history, c.window, c.next = fresh, nil, 0, session.Message{}
+	c.log, c.history, c.historyBudget, c.next = fresh, nil, 0, session.Message{}
 	c.console.Note("This is a new session, with the same settings.")
 	return nil
 }

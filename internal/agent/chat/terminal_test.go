@@ -65,17 +65,17 @@ func TestApprovedAndRejectedCalls(t *testing.T) {
 	log := u.Write("server.log", "")
 	chat := u.terminal("--approve", "--server", "standin -log "+log).expect("> ").send("look\r")
 	for _, step := range [][2]string{
-		{"status_show?", "y"},
-		{"mission_list?", "xN"},
-		{"execution_handoff_list?", "Y"},
-		{"decision_list?", "y"},
+		{"mission_list", "xN"},
+		{"execution_handoff_list", "Y"},
+		{"decision_list", "y"},
+		{"status_show", "y"},
 		{`mission_show {"key":"mission_001"}?`, "n"},
 	} {
 		chat.expect("Run assync_" + step[0]).send(step[1])
 	}
 	chat.expect("Re: look").send("again\r").expect("Run ").send("\x03").expect("Stopped.").leave()
-	has(t, u.lastRequest().Output("assync_status_show"), "project_atlas")
-	has(t, u.lastRequest().Output("assync_mission_list"), "rejected")
+	has(t, u.lastRequest().Ledger(), "project_atlas")
+	lacks(t, u.lastRequest().Ledger(), "Ship the importer")
 	has(t, u.lastRequest().Output("assync_mission_show"), "rejected")
 	equal(t, []int{strings.Count(u.read(log), "tools/call")}, 3)
 	lacks(t, u.read(log), "assync_mission_")

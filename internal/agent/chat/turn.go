@@ -12,49 +12,69 @@ import (
 	"assync/internal/shared/termtext"
 )
 
-// turn answers one message. The answer shows only once it is on disk.
+// turn answers one message.
 func (c *conversation) turn(ctx context.Context, text string) error {
 	message := c.next
 	message.Text = text
-	if err := c.saveSettings(c.chosen); err != nil {
+	if err := c.begin(message); err != nil {
 		return err
 	}
-	if err := c.log.Begin(message); err != nil {
-		return err
-	}
-	// Were they kept after a failure, an image that the API refuses would fail every later message.
+	// Attachments go with one message only. Otherwise an image that the API
+	// refuses would fail every later message too.
 	c.next = session.Message{}
 
 	result, err := c.ask(ctx, message)
 	if err != nil {
-		_ = c.log.Fail(err) // without this record, the turn still counts as unanswered
+		_ = c.log.Fail(err) // Without this record, the turn still counts as unanswered.
 		if len(message.Files)+len(message.Images) > 0 {
 			c.console.Warn("the message got no answer, so attach its files again to send them")
 		}
 		return err
 	}
-	answer := session.Answer{Text: result.Answer}
-	if err := c.log.Finish(answer, result.ProjectID); err != nil {
+	if result.HistoryBudget != c.historyBudget {
+		c.historyBudget = result.HistoryBudget
+		c.console.Warn(fmt.Sprintf("the chat is too long for the model, which saw the last %s; the log keeps all",
+			termtext.Count(result.HistoryTurns, "turn")))
+	}
+	if err := c.finish(ctx, result.Turn, session.Answer{Text: result.Answer, Facts: result.Sheet}, result.ProjectID); err != nil {
 		return err
 	}
-	c.history = agentrun.Newest(append(c.history, result.Turn))
+	if len(result.Withheld) > 0 { // Its reasons would repeat the words that failed the check.
+		c.console.Note("The model's own words were left out, as the facts do not bear them out.")
+	}
+	return nil
+}
+
+// begin saves the message, and the settings that it is sent under.
+func (c *conversation) begin(message session.Message) error {
+	if err := c.saveSettings(c.chosen); err != nil {
+		return err
+	}
+	return c.log.Begin(message)
+}
+
+// finish shows an answer, but only once it is on disk.
+func (c *conversation) finish(ctx context.Context, turn agentrun.Turn, answer session.Answer, project string) error {
+	if err := c.log.Finish(answer, project); err != nil {
+		return err
+	}
+	c.history = agentrun.Newest(append(c.history, turn))
 	return c.console.Answer(ctx, answer)
 }
 
 func (c *conversation) ask(ctx context.Context, message session.Message) (agentrun.Result, error) {
-	running, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
 	c.agent.Settings = c.currentSettings()
-	defer c.console.Busy(ctx, func() { cancel(fault.New(fault.Interrupted, "you stopped the turn")) })()
+	running, watch, done := c.work(ctx)
+	defer done()
 
 	spans := trace.Start(c.agent.Settings, "assync-chat", c.log.ID)
-	watch := watcher{conversation: c, running: map[string]bool{}}
 	request := agentrun.Request{
-		Question: message.Text,
-		History:  c.recall(),
-		Observe:  agentrun.Observers(c.log.Observe, watch.observe, spans.Observe, c.console.Observe),
-		Gate:     c.gate,
-		Stream:   true,
+		Question:      message.Text,
+		History:       c.history,
+		HistoryBudget: c.historyBudget,
+		Observe:       agentrun.Observers(c.log.Observe, watch.observe, spans.Observe, c.console.Observe),
+		Gate:          c.gate,
+		Stream:        true,
 	}
 	for _, file := range message.Files {
 		request.Attached = append(request.Attached, file.Quote())
@@ -71,58 +91,45 @@ func (c *conversation) ask(ctx context.Context, message session.Message) (agentr
 			}
 		})
 	}
-	if len(watch.running) > 0 {
-		c.agent.Close() // a server that is stuck in a call may never answer another
-	}
-	if watch.shortened && err == nil {
-		c.narrowWindow(request.History, result)
-	}
 	return result, err
 }
 
+// work shows that the agent is busy until done. The context ends if the user stops it.
+func (c *conversation) work(ctx context.Context) (running context.Context, watch *serverWatch, done func()) {
+	running, cancel := context.WithCancelCause(ctx)
+	idle := c.console.Busy(ctx, func() { cancel(fault.New(fault.Interrupted, "you stopped the turn")) })
+	watch = &serverWatch{conversation: c, unanswered: map[string]bool{}}
+	return running, watch, func() {
+		if len(watch.unanswered) > 0 {
+			c.agent.Close() // A server that is stuck in one call may never answer another.
+		}
+		idle()
+		cancel(nil)
+	}
+}
+
+// gate records a call before it is approved or run.
 func (c *conversation) gate(ctx context.Context, call agentrun.Call) (bool, error) {
-	if err := c.log.Propose(call); err != nil || !c.approve {
-		return err == nil, err
+	if err := c.log.Propose(call); err != nil {
+		return false, err
+	}
+	return c.askUser(ctx, call)
+}
+
+func (c *conversation) askUser(ctx context.Context, call agentrun.Call) (bool, error) {
+	if !c.approve {
+		return true, nil
 	}
 	return c.console.Approve(ctx, call)
 }
 
-// recall returns the newest turns that the model is known to take, and at least one.
-func (c *conversation) recall() []agentrun.Turn {
-	left := c.window
-	for first := len(c.history) - 1; first >= 0 && c.window > 0; first-- {
-		size, _ := c.history[first].Size()
-		if left -= size; left < 0 {
-			return c.history[min(first+1, len(c.history)-1):]
-		}
-	}
-	return c.history
-}
-
-// narrowWindow remembers how much the API took, so that later turns need not
-// fail first. What this turn took for itself is room that they will have.
-func (c *conversation) narrowWindow(offered []agentrun.Turn, result agentrun.Result) {
-	c.window, _ = result.Turn[:1].Size()
-	for _, turn := range offered[len(offered)-result.HistoryTurns:] {
-		size, _ := turn.Size()
-		c.window += size
-	}
-	for _, call := range result.Calls {
-		if !call.Prefetched {
-			c.window += len(call.Output)
-		}
-	}
-	c.console.Warn(fmt.Sprintf("the chat is too long for the model, which saw the last %s; the log keeps all", termtext.Count(result.HistoryTurns, "turn")))
-}
-
-// watcher notes what one turn means for the later ones.
-type watcher struct {
+// serverWatch notes the tools that the server lacks, and the calls that it has not answered.
+type serverWatch struct {
 	*conversation
-	running   map[string]bool // tool calls that have not returned
-	shortened bool
+	unanswered map[string]bool
 }
 
-func (w *watcher) observe(event agentrun.Event) error {
+func (w *serverWatch) observe(event agentrun.Event) error {
 	switch event := event.(type) {
 	case agentrun.Connected:
 		if len(event.Missing) > 0 && !w.warnedOfTools {
@@ -130,11 +137,9 @@ func (w *watcher) observe(event agentrun.Event) error {
 			w.console.Warn("the server lacks " + strings.Join(event.Missing, ", "))
 		}
 	case agentrun.ToolStarted:
-		w.running[event.ID] = true
+		w.unanswered[event.ID] = true
 	case agentrun.ToolFinished:
-		delete(w.running, event.ID)
-	case agentrun.HistoryShortened:
-		w.shortened = true
+		delete(w.unanswered, event.ID)
 	}
 	return nil
 }

@@ -24,6 +24,7 @@ type progress struct {
 	doing   string
 	running []agentrun.Call
 	read    []string // the lists of the prefetch, which share one line
+	failed  bool     // a call of the prefetch has failed
 	draft   string
 
 	question string
@@ -34,7 +35,7 @@ type progress struct {
 func (t *Terminal) Busy(ctx context.Context, stop func()) (done func()) {
 	uninterruptible := t.Interruptible(stop)
 	t.show(func() string {
-		t.turn = &progress{started: time.Now(), doing: "Starting the server"}
+		t.turn = &progress{started: time.Now(), doing: "Reading the ledger"}
 		return ""
 	})
 	animating, end := context.WithCancel(ctx)
@@ -88,8 +89,6 @@ func (t *Terminal) Observe(event agentrun.Event) error {
 // advance returns the line that an event leaves in the scrollback, if any.
 func (p *progress) advance(event agentrun.Event) (line string) {
 	switch event := event.(type) {
-	case agentrun.Connected:
-		p.doing = "Reading the ledger"
 	case agentrun.ModelStarted:
 		if len(p.read) > 0 {
 			line = "✓ " + strings.Join(p.read, ", ")
@@ -99,17 +98,29 @@ func (p *progress) advance(event agentrun.Event) (line string) {
 		p.doing, p.draft, p.running = "Reading the ledger", "", append(p.running, event.Call)
 	case agentrun.ToolFinished:
 		p.running = slices.DeleteFunc(p.running, func(call agentrun.Call) bool { return call.ID == event.ID })
-		if !event.Prefetched || event.Failed {
-			return describeResult(event)
-		}
-		p.read = append(p.read, strings.TrimPrefix(event.Tool, "assync_"))
-		slices.Sort(p.read) // they finish in any order
-		p.read = slices.Compact(p.read)
+		return p.finish(event)
 	case agentrun.Repairing:
 		p.draft = ""
 		return repairNote
 	}
 	return line
+}
+
+// finish returns the line that a call leaves. The prefetch leaves one line for
+// all that it has read, and one for its first failure, which the others repeat.
+func (p *progress) finish(call agentrun.ToolFinished) (line string) {
+	switch {
+	case !call.Prefetched, call.Rejected:
+		return describeResult(call)
+	case !call.Failed:
+		p.read = append(p.read, strings.TrimPrefix(call.Tool, "assync_"))
+		slices.Sort(p.read) // They finish in any order.
+		p.read = slices.Compact(p.read)
+	case !p.failed:
+		p.failed = true
+		return describeResult(call)
+	}
+	return ""
 }
 
 // Approve asks y or n. Only a key that is pressed after the question counts.

@@ -35,17 +35,19 @@ func styleFact(line string, style Palette) string {
 // hangOf is the indent of a line's later rows: under its last column if that
 // leaves room, and else a little deeper than the line starts.
 func hangOf(line string, width int) int {
+	const enoughRoom = 20
 	text := strings.TrimLeft(line, " ")
-	margin := len(line) - len(text)
-	hang := 0
-	if gap := strings.LastIndex(text, columnGap); gap >= 0 {
-		if hang = margin + ansi.StringWidth(text[:gap]) + len(columnGap); hang > width/2 {
-			hang = margin + 4
-		}
-	} else if margin > 0 {
-		hang = margin + 2
+	margin, gap := len(line)-len(text), strings.LastIndex(text, columnGap)
+	if gap < 0 && margin == 0 {
+		return 0
 	}
-	return min(hang, width/2)
+	if gap < 0 {
+		return min(margin+2, width/2)
+	}
+	if lastColumn := margin + ansi.StringWidth(text[:gap]) + len(columnGap); width-lastColumn >= enoughRoom {
+		return lastColumn
+	}
+	return min(margin+4, width/2)
 }
 
 // wrapFact keeps the spaces that align the first row. Like Wrap, it breaks at spaces alone.

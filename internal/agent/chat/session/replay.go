@@ -20,6 +20,11 @@ type Past struct {
 	Recent  []Exchange      // the same turns, for the user to see
 }
 
+// NewTurn is a message with no attachments and its answer, as the history holds them.
+func NewTurn(message, answer string) agentrun.Turn {
+	return agentrun.Turn{{Kind: model.User, Text: message}, {Kind: model.Assistant, Text: answer}}
+}
+
 // replay reads a log into l, and returns its newest turns.
 func (l *Log) replay(log io.Reader) (past Past, err error) {
 	var exchanges []Exchange
@@ -32,7 +37,7 @@ func (l *Log) replay(log io.Reader) (past Past, err error) {
 		if l.apply(r) {
 			messages = append(messages, r.Message)
 			exchanges = append(exchanges, Exchange{r.Message.Text, Answer{r.Text, r.Facts}})
-			turns = append(turns, agentrun.Turn{{Kind: model.User, Text: r.Message.Text}, {Kind: model.Assistant, Text: r.Text}})
+			turns = append(turns, NewTurn(r.Message.Text, r.Text))
 		}
 		return true
 	})

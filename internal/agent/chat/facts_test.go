@@ -1,0 +1,120 @@
+//go:build unix
+
+package chat_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"assync/internal/testkit/fakemodel"
+)
+
+// newOwner has our own server, and a project for each name with one mission.
+// The working directory is that of the last.
+func newOwner(t *testing.T, script fakemodel.Script, names ...string) (u *user, missions []string) {
+	t.Helper()
+	u = newUser(t, script)
+	u.Setenv("ASSYNC_MCP_COMMAND=")
+	for _, name := range names {
+		u.Dir = t.TempDir()
+		u.Must("assync", "project", "register", ".", "--id", "project_"+name)
+		missions = append(missions, u.createMission("Glob *all* `of` "+name+`\_x`))
+	}
+	return u, missions
+}
+
+func (u *user) createMission(title string) (id string) {
+	u.tb.Helper()
+	return regexp.MustCompile(`mission_[0-9a-f]+`).FindString(u.Must("assync", "mission", "create", title))
+}
+
+func listMissions(words string) fakemodel.Reply {
+	return fakemodel.Say(fmt.Sprintf(`{"facts":[{"op":"list","kind":"mission","filters":[]}],"words":%q}`, words))
+}
+
+func TestWordsAreMarkdownAndFactsAreNot(t *testing.T) {
+	t.Parallel()
+	u, missions := newOwner(t, fakemodel.InOrder(listMissions("Start **here**.")), "shop")
+	const title = "Glob *all* `of` shop\\_x"
+	shown := []string{"Start \x1b[1mhere", "\x1b[36m" + missions[0], title}
+	screen := u.terminal().expect("> ").send("What is there?\r").expect(shown...).leave()
+	lacks(t, screen, `"facts"`)
+	id := u.sessionIn(screen)
+	u.terminal("--resume", id).expect(shown...).leave()
+
+	printed := u.pipe(0, "Again?\n", "--resume", id).Stdout
+	has(t, printed, "Start **here**.\n\n", title)
+	equal(t, said(u.lastRequest(), "assistant"), strings.TrimSpace(printed))
+	has(t, u.pipe(0, "", "sessions", "show", id).Stdout, "Start **here**.\n\n```text\n", title+"\n```\n")
+}
+
+func TestWordsThatAreWithheld(t *testing.T) {
+	t.Parallel()
+	u, missions := newOwner(t, fakemodel.InOrder(listMissions("All 42 are completed.")), "shop")
+	got := u.pipe(0, "Done?\nSure?\n")
+	has(t, got.Stdout, missions[0])
+	has(t, got.Stderr, "words were left out")
+	lacks(t, got.Stdout+got.Stderr+u.lastRequest().Body+u.stored(), "All 42")
+
+	screen := u.terminal("--facts").expect("> ").send("Done?\r").expect(missions[0], "> ").leave()
+	lacks(t, screen, "All 42", "left out")
+}
+
+func TestStatusIsTheBrief(t *testing.T) {
+	t.Parallel()
+	u, _ := newOwner(t, echo, "shop")
+	brief := u.Must("assync-agent", "--brief")
+	equal(t, []string{u.pipe(0, "/status\n").Stdout}, brief+"\n")
+	equal(t, []int{len(u.model.Requests())}, 0)
+	u.pipe(0, "And the first?\n", "--continue")
+	equal(t, said(u.lastRequest(), "assistant"), brief)
+
+	u.Dir = t.TempDir()
+	has(t, u.pipe(1, "/status\n", "--project-id", "project_atlantis").Stderr, "PROJECT_NOT_FOUND", "/project ID")
+}
+
+func TestProjectChangesAndStays(t *testing.T) {
+	t.Parallel()
+	u, missions := newOwner(t, echo, "depot", "shop")
+	reads := func(want, other string) {
+		t.Helper()
+		has(t, u.lastRequest().Ledger(), want)
+		lacks(t, u.lastRequest().Ledger(), other)
+	}
+	got := u.pipe(1, "/project\n/project Depot\n/project project_atlantis\none\n")
+	has(t, got.Stderr, "Project: project_shop", "Project: project_depot", "PROJECT_NOT_FOUND")
+	reads(missions[0], missions[1])
+	u.pipe(0, "two\n", "--continue")
+	reads(missions[0], missions[1])
+	u.pipe(0, "/project default\nthree\n", "--continue")
+	reads(missions[1], missions[0])
+}
+
+func TestTabCompletesIDs(t *testing.T) {
+	t.Parallel()
+	u, missions := newOwner(t, echo, "shop")
+	chat := u.terminal().expect("> ").send("Is mission_\t").expect("planned", "Glob").send("done?\r").expect("Re: ", "> ")
+	equal(t, []string{u.lastRequest().Question()}, "Is "+missions[0]+" done?")
+
+	second := u.createMission("Paint the shelf")
+	chat.send("mission_\t").expect("Paint the shelf").send("\x15("+second[:len(second)-1]+"\t)\r").expect("Re: (", "> ")
+	equal(t, []string{u.lastRequest().Question()}, "("+second+" )")
+
+	row := second + "\tmission_zz\tplain\tcell"
+	chat.send(row+"\r").expect("cell", "Re: ", "> ").send("/project project_s\t\r").expect("Project: project_shop").leave()
+	equal(t, []string{u.lastRequest().Question()}, row)
+}
+
+func TestTabCallsOnlyWhatTheSessionMay(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	log := u.Write("server.log", "")
+	server := []string{"--no-prefetch", "--server", "standin -log " + log}
+	u.terminal(append(server, "--approve")...).expect("> ").send("mission_\tx\r").expect("Re: ").leave()
+	u.terminal(server...).expect("> ").send("/tools decision_list\r").expect("Tools: ").send("mission_\tx\r").expect("Re: ").leave()
+	lacks(t, u.read(log), "tools/call")
+	u.terminal(server...).expect("> ").send("mission_\t").expect("mission_00", "Index the archive").send("\x03").leave()
+	has(t, u.read(log), "assync_mission_list")
+}
