@@ -3,9 +3,12 @@ package e2e_test
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
 )
 
@@ -74,5 +77,25 @@ func TestTheLowestEffortIsTheDefault(t *testing.T) {
 	s.ask("--model", "gpt-6-luna", question).answers(answer)
 	if effort := s.requests(1)[0].Reasoning.Effort; effort != "none" {
 		t.Errorf("sent the effort %q", effort)
+	}
+}
+
+func TestASessionOfFormat1ResumesOnEitherWire(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, says("unused"))
+	saved := os.DirFS(filepath.Join(testkit.Root(), "internal", "agent", "chat", "testdata", "format1"))
+	if err := os.CopyFS(filepath.Join(s.Home, "assync"), saved); err != nil {
+		t.Fatal(err)
+	}
+	earlier := []string{"Re: one", "Re: two", "some notes", "data:image/png"}
+	for i, wire := range []fake.Wire{fake.Chat, fake.Responses, fake.Chat} {
+		reply := "Reply " + strings.Repeat("again ", i) + "here."
+		model := fake.Start(t, fake.Only(wire, says(reply)))
+		chat := s.Command("assync", "chat", "--continue", "--project-id", "project_atlas", "--base-url", model.URL)
+		chat.Stdin = strings.NewReader("And now?\n")
+		contains(t, s.start(chat)().Stdout, reply)
+		requests := model.Requests()
+		contains(t, requests[len(requests)-1].Body, earlier...)
+		earlier = append(earlier, reply)
 	}
 }

@@ -104,6 +104,7 @@ func TestModelFailuresNameTheCause(t *testing.T) {
 		"no quota":          {fake.Fail(429, "insufficient_quota", "over quota"), 1, "MODEL_QUOTA_EXCEEDED", "billing"},
 		"no credit":         {fake.Fail(429, "credit_balance_exhausted", "none left"), 1, "MODEL_QUOTA_EXCEEDED", "billing"},
 		"401 quotes key":    {fake.Fail(401, "invalid_api_key", "Incorrect API key: "+masked), 1, "OPENAI_API_KEY_REJECTED", "Incorrect API key: [key]"},
+		"401 quotes ends":   {fake.Fail(401, "", testkit.Key[:6]+"… ending in "+testkit.Key[len(testkit.Key)-4:]), 1, "OPENAI_API_KEY_REJECTED", "[key] ending in [key]"},
 		"403 quotes key":    {fake.Fail(403, "", "denied for "+masked+" and "+testkit.Key[:20]), 1, failed, "denied for"},
 		"error as text":     {fake.Raw(400, "application/json", `{"error":"no tools for `+testkit.Key+`"}`), 1, failed, "no tools for"},
 		"unknown model":     {fake.Fail(404, "model_not_found", "no such model"), 1, failed, "--model"},

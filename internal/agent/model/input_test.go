@@ -21,43 +21,47 @@ import (
 var token = "ghp_" + strings.Repeat("q7Rw", 9)
 
 func TestNoSecretIsSentToTheModel(t *testing.T) {
-	onEachWire(t, func(t *testing.T, start func(fake.Script) (*Client, *fake.Server), request Request) {
-		client, server := start(fake.InOrder(
-			fake.Output(fake.Reasoning("sealed"), fake.Message("commentary", token), fake.FunctionCall("show", `{"id":"`+token+`"}`)), fake.Say("Hi")))
-		request.Instructions = token
-		request.Tools[0] = Tool{Name: "show", Description: token, Schema: json.RawMessage(`{"description":"` + token + `"}`)}
-		request.Input = []Item{{Kind: User, Text: "Is\n" + token + " live?", Attached: []string{"URL=postgres://app:hunter2@db/x"}}}
-		reply := respond(t, client, request)
-		request.Input = append(append(request.Input, reply.Items...), Item{Kind: Output, CallID: reply.Calls[0].CallID, Text: token})
-		respond(t, client, request)
-		for _, sent := range server.Requests() {
-			if strings.Contains(sent.Body, "q7Rw") || strings.Contains(sent.Body, "hunter2") || !strings.Contains(sent.Text(), "[key] live?") {
-				t.Errorf("sent %s", sent.Body)
+	for name, m := range modes() {
+		t.Run(name, func(t *testing.T) {
+			client, server, request := m.start(t,
+				fake.Output(fake.Reasoning("sealed"), fake.Message("commentary", token), fake.FunctionCall("show", `{"id":"`+token+`"}`)), fake.Say("Hi"))
+			request.Instructions = token
+			request.Tools[0] = Tool{Name: "show", Description: token, Schema: json.RawMessage(`{"description":"` + token + `"}`)}
+			request.Input = []Item{{Kind: User, Text: "Is\n" + token + " live?", Attached: []string{"URL=postgres://app:hunter2@db/x"}}}
+			reply := respond(t, client, request)
+			request.Input = append(append(request.Input, reply.Items...), Item{Kind: Output, CallID: reply.Calls[0].CallID, Text: token})
+			respond(t, client, request)
+			for _, sent := range server.Requests() {
+				if strings.Contains(sent.Body, "q7Rw") || strings.Contains(sent.Body, "hunter2") || !strings.Contains(sent.Text(), "[key] live?") {
+					t.Errorf("sent %s", sent.Body)
+				}
 			}
-		}
-		if request.Tools[0].Description != token || !strings.Contains(request.Input[0].Attached[0], "hunter2") {
-			t.Error("the caller's request was changed")
-		}
-	})
+			if request.Tools[0].Description != token || !strings.Contains(request.Input[0].Attached[0], "hunter2") {
+				t.Error("the caller's request was changed")
+			}
+		})
+	}
 }
 
 func TestImagesAndEncryptedReasoningPassUnchanged(t *testing.T) {
-	onEachWire(t, func(t *testing.T, start func(fake.Script) (*Client, *fake.Server), request Request) {
-		sealed, image := "gAAAA-"+token, []byte("GIF89a "+token)
-		client, server := start(fake.InOrder(fake.Output(fake.Reasoning(sealed), fake.FunctionCall("show", "{}")), fake.Say("Hi")))
-		request.Input[0].Images = [][]byte{image}
-		reply := respond(t, client, request)
-		output := Item{Kind: Output, CallID: reply.Calls[0].CallID, Text: token, Images: [][]byte{image}}
-		request.Input = append(append(request.Input, reply.Items...), output)
-		respond(t, client, request)
-		sent := server.Requests()[1]
-		if strings.Count(sent.Body, "data:image/gif;base64,"+base64.StdEncoding.EncodeToString(image)) != 2 {
-			t.Errorf("want the image twice in %s", sent.Body)
-		}
-		if sent.Wire == fake.Responses && sent.Input[1].EncryptedContent != sealed {
-			t.Errorf("the reasoning was changed: %s", sent.Body)
-		}
-	})
+	for name, m := range modes() {
+		t.Run(name, func(t *testing.T) {
+			sealed, image := "gAAAA-"+token, []byte("GIF89a "+token)
+			client, server, request := m.start(t, fake.Output(fake.Reasoning(sealed), fake.FunctionCall("show", "{}")), fake.Say("Hi"))
+			request.Input[0].Images = [][]byte{image}
+			reply := respond(t, client, request)
+			output := Item{Kind: Output, CallID: reply.Calls[0].CallID, Text: token, Images: [][]byte{image}}
+			request.Input = append(append(request.Input, reply.Items...), output)
+			respond(t, client, request)
+			sent := server.Requests()[1]
+			if strings.Count(sent.Body, "data:image/gif;base64,"+base64.StdEncoding.EncodeToString(image)) != 2 {
+				t.Errorf("want the image twice in %s", sent.Body)
+			}
+			if sent.Wire == fake.Responses && sent.Input[1].EncryptedContent != sealed {
+				t.Errorf("the reasoning was changed: %s", sent.Body)
+			}
+		})
+	}
 }
 
 // A saved session holds items from whichever wire was in use. The strict model

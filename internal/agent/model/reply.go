@@ -2,7 +2,6 @@ package model
 
 import (
 	"crypto/rand"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,11 +10,12 @@ import (
 )
 
 // addCall adds a call under an id of its own, which not every server gives it.
-func (r *Reply) addCall(call Item) Item {
+func (r *Reply) addCall(call Item, usedIDs map[string]bool) Item {
 	call.Kind = Call
-	if call.CallID == "" || slices.ContainsFunc(r.Calls, func(earlier Item) bool { return earlier.CallID == call.CallID }) {
+	if call.CallID == "" || usedIDs[call.CallID] {
 		call.CallID = rand.Text()[:CallIDLength]
 	}
+	usedIDs[call.CallID] = true
 	r.Items, r.Calls = append(r.Items, call), append(r.Calls, call)
 	return call
 }

@@ -164,7 +164,7 @@ func readResponse(response *responses.Response) (Reply, error) {
 		return reply, err
 	}
 	var answer answerText
-	replayRaw := true
+	replayRaw, usedIDs := true, map[string]bool{}
 	for _, item := range response.Output {
 		raw := json.RawMessage(item.RawJSON())
 		switch {
@@ -183,12 +183,12 @@ func readResponse(response *responses.Response) (Reply, error) {
 			reply.Items = append(reply.Items, Item{Kind: Reasoning, Raw: raw})
 		case item.Type == "function_call":
 			arguments := gjson.Parse(item.JSON.Arguments.Raw()) // some servers send an object, not a string
-			added := reply.addCall(Item{CallID: item.CallID, Tool: item.Name, Arguments: arguments.String(), Raw: raw})
+			added := reply.addCall(Item{CallID: item.CallID, Tool: item.Name, Arguments: arguments.String(), Raw: raw}, usedIDs)
 			wellFormed := arguments.Type == gjson.String && json.Valid([]byte(added.Arguments))
 			replayRaw = replayRaw && wellFormed && added.CallID == item.CallID
 		case strings.HasSuffix(item.Type, "_call"):
 			// A built-in tool is named by its type, so it is never one of ours.
-			reply.addCall(Item{CallID: item.CallID, Tool: item.Type})
+			reply.addCall(Item{CallID: item.CallID, Tool: item.Type}, usedIDs)
 		}
 	}
 	if !replayRaw {

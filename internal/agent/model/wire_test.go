@@ -30,24 +30,25 @@ func localClient(t *testing.T, address string) *Client {
 	return New(Endpoint{URL: parsed})
 }
 
-// onEachWire runs a test on both wires, with and without a stream.
-func onEachWire(t *testing.T, test func(t *testing.T, start func(fake.Script) (*Client, *fake.Server), request Request)) {
-	t.Helper()
-	for _, name := range []string{"responses", "responses, streamed", "chat", "chat, streamed"} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			request := fullRequest()
-			if strings.HasSuffix(name, "streamed") {
-				request.Draft = func(string) error { return nil }
-			}
-			test(t, func(script fake.Script) (*Client, *fake.Server) {
-				server := fake.Start(t, script)
-				client := clientOf(t, server.URL)
-				client.learned.Store(request.Model, dialect{chat: strings.HasPrefix(name, "chat")})
-				return client, server
-			}, request)
-		})
+// mode is one of the four ways to ask a model.
+type mode struct{ chat, streamed bool }
+
+func modes() map[string]mode {
+	return map[string]mode{
+		"responses": {}, "responses, streamed": {streamed: true},
+		"chat": {chat: true}, "chat, streamed": {chat: true, streamed: true},
 	}
+}
+
+func (m mode) start(t *testing.T, replies ...fake.Reply) (*Client, *fake.Server, Request) {
+	t.Helper()
+	server := fake.Start(t, fake.InOrder(replies...))
+	client, request := clientOf(t, server.URL), fullRequest()
+	client.learned.Store(request.Model, dialect{chat: m.chat})
+	if m.streamed {
+		request.Draft = func(string) error { return nil }
+	}
+	return client, server, request
 }
 
 func respond(t *testing.T, client *Client, request Request) Reply {
@@ -60,26 +61,28 @@ func respond(t *testing.T, client *Client, request Request) Reply {
 }
 
 func TestACallAndItsOutputMakeTheRoundTrip(t *testing.T) {
-	onEachWire(t, func(t *testing.T, start func(fake.Script) (*Client, *fake.Server), request Request) {
-		calls := fake.Output(fake.FunctionCall("show", `{"id":"a"}`), fake.FunctionCall("list", `{}`))
-		client, server := start(fake.InOrder(calls, fake.Say("All is <well>.")))
-		first := respond(t, client, request)
-		request.Input = append(request.Input, first.Items...)
-		for _, made := range first.Calls {
-			request.Input = append(request.Input, Item{Kind: Output, CallID: made.CallID, Text: made.Tool + made.Arguments})
-		}
-		second := respond(t, client, request)
-		if want := (Usage{fake.InputTokens, fake.OutputTokens, fake.CachedTokens}); second.Text != "All is <well>." || second.Usage != want {
-			t.Errorf("got %+v", second)
-		}
-		sent := server.Requests()[1]
-		if sent.Output("show") != `show{"id":"a"}` || sent.Output("list") != "list{}" || sent.Instructions != "Be brief." {
-			t.Errorf("sent %s", sent.Body)
-		}
-		if !strings.Contains(string(sent.Schema), `{"op":{"type":"string"},"id":`) || !slices.Equal(sent.ToolNames(), []string{"show"}) {
-			t.Errorf("the schema's order or the tools were lost: %s", sent.Body)
-		}
-	})
+	for name, m := range modes() {
+		t.Run(name, func(t *testing.T) {
+			calls := fake.Output(fake.FunctionCall("show", `{"id":"a"}`), fake.FunctionCall("list", `{}`))
+			client, server, request := m.start(t, calls, fake.Say("All is <well>."))
+			first := respond(t, client, request)
+			request.Input = append(request.Input, first.Items...)
+			for _, made := range first.Calls {
+				request.Input = append(request.Input, Item{Kind: Output, CallID: made.CallID, Text: made.Tool + made.Arguments})
+			}
+			second := respond(t, client, request)
+			if want := (Usage{fake.InputTokens, fake.OutputTokens, fake.CachedTokens}); second.Text != "All is <well>." || second.Usage != want {
+				t.Errorf("got %+v", second)
+			}
+			sent := server.Requests()[1]
+			if sent.Output("show") != `show{"id":"a"}` || sent.Output("list") != "list{}" || sent.Instructions != "Be brief." {
+				t.Errorf("sent %s", sent.Body)
+			}
+			if !strings.Contains(string(sent.Schema), `{"op":{"type":"string"},"id":`) || !slices.Equal(sent.ToolNames(), []string{"show"}) {
+				t.Errorf("the schema's order or the tools were lost: %s", sent.Body)
+			}
+		})
+	}
 }
 
 func TestALocalServerGetsTheSchemaOrTheTools(t *testing.T) {

@@ -85,6 +85,9 @@ func HideParts(message, key string) string {
 		return message
 	}
 	parts := []string{key, "*" + key[len(key)-4:], "..." + key[len(key)-4:]}
+	if strings.ContainsAny(key, "0123456789") { // no placeholder, so its ends are not ordinary words
+		parts = append(parts, key[:6], key[len(key)-4:])
+	}
 	for start := range len(key) - telling + 1 {
 		// Letters alone are a word of a placeholder, such as sk-no-key-required.
 		if part := key[start : start+telling]; strings.Trim(part, "abcdefghijklmnopqrstuvwxyz") != "" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 )
 
 type chatRequest struct {
@@ -118,12 +119,12 @@ func chatContent(raw json.RawMessage) (content Parts, err error) {
 // chatChoice folds output items into one message. This wire has no reasoning items.
 func chatChoice(output []Item) (message chatMessage, finishReason string) {
 	message, finishReason = chatMessage{Role: "assistant"}, "stop"
-	var text string
+	var text strings.Builder
 	for _, item := range output {
 		switch item.Type {
 		case "message":
-			text += item.Content.String()
-			message.Content = encode(text)
+			text.WriteString(item.Content.String())
+			message.Content = encode(text.String())
 		case "function_call":
 			call := chatCall{len(message.ToolCalls), item.CallID, "function", chatFunction{item.Name, item.Arguments}}
 			message.ToolCalls, finishReason = append(message.ToolCalls, call), "tool_calls"
