@@ -15,6 +15,9 @@ import (
 // chance, and one changed byte would spoil them.
 func (r Request) withoutSecrets(keys secret.Keys) Request {
 	r.Instructions = keys.Hide(r.Instructions)
+	if r.Schema != nil {
+		r.Schema = json.RawMessage(keys.Hide(string(r.Schema)))
+	}
 	r.Tools, r.Input = slices.Clone(r.Tools), slices.Clone(r.Input)
 	for i, tool := range r.Tools {
 		r.Tools[i].Description, r.Tools[i].Schema = keys.Hide(tool.Description), json.RawMessage(keys.Hide(string(tool.Schema)))
