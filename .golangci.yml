@@ -31,11 +31,13 @@ linters:
             - "!$test"
             - "!**/cmd/assync/**"
             - "!**/internal/ledger/**"
+            - "!**/internal/testkit/pgtest/**"
             - "!**/evals/**"
             - "!**/bench/**"
           deny:
             - { pkg: assync/internal/ledger, desc: the agent and chat link no code that could write }
             - { pkg: database/sql, desc: the agent and chat link no database }
+            - { pkg: github.com/jackc, desc: the agent and chat link no PostgreSQL driver }
             - { pkg: modernc.org, desc: the agent and chat link no SQLite }
             - { pkg: github.com/ncruces, desc: the agent and chat link no SQLite }
         only-chat-draws:

@@ -77,8 +77,8 @@ func TestStoreLayerIsAskedForAndTheKeyWithheld(t *testing.T) {
 
 func TestBinariesLinkOnlyWhatTheyMay(t *testing.T) {
 	each(t, map[string][]string{
-		"agent":  {"assync-agent", "assync/internal/ledger", "sqlite", "charm", "goldmark"},
-		"chat":   {"assync-chat", "assync/internal/ledger", "sqlite"},
+		"agent":  {"assync-agent", "assync/internal/ledger", "sqlite", "jackc", "charm", "goldmark"},
+		"chat":   {"assync-chat", "assync/internal/ledger", "sqlite", "jackc"},
 		"ledger": {"assync", "charm", "goldmark"},
 	}, func(t *testing.T, c []string) {
 		list := exec.Command("go", "list", "-deps", "./cmd/"+c[0])

@@ -16,6 +16,8 @@ const (
 	TooNew            fault.Code = "LEDGER_TOO_NEW"
 	ReadOnly          fault.Code = "LEDGER_READ_ONLY"
 	Failed            fault.Code = "LEDGER_FAILED"
+	Unavailable       fault.Code = "LEDGER_UNAVAILABLE"
+	OutcomeUnknown    fault.Code = "LEDGER_OUTCOME_UNKNOWN"
 	NotFound          fault.Code = "RECORD_NOT_FOUND"
 	Invalid           fault.Code = "INVALID_INPUT"
 	IllegalTransition fault.Code = "ILLEGAL_TRANSITION"

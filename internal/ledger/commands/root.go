@@ -18,6 +18,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/sample"
+	"assync/internal/ledger/store/postgres"
 	"assync/internal/ledger/store/sqlite"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
@@ -168,6 +169,10 @@ func (e *env) open() error {
 	home, err := paths.DataDir()
 	if err != nil {
 		return fault.New(fault.ConfigInvalid, "%v", err).WithHint("Set ASSYNC_HOME to the folder for the ledger.")
+	}
+	if url := strings.TrimSpace(os.Getenv("ASSYNC_DATABASE_URL")); url != "" {
+		e.service.Store, err = postgres.New(url, home, readOnly)
+		return err
 	}
 	e.service.Store = sqlite.New(filepath.Join(home, "ledger.db"), readOnly)
 	return nil

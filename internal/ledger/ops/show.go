@@ -63,7 +63,7 @@ type Commit struct {
 // Show returns the record that a name stands for; see [Service.Expand].
 func (s Service) Show(ctx context.Context, kind ledger.Kind, name string) (detail Detail, err error) {
 	var project ledger.Project
-	err = s.Store.View(ctx, func(tx store.Tx) error {
+	err = s.Store.Read(ctx, func(tx store.Tx) error {
 		record, home, err := s.find(tx, name, kind)
 		if err != nil {
 			return err

@@ -104,12 +104,7 @@ func (w *Write) Carry(before, after *ledger.Record, events ...ledger.Event) erro
 	if err := w.followLinks(old, after); err != nil {
 		return err
 	}
-	for _, event := range events {
-		if _, err := w.Log(event); err != nil {
-			return err
-		}
-	}
-	return nil
+	return w.Append(events...)
 }
 
 func (w *Write) fillTimes(r *ledger.Record) {

@@ -16,8 +16,11 @@ import (
 type Store interface {
 	// Create makes an empty ledger, unless there is one.
 	Create(ctx context.Context) error
-	// View runs fn on one snapshot of the ledger.
+	// View runs fn once, on one snapshot of the ledger.
 	View(ctx context.Context, fn func(Tx) error) error
+	// Read is View for a fn that does nothing but work out a result. A store may
+	// first run it on a guess, to save a round trip, and then again.
+	Read(ctx context.Context, fn func(Tx) error) error
 	// Update runs fn as if it were the only writer. All of its changes last, or
 	// none. A store may run fn again after a clash, so fn must not depend on an
 	// earlier run, and must not wait for anything but the store.
@@ -94,6 +97,8 @@ type ListTx interface {
 type EventTx interface {
 	// Log appends an event, and reports false if the log already had its id.
 	Log(e ledger.Event) (bool, error)
+	// Append is Log for a caller who need not know, and so need not wait.
+	Append(events ...ledger.Event) error
 	// RewriteChanges replaces the values that an event holds. It is for redaction alone.
 	RewriteChanges(e ledger.Event) error
 	// History lists a record's events, newest first.

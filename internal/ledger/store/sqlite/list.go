@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/sqlrow"
 )
 
 func (t *tx) List(queries ...store.Query) ([]store.Result, error) {
@@ -64,47 +64,26 @@ type plan struct {
 }
 
 func (t *tx) plan(f store.Filter) (p plan, err error) {
-	p = plan{projectID: f.ProjectID, walk: f.Order, low: math.MinInt64, high: math.MaxInt64}
-	// Every other facet has the order of All, so the smallest can stand for it.
-	if f.Order == store.All && len(f.Facets) > 0 {
-		if p.walk, err = t.smallest(f); err != nil {
-			return p, err
-		}
-	}
-	if f.Order != store.Ready {
-		p.low, p.high = bounds(f)
-		f.Since, f.Until = time.Time{}, time.Time{}
-	}
-	f.Facets = slices.DeleteFunc(slices.Clone(f.Facets), func(facet store.Facet) bool { return facet == p.walk })
-	p.checks, p.checkArgs = conditions(f)
-	return p, nil
+	facets, low, high, rest := f.Walk()
+	p = plan{projectID: f.ProjectID, low: low, high: high}
+	p.walk, err = t.smallest(f.ProjectID, facets)
+	p.checks, p.checkArgs = conditions(rest.Without(p.walk))
+	return p, err
 }
 
-func (t *tx) smallest(f store.Filter) (store.Facet, error) {
-	if len(f.Facets) == 1 {
-		return f.Facets[0], nil
+func (t *tx) smallest(projectID string, facets []store.Facet) (store.Facet, error) {
+	if len(facets) == 1 {
+		return facets[0], nil
 	}
 	sizes := map[store.Facet]int{}
-	for _, facet := range f.Facets {
-		counts, err := t.counts(f.ProjectID, facet)
+	for _, facet := range facets {
+		counts, err := t.counts(projectID, facet)
 		if err != nil {
 			return "", err
 		}
 		sizes[facet] = counts.Total()
 	}
-	return slices.MinFunc(f.Facets, func(a, b store.Facet) int { return cmp.Compare(sizes[a], sizes[b]) }), nil
-}
-
-// bounds turns a filter's times into keys. The high one is not included.
-func bounds(f store.Filter) (low, high int64) {
-	low, high = math.MinInt64, math.MaxInt64
-	if !f.Since.IsZero() {
-		low = f.Since.UnixMilli()
-	}
-	if !f.Until.IsZero() {
-		high = f.Until.UnixMilli()
-	}
-	return low, high
+	return slices.MinFunc(facets, func(a, b store.Facet) int { return cmp.Compare(sizes[a], sizes[b]) }), nil
 }
 
 // conditions checks a filter's facets and times on the records r.
@@ -115,10 +94,10 @@ func conditions(f store.Filter) (sql string, args []any) {
 	}
 	if len(f.OneOf) > 0 {
 		sql += " AND EXISTS (SELECT 1 FROM json_each(r.facets) WHERE key IN (SELECT value FROM json_each(?)))"
-		args = append(args, asJSON{f.OneOf})
+		args = append(args, sqlrow.JSON(f.OneOf))
 	}
 	if f.Timed() {
-		low, high := bounds(f)
+		low, high := f.Bounds()
 		sql += " AND r.facets ->> ? BETWEEN ? AND ?"
 		args = append(args, f.Clock(), low, high-1)
 	}
@@ -135,7 +114,7 @@ func (p plan) args(after store.Position) []any {
 }
 
 func (t *tx) page(p plan, after store.Position, limit int) ([]store.Row, error) {
-	return all(t, rowFields, "SELECT "+rowColumns+" FROM facets f"+withRecords+inRange+p.checks+" ORDER BY f.key DESC, f.id DESC LIMIT ?",
+	return all(t, sqlrow.RowFields, "SELECT "+sqlrow.RowColumns+" FROM facets f"+withRecords+inRange+p.checks+" ORDER BY f.key DESC, f.id DESC LIMIT ?",
 		append(p.args(after), limit)...)
 }
 
@@ -157,13 +136,9 @@ func (t *tx) counts(projectID string, facet store.Facet) (store.Counts, error) {
 	if err := t.flush(); err != nil {
 		return nil, err
 	}
-	type row struct {
-		class store.Class
-		total int
-	}
 	counts := store.Counts{}
-	return counts, each(t, func(r *row) []any { return []any{&r.class, &r.total} }, func(r row) error {
-		counts[r.class] = r.total
+	return counts, each(t, sqlrow.CountFields, func(r sqlrow.Count) error {
+		counts[r.Class] = r.Total
 		return nil
 	}, "SELECT class, total FROM counts WHERE project_id = ? AND facet = ?", projectID, facet)
 }

@@ -11,6 +11,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/sqlrow"
 	"assync/internal/shared/fault"
 )
 
@@ -33,7 +34,7 @@ func migrations() []migration { return []migration{{script: format1}, {format2, 
 // reindexFormat1 carries the records over. Format 1 had no dependencies, so each
 // planned mission is ready, and no closing times, for which the last change stands.
 func reindexFormat1(t *tx) error {
-	err := each(t, jsonColumn[ledger.Record], func(r ledger.Record) error {
+	err := each(t, sqlrow.Document[ledger.Record], func(r ledger.Record) error {
 		if !r.State.Open() {
 			r.ClosedAt = r.UpdatedAt
 		}

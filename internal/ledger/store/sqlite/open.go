@@ -17,6 +17,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
 )
 
@@ -171,7 +172,7 @@ func (s *Store) create(ctx context.Context) error {
 		return err
 	}
 	if s.readOnly {
-		return errReadOnly()
+		return store.ErrReadOnly()
 	}
 	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
 		return err

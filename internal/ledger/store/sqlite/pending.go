@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/sqlrow"
 )
 
 // pending holds what Put has yet to write to the counts and the search index. An
@@ -9,28 +10,18 @@ import (
 // FTS5, which flushes whenever another statement opens a savepoint, write a
 // segment for each. Whatever reads those tables calls flush first.
 type pending struct {
-	counts map[counter]int
-	// changed holds the time of each project's newest record.
-	changed map[string]int64
-	terms   []terms
-	bytes   int
+	store.Totals
+	terms []terms
+	bytes int
 }
 
 const maxPendingBytes = 1 << 20
-
-type counter struct {
-	projectID string
-	facet     store.Facet
-	class     store.Class
-}
 
 // terms is a row of the search index.
 type terms struct {
 	number             int64
 	title, other, tags string
 }
-
-func newPending() pending { return pending{counts: map[counter]int{}, changed: map[string]int64{}} }
 
 func (t *tx) queueTerms(row terms) error {
 	t.pending.terms = append(t.pending.terms, row)
@@ -45,13 +36,13 @@ func (t *tx) flush() error {
 		return nil
 	}
 	work := t.pending
-	t.pending = newPending()
-	for c, change := range work.counts {
+	t.pending = pending{}
+	for c, change := range work.Counts {
 		if err := t.addToCount(c, change); err != nil {
 			return err
 		}
 	}
-	for id, at := range work.changed {
+	for id, at := range work.Changed {
 		if err := t.exec("UPDATE projects SET changed_at = ?1, changed_head = '' WHERE id = ?2 AND changed_at < ?1", at, id); err != nil {
 			return err
 		}
@@ -62,17 +53,17 @@ func (t *tx) flush() error {
 		rows[i] = []any{row.number, row.title, row.other, row.tags}
 	}
 	return t.exec(`INSERT OR REPLACE INTO search (rowid, title, other, tags)
-		SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?) ORDER BY value ->> 0, key`, asJSON{rows})
+		SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?) ORDER BY value ->> 0, key`, sqlrow.JSON(rows))
 }
 
-func (t *tx) addToCount(c counter, change int) error {
+func (t *tx) addToCount(c store.Counter, change int) error {
 	if change == 0 {
 		return nil
 	}
-	err := t.exec("INSERT INTO counts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET total = total + excluded.total", c.projectID, c.facet, c.class, change)
+	err := t.exec("INSERT INTO counts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET total = total + excluded.total", c.ProjectID, c.Facet, c.Class, change)
 	if err != nil || change > 0 {
 		return err
 	}
 	// A count of zero would keep the text of a label that was redacted.
-	return t.exec("DELETE FROM counts WHERE project_id = ? AND facet = ? AND class = ? AND total = 0", c.projectID, c.facet, c.class)
+	return t.exec("DELETE FROM counts WHERE project_id = ? AND facet = ? AND class = ? AND total = 0", c.ProjectID, c.Facet, c.Class)
 }

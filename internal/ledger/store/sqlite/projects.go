@@ -3,6 +3,7 @@ package sqlite
 import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/sqlrow"
 )
 
 func (t *tx) Projects() ([]store.Project, error) {
@@ -10,7 +11,7 @@ func (t *tx) Projects() ([]store.Project, error) {
 		return nil, err
 	}
 	return all(t, func(p *store.Project) []any {
-		return []any{&p.ID, &p.Name, &p.Path, asTime{&p.ChangedAt}, &p.ChangedHead}
+		return []any{&p.ID, &p.Name, &p.Path, sqlrow.Time(&p.ChangedAt), &p.ChangedHead}
 	}, "SELECT id, name, path, changed_at, changed_head FROM projects ORDER BY id")
 }
 

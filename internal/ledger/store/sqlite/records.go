@@ -6,41 +6,30 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/sqlrow"
 )
 
 func (t *tx) Find(id string) (*ledger.Record, error) {
-	return first(t, jsonColumn[ledger.Record], "SELECT body FROM records WHERE id = ?", id)
+	return first(t, sqlrow.Document[ledger.Record], "SELECT body FROM records WHERE id = ?", id)
 }
 
 func (t *tx) FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Record, error) {
-	found, err := all(t, jsonColumn[ledger.Record],
+	found, err := all(t, sqlrow.Document[ledger.Record],
 		"SELECT body FROM records INDEXED BY records_by_ref WHERE ref_key = ? AND project_id = ? AND kind = ?", ledger.RefKey(ref), projectID, kind)
-	if len(found) == 0 {
-		return nil, err
-	}
-	for i := range found {
-		if found[i].Ref == ref {
-			return &found[i], nil
-		}
-	}
-	return &found[0], nil
+	return store.SpelledAs(ref, found), err
 }
 
 func (t *tx) Candidates(kind ledger.Kind, refKey, idPrefix string, limit int) ([]ledger.Record, error) {
 	// Every character of an id sorts before the tilde.
-	return all(t, jsonColumn[ledger.Record], `SELECT body FROM records WHERE number IN (
+	return all(t, sqlrow.Document[ledger.Record], `SELECT body FROM records WHERE number IN (
 			SELECT number FROM records WHERE ref_key = ?2 AND kind = ?1
 			UNION ALL SELECT * FROM (SELECT number FROM records WHERE ?3 != '' AND id >= ?3 AND id < ?3 || '~' ORDER BY id LIMIT ?4)
 		) ORDER BY id`, kind, refKey, idPrefix, limit)
 }
 
-const rowColumns = "r.summary, r.project_id, r.facets"
-
-func rowFields(r *store.Row) []any { return []any{asJSON{&r.Summary}, &r.ProjectID, asJSON{&r.Facets}} }
-
 func (t *tx) Rows(ids ...string) (rows []store.Row, err error) {
 	for _, id := range ids {
-		found, err := all(t, rowFields, "SELECT "+rowColumns+" FROM records r WHERE id = ?", id)
+		found, err := all(t, sqlrow.RowFields, "SELECT "+sqlrow.RowColumns+" FROM records r WHERE id = ?", id)
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +39,7 @@ func (t *tx) Rows(ids ...string) (rows []store.Row, err error) {
 }
 
 func (t *tx) EachRecord(projectID string, kind ledger.Kind, visit func(ledger.Record) error) error {
-	return each(t, jsonColumn[ledger.Record], visit, "SELECT body FROM records WHERE project_id = ? AND kind = ? ORDER BY id", projectID, kind)
+	return each(t, sqlrow.Document[ledger.Record], visit, "SELECT body FROM records WHERE project_id = ? AND kind = ? ORDER BY id", projectID, kind)
 }
 
 // indexed is what a stored record has put into the other tables.
@@ -61,7 +50,7 @@ type indexed struct {
 }
 
 func (t *tx) Put(e store.Entry) error {
-	old, err := first(t, func(i *indexed) []any { return []any{&i.number, &i.class, asJSON{&i.facets}} },
+	old, err := first(t, func(i *indexed) []any { return []any{&i.number, &i.class, sqlrow.JSON(&i.facets)} },
 		"SELECT number, class, facets FROM records WHERE id = ?", e.ID)
 	if err != nil {
 		return err
@@ -76,14 +65,14 @@ func (t *tx) Put(e store.Entry) error {
 	if err := t.putFacets(*old, e); err != nil {
 		return err
 	}
-	t.pending.changed[e.ProjectID] = max(t.pending.changed[e.ProjectID], e.UpdatedAt.UnixMilli())
+	t.pending.Touch(e.Record)
 	return t.queueTerms(terms{number, strings.Join(e.TitleTerms, " "), strings.Join(e.OtherTerms, " "), tagsOf(e)})
 }
 
 // putRow replaces the row with this number or, if that is zero, adds one.
 func (t *tx) putRow(number int64, e store.Entry) (int64, error) {
 	key := ledger.RefKey(e.Ref)
-	values := []any{e.Class, sql.NullString{String: key, Valid: key != ""}, asJSON{e.Facets}, asJSON{e.Summary()}, asJSON{e.Record}}
+	values := []any{e.Class, sql.NullString{String: key, Valid: key != ""}, sqlrow.JSON(e.Facets), sqlrow.JSON(e.Summary()), sqlrow.JSON(e.Record)}
 	if number != 0 {
 		return number, t.exec("UPDATE records SET class = ?, ref_key = ?, facets = ?, summary = ?, body = ? WHERE number = ?",
 			append(values, number)...)
@@ -97,15 +86,15 @@ func (t *tx) putRow(number int64, e store.Entry) (int64, error) {
 }
 
 func (t *tx) putFacets(old indexed, e store.Entry) error {
+	t.pending.Add(e.ProjectID, old.class, old.facets, -1)
+	t.pending.Add(e.ProjectID, e.Class, e.Facets, +1)
 	for facet, key := range old.facets {
-		t.pending.counts[counter{e.ProjectID, facet, old.class}]--
 		err := t.exec("DELETE FROM facets WHERE project_id = ? AND facet = ? AND class = ? AND key = ? AND id = ?", e.ProjectID, facet, old.class, key, e.ID)
 		if err != nil {
 			return err
 		}
 	}
 	for facet, key := range e.Facets {
-		t.pending.counts[counter{e.ProjectID, facet, e.Class}]++
 		if err := t.exec("INSERT INTO facets VALUES (?, ?, ?, ?, ?)", e.ProjectID, facet, e.Class, key, e.ID); err != nil {
 			return err
 		}

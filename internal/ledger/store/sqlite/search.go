@@ -9,6 +9,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/search"
 	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/sqlrow"
 )
 
 // tag is the term that stands for a kind, a class or a facet of one project.
@@ -82,7 +83,7 @@ func matches(f store.Filter, query string) (sql string, args []any) {
 // batch lists the rows of the newest matches, after the first skip.
 func (t *tx) batch(f store.Filter, query string, skip int) ([]int64, error) {
 	from, args := matches(f, query)
-	return all(t, plainColumn[int64], "SELECT search.rowid"+from+" ORDER BY search.rowid DESC LIMIT ? OFFSET ?", append(args, store.RankedAtOnce, skip)...)
+	return all(t, sqlrow.Plain[int64], "SELECT search.rowid"+from+" ORDER BY search.rowid DESC LIMIT ? OFFSET ?", append(args, store.RankedAtOnce, skip)...)
 }
 
 func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
@@ -127,20 +128,20 @@ func (t *tx) rank(query string, batch []int64, offset, limit int) ([]store.Row, 
 		return nil, nil
 	}
 	// The plus sign keeps SQLite from running the query once for each row of the batch.
-	return all(t, func(r *store.Row) []any { return append(rowFields(r), asJSON{&r.Record}) },
-		"SELECT "+rowColumns+`, r.body FROM (
+	return all(t, sqlrow.MatchFields,
+		"SELECT "+sqlrow.RowColumns+`, r.body FROM (
 			SELECT rowid AS number, bm25(search, 10, 1, 0) AS score FROM search
 			WHERE search MATCH ? AND rowid BETWEEN ? AND ? AND +rowid IN (SELECT value FROM json_each(?))
 			ORDER BY score, number DESC LIMIT ? OFFSET ?
 		) CROSS JOIN records r USING (number) ORDER BY score, number DESC`,
-		query, slices.Min(batch), slices.Max(batch), asJSON{batch}, limit, offset)
+		query, slices.Min(batch), slices.Max(batch), sqlrow.JSON(batch), limit, offset)
 }
 
 func (t *tx) Frequencies(projectID string, kind ledger.Kind, terms []string) ([]int, error) {
 	if err := t.flush(); err != nil {
 		return nil, err
 	}
-	return all(t, plainColumn[int], `SELECT (
+	return all(t, sqlrow.Plain[int], `SELECT (
 			SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH '"' || term.value || '" AND ' || ? LIMIT ?)
-		) FROM json_each(?) term ORDER BY term.key`, tag(projectID, kind), search.Common, asJSON{terms})
+		) FROM json_each(?) term ORDER BY term.key`, tag(projectID, kind), search.Common, sqlrow.JSON(terms))
 }

@@ -74,6 +74,9 @@ func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
 	})
 }
 
+// Read is View. A file has no round trip to save by guessing.
+func (s *Store) Read(ctx context.Context, fn func(store.Tx) error) error { return s.View(ctx, fn) }
+
 // Update runs fn as the only writer. All of its changes reach the disk, or none.
 // It has the lock before fn starts, so fn runs at most once.
 func (s *Store) Update(ctx context.Context, fn func(store.Tx) error) error {
@@ -140,7 +143,7 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions
 	if _, err := s.format(ctx, begun); err != nil {
 		return err
 	}
-	t := &tx{sql: begun, prepared: map[string]*sql.Stmt{}, pending: newPending()}
+	t := &tx{sql: begun, prepared: map[string]*sql.Stmt{}}
 	if err := fn(t); err != nil {
 		return err
 	}
@@ -163,18 +166,13 @@ func (s *Store) explain(err error) error {
 	case code == 0:
 		return err
 	case code == sqlite3.SQLITE_READONLY && s.readOnly:
-		return errReadOnly()
+		return store.ErrReadOnly()
 	case code == sqlite3.SQLITE_NOTADB, code == sqlite3.SQLITE_CORRUPT:
 		return fault.New(ledger.Failed, "%s is damaged, or is no ledger: %v", s.path, err).
 			WithHint("Move it aside with its -wal file, then restore a backup with `assync import FILE`.")
 	default:
 		return fault.New(ledger.Failed, "%s: %v", s.path, err).WithHint(checkDisk)
 	}
-}
-
-func errReadOnly() error {
-	return fault.New(ledger.ReadOnly, "the ledger is open read-only, because ASSYNC_READ_ONLY is set").
-		WithHint("A person can make the change with the assync command.")
 }
 
 // resultCode is SQLite's primary result code, or 0 for any other error.

@@ -3,6 +3,8 @@ package sqlite
 import (
 	"database/sql"
 	"fmt"
+
+	"assync/internal/ledger/store/sqlrow"
 )
 
 // tx is a [store.Tx], where its methods are described.
@@ -81,7 +83,7 @@ func first[T any](t *tx, columns func(*T) []any, query string, args ...any) (*T,
 
 // value returns the one column of a query's first row, or zero if there is no row.
 func value[T any](t *tx, query string, args ...any) (zero T, err error) {
-	row, err := first(t, plainColumn[T], query, args...)
+	row, err := first(t, sqlrow.Plain[T], query, args...)
 	if row == nil {
 		return zero, err
 	}

@@ -1,0 +1,91 @@
+package postgres
+
+import (
+	"context"
+	_ "embed"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/sqlrow"
+	"assync/internal/shared/fault"
+)
+
+//go:embed schema.sql
+var schema string
+
+// format is the version of the schema. It is counted apart from the SQLite file's.
+const format = 1
+
+// creationLock is the advisory lock of those who create the schema: "assync" in ASCII.
+const creationLock = 0x617373796e63
+
+// checkFormat refuses a ledger that a newer release has upgraded.
+func (t *tx) checkFormat() statement {
+	return query(sqlrow.Plain[int], func(found int) error {
+		if t.begun = true; found == format {
+			return nil
+		}
+		return fault.New(ledger.TooNew, "the ledger in %s has format %d, from a newer version; this one reads up to %d", t.store.name, found, format).
+			WithHint("Upgrade assync. The ledger was not changed.")
+	}, "SELECT format FROM assync.ledger")
+}
+
+// Create makes an empty ledger, unless there is one. It is one transaction, so
+// neither a rival nor a crash leaves half of a schema.
+func (s *Store) Create(ctx context.Context) error {
+	err := s.View(ctx, func(tx store.Tx) error {
+		_, err := tx.Projects()
+		return err
+	})
+	if !fault.Is(err, ledger.Missing) {
+		return err
+	}
+	if s.readOnly {
+		return store.ErrReadOnly()
+	}
+	t := s.newTx(ctx, "")
+	defer t.end()
+	var hasSchema, hasLedger bool
+	t.opening = []statement{
+		command("BEGIN ISOLATION LEVEL READ COMMITTED"),
+		writerSettings(),
+		command("SELECT pg_advisory_xact_lock($1)", creationLock),
+		value(&hasSchema, "SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'assync')"),
+		value(&hasLedger, "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'assync' AND tablename = 'ledger')"),
+	}
+	if err := t.send(); err != nil || hasLedger {
+		return err
+	}
+	// An administrator may have made the schema for a role that cannot make one.
+	script := schema
+	if !hasSchema {
+		script = "CREATE SCHEMA assync;" + script
+	}
+	if err := t.script(script, s.patience); err != nil {
+		return err
+	}
+	t.queue(command("INSERT INTO assync.ledger VALUES ($1)", format))
+	return t.commit()
+}
+
+// rebuiltUpTo is the size of the largest table that Scrub rebuilds. Nobody can
+// read a table meanwhile, and a larger one would keep them waiting for too long.
+const rebuiltUpTo = 100 << 20
+
+// Scrub rebuilds the tables that hold text, so that their files keep no old row.
+// It passes over those that are large, in use, or owned by another role.
+func (s *Store) Scrub(ctx context.Context) error {
+	if s.readOnly {
+		return store.ErrReadOnly()
+	}
+	t := s.newTx(ctx, "")
+	defer t.end()
+	var tables string
+	err := t.send(value(&tables, `SELECT coalesce(string_agg(name, ', '), '')
+		FROM unnest('{assync.records,assync.facets,assync.counts,assync.search,assync.events}'::text[]) name
+		WHERE pg_total_relation_size(name::regclass) <= $1`, rebuiltUpTo))
+	if err != nil || tables == "" {
+		return err
+	}
+	return t.script("VACUUM (FULL, SKIP_LOCKED) "+tables, longPatience)
+}

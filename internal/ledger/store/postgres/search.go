@@ -1,0 +1,126 @@
+package postgres
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/search"
+	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/sqlrow"
+)
+
+// scope starts each lexeme of one project's records of one kind, so that the
+// index of terms alone finds them.
+type scope string
+
+func scopeOf(projectID string, kind ledger.Kind) scope {
+	sum := sha256.Sum256([]byte(projectID + " " + string(kind)))
+	return scope(base64.RawURLEncoding.EncodeToString(sum[:])[:6])
+}
+
+// lexeme is a term as a tsvector or a tsquery spells it. A term never holds a quotation mark.
+func (s scope) lexeme(term string) string { return "'" + string(s) + term + "'" }
+
+// expression is the tsquery for some words.
+func (s scope) expression(words []search.Word, operator string) string {
+	parts := make([]string, len(words))
+	for i, w := range words {
+		if parts[i] = s.lexeme(w.Term); w.Prefix != "" {
+			parts[i] = "(" + parts[i] + " | " + s.lexeme(w.Prefix) + ":*)"
+		}
+	}
+	return strings.Join(parts, operator)
+}
+
+// maxLexemeBytes is PostgreSQL's limit on one tsvector, less some room. It is
+// reached at about 60,000 different words in one record; later ones are not found.
+const maxLexemeBytes = 1_000_000
+
+// lexemes is the tsvector of an entry's distinct terms.
+func lexemes(e store.Entry) string {
+	scope, seen := scopeOf(e.ProjectID, e.Kind), map[string]bool{}
+	var vector strings.Builder
+	for _, term := range slices.Concat(e.TitleTerms, e.OtherTerms) {
+		if !seen[term] && vector.Len() < maxLexemeBytes {
+			seen[term] = true
+			vector.WriteString(scope.lexeme(term) + " ")
+		}
+	}
+	return vector.String()
+}
+
+// bracketed writes terms so that replace() can count a whole one, "<term>", or
+// those with some start, "<ter".
+func bracketed(terms []string) string { return "<" + strings.Join(terms, "><") + ">" }
+
+// matches returns the FROM and WHERE clauses for the matches of a tsquery that pass a filter.
+func matches(f store.Filter, tsquery string, p *params) string {
+	if f.Order == store.Ready {
+		f.Facets = append(slices.Clip(f.Facets), store.Ready)
+	}
+	return " FROM assync.search r WHERE r.terms @@ " + tsquery + "::tsquery AND r.project_id = " + p.add(f.ProjectID) +
+		" AND r.class = ANY (" + p.add(texts(f.Classes)) + ")" + conditions(f, p)
+}
+
+func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
+	scope := scopeOf(q.ProjectID, q.Classes[0].Kind())
+	if q.Any {
+		var tsqueries []string
+		for i := range q.Words {
+			tsqueries = append(tsqueries, scope.expression(q.Words[i:i+1], ""))
+		}
+		err = t.readTotals(selectRanked(&result.Rows, q, scope, tsqueries, 0))
+		return result, err
+	}
+	tsquery := scope.expression(q.Words, " & ")
+	var p params
+	count := "SELECT count(*)" + matches(q.Filter, p.add(tsquery), &p)
+	err = t.readTotals(selectRanked(&result.Rows, q, scope, []string{tsquery}, q.Offset-q.Offset%store.RankedAtOnce), value(&result.Total, count, p...))
+	return result, err
+}
+
+// selectRanked orders a batch by BM25, with the constants and the weights of the
+// SQLite store. The batch is the newest matches of each tsquery, after the first skip.
+func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope, tsqueries []string, skip int) statement {
+	var needles, phrases []string
+	for _, w := range q.Words {
+		// The whole word counts twice, and so comes before its longer kin.
+		needles, phrases = append(needles, "<"+w.Term+">"), append(phrases, scope.lexeme(w.Term))
+		if w.Prefix != "" {
+			needles, phrases = append(needles, "<"+w.Prefix), append(phrases, scope.lexeme(w.Prefix)+":*")
+		}
+	}
+	p := params{tsqueries, store.RankedAtOnce, skip, needles, phrases, q.ProjectID, string(store.All), q.Limit, q.Offset - skip, search.Common}
+	from := matches(q.Filter, "word", &p)
+	return all(into, sqlrow.MatchFields, `WITH batch AS MATERIALIZED (
+			SELECT DISTINCT ON (number) m.*, octet_length(title) + octet_length(other) AS size FROM unnest($1::text[]) word, LATERAL (
+				SELECT r.id, r.number, r.title, r.other`+from+` ORDER BY r.number DESC LIMIT $2 OFFSET $3
+			) m
+		), phrases AS MATERIALIZED (
+			SELECT needle, ln(1 + (greatest(everyone, holders) - holders + 0.5::float8) / (holders + 0.5::float8)) AS rarity
+			FROM unnest($4::text[], $5::text[]) p (needle, phrase),
+				LATERAL (SELECT count(*) AS holders FROM (SELECT FROM assync.search WHERE terms @@ phrase::tsquery LIMIT $10) h) h,
+				(SELECT sum(total)::bigint AS everyone FROM assync.counts WHERE project_id = $6 AND facet = $7) e
+		), page AS (
+			SELECT id, number, (
+				SELECT sum(rarity * hits * 2.2::float8 / (hits + 0.3::float8 + 0.9::float8 * size / usual)) FROM (
+					SELECT rarity, (10 * (octet_length(title) - octet_length(replace(title, needle, '')))
+						+ octet_length(other) - octet_length(replace(other, needle, ''))) / octet_length(needle) AS hits
+					FROM phrases OFFSET 0
+				) counted
+			) AS score FROM batch, (SELECT avg(size)::float8 AS usual FROM batch) sizes
+			ORDER BY score DESC, number DESC LIMIT $8 OFFSET $9
+		) SELECT `+sqlrow.RowColumns+", r.body FROM page, "+recordOfPage+" ORDER BY page.score DESC, page.number DESC", p...)
+}
+
+func (t *tx) Frequencies(projectID string, kind ledger.Kind, terms []string) ([]int, error) {
+	scope, phrases := scopeOf(projectID, kind), make([]string, len(terms))
+	for i, term := range terms {
+		phrases[i] = scope.lexeme(term)
+	}
+	return fetch(t, sqlrow.Plain[int], `SELECT (SELECT count(*) FROM (SELECT FROM assync.search WHERE terms @@ phrase::tsquery LIMIT $2) holders)
+		FROM unnest($1::text[]) WITH ORDINALITY p (phrase, place) ORDER BY place`, phrases, search.Common)
+}

@@ -1,0 +1,178 @@
+// Package postgres keeps the ledger in the schema "assync" of a PostgreSQL
+// database, which a team shares.
+//
+// Writers take turns on one table lock, so each sees all that came before it and
+// the operations need no other rule than on SQLite. Readers never wait for it.
+// The server may be far away, so statements travel in batches, and no state
+// outlasts a transaction, so PgBouncer may lend each one another session.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"assync/internal/ledger/store"
+	"assync/internal/shared/secret"
+)
+
+const (
+	// A writer waits for its turn for up to lockWait. It asks anew after each
+	// lockAttempt, and so can tell a long queue from a server that has gone silent.
+	lockWait    = time.Minute
+	lockAttempt = 3 * time.Second
+	// abandonedAfter is when the server takes the lock from a writer that has gone silent.
+	abandonedAfter = 20 * time.Second
+	// longPatience is for the few statements that read the whole ledger.
+	longPatience = 10 * time.Minute
+	// farewell bounds the wait for a server to acknowledge what no longer matters.
+	farewell = time.Second
+)
+
+// Store is a [store.Store] on a server.
+type Store struct {
+	pool     *pgxpool.Pool
+	readOnly bool
+	machine  machineFile
+	// name and secrets are for messages.
+	name    string
+	secrets secret.Keys
+	// patience is how long the server may take to answer one batch.
+	patience time.Duration
+
+	// lastEnd is closed once the transaction that was last released has ended.
+	lastEnd atomic.Pointer[chan struct{}]
+	// lastProjects is what the last reader found, and the next one's guess.
+	lastProjects atomic.Pointer[[]store.Project]
+}
+
+// New returns the ledger at a URL, as the machine with this home folder sees it.
+// If readOnly is set, the server runs every transaction so.
+func New(url, home string, readOnly bool) (*Store, error) {
+	config, err := parse(url)
+	if err != nil {
+		return nil, err
+	}
+	configure(config)
+	pool, err := pgxpool.NewWithConfig(context.Background(), config)
+	if err != nil {
+		return nil, fmt.Errorf("preparing to connect: %w", err)
+	}
+	conn := config.ConnConfig
+	return &Store{
+		pool: pool, readOnly: readOnly, machine: machineFile(filepath.Join(home, "machine")),
+		name: describe(conn), secrets: secret.Keys{conn.Password, os.Getenv("PGSSLPASSWORD")},
+		patience: conn.ConnectTimeout + lockAttempt + time.Second,
+	}, nil
+}
+
+// Close ends the connections. It does not wait long for a server that is silent.
+func (s *Store) Close() error {
+	closed := make(chan struct{})
+	go func() {
+		s.pool.Close()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+	case <-time.After(farewell):
+	}
+	return nil
+}
+
+// View runs fn once, on one snapshot of the ledger.
+func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error { return s.read(ctx, nil, fn) }
+
+// Read is View, but tells fn the projects that the last reader found, and checks
+// them along with fn's first query. That saves a round trip unless they changed.
+func (s *Store) Read(ctx context.Context, fn func(store.Tx) error) error {
+	return s.read(ctx, s.lastProjects.Load(), fn)
+}
+
+var errWrongGuess = errors.New("the projects have changed")
+
+func (s *Store) read(ctx context.Context, guess *[]store.Project, fn func(store.Tx) error) error {
+	machine, err := s.machine.read()
+	if err != nil {
+		return err
+	}
+	t := s.newTx(ctx, machine)
+	defer t.end()
+	t.guess = guess
+	t.opening = []statement{
+		command("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"), plannerSettings(), t.checkFormat(), t.selectProjects(),
+	}
+	err = fn(t)
+	if !t.begun && t.guessed {
+		_ = t.send() // Its error stays in t.failed.
+	}
+	if errors.Is(t.failed, errWrongGuess) {
+		t.failed = nil
+		err = fn(t)
+	}
+	if t.failed != nil {
+		return t.failed
+	}
+	if t.begun {
+		s.lastProjects.Store(&t.projects)
+	}
+	return err
+}
+
+// Update runs fn as the only writer. It has the lock before fn starts, so fn
+// runs at most once. If the reply to its commit is lost, the error says so.
+func (s *Store) Update(ctx context.Context, fn func(store.Tx) error) error {
+	t, err := s.beginWrite(ctx)
+	if err != nil {
+		return err
+	}
+	defer t.end()
+	if err := fn(t); err != nil {
+		return err
+	}
+	return t.commit()
+}
+
+func (s *Store) beginWrite(ctx context.Context) (*tx, error) {
+	// Each statement must see what the writers before this one have committed.
+	opening := []statement{
+		command("BEGIN ISOLATION LEVEL READ COMMITTED"), writerSettings(), command("LOCK TABLE assync.ledger IN EXCLUSIVE MODE"),
+	}
+	identify := s.machine.ensure
+	if s.readOnly {
+		// The server itself then refuses the first change.
+		opening, identify = []statement{command("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")}, s.machine.read
+	}
+	machine, err := identify()
+	if err != nil {
+		return nil, err
+	}
+	t := s.newTx(ctx, machine)
+	t.opening = append(opening, plannerSettings(), t.checkFormat())
+	if err := t.send(); err != nil {
+		t.end()
+		return nil, err
+	}
+	return t, nil
+}
+
+// writerSettings bound the time that a writer waits and that it keeps others
+// waiting. They also make a commit reach the disk, whatever the server's default.
+func writerSettings() statement {
+	return command(`SELECT set_config('lock_timeout', $1, true), set_config('idle_in_transaction_session_timeout', $2, true),
+		set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)`,
+		fmt.Sprint(lockAttempt.Milliseconds()), fmt.Sprint(abandonedAfter.Milliseconds()))
+}
+
+// plannerSettings keep each query on the index that it was written for, even when
+// an import has outrun the statistics. None runs long enough to repay compiling it.
+func plannerSettings() statement {
+	return command(`SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),
+		set_config('max_parallel_workers_per_gather', '0', true)`)
+}

@@ -1,0 +1,92 @@
+// Package sqlrow holds the shapes of the rows that both SQL stores read. A
+// function named for fields gives the places that a row's columns are scanned into.
+package sqlrow
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/store"
+)
+
+// Plain is a row of one column.
+func Plain[T any](row *T) []any { return []any{row} }
+
+// Document is a row of one column that holds JSON.
+func Document[T any](row *T) []any { return []any{JSON(row)} }
+
+// RowColumns are those of the records r that a list reads.
+const RowColumns = "r.summary, r.project_id, r.facets"
+
+// RowFields takes [RowColumns].
+func RowFields(r *store.Row) []any { return []any{JSON(&r.Summary), &r.ProjectID, JSON(&r.Facets)} }
+
+// MatchFields takes [RowColumns], and then the record's body.
+func MatchFields(r *store.Row) []any { return append(RowFields(r), JSON(&r.Record)) }
+
+// EventColumns are those of the audit log.
+const EventColumns = "id, project_id, record_id, at, actor, via, action, changes"
+
+// EventFields takes [EventColumns].
+func EventFields(e *ledger.Event) []any {
+	return []any{&e.ID, &e.ProjectID, &e.RecordID, Time(&e.At), &e.Actor, &e.Via, &e.Action, JSON(&e.Changes)}
+}
+
+// Count is a row of the counts of one facet.
+type Count struct {
+	Class store.Class
+	Total int
+}
+
+// CountFields takes a class and its total.
+func CountFields(c *Count) []any { return []any{&c.Class, &c.Total} }
+
+// JSONColumn keeps a value as JSON text.
+type JSONColumn struct{ value any }
+
+// JSON is the column of a value. To scan into it, give a pointer.
+func JSON(value any) JSONColumn { return JSONColumn{value} }
+
+// Value implements [driver.Valuer].
+func (c JSONColumn) Value() (driver.Value, error) {
+	data, err := json.Marshal(c.value)
+	return string(data), err
+}
+
+// Scan implements [sql.Scanner].
+func (c JSONColumn) Scan(column any) error {
+	switch text := column.(type) {
+	case string:
+		return json.Unmarshal([]byte(text), c.value)
+	case []byte:
+		return json.Unmarshal(text, c.value)
+	default:
+		return fmt.Errorf("want JSON text, have %T", column)
+	}
+}
+
+// InJSON is text as a JSON column spells it.
+func InJSON(text string) string {
+	quoted, _ := json.Marshal(text) // A string always encodes.
+	return string(quoted[1 : len(quoted)-1])
+}
+
+// Time reads Unix milliseconds. Zero means never.
+func Time(into *time.Time) sql.Scanner { return timeColumn{into} }
+
+type timeColumn struct{ into *time.Time }
+
+func (c timeColumn) Scan(column any) error {
+	millis, ok := column.(int64)
+	if !ok {
+		return fmt.Errorf("want a time, have %T", column)
+	}
+	if millis != 0 {
+		*c.into = time.UnixMilli(millis).UTC()
+	}
+	return nil
+}
