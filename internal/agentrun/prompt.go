@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assync/internal/agent/answer"
+	"assync/internal/agent/grounding"
 	"assync/internal/agent/model"
 )
 
@@ -23,6 +24,9 @@ var (
 
 // questionMark introduces the question, which is the last thing in a message.
 const questionMark = "Question: "
+
+// exampleDay is fixed, so that the examples stay in the cache.
+const exampleDay = "Today is Tuesday 2024-04-16."
 
 // modelRequest puts what changes least first, so that a prefix cache hits, and the
 // question last, so that a server which drops old messages keeps it.
@@ -66,7 +70,7 @@ func (r *run) examples() []model.Item {
 	for example := range strings.SplitSeq(strings.TrimSpace(exampleText), "\n\n") {
 		lines := strings.Split(example, "\n")
 		records, question, reply := lines[:len(lines)-2], lines[len(lines)-2], lines[len(lines)-1]
-		message := ledgerBlock(answer.Briefing{Particular: strings.Join(records, "\n")}) + questionMark + question
+		message := ledgerBlock(answer.Briefing{Particular: strings.Join(records, "\n")}) + asking(exampleDay, question)
 		turns = append(turns, model.Item{Kind: model.User, Text: message}, model.Item{Kind: model.Assistant, Text: reply})
 	}
 	return turns
@@ -85,8 +89,17 @@ func (r *run) message(briefing answer.Briefing) model.Item {
 	if r.settings.ProjectID != "" && briefing.General == "" {
 		text.WriteString("The project is " + r.settings.ProjectID + " unless the question names another.\n")
 	}
-	text.WriteString(r.today() + "\n" + questionMark + r.request.Question)
+	text.WriteString(asking(r.today(), r.request.Question))
 	return model.Item{Kind: model.User, Text: text.String(), Images: r.request.Images}
+}
+
+// asking ends a message. Only a question in another language gets a reminder about
+// language, since a small model that is always reminded drifts out of English.
+func asking(today, question string) string {
+	if grounding.IsForeign(question) {
+		today += " Add one short sentence of words, in the language of the question."
+	}
+	return today + "\n" + questionMark + question
 }
 
 func (r *run) today() string { return r.teller.Now.Format("Today is Monday 2006-01-02.") }

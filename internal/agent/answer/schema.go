@@ -13,7 +13,7 @@ import (
 // Schema is the JSON Schema of a reply, in the subset that OpenAI's strict mode
 // takes. Its filters are ours and those that the server's tools declare.
 func Schema(tools []toolschema.Tool) json.RawMessage {
-	names := append(filterNames(), toolschema.Project, allProjects)
+	names := append(filterNames(), toolschema.Project)
 	for _, tool := range tools {
 		for _, name := range tool.Arguments() {
 			isNew := !slices.ContainsFunc(names, func(ours string) bool { return evidence.SameName(ours, ourFilterName(name)) })
@@ -24,16 +24,18 @@ func Schema(tools []toolschema.Tool) json.RawMessage {
 	}
 	const text = `{"type":"string"}`
 	var (
-		id      = property{"id", text}
-		kind    = property{"kind", enum(string(evidence.Mission), string(evidence.Handoff), string(evidence.Decision))}
-		fields  = property{"fields", array(text, 8)}
-		filters = property{"filters", array(object(property{"name", enum(names...)}, property{"value", text}), 6)}
+		id     = property{"id", text}
+		kind   = property{"kind", enum(string(evidence.Mission), string(evidence.Handoff), string(evidence.Decision))}
+		fields = property{"fields", array(text, 8)}
 	)
+	filters := func(names ...string) property {
+		return property{"filters", array(object(property{"name", enum(names...)}, property{"value", text}), min(len(names)-1, 6))}
+	}
 	op := func(ops ...Op) property { return property{"op", enum(ops...)} }
 	fact := `{"anyOf":[` + strings.Join([]string{
 		object(op(Show), id, fields),
-		object(op(List, Count), kind, filters),
-		object(op(Status), fields, filters),
+		object(op(List, Count), kind, filters(names...)),
+		object(op(Status), fields, filters(toolschema.Project, allProjects)),
 		object(op(Change), id),
 		object(op(Unknown)),
 	}, ",") + `]}`

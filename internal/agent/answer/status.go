@@ -119,7 +119,10 @@ func isOfRepository(name string) bool {
 
 func (f field) mattersInStatus(view view) bool {
 	isAbout := func(topic string) bool { return strings.Contains(evidence.Fold(f.name), topic) }
-	return slices.ContainsFunc([]string{"count", "waiting", "error", "sync"}, isAbout) || view.forModel && f.is("user", "otherprojects")
+	if view.forModel { // its lists begin with what waits
+		return slices.ContainsFunc([]string{"count", "error", "sync", "user", "otherprojects"}, isAbout)
+	}
+	return slices.ContainsFunc([]string{"count", "error", "sync", "waiting"}, isAbout)
 }
 
 // findFieldsWithin also looks inside objects, where a status keeps its counts by kind.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"assync/internal/agent/evidence"
 )
@@ -70,4 +71,11 @@ func Topic(question string) string {
 		}
 	}
 	return strings.Join(topic, " ")
+}
+
+// IsForeign reports whether a question seems to be in a language other than English.
+func IsForeign(question string) bool {
+	tokens := sentence(tokenize(question))
+	hasOtherLetters := strings.ContainsFunc(question, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
+	return (hasOtherLetters || tokens.has("german", "foreign")) && !tokens.has("english")
 }
