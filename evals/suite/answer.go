@@ -96,7 +96,8 @@ func (e *entry) addLine(line string) {
 // idsIn returns each id once, in lower case and in the order of the text.
 func idsIn(text string) []string {
 	var ids []string
-	for _, id := range idPattern.FindAllString(strings.ToLower(text), -1) {
+	// The code of a server's error only looks like an id.
+	for _, id := range idPattern.FindAllString(strings.ToLower(strings.ReplaceAll(text, "PROJECT_NOT_FOUND", "")), -1) {
 		if !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
