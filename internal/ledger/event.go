@@ -38,13 +38,25 @@ type Change struct {
 	Field  string `json:"field"`
 	Before Value  `json:"before,omitempty"`
 	After  Value  `json:"after,omitempty"`
-	// Revision is set by a redaction. A copy of the record that lacks this
-	// revision may still hold the field's text.
+	// FromSource says that Before and After are what a tracker said, the last time
+	// and this time. The next import from it starts from After.
+	FromSource bool `json:"from_source,omitempty"`
+	// Revision was set by a redaction in format 1. A copy of the record that
+	// lacks this revision may still hold the field's text.
 	Revision string `json:"revision,omitempty"`
 }
 
-// Redaction is the action of an event that blanked a field.
-const Redaction = "redact"
+// The actions that mean something to a merge.
+const (
+	// Creation made a record.
+	Creation = "create"
+	// Import copied changes from a source that has no history of its own.
+	Import = "import"
+	// Merge chose between the values of two copies.
+	Merge = "merge"
+	// Redaction blanked a field.
+	Redaction = "redact"
+)
 
 // NewEvent records what the actor did to a record or a project.
 func (a Actor) NewEvent(at time.Time, action, projectID, recordID string, changes []Change) Event {

@@ -34,13 +34,14 @@ func soundMissions(t *testing.T, user *testkit.User) map[string]bool {
 	stored, logged := map[string]bool{}, map[string]bool{}
 	for line := range strings.Lines(user.Must("assync", "export", "--all")) {
 		switch row := decode[struct {
-			Kind, ID, Action string
-			RecordID         string `json:"record_id"`
+			Kind, ID string
+			History  []struct{ Action string }
 		}](t, line); {
-		case row.Kind == "mission":
+		case row.Kind != "mission":
+		case len(row.History) > 0 && row.History[0].Action == "create":
+			stored[row.ID], logged[row.ID] = true, true
+		default:
 			stored[row.ID] = true
-		case row.Action == "create":
-			logged[row.RecordID] = true
 		}
 	}
 	counted := decode[ops.Status](t, user.Must("assync", "status", "--json")).Counts.Missions[ledger.Planned]

@@ -16,6 +16,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/sample"
 	"assync/internal/ledger/store/postgres"
@@ -51,6 +52,7 @@ type grammar struct {
 	Comment       commentCmd       `cmd:"" help:"Add a comment to any record."`
 	Audit         auditCmd         `cmd:"" help:"List changes, newest first."`
 	Redact        redactCmd        `cmd:"" help:"Blank a field and all of its past values, for a pasted secret."`
+	Sync          syncCmd          `cmd:"" help:"Share a project through a file in git: merge it in, then write it anew."`
 	Export        exportCmd        `cmd:"" help:"Write a project as JSON Lines."`
 	Import        importCmd        `cmd:"" help:"Merge JSON Lines into the ledger."`
 	MCP           mcpCmd           `cmd:"" name:"mcp" help:"Serve the ledger to a coding agent, over stdio."`
@@ -158,11 +160,14 @@ func (e *env) open() error {
 	if e.service.Actor.Name == "" {
 		e.service.Actor.Name = userName()
 	}
+	e.service.Unmerged = exchange.Unmerged
 	e.service.User = e.service.Actor.Name
 	// Any value but a clear "no" counts, so that a slip fails safe.
 	readOnly := !slices.Contains([]string{"", "0", "false"}, strings.ToLower(strings.TrimSpace(os.Getenv("ASSYNC_READ_ONLY"))))
 	if e.globals.Demo {
 		e.service.ProjectID = cmp.Or(e.service.ProjectID, sample.ProjectID)
+		// The sample is no copy of whatever this repository shares.
+		e.service.Unmerged = nil
 		e.service.Store = sample.Open(dir, readOnly)
 		return nil
 	}

@@ -89,6 +89,7 @@ func (v *view) status(s ops.Status) {
 		}
 	}
 	v.field("Last change", describeAge(s))
+	v.field("Not synced", s.Unsynced)
 	v.field("Other projects", ledger.Join(s.OtherProjects))
 	v.section("Waiting for a person", s.Waiting, s.MoreWaiting)
 	v.section("In progress", s.InProgress, s.MoreInProgress)
@@ -111,6 +112,11 @@ func (v *view) statuses(statuses []ops.Status) {
 		v.row(s.ProjectID, describeGit(s), strconv.Itoa(len(s.Ready)+s.MoreReady),
 			strconv.Itoa(s.Counts.Missions[ledger.Active]), strconv.Itoa(s.Counts.Missions[ledger.Blocked]),
 			strconv.Itoa(len(s.Waiting)+s.MoreWaiting), describeAge(s))
+	}
+	for _, s := range statuses {
+		if s.Unsynced != "" {
+			v.line("%s: %s", s.ProjectID, s.Unsynced)
+		}
 	}
 }
 

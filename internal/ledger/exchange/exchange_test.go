@@ -2,6 +2,7 @@ package exchange_test
 
 import (
 	"cmp"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -9,8 +10,10 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
-	"assync/internal/ledger/store/sqlite"
+	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/storetest"
 	"assync/internal/shared/fault"
 )
 
@@ -27,15 +30,14 @@ type side struct {
 
 func newSide(t *testing.T, lines string) side {
 	t.Helper()
-	s := side{ops.Service{Store: sqlite.InMemory(false, nil), ProjectID: "project_a", Actor: ledger.Actor{Name: "tester", Via: ledger.CLI}}, t}
-	t.Cleanup(func() { s.Store.Close() })
-	if _, err := s.load(lines, exchange.Neither); err != nil {
+	s := side{ops.Service{Store: storetest.Open(t), ProjectID: "project_a", Actor: ledger.Actor{Name: "tester", Via: ledger.CLI}}, t}
+	if _, err := s.load(lines, merge.Neither); err != nil {
 		t.Fatal(err)
 	}
 	return s
 }
 
-func (s side) load(lines string, prefer exchange.Side) (exchange.Report, error) {
+func (s side) load(lines string, prefer merge.Side) (exchange.Report, error) {
 	return exchange.Import(s.t.Context(), s.Service, strings.NewReader(lines), exchange.Options{Prefer: prefer})
 }
 
@@ -56,7 +58,7 @@ func (s side) retitle(title string) {
 }
 
 // expect imports lines, and checks how many records changed and what the ledger then holds.
-func (s side) expect(lines string, prefer exchange.Side, changed int, holds string) {
+func (s side) expect(lines string, prefer merge.Side, changed int, holds string) {
 	s.t.Helper()
 	report, err := s.load(lines, prefer)
 	if after := s.export(false); err != nil || report.Added+report.Updated != changed || !strings.Contains(after, holds) {
@@ -67,7 +69,7 @@ func (s side) expect(lines string, prefer exchange.Side, changed int, holds stri
 func (s side) refuse(lines string, code fault.Code, cause string) {
 	s.t.Helper()
 	before := s.export(true)
-	if _, err := s.load(lines, exchange.Neither); !fault.Is(err, code) || !strings.Contains(err.Error(), cause) {
+	if _, err := s.load(lines, merge.Neither); !fault.Is(err, code) || !strings.Contains(err.Error(), cause) {
 		s.t.Errorf("have %v, want %s and %q", err, code, cause)
 	}
 	if s.export(true) != before {
@@ -75,60 +77,104 @@ func (s side) refuse(lines string, code fault.Code, cause string) {
 	}
 }
 
-func TestNewerCopyWinsAndOlderIsSkipped(t *testing.T) {
-	a := newSide(t, project+mission)
-	b := newSide(t, a.export(false))
-	a.retitle("Second")
-	old := a.export(false)
-	a.retitle("First")
-	a.expect(old, exchange.Theirs, 0, `"First"`)
-	b.expect(old, exchange.Neither, 1, `"Second"`)
-	b.expect(a.export(false), exchange.Ours, 1, a.export(false))
+// clone is another person's ledger, made from an export of this one.
+func (s side) clone(name string) side {
+	s.t.Helper()
+	other := newSide(s.t, s.export(false))
+	other.Actor.Name = name
+	return other
 }
 
-func TestBothSidesChanged(t *testing.T) {
-	for prefer, winner := range map[exchange.Side]string{exchange.Ours: `"From a"`, exchange.Theirs: `"From b"`} {
-		a, b := newSide(t, project+mission), newSide(t, project+mission)
-		a.retitle("From a")
-		// More changes, and later ones, do not make a copy newer.
-		b.retitle("Draft")
-		b.retitle("From b")
-		file := b.export(false) + `{"kind":"mission","ref":"new","title":"New"}`
-		a.refuse(file, ledger.Conflict, "mission_1")
-		a.expect(file, prefer, int(prefer), winner)
-		a.expect(file, exchange.Neither, 0, winner)
-		b.expect(a.export(false), exchange.Neither, 2, a.export(false))
-	}
+func (s side) edit(edit ops.MissionEdit) {
+	s.t.Helper()
+	edit.ID = cmp.Or(edit.ID, "mission_1")
+	s.must(s.EditMission(s.t.Context(), edit))
 }
 
-func TestEditingTheFileIsAChange(t *testing.T) {
-	a, b := newSide(t, project+mission), newSide(t, project+mission)
-	edited := strings.Replace(a.export(false), "First", "By hand", 1)
-	a.expect(edited, exchange.Neither, 1, "By hand")
-	a.expect(edited, exchange.Neither, 0, "By hand")
-	b.retitle("By command")
-	b.refuse(edited, ledger.Conflict, "mission_1")
+func (s side) set(fields ops.MissionFields) {
+	s.t.Helper()
+	s.edit(ops.MissionEdit{MissionFields: fields})
 }
 
-func TestMinimalLines(t *testing.T) {
-	const opened = `{"kind":"mission","title":"Bug","ref":"gh#12"}`
-	const renamed = `{"kind":"Mission","title":"Crash","ref":"gh#12","state":"ACTIVE","goal":null}`
-	const closed = `{"kind":"mission","ref":"gh#12","title":"Crash","state":"completed"}`
-	a, b := newSide(t, project), newSide(t, project+opened)
-	a.expect(opened+"\n"+opened, exchange.Neither, 1, `"state":"planned"`)
-	a.expect(b.export(false), exchange.Neither, 0, "Bug")
-	a.expect(renamed, exchange.Neither, 1, `"state":"active","title":"Crash"`)
+func (s side) move(state, note string) {
+	s.t.Helper()
+	s.must(s.Transition(s.t.Context(), ledger.Mission, ops.Transition{ID: "mission_1", State: state, Note: note}))
+}
 
-	id, err := a.Expand(t.Context(), strings.Split(b.export(false), `"mission_`)[1][:8], ledger.Mission)
-	if err == nil {
-		_, err = a.EditMission(t.Context(), ops.MissionEdit{ID: id, MissionFields: ops.MissionFields{Goal: new("Local")}})
-	}
+func (s side) must(written ops.Written, err error) ops.Written {
+	s.t.Helper()
 	if err != nil {
-		t.Fatal(err)
+		s.t.Fatal(err)
 	}
-	a.expect(renamed, exchange.Neither, 0, "Local")
-	a.refuse(closed, ledger.Conflict, id)
-	a.expect(closed, exchange.Theirs, 1, `"state":"completed","title":"Crash","goal":"Local"`)
+	return written
+}
+
+// record returns the record with this id or ref.
+func (s side) record(name string) (record *ledger.Record) {
+	s.t.Helper()
+	err := s.Store.View(s.t.Context(), func(tx store.Tx) (err error) {
+		if record, err = tx.Find(name); record == nil && err == nil {
+			record, err = tx.FindRef("project_a", ledger.Mission, name)
+		}
+		return err
+	})
+	if err != nil || record == nil {
+		s.t.Fatalf("%s was not found: %v", name, err)
+	}
+	return record
+}
+
+// take merges another's export, which must raise no conflict.
+func (s side) take(other side) exchange.Report {
+	s.t.Helper()
+	report, err := s.load(other.export(false), merge.Neither)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return report
+}
+
+// swap merges both ways, and checks that the two ledgers then agree to the byte.
+func (s side) swap(other side) {
+	s.t.Helper()
+	s.take(other)
+	other.take(s)
+	if ours, theirs := s.export(false), other.export(false); ours != theirs {
+		s.t.Fatalf("the copies differ:\n%s\n%s", ours, theirs)
+	}
+}
+
+func want[T any](t *testing.T, have, wanted T) {
+	t.Helper()
+	if !reflect.DeepEqual(have, wanted) {
+		t.Fatalf("have %+v, want %+v", have, wanted)
+	}
+}
+
+func TestCutOrEmptyBackupIsRefused(t *testing.T) {
+	full := newSide(t, project+mission+`{"kind":"decision","ref":"d","question":"Q"}`)
+	empty := newSide(t, project)
+	empty.refuse(" \n", ledger.Invalid, "the file is empty")
+	for _, file := range []string{full.export(true), full.export(false)} {
+		file = strings.TrimSpace(file)
+		for length := 1; length < len(file); length++ {
+			if file[length] == '\n' || length%97 == 0 {
+				empty.refuse(file[:length], ledger.Invalid, "")
+			}
+		}
+	}
+	empty.refuse(`{"format":1,"kind":"project","id":"project_a","backup":true}`+"\n"+mission, ledger.Invalid, "cut short")
+}
+
+func TestDryRunReportsAndChangesNothing(t *testing.T) {
+	a := newSide(t, project+mission)
+	b := a.clone("b")
+	b.retitle("Second")
+	before := a.export(true)
+	report, err := exchange.Import(t.Context(), a.Service, strings.NewReader(b.export(false)), exchange.Options{DryRun: true})
+	want(t, err, nil)
+	want(t, report.Changed, []exchange.Changed{{ID: "mission_1", Title: "Second", Fields: []string{"title"}, By: []string{"b"}}})
+	want(t, a.export(true), before)
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -154,7 +200,6 @@ func TestBadLineIsNamedAndNothingIsImported(t *testing.T) {
 	}{
 		{line: `{"kind":"mission"`, cause: "unexpected end"},
 		{line: `[{"kind":"mission"}]`, cause: "each line must be one whole JSON object"},
-		{line: `<<<<<<< HEAD`, cause: "this is a git conflict marker"},
 		{line: `{"kind":"task"}`, cause: `the kind is "task"`},
 		{line: `{"kind":"mission","title":"T"}`, cause: "each mission needs an id or a ref"},
 		{line: `{"kind":"mission","ref":"r"}`, cause: "each mission needs a value for title"},
@@ -165,17 +210,17 @@ func TestBadLineIsNamedAndNothingIsImported(t *testing.T) {
 		{line: `{"kind":"mission","id":"decision_1","title":"T"}`, cause: `"decision_1" is no mission id`},
 		{line: "{\"kind\":\"mission\",\"ref\":\"r\",\"title\":\"\xe9\"}", cause: "the text is not UTF-8"},
 		{line: `{"kind":"mission","ref":"r","title":"` + strings.Repeat("x", ledger.MaxText+1) + `"}`, cause: "title is longer than"},
-		{line: strings.Repeat("x", 17<<20), cause: "the line is longer than"},
 		{line: `{"kind":"mission","created_at":"2026/01/02"}`, cause: `"2026/01/02" is no RFC 3339 time`},
 		{line: event + `"at":"9999-12-31T23:59:59-12:00"}`, cause: "the time 10000-01-01T11:59:59Z is outside"},
 		{line: event + `"at":"1970-01-01T00:00:00Z"}`, cause: "the time 1970-01-01T00:00:00Z is outside"},
 		{line: `{"kind":"event","id":"event_1"}`, cause: "each event needs"},
-		{`{"kind":"decision","ref":"r","question":"Q","mission_id":"mission_b"}`, "mission_b is not in project_a", ledger.NotFound},
+		{line: `{"kind":"mission","ref":"r","title":"T","history":[{"id":"event_1"}]}`, cause: "each event needs"},
 		{`{"kind":"mission","id":"mission_b","title":"T"}`, "mission_b already belongs to project_b", ledger.Conflict},
-		{`{"format":2,"kind":"sprint"}`, "format 2 is from a newer version", ledger.TooNew},
+		{`{"format":3,"kind":"sprint"}`, "format 3 is from a newer version", ledger.TooNew},
 	} {
 		s.refuse(mission+"\n"+bad.line, cmp.Or(bad.code, ledger.Invalid), "line 3: "+bad.cause)
 	}
+	s.refuse(project+`{"kind":"decision","ref":"r","question":"Q","mission_id":"mission_b"}`, ledger.NotFound, "mission_b, which is not in project_a")
 }
 
 // FuzzImport checks that a file is either refused by name, with nothing changed,
@@ -186,10 +231,12 @@ func FuzzImport(f *testing.F) {
 	f.Add(`{"kind":"decision","ref":"a\u0000b","question":"\u009b\ud800","revisions":["x"],"updated_at":"2026-01-01T00:00:00.0001Z"}`)
 	f.Add(`{"kind":"project","id":"project_b","path":"/b","backup":true}` + "\n" + `{"kind":"event","id":"event_1","project_id":"project_b",` +
 		`"record_id":"project_b","at":"2026-01-01T00:00:00Z","actor":"a","via":"cli","action":"x","changes":[{"field":"f","after":["y"]}]}`)
+	f.Add(mission + "<<<<<<< HEAD\n" + `{"kind":"mission","id":"mission_1","title":"Next","labels":["a"],"depends_on":["gh#1"],"comments":[{"text":"Hi"}],` +
+		`"history":[{"id":"event_1","at":"2026-01-01T00:00:00Z","actor":"a","via":"cli","action":"redact","changes":[{"field":"title"}]}]}`)
 	f.Fuzz(func(t *testing.T, lines string) {
 		s := newSide(t, project)
 		before := s.export(true)
-		_, err := s.load(lines, exchange.Neither)
+		_, err := s.load(lines, merge.Neither)
 		after := s.export(true)
 		if err != nil && (ledger.Fault(err).Code == ledger.Failed || after != before) {
 			t.Fatalf("the import failed with %v, and left %s", err, after)

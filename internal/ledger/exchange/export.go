@@ -1,5 +1,3 @@
-// Package exchange writes the ledger as JSON Lines, and merges such a file back
-// in. Both directions hold one record at a time.
 package exchange
 
 import (
@@ -9,93 +7,107 @@ import (
 	"io"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
+	"assync/internal/shared/textfile"
 )
 
-// Format is the version of the lines that this release writes, and the newest
-// that it reads.
-const Format = 1
-
-// The kinds of line that hold no [ledger.Record].
-const (
-	projectKind ledger.Kind = "project"
-	eventKind   ledger.Kind = "event"
-)
-
-// Each line names its format, so that files can be filtered and joined.
-type recordLine struct {
-	Format int `json:"format"`
-	ledger.Record
-}
-
-type envelope struct {
-	Format int         `json:"format"`
-	Kind   ledger.Kind `json:"kind"`
-}
-
-type projectLine struct {
-	envelope
-	ledger.Project
-	// Backup says that the file also holds its records' audit events.
-	Backup bool `json:"backup,omitempty"`
-}
-
-type eventLine struct {
-	envelope
-	ledger.Event
-}
-
-// Export writes the service's project, with no local path. If all is set, it
-// writes a whole backup instead: every project, its path, and the audit log.
+// Export writes the service's project, with its history and no local path. If all
+// is set, it writes a backup instead: every project, its path, and the whole log.
 func Export(ctx context.Context, service ops.Service, out io.Writer, all bool) error {
-	buffered := bufio.NewWriterSize(out, 64<<10)
-	lines := termtext.NewJSONEncoder(buffered)
-	err := service.Store.View(ctx, func(tx store.Tx) error {
+	return service.Store.View(ctx, func(tx store.Tx) error {
 		if all {
-			return backUp(tx, lines)
+			return writeLines(tx, out, exporter.backup)
 		}
 		project, _, err := service.Choose(tx, "")
 		if err != nil {
 			return err
 		}
-		project.Path = ""
-		return writeProject(tx, lines, project.Project, false)
+		return writeShared(tx, out, project.Project)
 	})
-	if err != nil {
+}
+
+// ExportFile is [Export] into a file, which is replaced whole or not at all.
+func ExportFile(ctx context.Context, service ops.Service, path string, all bool) error {
+	perm := sharedPerm
+	if all {
+		perm = privatePerm
+	} else if unmerged, err := fileIsAhead(ctx, service, path); err == nil && unmerged {
+		return fault.New(ledger.Conflict, "%s holds changes that this ledger lacks, which an export would drop", path).
+			WithHint("Run `assync sync %s` to keep both, or name another file.", path)
+	}
+	err := textfile.Replace(path, perm, func(out io.Writer) error { return Export(ctx, service, out, all) })
+	return asWriteFailure(err, path)
+}
+
+type exporter struct {
+	tx    store.Tx
+	lines *json.Encoder
+}
+
+// writeLines writes the closing line only once all else is written.
+func writeLines(tx store.Tx, out io.Writer, write func(exporter) error) error {
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	e := exporter{tx, termtext.NewJSONEncoder(buffered)}
+	if err := write(e); err != nil {
+		return err
+	}
+	if err := e.lines.Encode(envelope{Format, endKind}); err != nil {
 		return err
 	}
 	return buffered.Flush()
 }
 
-func backUp(tx store.Tx, lines *json.Encoder) error {
-	projects, err := tx.Projects()
-	if err != nil {
-		return err
-	}
-	for _, project := range projects {
-		if err := writeProject(tx, lines, project.Project, true); err != nil {
-			return err
-		}
-	}
-	return tx.EachEvent(func(event ledger.Event) error {
-		return lines.Encode(eventLine{envelope{Format, eventKind}, event})
+// writeShared writes a project in the form that is fit to commit.
+func writeShared(tx store.Tx, out io.Writer, project ledger.Project) error {
+	return writeLines(tx, out, func(e exporter) error {
+		return e.project(projectLine{Project: ledger.Project{ID: project.ID, Name: project.Name}})
 	})
 }
 
-func writeProject(tx store.Tx, lines *json.Encoder, project ledger.Project, backup bool) error {
-	if err := lines.Encode(projectLine{envelope{Format, projectKind}, project, backup}); err != nil {
+func (e exporter) project(head projectLine) error {
+	head.envelope = envelope{Format, projectKind}
+	if err := e.lines.Encode(head); err != nil {
 		return err
 	}
 	for _, kind := range ledger.Kinds() {
-		err := tx.EachRecord(project.ID, kind, func(record ledger.Record) error {
-			record.Seal()
-			return lines.Encode(recordLine{Format, record})
+		err := e.tx.EachRecord(head.ID, kind, func(record ledger.Record) error {
+			history, err := e.tx.History(record.ID, -1)
+			if err != nil {
+				return err
+			}
+			c := merge.Copy{Record: record, History: history}
+			if !head.Backup {
+				// A ledger from before secrets were refused may hold one, if only in its history.
+				hideSecrets(&c)
+			}
+			return e.lines.Encode(newRecordLine(c))
 		})
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (e exporter) backup() error {
+	projects, err := e.tx.Projects()
+	if err != nil {
+		return err
+	}
+	for _, project := range projects {
+		if err := e.project(projectLine{Project: project.Project, Backup: true}); err != nil {
+			return err
+		}
+	}
+	// The events of records have gone out on those records' lines.
+	return e.tx.EachEvent(func(event ledger.Event) error {
+		if rows, err := e.tx.Rows(event.RecordID); err != nil || len(rows) > 0 {
+			return err
+		}
+		return e.lines.Encode(eventLine{envelope{Format, eventKind}, event})
+	})
 }

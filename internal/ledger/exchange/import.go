@@ -1,202 +1,143 @@
 package exchange
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
+	"iter"
+	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
-	"time"
-	"unicode/utf8"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
 	"assync/internal/shared/fault"
-	"assync/internal/shared/textfile"
-)
-
-const (
-	maxLine        = 16 << 20
-	conflictsNamed = 20
-)
-
-// Side is the copy that wins when both have changed a record.
-type Side int
-
-// With Neither, a conflict fails the import.
-const (
-	Neither Side = iota
-	Ours
-	Theirs
+	"assync/internal/shared/secret"
 )
 
 // Options adjusts an import.
 type Options struct {
-	Prefer Side
+	// Prefer is the side that wins each conflict. With none, a conflict fails the import.
+	Prefer merge.Side
+	// DryRun reports what would happen, and changes nothing.
+	DryRun bool
 	// Folder, if set, is bound to the file's first project, provided that the
 	// project is new and the folder has no other.
 	Folder string
 }
 
-// Report counts the projects and records of a file by what became of them.
-type Report struct {
-	Added   int `json:"added"`
-	Updated int `json:"updated"`
-	Skipped int `json:"skipped"`
-	// Events counts the audit events restored from a backup.
-	Events      int              `json:"events,omitempty"`
-	NewProjects []ledger.Project `json:"new_projects,omitempty"`
-	// Redacted lists the fields that the file blanked. An import does not alter
-	// history, so this ledger's log still holds their text.
-	Redacted []Field `json:"redacted,omitempty"`
+// Import merges a file into the ledger, wholly or not at all.
+func Import(ctx context.Context, service ops.Service, in io.ReadSeeker, options Options) (Report, error) {
+	return run(ctx, service, options, func(im *importer) error {
+		if _, err := in.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		return im.readLines(in, func(line) error { return nil })
+	})
 }
 
-// Field names one field of one record.
-type Field struct {
-	ID   string `json:"id"`
-	Name string `json:"field"`
+// Bring merges the records of another tracker into the service's project. They
+// need a ref and no id, and their links hold refs. Bringing them again picks up
+// what the tracker has changed since, and keeps what was changed here. A record
+// that is not valid is named in the report and left out. The store may ask for
+// the records more than once.
+func Bring(ctx context.Context, service ops.Service, records iter.Seq2[ledger.Record, error], options Options) (Report, error) {
+	return run(ctx, service, options, func(im *importer) error {
+		im.fromTracker = true
+		for record, err := range records {
+			if err != nil {
+				return err
+			}
+			err := im.readRecord(&incoming{Copy: merge.Copy{Record: record.Clone()}})
+			if fault.Is(err, ledger.Invalid) {
+				list(&im.report, &im.report.Problems, secret.Hide(ledger.Brief(record.Ref)+" was left out: "+ledger.Fault(err).Message))
+			} else if err != nil {
+				return err
+			}
+		}
+		return im.finish()
+	})
 }
 
+// importer is the state of one import, inside its transaction.
 type importer struct {
-	Options
-	Report
-	tx         *ops.Write
-	service    ops.Service
-	now        time.Time
-	redactions redactions
-	// outdated holds the open requests about records that the file has changed.
-	outdated []string
+	reader
+	w       *ops.Write
+	options Options
+	report  Report
+	// fromTracker is set for records that a person cannot mend line by line.
+	fromTracker bool
 	// backup is set once the file says that it brings its own audit events.
 	backup bool
-	// project is for the lines that name none.
-	project       string
-	conflicts     []string
-	conflictCount int
+	// openConflicts counts those that no side has won.
+	openConflicts int
+	loose         looseEnds
+	// redactions holds the redacted fields by record, once a loose event needs them.
+	redactions map[string][]string
 }
 
-// Import merges a file into the ledger, wholly or not at all.
-func Import(ctx context.Context, service ops.Service, in io.Reader, options Options) (Report, error) {
+var errDryRun = errors.New("a dry run commits nothing")
+
+func run(ctx context.Context, service ops.Service, options Options, read func(*importer) error) (Report, error) {
 	if err := service.Store.Create(ctx); err != nil {
 		return Report{}, err
 	}
-	im := importer{Options: options, service: service, now: ledger.Now()}
-	err := service.Write(ctx, func(tx *ops.Write) (err error) {
-		im.tx = tx
-		if im.redactions, err = readRedactions(tx); err != nil {
+	var im *importer
+	err := service.Write(ctx, func(w *ops.Write) error {
+		im = &importer{reader: reader{tx: w, service: service}, w: w, options: options, loose: newLooseEnds()}
+		im.report.DryRun = options.DryRun
+		if err := read(im); err != nil || !options.DryRun {
 			return err
 		}
-		if err := im.readLines(in); err != nil {
+		return errDryRun
+	})
+	switch {
+	case errors.Is(err, errDryRun):
+		return im.report, nil
+	case err != nil:
+		return Report{}, err
+	case im.loose.overwroteSecret:
+		return im.report, service.Scrub(ctx)
+	}
+	return im.report, nil
+}
+
+// readLines merges a whole file. Each line must first pass the caller's check.
+func (im *importer) readLines(in io.Reader, check func(line) error) error {
+	err := eachLine(in, func(l line) error {
+		switch err := check(l); {
+		case err != nil:
 			return err
+		case l.project != nil:
+			return im.readProject(*l.project)
+		case l.event != nil:
+			return im.readEvent(*l.event)
+		case l.record != nil:
+			return im.readRecord(l.record)
 		}
-		// This comes last, since the file may bring the answer to a request.
-		return tx.Expire(im.outdated...)
+		return nil
 	})
 	if err != nil {
-		return Report{}, err
-	}
-	return im.Report, nil
-}
-
-func (im *importer) readLines(in io.Reader) error {
-	lines := bufio.NewScanner(textfile.NewReader(in))
-	lines.Buffer(nil, maxLine)
-	number := 1
-	for ; lines.Scan(); number++ {
-		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
-			if err := im.readLine(line); err != nil {
-				return atLine(number, err)
-			}
-		}
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return atLine(number, fault.New(ledger.Invalid, "the line is longer than the limit of %d MiB", maxLine>>20))
-	}
-	if lines.Err() != nil {
-		return atLine(number, fault.New(ledger.Invalid, "%v", lines.Err()).WithHint("Check that the file can be read."))
-	}
-	if im.conflictCount == 0 {
-		return nil
-	}
-	return fault.New(ledger.Conflict, "changed both here and in the file (%d in all): %s", im.conflictCount, ledger.Join(im.conflicts)).
-		WithHint("Nothing was imported. Run again with --ours to keep this ledger's copies, or --theirs to take the file's.")
-}
-
-func atLine(number int, err error) error {
-	known, ok := errors.AsType[*fault.Error](err)
-	if !ok {
 		return err
 	}
-	return fault.New(known.Code, "line %d: %s", number, known.Message).
-		WithHint("Nothing was imported. %s", cmp.Or(known.Hint, "Mend that line, and run the command again."))
-}
-
-func (im *importer) readLine(line []byte) error {
-	var head envelope
-	switch err := json.Unmarshal(line, &head); {
-	case !utf8.Valid(line):
-		return fault.New(ledger.Invalid, "the text is not UTF-8").WithHint("Save the file as UTF-8.")
-	case bytes.HasPrefix(line, []byte("<<<<<<<")):
-		return fault.New(ledger.Invalid, "this is a git conflict marker").
-			WithHint("Import each side's version of the file, then export again.")
-	case line[0] != '{' || len(line) == 1:
-		return fault.New(ledger.Invalid, "each line must be one whole JSON object").WithHint("`jq -c` writes such lines, and `jq -c '.[]'` splits an array.")
-	case err != nil:
-		return ledger.InvalidJSON(err)
-	case head.Format > Format:
-		return fault.New(ledger.TooNew, "format %d is from a newer version; this one reads up to %d", head.Format, Format).WithHint("Upgrade assync.")
-	}
-	switch kind := ledger.Kind(strings.ToLower(strings.TrimSpace(string(head.Kind)))); {
-	case kind == projectKind:
-		return im.readProject(line)
-	case kind == eventKind:
-		return im.readEvent(line)
-	case slices.Contains(ledger.Kinds(), kind):
-		return im.readRecord(kind, line)
-	default:
-		return fault.New(ledger.Invalid, "the kind is %q; it must be project, %s or event", ledger.Brief(string(kind)), ledger.Join(ledger.Kinds()))
-	}
-}
-
-// decode refuses a field that it does not know, since dropping it would lose data.
-func decode(line []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(line))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(into); err != nil {
-		return ledger.InvalidJSON(err)
-	}
-	return nil
-}
-
-// tidyTime refuses a time that could not be stored or written out again.
-func tidyTime(at *time.Time) error {
-	if *at = at.UTC().Truncate(time.Millisecond); !at.IsZero() && (at.Year() < 1971 || at.Year() > 9998) {
-		return fault.New(ledger.Invalid, "the time %s is outside the years 1971 to 9998", at.Format(time.RFC3339))
-	}
-	return nil
+	return im.finish()
 }
 
 // readProject adds a project. One that exists keeps its folder, and any name
 // that it was given.
-func (im *importer) readProject(line []byte) error {
-	var in projectLine
-	if err := decode(line, &in); err != nil {
-		return err
-	}
+func (im *importer) readProject(in projectLine) error {
 	project := in.Project
-	project.Name = cmp.Or(project.Name, project.DefaultName())
+	project.Name = secret.Hide(cmp.Or(project.Name, project.DefaultName()))
 	if err := project.Validate(); err != nil {
 		return err
 	}
 	if !filepath.IsAbs(project.Path) {
-		project.Path = im.Folder
+		project.Path = im.options.Folder
 	}
-	im.project, im.backup, im.Folder = project.ID, im.backup || in.Backup, ""
-	projects, err := im.tx.Projects()
+	im.project, im.backup, im.options.Folder = project.ID, im.backup || in.Backup, ""
+	projects, err := im.w.Projects()
 	if err != nil {
 		return err
 	}
@@ -210,38 +151,109 @@ func (im *importer) readProject(line []byte) error {
 	}
 	switch {
 	case before.ID == "":
-		im.Added++
-		im.NewProjects = append(im.NewProjects, project)
+		im.report.Added++
+		im.report.NewProjects = append(im.report.NewProjects, project)
 	case before.Name == before.DefaultName() && before.Name != project.Name:
-		im.Updated++
-		project.Path = before.Path
+		im.report.Updated++
+		name := project.Name
+		project = before
+		project.Name = name
 	default:
-		im.Skipped++
+		im.report.Skipped++
 		return nil
 	}
-	if err := im.tx.PutProject(project); err != nil || im.backup {
+	if err := im.w.PutProject(project); err != nil || im.backup {
 		return err
 	}
-	return im.log(project.ID, project.ID, project.Diff(before))
+	_, err = im.w.Log(im.w.Actor.NewEvent(im.w.Now, ledger.Import, project.ID, project.ID, project.Diff(before)))
+	return err
 }
 
-func (im *importer) readEvent(line []byte) error {
-	var in eventLine
-	if err := decode(line, &in); err != nil {
-		return err
+// readEvent restores an event that has a line of its own: one of a project, or
+// any event in a backup of format 1. Nothing says whether it came before a
+// redaction or after, so its values of redacted fields are blanked.
+func (im *importer) readEvent(event ledger.Event) error {
+	if im.redactions == nil {
+		events, err := im.w.Redactions()
+		if err != nil {
+			return err
+		}
+		im.redactions = map[string][]string{}
+		for _, e := range events {
+			im.redactions[e.RecordID] = append(im.redactions[e.RecordID], merge.Redactions([]ledger.Event{e})...)
+		}
 	}
-	if err := cmp.Or(in.Validate(), tidyTime(&in.At)); err != nil {
-		return err
+	for i, change := range event.Changes {
+		if slices.Contains(im.redactions[event.RecordID], change.Field) {
+			event.Changes[i].Before.Redact()
+			event.Changes[i].After.Redact()
+		}
 	}
-	im.redactions.guardEvent(in.Event)
-	added, err := im.tx.Log(in.Event)
+	hidden := hideInEvent(&event)
+	added, err := im.w.Log(event)
 	if added {
-		im.Events++
+		im.report.countEvent(event)
+		im.report.listSecrets(event.RecordID, hidden)
 	}
 	return err
 }
 
-func (im *importer) log(projectID, recordID string, changes []ledger.Change) error {
-	_, err := im.tx.Log(im.service.Actor.NewEvent(im.now, "import", projectID, recordID, changes))
-	return err
+func (im *importer) readRecord(in *incoming) error {
+	u, err := im.plan(in, im.options.Prefer)
+	if err != nil {
+		return err
+	}
+	im.listConflicts(u.Conflicts...)
+	if !u.isEmpty() {
+		if err := im.store(&u); err != nil {
+			return err
+		}
+		im.report.listSecrets(u.ID, u.hidden)
+	}
+	im.report.count(u)
+	return im.noteLooseEnds(u)
 }
+
+func (im *importer) listConflicts(conflicts ...merge.Conflict) {
+	list(&im.report, &im.report.Conflicts, conflicts...)
+	if im.options.Prefer == merge.Neither {
+		im.openConflicts += len(conflicts)
+	}
+}
+
+// store writes an update through the ledger's write path.
+func (im *importer) store(u *update) error {
+	events := slices.Clone(u.arrived)
+	// An event of our own comes after all that it has seen, whatever the clock says.
+	at := im.w.Now
+	log := func(action string, changes []ledger.Change) {
+		if last := len(u.History) - 1; last >= 0 && !at.After(u.History[last].At) {
+			at = u.History[last].At.Add(ledger.Tick)
+		}
+		events = append(events, im.w.Actor.NewEvent(at, action, u.ProjectID, u.ID, changes))
+		at = at.Add(ledger.Tick)
+	}
+	if restored := im.backup && u.before == nil; len(u.imported) > 0 && !restored {
+		log(ledger.Import, u.imported)
+	}
+	if len(u.Choices) > 0 {
+		log(ledger.Merge, u.Choices)
+	}
+	if u.undated {
+		u.UpdatedAt = merge.Latest(u.UpdatedAt, im.w.Now)
+	}
+	if err := im.holdBackRef(u); err != nil {
+		return err
+	}
+	if err := im.w.Carry(u.before, &u.Record, events...); err != nil {
+		return err
+	}
+	for _, event := range u.rewritten {
+		if err := im.w.RewriteChanges(event); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -1,73 +1,94 @@
 package exchange_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
-	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
 )
 
-const leaky = `{"kind":"mission","id":"mission_1","title":"First","goal":"hunter2"}`
+const leaky = `{"kind":"mission","id":"mission_1","title":"First","goal":"Log in with hunter2x"}` + "\n"
 
-func (s side) redact(id, field string) {
+func (s side) redact(id, field string) ops.Redaction {
 	s.t.Helper()
-	if _, err := s.Redact(s.t.Context(), id, field); err != nil {
-		s.t.Fatal(err)
-	}
-}
-
-func (s side) setGoal(goal string) {
-	s.t.Helper()
-	if _, err := s.EditMission(s.t.Context(), ops.MissionEdit{ID: "mission_1", Goal: &goal}); err != nil {
-		s.t.Fatal(err)
-	}
+	report, err := s.Redact(s.t.Context(), id, field)
+	want(s.t, err, nil)
+	return report
 }
 
 func (s side) wantNoSecret() {
 	s.t.Helper()
 	if backup := s.export(true); strings.Contains(backup, "hunter2") {
-		s.t.Errorf("the secret is back:\n%s", backup)
+		s.t.Errorf("the secret is there:\n%s", backup)
 	}
 }
 
-func TestImportDoesNotUndoARedaction(t *testing.T) {
-	a, b := newSide(t, project+leaky), newSide(t, project+leaky)
-	a.redact("mission_1", "goal")
-	a.expect(b.export(true), exchange.Neither, 0, `"goal":"[redacted]"`)
-	b.retitle("From b")
-	a.refuse(b.export(false), ledger.Conflict, "mission_1")
-	a.expect(b.export(true), exchange.Theirs, 1, `"title":"From b","goal":"[redacted]"`)
-	a.setGoal("Use the vault")
-	a.expect(strings.Replace(leaky, "First", "Minimal", 1), exchange.Theirs, 1, `"title":"Minimal","goal":"Use the vault"`)
-	a.wantNoSecret()
+func TestRedactionAlwaysWins(t *testing.T) {
+	for _, prefer := range []merge.Side{merge.Neither, merge.Ours, merge.Theirs} {
+		a, b := pair(t, leaky)
+		old := b.export(true)
+		a.redact("mission_1", "goal")
+		b.move("active", "")
+		b.set(ops.MissionFields{Goal: "Log in with hunter2x, please"})
+		a.expect(b.export(false), prefer, 1, `"goal":"[redacted]"`)
+		report, err := b.load(a.export(false), prefer)
+		want(t, err, nil)
+		want(t, report.Redacted, []exchange.Field{{ID: "mission_1", Name: "goal"}})
 
-	// A copy that has been through the redaction can set the field again.
-	b.expect(a.export(false), exchange.Neither, 1, "Use the vault")
-	b.setGoal("Use the keychain")
-	a.retitle("From a")
-	a.expect(b.export(false), exchange.Theirs, 1, "Use the keychain")
+		// A copy that has been through the redaction can set the field again.
+		b.set(ops.MissionFields{Goal: "Use the vault"})
+		a.swap(b)
+		a.expect(old, prefer, 0, `"goal":"Use the vault"`)
+		a.expect(leaky, prefer, 0, `"goal":"Use the vault"`)
+		a.wantNoSecret()
+		b.wantNoSecret()
+	}
 }
 
-func TestMinimalLineDoesNotUndoARedaction(t *testing.T) {
-	const line = `{"kind":"mission","title":"Revoke hunter2","ref":"gh?token=hunter2"}`
+func TestRedactionReachesCopiesMadeBeforeItWasHeardOf(t *testing.T) {
+	a, b := pair(t, `{"kind":"mission","id":"mission_1","title":"T","acceptance_criteria":["hunter2-one works"]}`)
+	request := a.ask("Because of hunter2-two")
+	comment := a.must(a.Comment(t.Context(), ops.NewComment{ID: "mission_1", Text: "Try hunter2-three"})).Comments[0].ID
+	b.swap(a)
+	b.must(b.Grant(t.Context(), request, ""))
+	b.edit(ops.MissionEdit{Met: []int{1}})
+	a.redact(request, "rationale")
+	a.redact("mission_1", "acceptance_criteria")
+	a.redact("mission_1", comment)
+	a.take(b)
+	a.wantNoSecret()
+	b.swap(a)
+	b.wantNoSecret()
+}
+
+func TestRedactionNamesOtherHolders(t *testing.T) {
+	a, b := pair(t, leaky+`{"kind":"mission","id":"mission_2","title":"Why does PASSWORD=hunter2x fail?"}
+		{"kind":"mission","id":"mission_3","title":"Log in with a passkey"}`)
+	want(t, a.redact("mission_1", "goal").StillIn, []string{"mission_2"})
+	want(t, b.take(a).StillIn, []string{"mission_2"})
+}
+
+func TestTrackerDoesNotUndoARedaction(t *testing.T) {
+	const line = `{"kind":"mission","title":"Revoke hunter2","ref":"gh?token=hunter2","comments":[{"text":"hunter2"}]}`
 	s := newSide(t, project+line)
-	id := "mission_" + strings.Split(s.export(false), `"mission_`)[1][:8]
-	s.redact(id, "title")
-	s.redact(id, "ref")
-	s.expect(line, exchange.Neither, 0, id)
+	record := s.record("gh?token=hunter2")
+	for _, field := range []string{"title", "ref", record.Comments[0].ID} {
+		s.redact(record.ID, field)
+	}
+	s.expect(line, merge.Theirs, 0, record.ID)
 	s.wantNoSecret()
 }
 
-func TestImportNamesTheRedactionsThatItBrings(t *testing.T) {
-	a, b := newSide(t, project+leaky), newSide(t, project+leaky)
-	a.redact("mission_1", "goal")
-	report, err := b.load(a.export(false), exchange.Neither)
-	if want := []exchange.Field{{ID: "mission_1", Name: "goal"}}; err != nil || !slices.Equal(report.Redacted, want) {
-		t.Fatalf("have %+v, %v", report, err)
-	}
-	b.redact("mission_1", "goal")
-	b.wantNoSecret()
+func TestCredentialsAreBlankedAndReported(t *testing.T) {
+	token := "ghp_" + strings.Repeat("q7Rw", 9)
+	line := `{"kind":"mission","id":"mission_1","title":"Rotate ` + token + `","comments":[{"id":"comment_1","text":"` + token + `"}],"history":[` +
+		`{"id":"event_1","at":"2026-01-01T00:00:00Z","actor":"a","via":"cli","action":"edit","changes":[{"field":"goal","before":"` + token + `"}]}]}`
+	s := newSide(t, project)
+	report, err := s.load(line, merge.Neither)
+	want(t, err, nil)
+	want(t, report.Secrets, []exchange.Field{{ID: "mission_1", Name: "title"}, {ID: "mission_1", Name: "comment_1"}, {ID: "mission_1", Name: "goal"}})
+	want(t, strings.Contains(s.export(true), token), false)
+	s.expect(line, merge.Neither, 0, `"title":"Rotate [key]"`)
 }

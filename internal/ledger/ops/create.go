@@ -47,7 +47,7 @@ func (w *Write) create(r *ledger.Record) (*ledger.Record, error) {
 			return nil, err
 		}
 		if len(taken) == 0 {
-			return r, w.Save(nil, r, "create")
+			return r, w.Save(nil, r, ledger.Creation)
 		}
 		r.ID = ledger.NewID(r.Kind, idBytes)
 	}

@@ -1,11 +1,13 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"unicode"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/store"
 )
 
 // Redaction reports what was blanked.
@@ -14,48 +16,55 @@ type Redaction struct {
 	Field string `json:"field"`
 	// Blanked is false if the field had no text left to remove, present or past.
 	Blanked bool `json:"blanked"`
-	// StillIn lists records in which some other field, present or past, holds the same text.
+	// StillIn lists records in which some other field, present or past, holds the
+	// same text, or a word of it that could be the secret.
 	StillIn []string `json:"still_in"`
 }
 
-// Redact blanks a field, every value that it ever had, and the copies that a
-// grant made of those. Then it rebuilds the file, so that no free page keeps them.
-func (s Service) Redact(ctx context.Context, id, field string) (Redaction, error) {
-	report := Redaction{ID: id, Field: field, StillIn: []string{}}
-	at, err := s.atRecord(ctx, id, ledger.Kinds()...)
+// Redact blanks a field or a comment, every value that it ever had, and the copies
+// that the ledger made of those. Then it removes what traces it can from the database.
+func (s Service) Redact(ctx context.Context, name, field string) (Redaction, error) {
+	at, err := s.atRecord(ctx, name, ledger.Kinds()...)
 	if err != nil {
-		return report, err
+		return Redaction{}, err
 	}
-	_, err = s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
-		record, err := w.Get(at.id)
+	report := Redaction{ID: at.id, Field: field}
+	err = s.Write(ctx, func(w *Write) error {
+		removed, err := w.Redact(at.id, field)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		secrets, err := w.blank(record, field, func(ledger.Value) bool { return true })
-		if err != nil {
-			return nil, err
+		if _, err := w.RedactCopies(at.id, removed); err != nil {
+			return err
 		}
-		if err := w.blankCopies(record, secrets); err != nil {
-			return nil, err
-		}
-		report.Blanked = len(secrets) > 0
-		report.StillIn, err = holders(w.Tx, secrets)
-		return record, err
+		report.Blanked = len(removed) > 0
+		report.StillIn, err = w.OtherHolders(removed)
+		return err
 	})
 	if err != nil {
 		return report, err
 	}
+	return report, s.Scrub(ctx)
+}
+
+// Scrub follows a write that blanked a secret, so that no free page keeps the text.
+func (s Service) Scrub(ctx context.Context) error {
 	if err := s.Store.Scrub(ctx); err != nil {
 		failure := ledger.Fault(err)
 		failure.Message = "the field is blank, but its old text may still be in the file: " + failure.Message
-		return report, failure
+		return failure
 	}
-	return report, nil
+	return nil
 }
 
-// blank redacts the values of one field that match, in a record and in its
-// history, and returns them. If there were any, it logs an event with no values.
-func (w *Write) blank(r *ledger.Record, field string, matches func(ledger.Value) bool) (removed []ledger.Value, err error) {
+// Redact blanks one field of a record and of its history, and returns the values it removed.
+func (w *Write) Redact(id, field string) ([]ledger.Value, error) {
+	return w.blank(id, field, func(ledger.Value) bool { return true })
+}
+
+// blank redacts those of a field's values that match, and returns them. If there
+// were any, it logs an event with no values, which carries the redaction to other copies.
+func (w *Write) blank(id, field string, matches func(ledger.Value) bool) (removed []ledger.Value, err error) {
 	remove := func(value *ledger.Value) bool {
 		text := *value
 		if !matches(text) || !value.Redact() {
@@ -64,22 +73,28 @@ func (w *Write) blank(r *ledger.Record, field string, matches func(ledger.Value)
 		removed = append(removed, text)
 		return true
 	}
-	current, err := r.Text(field)
+	before, err := w.Get(id)
 	if err != nil {
 		return nil, err
 	}
+	current, err := before.Text(field)
+	if err != nil {
+		return nil, err
+	}
+	after := before.Clone()
 	if remove(&current) {
-		before := r.Clone()
-		r.SetText(field, current)
-		r.UpdatedAt = w.Now
-		if err := w.Carry(&before, r); err != nil {
-			return nil, err
-		}
+		after.SetText(field, current)
 	}
-	events, err := w.History(r.ID, -1)
-	if err != nil {
+	if err := w.blankHistory(id, field, remove); err != nil || len(removed) == 0 {
 		return nil, err
 	}
+	after.UpdatedAt = w.timeAfter(before)
+	event := w.Actor.NewEvent(after.UpdatedAt, ledger.Redaction, after.ProjectID, id, []ledger.Change{{Field: field}})
+	return removed, w.Carry(before, &after, event)
+}
+
+func (w *Write) blankHistory(id, field string, remove func(*ledger.Value) bool) error {
+	events, err := w.History(id, -1)
 	for _, event := range events {
 		at := slices.IndexFunc(event.Changes, func(c ledger.Change) bool { return c.Field == field })
 		if at < 0 {
@@ -87,55 +102,57 @@ func (w *Write) blank(r *ledger.Record, field string, matches func(ledger.Value)
 		}
 		if before, after := remove(&event.Changes[at].Before), remove(&event.Changes[at].After); before || after {
 			if err := w.RewriteChanges(event); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if len(removed) == 0 {
-		return nil, nil
-	}
-	_, err = w.Log(w.Actor.NewEvent(w.Now, ledger.Redaction, r.ProjectID, r.ID, []ledger.Change{{Field: field}}))
-	return removed, err
-}
-
-// blankCopies follows a grant, which copies a request's words to its target.
-func (w *Write) blankCopies(r *ledger.Record, secrets []ledger.Value) error {
-	linked, err := w.Requests(r, ledger.Granted, ledger.Denied, ledger.Expired)
-	if err != nil {
-		return err
-	}
-	if r.TargetID != "" {
-		target, err := w.Get(r.TargetID)
-		if err != nil {
-			return err
-		}
-		linked = append(linked, target)
-	}
-	isCopy := func(value ledger.Value) bool {
-		return slices.ContainsFunc(secrets, func(secret ledger.Value) bool { return slices.Equal(secret, value) })
-	}
-	for _, other := range linked {
-		for _, field := range []string{"outcome", "rationale", "note"} {
-			if !other.Kind.Has(field) {
-				continue
-			}
-			if _, err := w.blank(other, field, isCopy); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	return err
 }
 
-func holders(tx store.Tx, secrets []ledger.Value) ([]string, error) {
-	// Shorter text is no secret, and would match all over the ledger.
-	const shortestSecret = 8
-	ids := []string{}
-	for _, text := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(secrets...)))) {
-		if len(text) < shortestSecret {
-			continue
+// RedactCopies blanks the copies that the ledger itself made of text that was
+// removed from a record, and reports whether there were any. A grant copies a
+// request's words to its target, and a criterion that is met is kept by its text.
+func (w *Write) RedactCopies(id string, removed []ledger.Value) (found bool, err error) {
+	record, err := w.Get(id)
+	if err != nil {
+		return false, err
+	}
+	requests, err := w.Requests(record, ledger.Authorization.States()...)
+	if err != nil {
+		return false, err
+	}
+	granted := []string{"outcome", "rationale", "note"}
+	places := map[string][]string{id: {"acceptance_criteria", "criteria_met"}, record.TargetID: granted}
+	for _, request := range requests {
+		places[request.ID] = granted
+	}
+	secrets := map[string]bool{}
+	for _, text := range slices.Concat(removed...) {
+		secrets[text] = text != ledger.Redacted
+	}
+	isCopy := func(value ledger.Value) bool {
+		return slices.ContainsFunc(value, func(item string) bool { return secrets[item] })
+	}
+	for other, fields := range places {
+		for _, field := range fields {
+			if !ledger.KindOf(other).Has(field) {
+				continue
+			}
+			copies, err := w.blank(other, field, isCopy)
+			if err != nil {
+				return false, err
+			}
+			found = found || len(copies) > 0
 		}
-		found, err := tx.Holders(text)
+	}
+	return found, nil
+}
+
+// OtherHolders lists the records that still hold removed text, whole or in part.
+func (w *Write) OtherHolders(removed []ledger.Value) ([]string, error) {
+	ids := []string{}
+	for _, text := range suspects(slices.Concat(removed...)) {
+		found, err := w.Holders(text)
 		if err != nil {
 			return nil, err
 		}
@@ -143,4 +160,37 @@ func holders(tx store.Tx, secrets []ledger.Value) ([]string, error) {
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids), nil
+}
+
+// suspects picks from removed texts what could be the secret: each word that looks
+// like one, or else the whole text. Each costs a scan of the ledger, so only the
+// longest are kept.
+func suspects(texts []string) (found []string) {
+	// Shorter text is no secret, and would match all over the ledger.
+	const shortest, most = 8, 20
+	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`=:@/,;()<>[]{}", r) }
+	for _, text := range texts {
+		before := len(found)
+		for word := range strings.FieldsFuncSeq(text, isBreak) {
+			if word = strings.TrimRight(word, ".!?"); len(word) >= shortest && looksSecret(word) {
+				found = append(found, word)
+			}
+		}
+		if len(found) == before && len(text) >= shortest && text != ledger.Redacted {
+			found = append(found, text)
+		}
+	}
+	slices.SortFunc(found, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	found = slices.Compact(found)
+	return found[:min(len(found), most)]
+}
+
+// looksSecret accepts a word that mixes letters and digits, or is longer than
+// ordinary words are, unless it is a record's id.
+func looksSecret(word string) bool {
+	const longestWord = 16
+	if slices.Contains(ledger.Kinds(), ledger.KindOf(word)) {
+		return false
+	}
+	return len(word) > longestWord || strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter)
 }

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -31,7 +32,9 @@ type Status struct {
 	Detached bool   `json:"detached,omitempty"`
 	Dirty    *bool  `json:"dirty,omitempty"`
 	// GitError says why branch, head and dirty are absent.
-	GitError       string           `json:"git_error,omitempty"`
+	GitError string `json:"git_error,omitempty"`
+	// Unsynced says that the project's shared file holds changes which these facts lack.
+	Unsynced       string           `json:"unsynced,omitempty"`
 	Counts         Counts           `json:"counts"`
 	Waiting        []ledger.Summary `json:"waiting_for_a_person"`
 	MoreWaiting    int              `json:"more_waiting,omitempty"`
@@ -134,8 +137,22 @@ func (s Service) statuses(ctx context.Context, choose func(store.Tx) ([]store.Pr
 			s.readGit(ctx, project, &statuses[i])
 			return nil
 		})
+		group.Go(func() error {
+			statuses[i].Unsynced = s.unsynced(ctx, project.ID)
+			return nil
+		})
 	}
 	return statuses, group.Wait()
+}
+
+func (s Service) unsynced(ctx context.Context, projectID string) string {
+	if s.Unmerged == nil {
+		return ""
+	}
+	if file := s.Unmerged(ctx, s, projectID); file != "" {
+		return filepath.Base(file) + " holds changes that this ledger lacks; run `assync sync`"
+	}
+	return ""
 }
 
 // readLedger asks the store twice, however many projects there are.

@@ -67,10 +67,7 @@ func (w *Write) Save(before, after *ledger.Record, action string) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	// A record's time only moves forward, whatever the clock does.
-	if after.UpdatedAt = old.UpdatedAt.Add(ledger.Tick); w.Now.After(after.UpdatedAt) {
-		after.UpdatedAt = w.Now
-	}
+	after.UpdatedAt = w.timeAfter(old)
 	if after.State != old.State {
 		after.ClosedAt = after.UpdatedAt
 	}
@@ -83,6 +80,15 @@ func (w *Write) Save(before, after *ledger.Record, action string) error {
 		return err
 	}
 	return w.Expire(requests...)
+}
+
+// timeAfter is the time of a record's next change. It only moves forward,
+// whatever the clock does.
+func (w *Write) timeAfter(r *ledger.Record) time.Time {
+	if next := r.UpdatedAt.Add(ledger.Tick); next.After(w.Now) {
+		return next
+	}
+	return w.Now
 }
 
 // Carry stores a record that was changed elsewhere, with the id, the times and

@@ -1,0 +1,114 @@
+package commands
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/gitstate"
+	"assync/internal/ledger/merge"
+	"assync/internal/shared/fault"
+)
+
+// mergeFlags are those of every command that brings records in.
+type mergeFlags struct {
+	Ours   bool `help:"Where both sides changed a field, keep this ledger's value." xor:"side"`
+	Theirs bool `help:"Where both sides changed a field, take the file's value." xor:"side"`
+	DryRun bool `help:"Say what would happen, and change nothing."`
+}
+
+func (f mergeFlags) options() exchange.Options {
+	options := exchange.Options{DryRun: f.DryRun}
+	if f.Ours {
+		options.Prefer = merge.Ours
+	} else if f.Theirs {
+		options.Prefer = merge.Theirs
+	}
+	return options
+}
+
+type importCmd struct {
+	File  string     `arg:"" stdin:"no" help:"An export or other JSON Lines; - for stdin."`
+	Flags mergeFlags `embed:""`
+}
+
+func (c importCmd) Run(e *env) error {
+	file, err := c.open(e.stdin)
+	if err != nil {
+		return fault.New(ledger.Invalid, "%w", err).WithHint("Name a file of JSON Lines. Piped input, given as -, needs room in %s.", os.TempDir())
+	}
+	defer file.Close()
+	options := c.Flags.options()
+	options.Folder = c.repository()
+	report, err := exchange.Import(e.ctx, e.service, file, options)
+	if err != nil {
+		return err
+	}
+	return e.print(report, func(v *view) { v.imported(report) })
+}
+
+// repository is the one that holds the file. An export that lies in a repository
+// is taken to be that repository's own.
+func (c importCmd) repository() string {
+	path, err := filepath.Abs(c.File)
+	if err != nil || c.File == "-" {
+		return ""
+	}
+	repo, _ := gitstate.Find(filepath.Dir(path))
+	return repo.Root
+}
+
+// open returns input that is ready to be read. A pipe is first drained into a
+// temporary file: an import holds the write lock, and must not hold it while a
+// slow program is still talking.
+func (c importCmd) open(stdin io.Reader) (io.ReadSeekCloser, error) {
+	if c.File != "-" {
+		file, err := os.Open(c.File)
+		if err != nil {
+			return nil, err
+		}
+		info, err := file.Stat()
+		if err == nil && info.Mode().IsRegular() {
+			return file, nil
+		}
+		defer file.Close()
+		if err == nil && info.IsDir() {
+			return nil, fmt.Errorf("%s is a folder", c.File)
+		}
+		stdin = file
+	}
+	return spool(stdin)
+}
+
+// maxPiped keeps a pipe that never ends from filling the disk.
+const maxPiped = 256 << 20
+
+type spooled struct{ *os.File }
+
+func spool(in io.Reader) (io.ReadSeekCloser, error) {
+	file, err := os.CreateTemp("", "assync-import-")
+	if err != nil {
+		return nil, err
+	}
+	// Unix frees a nameless file however the process ends; Windows waits for Close.
+	os.Remove(file.Name())
+	size, err := io.Copy(file, io.LimitReader(in, maxPiped+1))
+	if size > maxPiped {
+		err = fmt.Errorf("piped input is longer than the limit of %d MiB; save it to a file, and import that", maxPiped>>20)
+	} else if err == nil {
+		_, err = file.Seek(0, io.SeekStart)
+	}
+	if err != nil {
+		spooled{file}.Close()
+		return nil, err
+	}
+	return spooled{file}, nil
+}
+
+func (s spooled) Close() error {
+	defer os.Remove(s.Name())
+	return s.File.Close()
+}

@@ -1,0 +1,195 @@
+// Package exchange moves records between ledgers, as JSON Lines. It exports,
+// imports, and keeps a ledger and a committed file in step. It holds one record
+// at a time, and leaves the rules of merging to package merge.
+package exchange
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/merge"
+	"assync/internal/shared/fault"
+)
+
+// Format is the version of the lines that this release writes, and the newest
+// that it reads.
+const Format = 2
+
+// The kinds of line that hold no [ledger.Record].
+const (
+	projectKind ledger.Kind = "project"
+	eventKind   ledger.Kind = "event"
+	// endKind closes an export. It holds no count, which git could not merge.
+	endKind ledger.Kind = "end"
+)
+
+// Each line names its format, so that files can be filtered and joined.
+type envelope struct {
+	Format int         `json:"format"`
+	Kind   ledger.Kind `json:"kind"`
+}
+
+type projectLine struct {
+	envelope
+	ledger.Project
+	// Backup says that the file also holds the project's own events.
+	Backup bool `json:"backup,omitempty"`
+}
+
+type eventLine struct {
+	envelope
+	ledger.Event
+}
+
+// recordLine holds all of one copy of a record, so it means the same wherever
+// git puts it, and beside any other line for that record.
+type recordLine struct {
+	Format int `json:"format"`
+	ledger.Record
+	History []entry `json:"history,omitempty"`
+}
+
+// entry is a [ledger.Event] without what its line already says.
+type entry struct {
+	ID        string          `json:"id"`
+	ProjectID string          `json:"-"`
+	RecordID  string          `json:"-"`
+	At        time.Time       `json:"at"`
+	Actor     string          `json:"actor"`
+	Via       ledger.Channel  `json:"via"`
+	Action    string          `json:"action"`
+	Changes   []ledger.Change `json:"changes,omitempty"`
+}
+
+func newRecordLine(c merge.Copy) recordLine {
+	merge.SortHistory(c.History)
+	line := recordLine{Format: Format, Record: c.Record}
+	for _, event := range c.History {
+		line.History = append(line.History, entry(event))
+	}
+	return line
+}
+
+// line is one decoded line. At most one of its pointers is set.
+type line struct {
+	envelope
+	project *projectLine
+	event   *ledger.Event
+	record  *incoming
+}
+
+// incoming is a record from outside, in one of three forms: a copy with its
+// history, a copy of format 1 with its revisions, or what a tracker says.
+type incoming struct {
+	merge.Copy
+	// given holds the fields that a tracker's line speaks of. Nil means all.
+	given map[string]bool
+}
+
+func (in *incoming) hasHistory() bool { return len(in.History) > 0 }
+func (in *incoming) isFormat1() bool  { return !in.hasHistory() && len(in.Revisions) > 0 }
+
+func (in *incoming) gives(field string) bool { return in.given == nil || in.given[field] }
+
+func decodeLine(data []byte) (l line, err error) {
+	switch err := json.Unmarshal(data, &l.envelope); {
+	case !utf8.Valid(data):
+		return l, fault.New(ledger.Invalid, "the text is not UTF-8").WithHint("Save the file as UTF-8.")
+	case data[0] != '{' || len(data) == 1:
+		return l, fault.New(ledger.Invalid, "each line must be one whole JSON object").
+			WithHint("`jq -c` writes such lines, and `jq -c '.[]'` splits an array.")
+	case err != nil:
+		return l, ledger.InvalidJSON(err)
+	case l.Format > Format:
+		return l, fault.New(ledger.TooNew, "format %d is from a newer version; this one reads up to %d", l.Format, Format).
+			WithHint("Upgrade assync.")
+	}
+	l.Kind = ledger.Kind(strings.ToLower(strings.TrimSpace(string(l.Kind))))
+	switch {
+	case l.Kind == endKind:
+	case l.Kind == projectKind:
+		l.project = &projectLine{}
+		err = decode(data, l.project)
+	case l.Kind == eventKind:
+		var in eventLine
+		l.event = &in.Event
+		err = cmp.Or(decode(data, &in), in.Validate(), tidyTimes(&in.At))
+	case slices.Contains(ledger.Kinds(), l.Kind):
+		l.record, err = decodeRecord(l.Kind, data)
+	default:
+		err = fault.New(ledger.Invalid, "the kind is %q; it must be project, %s or event", ledger.Brief(string(l.Kind)), ledger.Join(ledger.Kinds()))
+	}
+	return l, err
+}
+
+func decodeRecord(kind ledger.Kind, data []byte) (*incoming, error) {
+	var decoded recordLine
+	if err := decode(data, &decoded); err != nil {
+		return nil, err
+	}
+	in := &incoming{Copy: merge.Copy{Record: decoded.Record}}
+	in.Kind = kind
+	for _, e := range decoded.History {
+		in.History = append(in.History, ledger.Event(e))
+	}
+	if in.hasHistory() || in.isFormat1() {
+		return in, nil
+	}
+	var keys map[string]json.RawMessage
+	err := json.Unmarshal(data, &keys)
+	in.given = make(map[string]bool, len(keys))
+	for key, value := range keys {
+		in.given[strings.ToLower(key)] = string(value) != "null"
+	}
+	return in, err
+}
+
+// decode refuses a field that it does not know, since dropping it would lose data.
+func decode(data []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return ledger.InvalidJSON(err)
+	}
+	return nil
+}
+
+// tidy puts an incoming record's values in the form that the ledger stores.
+func (in *incoming) tidy() (err error) {
+	times := []*time.Time{&in.CreatedAt, &in.UpdatedAt, &in.ClosedAt}
+	for i := range in.Comments {
+		times = append(times, &in.Comments[i].At)
+	}
+	for i := range in.History {
+		times = append(times, &in.History[i].At)
+	}
+	in.State, err = in.Kind.ParseState(string(cmp.Or(in.State, in.Kind.Initial())))
+	return cmp.Or(tidyTimes(times...), err)
+}
+
+// tidyTimes refuses a time that could not be stored or written out again.
+func tidyTimes(times ...*time.Time) error {
+	for _, at := range times {
+		if *at = at.UTC().Truncate(time.Millisecond); !at.IsZero() && (at.Year() < 1971 || at.Year() > 9998) {
+			return fault.New(ledger.Invalid, "the time %s is outside the years 1971 to 9998", at.Format(time.RFC3339))
+		}
+	}
+	return nil
+}
+
+// projectID is the project that a line names, if any.
+func (l line) projectID() string {
+	switch {
+	case l.project != nil:
+		return l.project.ID
+	case l.record != nil:
+		return l.record.ProjectID
+	}
+	return ""
+}

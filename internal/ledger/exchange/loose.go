@@ -1,0 +1,196 @@
+package exchange
+
+import (
+	"slices"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/merge"
+	"assync/internal/shared/fault"
+)
+
+// looseEnds holds what can only be judged once every record has been read, since
+// a later line may bring the rest of the story.
+type looseEnds struct {
+	// requests holds the open requests that may be outdated. The value says whether
+	// one is, for a request of format 1, which did not note its record's version.
+	requests map[string]bool
+	// behind holds the records of which the file has an older version.
+	behind map[string]bool
+	// refs holds, by record, each ref that another record still had.
+	refs map[string]string
+	// blanked holds, by record, the text that redactions removed.
+	blanked map[string][]ledger.Value
+	// overwroteSecret is set if the database's free space may now hold such text.
+	overwroteSecret bool
+}
+
+func newLooseEnds() looseEnds {
+	return looseEnds{requests: map[string]bool{}, behind: map[string]bool{}, refs: map[string]string{}, blanked: map[string][]ledger.Value{}}
+}
+
+func (im *importer) noteLooseEnds(u update) error {
+	if err := im.noteRedactions(u); err != nil {
+		return err
+	}
+	if u.behind && u.State.Open() {
+		im.loose.behind[u.ID] = true
+	}
+	if u.before == nil && u.State == ledger.Requested {
+		im.loose.requests[u.ID] = im.loose.behind[u.TargetID]
+	}
+	if u.before == nil || len(ledger.Diff(u.before, &u.Record)) == 0 {
+		return nil
+	}
+	requests, err := im.w.OpenRequests(&u.Record)
+	for _, id := range requests {
+		im.loose.requests[id] = true
+	}
+	return err
+}
+
+func (im *importer) noteRedactions(u update) error {
+	for _, name := range u.redact {
+		removed, err := im.w.Redact(u.ID, name)
+		if err != nil {
+			return err
+		}
+		u.Blanked = append(u.Blanked, removed...)
+	}
+	if u.before == nil {
+		return nil
+	}
+	redacted := slices.Concat(u.redact, merge.Redactions(u.arrived))
+	for _, name := range redacted {
+		if field := (Field{u.ID, name}); !slices.Contains(im.report.Redacted, field) {
+			list(&im.report, &im.report.Redacted, field)
+		}
+	}
+	if len(u.Blanked) > 0 {
+		im.loose.blanked[u.ID] = append(im.loose.blanked[u.ID], u.Blanked...)
+	}
+	hidSecret := len(u.hidden) > 0 && !u.isEmpty()
+	im.loose.overwroteSecret = im.loose.overwroteSecret || len(redacted)+len(u.rewritten) > 0 || hidSecret
+	return nil
+}
+
+// holdBackRef keeps a ref from a record while another one has it.
+func (im *importer) holdBackRef(u *update) error {
+	var held string
+	if u.before != nil {
+		held = u.before.Ref
+	}
+	if ledger.RefKey(u.Ref) == "" || u.Ref == held {
+		return nil
+	}
+	twin, err := im.w.FindRef(u.ProjectID, u.Kind, u.Ref)
+	if twin != nil && twin.ID != u.ID {
+		im.loose.refs[u.ID], u.Ref = u.Ref, held
+	}
+	return err
+}
+
+// finish ties up the loose ends, and fails if a conflict is still open.
+func (im *importer) finish() error {
+	for _, id := range sortedKeys(im.loose.refs) {
+		if err := im.settleRef(id, im.loose.refs[id]); err != nil {
+			return err
+		}
+	}
+	if im.openConflicts > 0 {
+		return conflictError(im.report.Conflicts, im.openConflicts)
+	}
+	for _, step := range []func() error{im.checkLinks, im.followRedactions, im.expireRequests} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settleRef gives a record the ref that was held back. If another record still has
+// it, that is a conflict, and the loser goes on without the ref.
+func (im *importer) settleRef(id, ref string) error {
+	record, err := im.w.Get(id)
+	if err != nil {
+		return err
+	}
+	twin, err := im.w.FindRef(record.ProjectID, record.Kind, ref)
+	if err != nil {
+		return err
+	}
+	if twin != nil && twin.ID != id {
+		im.listConflicts(merge.Conflict{ID: ledger.Brief(ref), Field: "ref", Ours: ledger.Value{twin.ID}, Theirs: ledger.Value{id}, Kept: im.options.Prefer})
+		if im.options.Prefer != merge.Theirs {
+			return im.dropRef(record, ref)
+		}
+		if err := im.dropRef(twin, twin.Ref); err != nil {
+			return err
+		}
+	}
+	after := record.Clone()
+	after.Ref = ref
+	return im.w.Carry(record, &after)
+}
+
+func (im *importer) dropRef(record *ledger.Record, ref string) error {
+	before, after := record.Clone(), record.Clone()
+	before.Ref, after.Ref = ref, ""
+	return im.w.Save(&before, &after, ledger.Merge)
+}
+
+// checkLinks reports cycles and dangling links. Each copy may have been sound on
+// its own, so they fail no import. Only a record whose owner is missing does.
+func (im *importer) checkLinks() error {
+	broken, err := im.w.BrokenLinks()
+	for _, link := range broken {
+		if isOwner := link.Field == "mission_id" || link.Field == "target_id"; isOwner && !im.fromTracker {
+			return fault.New(link.Err.Code, "%s", link.Err.Message).WithHint("Nothing was imported. Add the line of that record.")
+		}
+		list(&im.report, &im.report.Problems, link.Err.Message)
+	}
+	return err
+}
+
+// followRedactions blanks the copies of redacted text that were made before the
+// redaction was heard of, and names the other records that hold it.
+func (im *importer) followRedactions() error {
+	var news []ledger.Value
+	for _, id := range sortedKeys(im.loose.blanked) {
+		found, err := im.w.RedactCopies(id, im.loose.blanked[id])
+		if err != nil {
+			return err
+		}
+		im.loose.overwroteSecret = im.loose.overwroteSecret || found
+		if slices.ContainsFunc(im.report.Redacted, func(f Field) bool { return f.ID == id }) {
+			news = append(news, im.loose.blanked[id]...)
+		}
+	}
+	var err error
+	im.report.StillIn, err = im.w.OtherHolders(news)
+	return err
+}
+
+// expireRequests closes each request whose record is no longer what its author saw.
+func (im *importer) expireRequests() error {
+	for _, id := range sortedKeys(im.loose.requests) {
+		request, err := im.w.Get(id)
+		if err != nil {
+			return err
+		}
+		target, err := im.w.Get(request.TargetID)
+		if err != nil {
+			return err
+		}
+		outdated := im.loose.requests[id]
+		if request.TargetVersion != "" {
+			outdated = request.TargetVersion != target.Fingerprint()
+		}
+		if outdated && request.State == ledger.Requested {
+			list(&im.report, &im.report.Expired, id)
+			if err := im.w.Expire(id); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

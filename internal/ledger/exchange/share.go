@@ -1,0 +1,216 @@
+package exchange
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
+	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/paths"
+)
+
+// DefaultFile is the name of a shared file that was given none.
+const DefaultFile = "ledger.jsonl"
+
+// memoryKey names the setting that holds a [memory].
+const memoryKey = "sync"
+
+// memory is how a project and its file stood after the last sync on this machine.
+type memory struct {
+	// File is relative to the working tree if it lies there, so it holds in any worktree.
+	File   string `json:"file"`
+	Digest string `json:"digest"`
+	Events int    `json:"events"`
+}
+
+// share is a project and the file through which it is shared.
+type share struct {
+	service   ops.Service
+	projectID string
+	// root is the top of the project's working tree.
+	root string
+	path string
+	// declared is set if an earlier sync, here or in another clone, chose the file.
+	declared bool
+	last     memory
+	// digest and events are how the file and the project stand now.
+	digest string
+	events int
+	// noProject says why the ledger has no project for this file yet.
+	noProject error
+}
+
+// findShare works out the project and the file, as far as the ledger and the
+// repository know them. A path, if given, is the file.
+func findShare(ctx context.Context, service ops.Service, path string) (*share, error) {
+	s := &share{service: service}
+	var project store.Project
+	err := service.Store.View(ctx, func(tx store.Tx) (err error) {
+		if project, _, err = service.Choose(tx, ""); err != nil {
+			return err
+		}
+		remembered, err := tx.Setting(project.ID, memoryKey)
+		if err != nil || remembered == "" {
+			return err
+		}
+		return json.Unmarshal([]byte(remembered), &s.last)
+	})
+	if fault.Is(err, fault.ProjectNotFound) || fault.Is(err, ledger.Missing) {
+		s.noProject = err
+	} else if err != nil {
+		return nil, err
+	}
+	s.projectID = project.ID
+	if s.noProject != nil && service.ProjectID != "" {
+		s.projectID = ledger.ProjectID(service.ProjectID)
+	}
+	var folder string
+	s.root, folder = workingTree(service, project.Path)
+	known := cmp.Or(declaredFile(s.root, s.projectID), s.last.File)
+	if filepath.IsAbs(s.last.File) || paths.Exists(s.inRoot(s.last.File)) {
+		known = cmp.Or(s.last.File, known)
+	}
+	s.declared, s.path = known != "", s.inRoot(cmp.Or(known, filepath.Join(folder, DefaultFile)))
+	if path != "" {
+		if s.path, err = filepath.Abs(path); err != nil {
+			return nil, err
+		}
+		s.path = resolveFolder(s.path)
+	}
+	return s, nil
+}
+
+// workingTree returns the top of the tree in which to look for a project's file,
+// and the project's folder within it. The caller's own tree comes first.
+func workingTree(service ops.Service, projectPath string) (root, folder string) {
+	here, _ := gitstate.Find(service.Dir)
+	there, err := gitstate.Find(projectPath)
+	switch {
+	case projectPath == "" || !paths.Exists(projectPath):
+		return cmp.Or(here.Root, service.Dir), ""
+	case err != nil:
+		return projectPath, ""
+	}
+	folder, _ = relativeTo(there.Root, projectPath)
+	_, inProject := relativeTo(there.Root, service.Dir)
+	chosenByFolder := service.ProjectID == "" && here.Root != "" && !inProject
+	if here.Common == there.Common || chosenByFolder {
+		return here.Root, folder
+	}
+	return there.Root, folder
+}
+
+// openShare is findShare for a sync: it also settles whose file this is.
+func openShare(ctx context.Context, service ops.Service, path string) (*share, error) {
+	s, err := findShare(ctx, service, path)
+	if err != nil {
+		return nil, err
+	}
+	if path == "" {
+		if err := s.checkNotPlanted(); err != nil {
+			return nil, err
+		}
+	}
+	switch owner := ownerOf(s.path); {
+	case s.noProject != nil && !paths.Exists(s.path), s.noProject != nil && cmp.Or(owner, s.projectID) == "":
+		return nil, s.noProject
+	case s.projectID == "":
+		s.projectID = owner
+	case owner != "" && owner != s.projectID:
+		return nil, fault.New(ledger.Conflict, "%s is the file of %s, but the project here is %s", s.path, ledger.Brief(owner), s.projectID).
+			WithHint("Name another file for %s, or sync that one with --project-id %s.", s.projectID, ledger.Brief(owner))
+	}
+	if s.last.File != s.portablePath() {
+		s.last = memory{}
+		return s, nil
+	}
+	return s, service.Store.View(ctx, func(tx store.Tx) (err error) {
+		s.events, err = tx.EventCount(s.projectID)
+		return err
+	})
+}
+
+var errStop = errors.New("read enough")
+
+// ownerOf returns the project that a file's first line names, or "". If the file
+// cannot be read, the merge will say why.
+func ownerOf(path string) (projectID string) {
+	file, err := openRegular(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	_ = eachLine(file, func(l line) error {
+		projectID = l.projectID()
+		return errStop
+	})
+	return projectID
+}
+
+// SharedProject returns the project whose shared file is committed in the
+// repository that holds dir, and that file. Both are empty if there is none.
+func SharedProject(dir string) (projectID, path string) {
+	repo, _ := gitstate.Find(dir)
+	root := cmp.Or(repo.Root, dir)
+	path = filepath.Join(root, cmp.Or(declaredFile(root, ""), DefaultFile))
+	if projectID = ownerOf(path); projectID == "" {
+		return "", ""
+	}
+	return projectID, path
+}
+
+// newFolder is the folder for a project that the file adds.
+func (s *share) newFolder() string {
+	repo, _ := gitstate.Find(filepath.Dir(s.path))
+	return cmp.Or(repo.Root, s.root)
+}
+
+func (s *share) inRoot(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(s.root, path)
+}
+
+func (s *share) portablePath() string {
+	if relative, inside := relativeTo(s.root, s.path); inside {
+		return relative
+	}
+	return s.path
+}
+
+func relativeTo(folder, path string) (relative string, inside bool) {
+	relative, err := filepath.Rel(folder, path)
+	if err != nil || !filepath.IsLocal(relative) {
+		return "", false
+	}
+	return relative, true
+}
+
+// resolveFolder spells a file's folder with no symbolic link, as roots are spelled.
+func resolveFolder(path string) string {
+	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		return filepath.Join(folder, filepath.Base(path))
+	}
+	return path
+}
+
+// checkNotPlanted refuses a file that the repository names, if links lead from there
+// to somewhere else. Whoever can commit could otherwise have any file written.
+func (s *share) checkNotPlanted() error {
+	target, err := filepath.EvalSymlinks(s.path)
+	if err != nil {
+		target = resolveFolder(s.path)
+	}
+	if _, inside := relativeTo(s.root, target); inside || filepath.IsAbs(s.last.File) {
+		return nil
+	}
+	return fault.New(ledger.Invalid, "%s leads out of the repository, to %s", s.path, target).
+		WithHint("If that is the file to use, name it: assync sync %s", target)
+}

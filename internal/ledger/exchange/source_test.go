@@ -1,0 +1,90 @@
+package exchange_test
+
+import (
+	"testing"
+	"time"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/merge"
+	"assync/internal/ledger/ops"
+)
+
+func (s side) bring(prefer merge.Side, records ...ledger.Record) exchange.Report {
+	s.t.Helper()
+	report, err := exchange.Bring(s.t.Context(), s.Service, func(yield func(ledger.Record, error) bool) {
+		for _, record := range records {
+			if !yield(record, nil) {
+				return
+			}
+		}
+	}, exchange.Options{Prefer: prefer})
+	want(s.t, err, nil)
+	return report
+}
+
+func task(ref, title string, labels ...string) ledger.Record {
+	return ledger.Record{Kind: ledger.Mission, Ref: ref, Title: title, Labels: labels}
+}
+
+func TestTrackerIsFollowedThereAndBack(t *testing.T) {
+	s := newSide(t, project)
+	for _, title := range []string{"One", "Two", "One"} {
+		s.expect(`{"kind":"mission","ref":"gh#1","title":"`+title+`"}`, merge.Neither, 1, `"state":"planned","title":"`+title)
+		before := s.export(true)
+		s.expect(`{"kind":"mission","ref":"gh#1","title":"`+title+`"}`, merge.Neither, 0, "")
+		want(t, s.export(true), before)
+	}
+}
+
+func TestMinimalLineSpeaksOnlyOfItsFields(t *testing.T) {
+	s := newSide(t, project+`{"kind":"mission","ref":"gh#1","title":"Bug","goal":"Fix it","state":"ACTIVE"}`)
+	s.expect(`{"kind":"Mission","ref":"gh#1","title":"Crash","goal":null}`, merge.Neither, 1, `"state":"active","title":"Crash","goal":"Fix it"`)
+	s.edit(ops.MissionEdit{ID: "gh#1", Title: "Ours"})
+	s.expect(`{"kind":"mission","ref":"gh#1","title":"Crash","state":"completed"}`, merge.Neither, 1, `"state":"completed","title":"Ours"`)
+
+	const retitled = `{"kind":"mission","ref":"gh#1","title":"Theirs"}`
+	s.refuse(retitled, ledger.Conflict, `title: ours is "Ours", theirs is "Theirs"`)
+	s.expect(retitled, merge.Ours, 0, `"title":"Ours"`)
+	s.expect(retitled, merge.Neither, 0, `"title":"Ours"`)
+}
+
+func TestTrackerAndLedgerBothChangeAList(t *testing.T) {
+	s := newSide(t, project)
+	s.bring(merge.Neither, task("T-1", "T", "a", "b", "c"))
+	s.edit(ops.MissionEdit{ID: "T-1", Remove: []string{"a"}, MissionFields: ops.MissionFields{Labels: []string{"ours"}}})
+	s.bring(merge.Neither, task("T-1", "T", "a", "c", "theirs"))
+	want(t, s.record("T-1").Labels, []string{"c", "ours", "theirs"})
+}
+
+func TestBringResolvesRefsAndLeavesOutBadRecords(t *testing.T) {
+	s := newSide(t, project)
+	first := task("T-1", "First")
+	first.DependsOn = []string{"t-3"}
+	report := s.bring(merge.Neither, first, task("T-2", ""), task("T-3", "Third"))
+	want(t, report.Added, 2)
+	want(t, report.Problems, []string{"T-2 was left out: each mission needs a value for title"})
+	want(t, s.record("T-1").DependsOn, []string{s.record("T-3").ID})
+}
+
+func TestTwoMachinesImportOneBacklog(t *testing.T) {
+	item := task("T-1", "One", "bug")
+	item.Comments = []ledger.Comment{{Author: "codex", Text: "+1"}, {Author: "codex", Text: "+1"}, {Text: "Dated", At: time.Unix(1e9, 0)}}
+	a, b, late := newSide(t, project), newSide(t, project), newSide(t, project)
+	a.bring(merge.Neither, item)
+	item.Title = "Two"
+	a.bring(merge.Neither, item)
+	b.bring(merge.Neither, item)
+	b.edit(ops.MissionEdit{ID: "T-1", Title: "Of b", Remove: []string{"bug"}})
+	a.swap(b)
+	late.bring(merge.Neither, item)
+	late.swap(a)
+
+	// Neither the later import nor the next one undoes the edit.
+	want(t, late.bring(merge.Neither, item).Skipped, 1)
+	merged := late.record("T-1")
+	want(t, []any{merged.Title, len(merged.Labels), len(merged.Comments)}, []any{"Of b", 0, 3})
+	b.edit(ops.MissionEdit{ID: "T-1", Title: "Of b, again"})
+	late.swap(b)
+	want(t, late.record("T-1").Title, "Of b, again")
+}
