@@ -1,6 +1,7 @@
 package ops_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -13,11 +14,13 @@ import (
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlite"
+	"assync/internal/ledger/store/storetest"
+	"assync/internal/testkit/pgtest"
 )
 
 var (
 	benchLarge = flag.Int("large", 100_000, "the number of records in the benchmarks' large ledger")
-	benchKeep  = flag.String("keep", "", "a folder in which the benchmarks' ledgers are kept for the next run")
+	benchKeep  = flag.String("keep", "", "where the benchmarks' ledgers are kept for the next run: a folder, or the URL of PostgreSQL databases without the size that ends their names")
 )
 
 // generator makes the records of a busy project. Its words follow Zipf's law, as
@@ -77,21 +80,29 @@ func (g generator) record(i int) ledger.Record {
 	return r
 }
 
+func benchStore(b *testing.B, size int) store.Store {
+	b.Helper()
+	folder := *benchKeep
+	switch {
+	case strings.HasPrefix(folder, "postgres://"):
+		return storetest.OpenPostgres(b, fmt.Sprint(folder, size))
+	case pgtest.Chosen():
+		return storetest.Open(b)
+	case folder == "":
+		folder = b.TempDir()
+	}
+	s := sqlite.New(filepath.Join(folder, fmt.Sprint(size, ".db")), false)
+	b.Cleanup(func() { s.Close() })
+	if err := s.Create(b.Context()); err != nil {
+		b.Fatal(err)
+	}
+	return s
+}
+
 // benchLedger returns a ledger of this size, which it fills unless it was kept.
 func benchLedger(b *testing.B, size int) ops.Service {
 	b.Helper()
-	folder := *benchKeep
-	if folder == "" {
-		folder = b.TempDir()
-	}
-	s := ops.Service{
-		Store: sqlite.New(filepath.Join(folder, fmt.Sprint(size, ".db")), false), ProjectID: projectID,
-		Actor: ledger.Actor{Name: "maintainer", Via: ledger.CLI},
-	}
-	b.Cleanup(func() { s.Store.Close() })
-	if err := s.Store.Create(b.Context()); err != nil {
-		b.Fatal(err)
-	}
+	s := ops.Service{Store: benchStore(b, size), ProjectID: projectID, Actor: ledger.Actor{Name: "maintainer", Via: ledger.CLI}}
 	for full := false; !full; {
 		err := s.Write(b.Context(), func(w *ops.Write) (err error) {
 			full, err = fill(w, size)
@@ -117,9 +128,18 @@ func fill(w *ops.Write, size int) (full bool, err error) {
 	start := counts[0].Total()
 	random := rand.New(rand.NewPCG(1, uint64(start)))
 	g := generator{random, rand.NewZipf(random, 1.1, 1, 50_000), size}
+	var first ledger.Record
 	for i := start; i < min(start+batch, size); i++ {
 		r := g.record(i)
-		if err := w.Carry(nil, &r, w.Actor.NewEvent(r.UpdatedAt, "import", projectID, r.ID, nil)); err != nil {
+		if !r.State.Open() {
+			r.ClosedAt = r.UpdatedAt
+		}
+		if i%10 == 0 {
+			first = r
+		}
+		// Carry would ask the store about each record, which is a round trip to a server.
+		ready := r.State == ledger.Planned && (len(r.DependsOn) == 0 || !first.State.Open())
+		if err := errors.Join(w.Put(store.NewEntry(&r, ready)), w.Append(w.Actor.NewEvent(r.UpdatedAt, "import", projectID, r.ID, nil))); err != nil {
 			return false, err
 		}
 	}
