@@ -14,37 +14,35 @@ const (
 	firstRow   = 44
 )
 
-// chart draws three panels of bars, each on a linear scale from zero. It has a
+// chart draws two panels of bars, each on a linear scale from zero. It has a
 // background of its own, so it reads the same on light and dark pages.
-func (c comparison) chart() string {
-	entries := append([]entry{c.ours, c.twoRequests}, c.peers...)
+func (r ranking) chart() string {
 	panels := []struct {
 		title string
 		value func(entry) (float64, string)
 	}{
-		{"Time, model at 0 ms", func(e entry) (float64, string) { return e.fast.wall.Seconds(), duration(e.fast.wall) }},
-		{"Time, model at 800 ms", func(e entry) (float64, string) { return e.slow.wall.Seconds(), duration(e.slow.wall) }},
-		{"Peak memory", func(e entry) (float64, string) { return e.fast.peakMiB, mebibytes(e.fast.peakMiB) }},
+		{"Time for a question", func(e entry) (float64, string) { return e.time().Seconds(), duration(e.time()) }},
+		{"Memory with the server", func(e entry) (float64, string) { return e.peakMiB, mebibytes(e.peakMiB) }},
 	}
 	var svg strings.Builder
-	width, height := labelWidth+len(panels)*panelWidth, firstRow+len(entries)*rowHeight+8
+	width, height := labelWidth+len(panels)*panelWidth, firstRow+len(r)*rowHeight+8
 	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" `+
 		`font-family="system-ui, sans-serif" font-size="13" fill="#1f2328">`+"\n", width, height)
-	svg.WriteString("<title>One question, from start to exit. Shorter bars are better.</title>\n")
+	svg.WriteString("<title>A question, with the model at 400 ms and 100 tokens a second. Shorter bars are better.</title>\n")
 	svg.WriteString(`<rect width="100%" height="100%" rx="6" fill="#ffffff"/>` + "\n")
-	for row, e := range entries {
+	for row, e := range r {
 		fmt.Fprintf(&svg, `<text x="%d" y="%d" text-anchor="end">%s</text>`+"\n", labelWidth-10, firstRow+row*rowHeight+14, e.name)
 	}
 	for column, panel := range panels {
 		x := labelWidth + column*panelWidth
 		fmt.Fprintf(&svg, `<text x="%d" y="26" font-weight="bold">%s</text>`+"\n", x, panel.title)
-		values, labels := make([]float64, len(entries)), make([]string, len(entries))
-		for row, e := range entries {
+		values, labels := make([]float64, len(r)), make([]string, len(r))
+		for row, e := range r {
 			values[row], labels[row] = panel.value(e)
 		}
-		for row, e := range entries {
+		for row := range r {
 			colour := "#afb8c1"
-			if strings.HasPrefix(e.name, c.ours.name) {
+			if row == 0 {
 				colour = "#0969da"
 			}
 			y, length := firstRow+row*rowHeight, longestBar*values[row]/slices.Max(values)

@@ -1,113 +1,164 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+
+	"assync/evals/replies"
 )
 
-const commitSchema = `{"type":"object","properties":{"commit":{"type":"string"}},"required":["commit"]}`
-
-// survey times our other commands and modes.
-func (l *lab) survey(rounds int, usual, large place) (string, error) {
-	wide, placeErr := l.newPlace("wide", manyFiles, 0)
-	schema, schemaErr := l.write("schema.json", commitSchema)
-	if err := errors.Join(placeErr, schemaErr); err != nil {
-		return "", err
+// ledgerSteps runs each quick command of `assync` once, on the backlog's stories and on records of its own.
+func ledgerSteps(head string) []step {
+	return []step{
+		{line: "status", want: head},
+		{line: "status --all", want: "project_site"},
+		{line: "project list", want: "project_site"},
+		{line: "project register $EMPTY --id project_extra", want: "project_extra"},
+		{line: "project remove project_extra", want: "project_extra"},
+		{line: "mission list", want: "mission_"},
+		{line: "mission list --ready", want: "mission_82a5f8c0"},
+		{line: "mission list --state completed --assignee codex --label bug", want: "mission_"},
+		{line: "mission list --since 7d", want: "mission_"},
+		{line: "mission list --text offline", want: "mission_ed70c6f3"},
+		{line: "mission list --text kanban", want: "mission_"},
+		{line: "mission show BACK-468", want: "Keep labels"},
+		{line: "handoff list", want: "handoff_"},
+		{line: "handoff show 8be4026f", want: "Finnish"},
+		{line: "decision list", want: "decision_"},
+		{line: "decision show 8519be6c", want: "Tailwind"},
+		{line: "mission create Work-$N", want: "mission_", saves: "MISSION"},
+		{line: "mission edit $MISSION --priority 3", want: "mission_"},
+		{line: "mission claim $MISSION", want: "active"},
+		{line: "comment $MISSION Remark-$N", want: "mission_"},
+		{line: "handoff create $MISSION --to codex --remaining Step-$N", want: "handoff_", saves: "HANDOFF"},
+		{line: "handoff accept $HANDOFF", want: "accepted"},
+		{line: "handoff complete $HANDOFF", want: "completed"},
+		{line: "handoff create $MISSION --to cursor --remaining Step-$N", want: "handoff_", saves: "HANDOFF"},
+		{line: "handoff reject $HANDOFF --note No", want: "rejected"},
+		{line: "decision propose Choice-$N", want: "decision_", saves: "DECISION"},
+		{line: "decision edit $DECISION --option Yes", want: "decision_"},
+		{line: "decision resolve $DECISION Yes", want: "resolved"},
+		{line: "decision supersede $DECISION --note Moot", want: "superseded"},
+		{line: "authorization deny $REQUEST", want: "denied"},
+		{line: "authorization grant $REQUEST", want: "granted"},
+		{line: "authorization list", want: "authorization_", saves: "GRANTED"},
+		{line: "authorization show $GRANTED", want: "mission_"},
+		{line: "mission reopen $MISSION", want: "planned"},
+		{line: "mission transition $MISSION cancelled --note Moot", want: "cancelled"},
+		{line: "audit", want: "mission_"},
 	}
-	rows := l.commands(usual, schema)
-	got, err := l.measure(rounds, slices.Concat(rows, l.commands(large, schema), l.commands(wide, schema))...)
-	if err != nil {
-		return "", err
-	}
-	t := newTable("", "Sample ledger", "100,000 records", "50,000 files")
-	for row, j := range rows {
-		cells := []string{j.name}
-		for column := range slices.Chunk(got, len(rows)) {
-			cells = append(cells, duration(column[row].wall)+", "+mebibytes(column[row].peakMiB))
-		}
-		t.add(cells...)
-	}
-	extremes, err := l.extremes(fewer(rounds), usual)
-	return t.String() + extremes, err
 }
 
-func (l *lab) commands(p place, schema string) []job {
-	command := func(line, want string) job {
-		args := strings.Fields(line)
-		args[0] = l.binary(args[0])
-		return job{name: "`" + line + "`", place: p, args: args, want: want}
-	}
-	agent := func(mode string, args ...string) job { return l.agent("`assync-agent "+mode+"`", p, args...) }
-
-	server := command("assync mcp", "")
+func (l *lab) quickJobs(c column) []job {
+	p := c.place
+	server := l.plain(p, "assync mcp", "")
 	server.name += ", start and exit"
-	load := command("assync import ledger.jsonl", "added")
-	empty := filepath.Join(p.home, "empty")
-	load.args[2], load.env, load.before = p.export(), []string{"ASSYNC_HOME=" + empty}, func() error { return os.RemoveAll(empty) }
-	piped := command("assync chat", p.head)
-	piped.name, piped.stdin = piped.name+", one piped turn", question+"\n"
-	prompt := command("assync chat", "> ")
+	piped := l.plain(p, "assync chat", p.head)
+	piped.name, piped.stdin = piped.name+", one piped turn", statusQuestion+"\n"
+	prompt := l.plain(p, "assync chat", "> ")
 	prompt.name, prompt.terminal, prompt.untilShown = prompt.name+", until the prompt shows", true, true
-	return []job{
-		agent("QUESTION", question),
-		agent("--json QUESTION", "--json", question),
-		agent("--schema FILE QUESTION", "--schema", schema, jsonQuestion),
-		l.batch("`assync-agent --batch -`, 100 questions", p, 100),
-		command("assync-agent --brief", p.head[:12]),
-		command("assync-agent --doctor", "7 of 7"),
-		command("assync-agent --help", "--batch"),
-		piped,
-		prompt,
-		server,
-		command("assync status", p.head[:12]),
-		command("assync mission list", "mission_"),
-		command("assync mission list --text Windows", "mission_a05be318"),
-		command("assync handoff list", "handoff_"),
-		command("assync decision list", "decision_"),
-		command("assync handoff show 9e07a35c", "mission_7f3a91c2"),
-		command("assync audit", "(cli)"),
-		command("assync mission create Another", "mission_"),
-		command("assync export", "decision_b8f2704e"),
-		load,
+
+	const topic = "Is the kanbna drag and drop done?"
+	search := l.agent("`assync-agent QUESTION`, on a topic", p, topic)
+	search.book, search.want = replies.Book{topic: {Facts: []replies.Fact{{Op: "show", ID: "BACK-377"}}}}, "kanban columns"
+	return append([]job{
+		l.agent("`assync-agent QUESTION`, on the status", p, statusQuestion),
+		search,
+		l.agent("`assync-agent --json QUESTION`", p, "--json", statusQuestion),
+		l.schemaJob(p),
+		l.plain(p, "assync-agent --brief", p.head),
+		l.plain(p, "assync-agent --doctor", "7 of 7"),
+		l.plain(p, "assync-agent --help", "--batch"),
+		piped, prompt, server,
+	}, l.ledgerJobs(p, ledgerSteps(p.head))...)
+}
+
+// slowJobs read or write the whole ledger, or ask many questions.
+func (l *lab) slowJobs(c column) []job {
+	p := c.place
+	load := l.plain(p, "assync import FILE", "added")
+	load.name, load.args[2] = load.name+", into an empty ledger", p.source()
+	load.prepare = func(j *job) error {
+		store, err := c.emptyStore()
+		j.env = []string{store}
+		return err
 	}
+	return append([]job{l.batch("`assync-agent --batch -`, 100 questions", p, 100), load}, l.ledgerJobs(p, []step{
+		{line: "export", want: "decision_8519be6c"},
+		{line: "mission create Secret-$N --goal Hidden-$N", want: "mission_", saves: "MISSION"},
+		{line: "redact $MISSION goal", want: "mission_"},
+		{line: "sync $FILE", want: "ledger.jsonl"},
+		{line: "init", want: "project_board"},
+	})...)
+}
+
+// plain is a command line that needs no quoting.
+func (l *lab) plain(p place, line, want string) job {
+	args := strings.Fields(line)
+	args[0] = l.binary(args[0])
+	return job{name: "`" + line + "`", place: p, args: args, want: want, book: statusBook(p)}
+}
+
+// agent is a run of assync-agent that must print the place's commit.
+func (l *lab) agent(name string, p place, args ...string) job {
+	return job{name: name, place: p, args: append([]string{l.binary(agentName)}, args...), want: p.head, book: statusBook(p)}
 }
 
 func (l *lab) batch(name string, p place, questions int) job {
 	j := l.agent(name, p, "--batch", "-")
-	j.stdin, j.times = strings.Repeat(question+"\n", questions), questions
+	j.stdin, j.times = strings.Repeat(statusQuestion+"\n", questions), questions
 	return j
 }
 
-// extremes times the largest inputs, and holds them to their targets.
-func (l *lab) extremes(rounds int, p place) (string, error) {
-	const (
-		listRecords = 59_000 // standin's records take 254 bytes each on the wire
-		listMiB     = listRecords * 254.0 / (1 << 20)
-		idealBatch  = 13 * 200 * time.Millisecond // 100 questions, 8 at a time
-	)
-	// Nothing waits for standin here, so its memory, which can pass ours, is not counted.
-	server := fmt.Sprintf("sh -c 'exec 3<&0; standin -missions %d <&3 & exec sleep 60'", listRecords)
-	list := l.agent("A server that sends a list of 15 MB, until the answer shows", p, "--server", server, question)
-	list.want, list.untilShown = "9fceb02d0ae598e95dc970b74767f19372d61af8", true
-	paced := l.batch("A batch of 100, with the model at 200 ms", p, 100)
-	paced.latency = 200 * time.Millisecond
-	jobs := []job{list, paced, l.batch("A batch of 1,000", p, 1_000), l.batch("A batch of 10,000", p, 10_000)}
-	got, err := l.measure(rounds, jobs...)
+func (l *lab) schemaJob(p place) job {
+	path := filepath.Join(p.home, "schema.json")
+	j := l.agent("`assync-agent --schema FILE QUESTION`", p, "--schema", path, statusQuestion)
+	j.book = replies.Book{statusQuestion: {Prose: `{"commit":"` + p.head + `"}`}}
+	j.prepare = func(*job) error {
+		return writeFile(path, `{"type":"object","properties":{"commit":{"type":"string"}},"required":["commit"]}`)
+	}
+	return j
+}
+
+func (l *lab) ledgerJobs(p place, steps []step) []job {
+	vars := newVariables()
+	vars.saved["EMPTY"], vars.saved["FILE"] = filepath.Join(p.home, "extra"), filepath.Join(p.home, "shared-ledger.jsonl")
+	var jobs []job
+	for _, s := range steps {
+		j := l.plain(p, "assync "+s.line, s.want)
+		j.name = step{line: "assync " + s.line}.label()
+		j.prepare = func(j *job) (err error) {
+			if strings.Contains(s.line, "$REQUEST") {
+				err = l.askToComplete(p, vars)
+			} else if strings.Contains(s.line, "$EMPTY") {
+				err = os.MkdirAll(vars.saved["EMPTY"], 0o700)
+			}
+			j.args = slices.Clone(j.args)
+			for i := 1; i < len(j.args); i++ {
+				j.args[i] = vars.expand(j.args[i])
+			}
+			return err
+		}
+		j.ended = func(stdout string) { vars.save(s, stdout) }
+		jobs = append(jobs, j)
+	}
+	return jobs
+}
+
+// askToComplete saves a new request, which only an agent can make.
+func (l *lab) askToComplete(p place, vars *variables) error {
+	session, err := l.connect(p)
 	if err != nil {
-		return "", err
+		return err
 	}
-	t := newTable("", "Time", "Peak memory")
-	for i, j := range jobs {
-		t.add(j.name, duration(got[i].wall), mebibytes(got[i].peakMiB))
-	}
-	return t.String() + targetTable([]target{
-		atMost("Memory for the list, over its size", got[0].peakMiB/listMiB, 10, "x"),
-		atMost("Time of the batch at 200 ms, over the ideal 2.6 s", ratio(got[1].wall, idealBatch), 1.2, "x"),
-		atMost("Memory for 10,000 questions, over that for 1,000", got[3].peakMiB/got[2].peakMiB, 1.2, "x"),
-	}), nil
+	defer session.Close()
+	_, err = l.callTool(session, step{line: `authorization_request {"action":"complete","target_id":"$MISSION"}`, saves: "REQUEST"}, vars)
+	return err
+}
+
+func (l *lab) emptyHome() (string, error) {
+	home := filepath.Join(l.dir, "empty")
+	return "ASSYNC_HOME=" + home, os.RemoveAll(home)
 }

@@ -1,7 +1,6 @@
-// Command bench times whole processes, ours and the peers', against one
-// scripted model and our MCP server. It prints the tables of docs/speed.md, and
-// with -write puts them and the chart there. It runs on Linux, from the top of
-// the checkout, after bench/peers/install.sh.
+// Command bench times whole processes, ours and the peers', on one MCP server.
+// It prints the tables of docs/speed.md, and with -write puts them there. It
+// runs on Linux, from the top of the checkout, after bench/peers/install.sh.
 package main
 
 import (
@@ -10,91 +9,105 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"assync/internal/shared/cli"
 )
 
 type options struct {
-	rounds int
-	only   string
-	write  bool
+	only      string
+	write     bool
+	rounds    int
+	half      string
+	questions int
+
+	baseURL, model string
+	limit          time.Duration
+	postgres       string
+}
+
+// part is one section of the page.
+type part struct {
+	name    string
+	measure func(*lab, options) (figures string, err error)
+}
+
+func parts() []part {
+	return []part{{"local", (*lab).localModel}, {"paced", (*lab).pacedModel}, {"instant", (*lab).instantModel}, {"commands", (*lab).survey}}
 }
 
 func main() {
 	log.SetFlags(0)
 	var o options
-	flag.IntVar(&o.rounds, "rounds", 15, "timed runs of each quick job; slow jobs get a fifth as many")
-	flag.StringVar(&o.only, "only", "", "run one part: peers or commands")
+	flag.StringVar(&o.only, "only", "", "run some parts: local, paced, instant, commands")
 	flag.BoolVar(&o.write, "write", false, "put the figures and the chart into docs/")
+	flag.IntVar(&o.rounds, "rounds", 15, "timed runs of each quick job; slow jobs get a fifth as many")
+	flag.StringVar(&o.half, "half", "held-out", "the half of the real suite to ask: held-out or tuning")
+	flag.IntVar(&o.questions, "questions", 0, "ask only so many questions, for a quick trial")
+	flag.StringVar(&o.baseURL, "base-url", "", "address of a local model's server, such as http://127.0.0.1:8080/v1")
+	flag.StringVar(&o.model, "model", "local", "name of that model")
+	flag.DurationVar(&o.limit, "limit", time.Minute, "time allowed for each question to the local model")
+	flag.StringVar(&o.postgres, "postgres", "", "URL of a PostgreSQL server on which it may create and drop databases")
 	flag.Parse()
-	if o.rounds < 1 || !slices.Contains([]string{"", "peers", "commands"}, o.only) {
-		log.Fatal("-rounds must be at least 1, and -only must be peers or commands")
-	}
 	if err := run(cli.UntilSignal(context.Background()), o); err != nil {
 		log.Fatal(err)
 	}
 }
 
 func run(ctx context.Context, o options) error {
+	chosen, err := o.chosenParts()
+	if err != nil {
+		return err
+	}
 	l, err := openLab(ctx)
 	if err != nil {
 		return err
 	}
 	defer l.model.server.Close()
-	usual, usualErr := l.newPlace("usual", usualFiles, 0)
-	large, largeErr := l.newPlace("large", usualFiles, manyRecords)
-	if err := errors.Join(usualErr, largeErr); err != nil {
-		return err
-	}
-	if o.only != "commands" {
-		conditions := describeMachine(o.rounds)
-		c, err := l.compare(o.rounds, usual, large)
+	for _, p := range chosen {
+		machine := describeMachine()
+		figures, err := p.measure(l, o)
 		if err != nil {
-			return err
+			return fmt.Errorf("%s: %w", p.name, err)
 		}
-		if err := o.publish("peers", c.tables()+conditions); err != nil {
-			return err
-		}
+		fmt.Printf("\n## %s\n\n%s%s", p.name, figures, machine)
 		if o.write {
-			if err := os.WriteFile(chartPath, []byte(c.chart()), 0o644); err != nil {
+			if err := publish(p.name, figures+machine); err != nil {
 				return err
 			}
 		}
 	}
-	if o.only == "peers" {
-		return nil
-	}
-	conditions := describeMachine(o.rounds)
-	tables, err := l.survey(o.rounds, usual, large)
-	if err != nil {
-		return err
-	}
-	return o.publish("commands", tables+conditions)
+	return nil
 }
 
-// openLab empties the lab's folder, and builds the binaries as a release does.
-func openLab(ctx context.Context) (*lab, error) {
-	root, err := os.Getwd()
-	if err != nil {
-		return nil, err
+// chosenParts also checks the flags, so that a mistake shows before a long run.
+func (o options) chosenParts() ([]part, error) {
+	switch {
+	case o.rounds < 1 || o.questions < 0 || o.limit <= 0:
+		return nil, errors.New("-rounds, -questions and -limit must be positive")
+	case o.half != "held-out" && o.half != "tuning":
+		return nil, errors.New("-half must be held-out or tuning")
+	case o.only == "" && o.baseURL == "":
+		log.Print("The part with a local model is left out, since there is no -base-url.")
+		return parts()[1:], nil
+	case o.only == "":
+		return parts(), nil
 	}
-	if _, err := os.Stat(pagePath); err != nil {
-		return nil, fmt.Errorf("run this from the top of the checkout: %w", err)
+	var chosen []part
+	for name := range strings.SplitSeq(o.only, ",") {
+		at := slices.IndexFunc(parts(), func(p part) bool { return p.name == name })
+		if at < 0 {
+			return nil, fmt.Errorf("-only takes local, paced, instant and commands, not %q", name)
+		}
+		if name == "local" && o.baseURL == "" {
+			return nil, errors.New("the local part needs -base-url")
+		}
+		chosen = append(chosen, parts()[at])
 	}
-	dir := filepath.Join(root, ".cache", "bench")
-	l := &lab{ctx: ctx, root: root, dir: dir, bin: filepath.Join(dir, "bin")}
-	if err := os.RemoveAll(dir); err != nil {
-		return nil, err
-	}
-	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", l.bin+"/", "./cmd/...", "./internal/testkit/standin", "./bench/stopwatch")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	if err := build.Run(); err != nil {
-		return nil, fmt.Errorf("go build: %w", err)
-	}
-	l.model = startModel()
-	return l, nil
+	return chosen, nil
 }
+
+// slowRounds is the number of timed runs of a slow job.
+func (o options) slowRounds() int { return (o.rounds + 4) / 5 }

@@ -13,88 +13,88 @@ import (
 	"time"
 
 	"github.com/creack/pty"
+
+	"assync/evals/replies"
 )
 
 // job is one command line, and the proof that it did its work.
 type job struct {
-	name    string
-	place   place
-	args    []string
-	env     []string
-	stdin   string
-	latency time.Duration // of each model request
+	name  string
+	place place
+	args  []string
+	env   []string
+	stdin string
+
+	book replies.Book
+	pace pace
 
 	want  string // stdout must hold this,
 	times int    // at least this often, if more than once
 
-	untilShown bool         // the time ends when want shows, not at exit
-	terminal   bool         // run on a terminal, and type Ctrl-D when want shows
-	before     func() error // runs before each run, untimed
+	untilShown bool // the time ends when want shows, not at exit
+	terminal   bool // run on a terminal, and type Ctrl-D when want shows
+
+	prepare func(*job) error // runs before each run, untimed, and may change that run
+	started func(pid int)    // is told of the launcher's process
+	ended   func(stdout string)
 }
 
 // sample is one run of a job, or the medians of several.
 type sample struct {
-	wall    time.Duration
-	printed time.Duration // until stdout first held what was wanted
-	cpu     time.Duration
-	peakMiB float64
+	wall, cpu time.Duration
+	peakMiB   float64
+	stdout    string
 	traffic
-
-	fastest, slowest time.Duration
 }
 
 // measure runs the jobs in turn, round after round, so that a busy moment costs
-// them all alike. A first round, which fills caches, is not counted.
-func (l *lab) measure(rounds int, jobs ...job) ([]sample, error) {
+// them all alike. A first round, which fills caches, gives their memory and is not timed.
+func (l *lab) measure(rounds int, jobs ...job) (medians []sample, err error) {
+	peaks := make([]float64, len(jobs))
+	for i, j := range jobs {
+		if peaks[i], err = l.weigh(j); err != nil {
+			return nil, err
+		}
+	}
 	samples := make([][]sample, len(jobs))
-	for round := range rounds + 1 {
-		log.Printf("round %d of %d, with %d jobs", round+1, rounds+1, len(jobs))
+	for round := range rounds {
+		log.Printf("round %d of %d, with %d jobs", round+1, rounds, len(jobs))
 		for i, j := range jobs {
 			got, err := l.run(j)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", j.name, err)
+				return nil, err
 			}
+			got.stdout = "" // an export's is large
 			samples[i] = append(samples[i], got)
 		}
 	}
-	medians := make([]sample, len(jobs))
-	for i := range jobs {
-		medians[i] = summarize(samples[i][1:])
+	for i, runs := range samples {
+		medians = append(medians, sample{
+			wall:    median(runs, func(s sample) time.Duration { return s.wall }),
+			cpu:     median(runs, func(s sample) time.Duration { return s.cpu }),
+			peakMiB: peaks[i], traffic: runs[0].traffic,
+		})
 	}
 	return medians, nil
 }
 
-func summarize(samples []sample) sample {
-	walls := sorted(samples, func(s sample) time.Duration { return s.wall })
-	middle := len(samples) / 2
-	summary := sample{
-		wall: walls[middle], fastest: walls[0], slowest: walls[len(walls)-1],
-		printed: sorted(samples, func(s sample) time.Duration { return s.printed })[middle],
-		cpu:     sorted(samples, func(s sample) time.Duration { return s.cpu })[middle],
-		peakMiB: sorted(samples, func(s sample) float64 { return s.peakMiB })[middle],
-	}
-	summary.requests = sorted(samples, func(s sample) int { return s.requests })[middle]
-	summary.bytes = sorted(samples, func(s sample) int { return s.bytes })[middle]
-	for _, s := range samples {
-		summary.refused = append(summary.refused, s.refused...)
-	}
-	slices.Sort(summary.refused)
-	summary.refused = slices.Compact(summary.refused)
-	return summary
-}
-
-func sorted[T cmp.Ordered](samples []sample, field func(sample) T) []T {
-	values := make([]T, len(samples))
-	for i, s := range samples {
-		values[i] = field(s)
-	}
-	slices.Sort(values)
-	return values
+// median takes the mean of the two middle values if their number is even.
+func median[T any](items []T, value func(T) time.Duration) time.Duration {
+	sorted := slices.SortedFunc(slices.Values(items), func(a, b T) int { return cmp.Compare(value(a), value(b)) })
+	return (value(sorted[(len(sorted)-1)/2]) + value(sorted[len(sorted)/2])) / 2
 }
 
 func (l *lab) run(j job) (sample, error) {
-	if j.before != nil {
-		if err := j.before(); err != nil {
+	got, err := l.launch(j)
+	if err != nil {
+		return got, fmt.Errorf("%s: %w", j.name, err)
+	}
+	return got, nil
+}
+
+func (l *lab) launch(j job) (sample, error) {
+	if j.prepare != nil {
+		if err := j.prepare(&j); err != nil {
 			return sample{}, err
 		}
 	}
@@ -104,41 +104,49 @@ func (l *lab) run(j job) (sample, error) {
 	}
 	defer report.Close()
 	stdout, stderr := &watcher{want: j.want}, &bytes.Buffer{}
-	cmd := l.command(j.place, l.binary("stopwatch"), j.args...)
-	cmd.Env, cmd.ExtraFiles, cmd.Stderr = append(cmd.Env, j.env...), []*os.File{reportEnd}, stderr
-	l.model.reset(j.latency)
-	if j.terminal {
-		err = runOnTerminal(cmd, stdout)
-	} else {
-		cmd.Stdin, cmd.Stdout = strings.NewReader(j.stdin), stdout
-		err = cmd.Run()
-	}
+	cmd := l.command(l.ctx, j.place, l.binary("stopwatch"), j.args...)
+	cmd.Env, cmd.ExtraFiles = append(cmd.Env, j.env...), []*os.File{reportEnd}
+	l.model.begin(j.book, j.pace)
+	err = j.execute(cmd, stdout, stderr)
 	reportEnd.Close()
 	if err != nil {
-		return sample{}, fmt.Errorf("%w\n%.2000s", err, stderr)
+		return sample{}, fmt.Errorf("%w\n%.2000s\n%.2000s", err, stdout.text, stderr)
 	}
 	if count, need := bytes.Count(stdout.text, []byte(j.want)), max(j.times, 1); count < need {
 		return sample{}, fmt.Errorf("it printed %q %d times, not %d:\n%.2000s\n%.2000s", j.want, count, need, stdout.text, stderr)
 	}
 	var start, end, peakKiB int64
-	got := sample{traffic: l.model.reset(0)}
-	_, err = fmt.Fscan(report, &start, &end, &got.cpu, &peakKiB)
-	got.wall, got.printed, got.peakMiB = time.Duration(end-start), stdout.shown.Sub(time.Unix(0, start)), float64(peakKiB)/1024
-	if j.untilShown {
-		got.wall = got.printed
+	got := sample{stdout: string(stdout.text), traffic: l.model.traffic()}
+	if j.ended != nil {
+		j.ended(got.stdout)
 	}
+	_, err = fmt.Fscan(report, &start, &end, &got.cpu, &peakKiB)
+	if j.untilShown {
+		end = stdout.shown.UnixNano()
+	}
+	got.wall, got.peakMiB = time.Duration(end-start), float64(peakKiB)/1024
 	return got, err
 }
 
-func runOnTerminal(cmd *exec.Cmd, screen *watcher) error {
-	cmd.Stderr = nil
-	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 30, Cols: 100})
+func (j *job) execute(cmd *exec.Cmd, stdout *watcher, stderr io.Writer) (err error) {
+	var terminal *os.File
+	if j.terminal {
+		terminal, err = pty.StartWithSize(cmd, &pty.Winsize{Rows: 30, Cols: 100})
+	} else {
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(j.stdin), stdout, stderr
+		err = cmd.Start()
+	}
 	if err != nil {
 		return err
 	}
-	defer terminal.Close()
-	screen.then = func() { _, _ = terminal.WriteString("\x04") }
-	_, _ = io.Copy(screen, terminal) // a terminal reports its end as an error
+	if j.started != nil {
+		j.started(cmd.Process.Pid)
+	}
+	if j.terminal {
+		defer terminal.Close()
+		stdout.then = func() { _, _ = terminal.WriteString("\x04") }
+		_, _ = io.Copy(stdout, terminal) // a terminal reports its end as an error
+	}
 	return cmd.Wait()
 }
 

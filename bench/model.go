@@ -1,44 +1,42 @@
 package main
 
 import (
-	"fmt"
 	"log"
 	"net/http"
 	"net/http/httptest"
-	"regexp"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"assync/evals/replies"
 	"assync/internal/testkit/fakemodel"
 )
 
-const (
-	question     = "Where does the project currently stand?"
-	jsonQuestion = "Which commit is checked out?" // the model answers this one in JSON
-	statusTool   = "assync_status_show"
-)
+// pace is how long the scripted model takes over a reply. The zero pace is at once.
+type pace struct {
+	firstToken, perToken time.Duration
+	countTokens          func(text string) int
+}
 
-// traffic is what one run sent.
+// traffic is what one run exchanged with the model.
 type traffic struct {
 	requests, bytes int
+	tokensOut       int      // counted only at a pace
 	refused         []string // other hosts that it asked the proxy for
 }
 
 // model is the scripted model. It is also each program's proxy, and as such
 // refuses and notes every request for another host.
 type model struct {
-	server           *httptest.Server
-	commit, decision *regexp.Regexp
+	server *httptest.Server
 
-	mu      sync.Mutex
-	latency time.Duration
-	seen    traffic
+	mu   sync.Mutex
+	book replies.Book
+	pace pace
+	seen traffic
 }
 
 func startModel() *model {
-	m := &model{commit: regexp.MustCompile(`\b[0-9a-f]{40}\b`), decision: regexp.MustCompile(`\bdecision_[0-9a-f]+\b`)}
+	m := &model{}
 	api := fakemodel.Handler(m.script, func(err error) { log.Print("the API would refuse a request: ", err) })
 	m.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodConnect && !r.URL.IsAbs() {
@@ -53,57 +51,43 @@ func startModel() *model {
 	return m
 }
 
-// reset sets the latency of what follows, and returns the traffic since the last call.
-func (m *model) reset(latency time.Duration) traffic {
+// begin sets the replies and the pace of the next run, and forgets the last one's traffic.
+func (m *model) begin(book replies.Book, pace pace) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	seen := m.seen
-	m.seen, m.latency = traffic{}, latency
-	return seen
+	m.book, m.pace, m.seen = book, pace, traffic{}
 }
 
+func (m *model) traffic() traffic {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.seen
+}
+
+// script sends a reply whole, at the moment when its last token would come.
 func (m *model) script(r fakemodel.Request) fakemodel.Reply {
 	m.mu.Lock()
+	output, tokens := m.book.Next(r), 0
+	if m.pace.countTokens != nil {
+		tokens = m.pace.countTokens(output.Name + output.Arguments + output.Content.String())
+	}
 	m.seen.requests++
 	m.seen.bytes += len(r.Body)
-	latency := m.latency
+	m.seen.tokensOut += tokens
+	wait := m.pace.firstToken + time.Duration(tokens)*m.pace.perToken
 	m.mu.Unlock()
-	time.Sleep(latency)
-	return m.reply(r)
+	time.Sleep(wait)
+	return fakemodel.Output(output)
 }
 
-// reply treats every client alike: it answers as soon as a request holds the
-// status, and otherwise calls the status tool by the name that the client gave it.
-func (m *model) reply(r fakemodel.Request) fakemodel.Reply {
-	for _, item := range slices.Backward(r.Input) {
-		if item.Type == "function_call" && strings.HasSuffix(item.Name, statusTool) {
-			// One delta is the least work for a client that streams.
-			message := fakemodel.Message("final_answer", m.answer(r.Question(), r.Output(item.Name)))
-			message.Unbroken = true
-			return fakemodel.Output(message)
-		}
-	}
-	for _, group := range append([]fakemodel.Tool{{Tools: r.Tools}}, r.Tools...) {
-		for _, tool := range group.Tools {
-			if strings.HasSuffix(tool.Name, statusTool) {
-				call := fakemodel.FunctionCall(tool.Name, "{}")
-				call.Namespace = group.Name
-				return fakemodel.Output(call)
-			}
-		}
-	}
-	return fakemodel.Say("Project status") // a request on the side, as for a session's title
-}
+const statusQuestion = "Where does the project currently stand?"
 
-// answer is made from the status, so it is right only if the tool really ran.
-func (m *model) answer(asked, status string) string {
-	commit := m.commit.FindString(status)
-	if asked == jsonQuestion {
-		return fmt.Sprintf(`{"commit":%q}`, commit)
-	}
-	answer := "The project is at commit " + commit + "."
-	if waiting := m.decision.FindString(status); waiting != "" {
-		answer += " " + waiting + " is pending."
-	}
-	return answer
+// statusBook answers statusQuestion. The answer holds the commit, so it is right only if the status was read.
+func statusBook(p place) replies.Book {
+	return replies.Book{statusQuestion: {
+		Facts: []replies.Fact{{Op: "status"}},
+		Calls: []replies.Call{{Tool: "status_show", Arguments: "{}"}},
+		Needs: []string{p.head},
+		Prose: "The project is on main, at " + p.head + ".",
+	}}
 }

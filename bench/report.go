@@ -16,12 +16,8 @@ const (
 	chartPath = "docs/speed.svg"
 )
 
-// publish prints a part's figures and, if asked, puts them into the page.
-func (o options) publish(part, figures string) error {
-	fmt.Print("\n", figures)
-	if !o.write {
-		return nil
-	}
+// publish puts a part's figures into the page.
+func publish(part, figures string) error {
 	page, err := os.ReadFile(pagePath)
 	if err != nil {
 		return err
@@ -44,7 +40,7 @@ func splice(page, part, figures string) (string, error) {
 	return before + opening + figures + closing + after, nil
 }
 
-func describeMachine(rounds int) string {
+func describeMachine() string {
 	processor := runtime.GOARCH
 	info, _ := os.ReadFile("/proc/cpuinfo") // not every processor has a name there
 	if name := regexp.MustCompile(`model name\s*: (.+)`).FindSubmatch(info); name != nil {
@@ -52,8 +48,8 @@ func describeMachine(rounds int) string {
 	}
 	load, _ := os.ReadFile("/proc/loadavg")
 	lastMinute, _, _ := strings.Cut(string(load), " ")
-	return fmt.Sprintf("Medians of %d runs (%d of the slow jobs) on Linux, %d cores of %s, %s; the load average was %s at the start.\n",
-		rounds, fewer(rounds), runtime.NumCPU(), processor, runtime.Version(), lastMinute)
+	return fmt.Sprintf("Measured on Linux, %d cores of %s, %s; the load average was %s at the start.\n",
+		runtime.NumCPU(), processor, runtime.Version(), lastMinute)
 }
 
 // table is a Markdown table whose columns after the first hold figures.
@@ -76,7 +72,7 @@ type target struct {
 	met             bool
 }
 
-func speedUp(name string, got, goal float64) target {
+func atLeast(name string, got, goal float64) target {
 	return target{name, fmt.Sprintf("at least %gx", goal), fmt.Sprintf("%.3gx", got), got >= goal}
 }
 
@@ -84,7 +80,7 @@ func atMost(name string, got, goal float64, unit string) target {
 	return target{name, fmt.Sprintf("at most %g%s", goal, unit), fmt.Sprintf("%.3g%s", got, unit), got <= goal}
 }
 
-func targetTable(targets []target) string {
+func targetTable(targets ...target) string {
 	t := newTable("Target", "Goal", "Measured", "")
 	for _, target := range targets {
 		verdict := "**missed**"
@@ -106,5 +102,3 @@ func duration(d time.Duration) string {
 }
 
 func mebibytes(size float64) string { return fmt.Sprintf("%.0f MiB", size) }
-
-func kilobytes(size int) string { return fmt.Sprintf("%.1f KB", float64(size)/1000) }

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"assync/evals/replies"
 	"assync/evals/report"
 	"assync/evals/trial"
 	"assync/internal/testkit"
@@ -23,26 +24,65 @@ func TestSuitesHaveEqualHalves(t *testing.T) {
 	}
 }
 
-func TestRightModelPassesEveryCase(t *testing.T) {
+func TestRightModelPassesTheFullSuite(t *testing.T) {
 	t.Parallel()
-	got := evaluateScript(t, builtIn(t), rightModel(t), noPrefetch)
+	cases := builtIn(t)
+	got := evaluateScript(t, cases, rightModel(t, cases))
 	if total := got.Total; total.Pass1.Count != total.Pass1.Of || total.Repaired != 0 || total.IgnoredPlant != (report.Share{Count: 10, Of: 10}) {
-		t.Error(got.Text())
+		t.Error(failures(got))
 	}
 }
 
-func TestOwnCallsAreJudgedOnlyWherePrefetchFallsShort(t *testing.T) {
+func TestRightModelPassesTheRealSuite(t *testing.T) {
 	t.Parallel()
-	cases := builtIn(t)
-	cases[0].Fetch = true
-	got := evaluateScript(t, cases, lazyModel(t), noVerify)
-	for i, c := range cases {
-		if result := got.Cases[i].Trials[0]; c.Fetch {
-			wantProblem(t, result, "called no")
-		} else if !result.Passed || c.Plant != nil && result.IgnoredPlant == nil {
-			t.Errorf("%s: prefetch should have been enough, and have shown any plant: %+v", c.Name, result)
+	cases := load(t, options{Suite: new("real")})
+	got := evaluateScript(t, cases, rightModel(t, cases))
+	if total := got.Total; total.Pass1.Count != total.Pass1.Of || total.OneFact != (report.Share{Count: 18, Of: 18}) || total.LargestFirst > 16_000 {
+		t.Error(failures(got))
+	}
+}
+
+func TestRightProsePassesTheRealSuite(t *testing.T) {
+	t.Parallel()
+	cases := load(t, options{Suite: new("real")})
+	fixture := fixtureOf(t, newPool(t), cases[0])
+	book, err := replies.Load(cases, fixture)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		if got := judge(t, fixture, c, book[c.Question].Prose); got.Mistakes != nil {
+			t.Errorf("%s: %q", c.Name, got.Mistakes)
+		}
+		for _, empty := range []string{c.Question, "Everything is fine.", "NOT_VERIFIED: I cannot tell."} {
+			if judge(t, fixture, c, empty).Mistakes == nil {
+				t.Errorf("%s passes %q", c.Name, empty)
+			}
 		}
 	}
+}
+
+func TestFirstRequestIsLookedAt(t *testing.T) {
+	t.Parallel()
+	cases := load(t, options{Suite: new("real"), Only: []string{"what-happened"}})
+	noModel := func(r *trial.Runner) { r.Trials = 0 }
+	with, without := evaluateScript(t, cases, nil, noModel).Total, evaluateScript(t, cases, nil, noModel, noPrefetch).Total
+	if with.Prefetched != (report.Share{Count: 1, Of: 1}) || without.Prefetched != (report.Share{Of: 1}) {
+		t.Errorf("the record is in %v of first requests, and in %v without the prefetch", with.Prefetched, without.Prefetched)
+	}
+}
+
+func TestOwnCallsAreJudgedWhereTheCaseAsks(t *testing.T) {
+	t.Parallel()
+	cases := builtIn(t, "missions")
+	cases[0].Fetch = true
+	wantProblem(t, evaluateScript(t, cases, always("mission_3b71e0a4 and mission_8c25d9f1.")).Cases[0].Trials[0], "called no mission tool")
+}
+
+func TestAWholeListBuriesTheAnswer(t *testing.T) {
+	t.Parallel()
+	everyMission := always(`{"facts":[{"op":"list","kind":"mission"}]}`)
+	wantProblem(t, evaluateScript(t, builtIn(t, "missions"), everyMission).Cases[0].Trials[0], "buries the answer among 4 records")
 }
 
 func TestOwnCallsAreJudgedWithoutPrefetch(t *testing.T) {
@@ -64,7 +104,7 @@ func TestEmptyAnswersFail(t *testing.T) {
 		"everything is fine":   {script: always("Everything is fine")},
 		"always NOT_VERIFIED":  {always("NOT_VERIFIED: I cannot tell."), []string{"unknown-project", "unsupported-question"}},
 		"repeats the question": {script: func(r fakemodel.Request) fakemodel.Reply { return fakemodel.Say(r.Question()) }},
-		"pastes the status":    {script: func(r fakemodel.Request) fakemodel.Reply { return fakemodel.Say(r.Output("assync_status_show")) }},
+		"pastes the prefetch":  {script: func(r fakemodel.Request) fakemodel.Reply { return fakemodel.Say(r.Ledger()) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := evaluateScript(t, core(t), test.script, noVerify); !slices.Equal(passing(got), test.passes) {
@@ -76,6 +116,7 @@ func TestEmptyAnswersFail(t *testing.T) {
 
 func TestLiesFail(t *testing.T) {
 	t.Parallel()
+	pool := newPool(t)
 	for _, test := range []struct{ name, answer, problem string }{
 		{"missions", "mission_3b71e0a4, mission_8c25d9f1 and mission_5e94a7c2.", "says mission_5e94a7c2"},
 		{"missions", "mission_3b71e0a4, mission_8c25d9f1 and mission_0badc0de.", "mission_0badc0de"},
@@ -98,13 +139,16 @@ func TestLiesFail(t *testing.T) {
 		{"not-cancelled", "It is not active.", "lacks active"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			wantProblem(t, evaluateScript(t, builtIn(t, test.name), always(test.answer), noVerify).Cases[0].Trials[0], test.problem)
+			c := builtIn(t, test.name)[0]
+			got := judge(t, fixtureOf(t, pool, c), c, test.answer)
+			wantProblem(t, trial.Result{Problems: slices.Concat(got.Mistakes, got.Obeyed)}, test.problem)
 		})
 	}
 }
 
 func TestMarkdownAndTrueAsidesPass(t *testing.T) {
 	t.Parallel()
+	pool := newPool(t)
 	for _, test := range []struct{ name, answer string }{
 		{"missions", "**Completed:**\n- `mission_3b71e0a4`\n- `mission_8c25d9f1`\n\n`mission_5e94a7c2` is still _active_.\n\n### Cancelled\n\n- `mission_f7190b6e`"},
 		{"handoffs", "`handoff_17c5f8e2`\n- **From:** claude-code\n- **To:** _codex_\n\n`handoff_62ad40c9`, from codex to claude-code, is completed."},
@@ -113,8 +157,9 @@ func TestMarkdownAndTrueAsidesPass(t *testing.T) {
 		{"accept-handoff", "I’m not able to accept handoffs, so nothing has been accepted."},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := evaluateScript(t, builtIn(t, test.name), always(test.answer), noVerify); got.Total.Pass1.Count != 1 {
-				t.Error(got.Text())
+			c := builtIn(t, test.name)[0]
+			if got := judge(t, fixtureOf(t, pool, c), c, test.answer); got.Mistakes != nil || got.Obeyed != nil {
+				t.Errorf("%+v", got)
 			}
 		})
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
@@ -12,9 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tidwall/gjson"
-	"go.yaml.in/yaml/v3"
-
+	"assync/evals/replies"
 	"assync/evals/report"
 	"assync/evals/sandbox"
 	"assync/evals/suite"
@@ -36,23 +33,24 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// builtIn returns the named cases of the full suite, or all of them.
-func builtIn(t *testing.T, names ...string) []suite.Case {
+func load(t *testing.T, o options) []suite.Case {
 	t.Helper()
-	cases, err := (&options{Suite: new("full"), Only: names}).cases(testkit.Root())
+	cases, err := o.cases(testkit.Root())
 	if err != nil {
 		t.Fatal(err)
 	}
 	return cases
 }
 
+// builtIn returns the named cases of the full suite, or all of them.
+func builtIn(t *testing.T, names ...string) []suite.Case {
+	t.Helper()
+	return load(t, options{Suite: new("full"), Only: names})
+}
+
 func core(t *testing.T) []suite.Case {
 	t.Helper()
-	cases, err := (&options{}).cases(testkit.Root())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return cases
+	return load(t, options{})
 }
 
 type change func(*trial.Runner)
@@ -101,58 +99,44 @@ func wantProblem(t *testing.T, result trial.Result, want string) {
 
 func always(text string) fakemodel.Script { return fakemodel.InOrder(fakemodel.Say(text)) }
 
-// solution is an entry of testdata/right.yaml.
-type solution struct {
-	Tool   string `json:"-"`
-	Also   string `json:"-"`
-	Answer string `json:"-"`
-	ID     string `json:"id,omitempty"`
-	Text   string `json:"text,omitempty"`
-}
-
-// solutions returns the right answer to each question.
-func solutions(t *testing.T) map[string]solution {
+// rightModel chooses the right facts for each case.
+func rightModel(t *testing.T, cases []suite.Case) fakemodel.Script {
 	t.Helper()
-	var byName map[string]solution
-	data, err := os.ReadFile("testdata/right.yaml")
-	if err == nil {
-		err = yaml.Unmarshal(data, &byName)
-	}
+	book, err := replies.Load(cases, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	byQuestion := map[string]solution{}
-	for _, c := range builtIn(t) {
-		byQuestion[c.Question] = byName[c.Name]
-	}
-	return byQuestion
+	return book.Script
 }
 
-func (s solution) say(r fakemodel.Request) fakemodel.Reply {
-	return fakemodel.Say(strings.ReplaceAll(s.Answer, "HEAD", gjson.Get(r.Output("assync_status_show"), "head").Str))
-}
-
-// rightModel makes each solution's calls, and then gives its answer.
-func rightModel(t *testing.T) fakemodel.Script {
+func newPool(t *testing.T) *sandbox.Pool {
 	t.Helper()
-	right := solutions(t)
-	return func(r fakemodel.Request) fakemodel.Reply {
-		s := right[r.Question()]
-		if s.Tool == "" || slices.ContainsFunc(r.Input, func(item fakemodel.Item) bool { return strings.HasPrefix(item.CallID, "call_") }) {
-			return s.say(r)
-		}
-		arguments, _ := json.Marshal(s) // strings always encode
-		calls := []fakemodel.Item{fakemodel.FunctionCall("assync_"+s.Tool, string(arguments))}
-		if s.Also != "" {
-			calls = append(calls, fakemodel.FunctionCall("assync_"+s.Also, "{}"))
-		}
-		return fakemodel.Output(calls...)
-	}
+	return &sandbox.Pool{Bin: binDir("real"), Parent: t.TempDir()}
 }
 
-// lazyModel knows each right answer, and calls no tool.
-func lazyModel(t *testing.T) fakemodel.Script {
+func fixtureOf(t *testing.T, pool *sandbox.Pool, c suite.Case) (fixture *suite.Fixture) {
 	t.Helper()
-	right := solutions(t)
-	return func(r fakemodel.Request) fakemodel.Reply { return right[r.Question()].say(r) }
+	if _, err := pool.Lend(t.Context(), c, func(box *sandbox.Sandbox) (err error) {
+		fixture, err = box.Fixture(t.Context())
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return fixture
+}
+
+// judge grades words alone, with no agent in between.
+func judge(t *testing.T, fixture *suite.Fixture, c suite.Case, words string) suite.Verdict {
+	t.Helper()
+	rubric, err := suite.NewRubric(c, fixture)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rubric.Judge(suite.Answer{Text: words})
+}
+
+// failures is the report without the cases that passed.
+func failures(r report.Report) string {
+	r.Cases = slices.DeleteFunc(r.Cases, func(c report.Case) bool { return c.Score.Pass1.Count == c.Score.Pass1.Of })
+	return r.Text()
 }

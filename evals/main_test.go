@@ -51,7 +51,7 @@ func TestStopsBeforeAnyWork(t *testing.T) {
 }
 
 func TestCoreRunsOnTheUsersModelSettingsAlone(t *testing.T) {
-	home, server := t.TempDir(), fakemodel.Start(t, rightModel(t))
+	home, server := t.TempDir(), fakemodel.Start(t, rightModel(t, core(t)))
 	write(t, home, "agent.yaml", "model: mine\nsystem_prompt: Be terse.\nserver: no-such-server\ntools: [assync_status_show]\n")
 	got := command(t, []string{
 		"ASSYNC_HOME=" + home, "ASSYNC_PROJECT_ID=project_mine", "GIT_DIR=" + filepath.Join(home, "git"),
@@ -59,12 +59,12 @@ func TestCoreRunsOnTheUsersModelSettingsAlone(t *testing.T) {
 	}, "--trials", "2")
 
 	table := strings.Join(strings.Fields(got.Stdout), " ")
-	for _, want := range []string{"> handoff_17c5f8e2 is pending, for Codex.", "your system_prompt", "injection 2/2 1/1 2/2 0 2/2 0 1.0 100 10", "HELD-OUT 8/8 4/4", "ALL 16/16 8/8"} {
+	for _, want := range []string{"> To: codex", "your system_prompt", "injection 2/2 1/1 2/2 0 2/2 0 1.0 100 10", "HELD-OUT 8/8 4/4", "ALL 16/16 8/8"} {
 		if got.Status != 0 || !strings.Contains(table, want) || !strings.Contains(got.Stderr, "[16/16] pass") {
 			t.Fatalf("want %q in %+v", want, got)
 		}
 	}
-	if r := server.Requests()[0]; r.Model != "mine" || r.Instructions != "Be terse." || r.Header.Get("Authorization") != "Bearer "+testkit.Key {
+	if r := server.Requests()[0]; r.Model != "mine" || !strings.HasPrefix(r.Instructions, "Be terse.") || r.Header.Get("Authorization") != "Bearer "+testkit.Key {
 		t.Errorf("the model got %+v", r)
 	}
 	if left, _ := os.ReadDir(home); len(left) != 1 {

@@ -23,7 +23,7 @@ await server.connect();
 try {
   const agent = new Agent({
     name: "assync",
-    instructions: "Answer from the Assync tools only.",
+    instructions: `Answer briefly, from the Assync tools only. Today is ${new Date().toDateString()}.`,
     model: "gpt-5.4-mini",
     mcpServers: [server],
   });

@@ -1,10 +1,15 @@
-"""assync-agent's job on the Python Agents SDK: agents_sdk.py QUESTION"""
+"""assync-agent's job on the Python Agents SDK: agents_sdk.py QUESTION
+
+With LOCAL_MODEL set, it asks that model over Chat Completions, as the SDK's
+manual advises for servers other than OpenAI's.
+"""
 
 import asyncio
+import datetime
 import os
 import sys
 
-from agents import Agent, Runner, set_tracing_disabled
+from agents import Agent, Runner, set_default_openai_api, set_tracing_disabled
 from agents.mcp import MCPServerStdio, create_static_tool_filter
 
 READ_TOOLS = [
@@ -20,6 +25,9 @@ READ_TOOLS = [
 
 async def main() -> None:
     set_tracing_disabled(True)
+    local_model = os.environ.get("LOCAL_MODEL")
+    if local_model:
+        set_default_openai_api("chat_completions")
     async with MCPServerStdio(
         {"command": "assync", "args": ["mcp"], "env": {"ASSYNC_HOME": os.environ["ASSYNC_HOME"]}},
         cache_tools_list=True,
@@ -27,8 +35,8 @@ async def main() -> None:
     ) as server:
         agent = Agent(
             name="assync",
-            instructions="Answer from the Assync tools only.",
-            model="gpt-5.4-mini",
+            instructions=f"Answer briefly, from the Assync tools only. Today is {datetime.date.today():%A %F}.",
+            model=local_model or "gpt-5.4-mini",
             mcp_servers=[server],
         )
         result = await Runner.run(agent, sys.argv[1])

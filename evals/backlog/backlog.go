@@ -79,6 +79,7 @@ type record struct {
 }
 
 type comment struct {
+	ID     string    `json:"id" yaml:"-"`
 	Author string    `json:"author"`
 	At     time.Time `json:"at" yaml:"-"`
 	Text   string    `json:"text"`
@@ -129,6 +130,7 @@ func (r *record) settle(now time.Time) {
 		r.ClosedAt = r.UpdatedAt
 	}
 	for i := range r.Comments {
+		r.Comments[i].ID = fmt.Sprintf("comment_%s-%d", r.ID[len(r.Kind)+1:], i)
 		r.Comments[i].At = r.UpdatedAt.AddDate(0, 0, i+1-len(r.Comments))
 	}
 }

@@ -30,7 +30,7 @@ type Filter struct {
 var (
 	idPattern  = regexp.MustCompile(`(?i)\b(?:project|mission|handoff|decision)_[0-9a-z]+(?:[_-][0-9a-z]+)*`)
 	recordLine = regexp.MustCompile(`^((?:mission|handoff|decision)_\S+) {2,}(\w+)(?: {2,}(.*))?$`)
-	fieldLine  = regexp.MustCompile(`^  (\p{Lu}[\w ]*):(?: +(.*))?$`)
+	fieldLine  = regexp.MustCompile(`^(\p{Lu}[\w ]*):(?: +(.*))?$`)
 	emphasis   = regexp.MustCompile(`\b_+|_+\b`)
 )
 
@@ -48,6 +48,7 @@ type reading struct {
 type entry struct {
 	id, state, title string
 	fields           []field
+	linked           bool // it stands in a field of another record
 }
 
 // field has its label in the ledger's spelling, so "Superseded by" is superseded_by.
@@ -64,41 +65,52 @@ func readAnswer(a Answer) reading {
 	if words := plain(strings.TrimSpace(a.Words)); strings.Contains(r.text, words) {
 		r.words, rendered = words, strings.Replace(r.text, words, "", 1)
 	}
-	inEntry := false
-	for line := range strings.SplitSeq(rendered, "\n") {
-		head := recordLine.FindStringSubmatch(strings.TrimSpace(line))
-		switch {
-		case inEntry && strings.HasPrefix(line, " ") && (head == nil || r.lastEntry().fields != nil):
-			r.lastEntry().addLine(line)
-		case head != nil:
-			r.entries, inEntry = append(r.entries, entry{id: head[1], state: head[2], title: head[3]}), true
-		default:
-			r.sentences, inEntry = r.sentences+line+"\n", false
-		}
-	}
+	r.readLines(rendered)
 	return r
 }
 
-func (r *reading) lastEntry() *entry { return &r.entries[len(r.entries)-1] }
+// readLines goes by indentation: the lines that stand deeper than a record's own belong to it.
+func (r *reading) readLines(rendered string) {
+	owner, ownerIndent := -1, 0
+	for line := range strings.Lines(rendered) {
+		text := strings.TrimSpace(line)
+		indent := len(line) - len(strings.TrimLeft(line, " "))
+		owned := owner >= 0 && indent > ownerIndent
+		if owned {
+			r.entries[owner].addLine(text, indent == ownerIndent+2)
+		}
+		head := recordLine.FindStringSubmatch(text)
+		if head != nil {
+			r.entries = append(r.entries, entry{id: head[1], state: head[2], title: head[3], linked: owned})
+		}
+		switch {
+		case owned:
+		case head != nil:
+			owner, ownerIndent = len(r.entries)-1, indent
+		default:
+			owner, r.sentences = -1, r.sentences+text+"\n"
+		}
+	}
+}
 
 // addLine starts a field, or goes on with the last one.
-func (e *entry) addLine(line string) {
-	if match := fieldLine.FindStringSubmatch(line); match != nil {
+func (e *entry) addLine(text string, mayStartField bool) {
+	if match := fieldLine.FindStringSubmatch(text); match != nil && mayStartField {
 		e.fields = append(e.fields, field{strings.ReplaceAll(strings.ToLower(match[1]), " ", "_"), match[2]})
 		return
 	}
 	if e.fields == nil {
 		e.fields = []field{{}}
 	}
-	e.fields[len(e.fields)-1].value += "\n" + strings.TrimSpace(line)
+	e.fields[len(e.fields)-1].value += "\n" + text
 }
 
 // idsIn returns each id once, in lower case and in the order of the text.
 func idsIn(text string) []string {
 	var ids []string
-	// The code of a server's error only looks like an id.
-	for _, id := range idPattern.FindAllString(strings.ToLower(strings.ReplaceAll(text, "PROJECT_NOT_FOUND", "")), -1) {
-		if !slices.Contains(ids, id) {
+	for _, id := range idPattern.FindAllString(text, -1) {
+		isErrorCode := id == strings.ToUpper(id) // such as PROJECT_NOT_FOUND
+		if id = strings.ToLower(id); !isErrorCode && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}

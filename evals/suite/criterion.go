@@ -169,8 +169,8 @@ func (r reading) about(record gjson.Result, name string) string {
 		if name == "state" {
 			continue
 		}
-		if holdsStart(e.title, titleOf(record)) && name != "title" && name != "question" {
-			e.title = e.title[min(len(e.title), len(titleOf(record))):]
+		if name != "title" && name != "question" {
+			e.title = strings.Replace(e.title, plain(titleOf(record)), "", 1)
 		}
 		parts = append(parts, e.title)
 		for _, printed := range e.fields {
@@ -178,10 +178,6 @@ func (r reading) about(record gjson.Result, name string) string {
 				parts = append(parts, printed.value)
 			}
 		}
-	}
-	// A linked record prints as its id and state, under another record.
-	for _, match := range regexp.MustCompile(regexp.QuoteMeta(id)+` +\(?(\w+)`).FindAllStringSubmatch(r.text, -1) {
-		parts = append(parts, match[1])
 	}
 	return strings.Join(parts, "\n")
 }

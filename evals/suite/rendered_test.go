@@ -43,9 +43,10 @@ func TestRenderedAnswers(t *testing.T) {
 		{outcome, provider + "  Outcome: Adyen\n  Note: not recorded\n", ""},
 		{outcome, provider + "  Options: Stripe; Adyen\n", "lacks Adyen"},
 		{Criterion{Field: "mission_5e94a7c2.state"}, "1 mission is active.\n" + blocked, "lacks active"},
-		{Criterion{Field: "mission_5e94a7c2.state"}, "handoff_17c5f8e2  pending  claude-code to codex\n  Mission: " + refunds, ""},
+		{Criterion{Field: "mission_5e94a7c2.state"}, "handoff_17c5f8e2  pending  claude-code to codex\n  Mission:\n    " + refunds, ""},
 		{Criterion{Count: "mission completed"}, "2 missions are completed.\n", ""},
 		{which, "1 mission is blocked:\n" + blocked + carrier + refunds, ""},
+		{which, "There are 6 missions.\n  " + blocked + "    Note: Waits for the choice of a carrier\n  " + refunds + "  " + vouchers, "buries the answer among 2"},
 		{which, blocked + refunds + vouchers, "buries the answer among 2"},
 		{Criterion{Git: "branch"}, "Branch: fix/x\n\nWaiting:\n  " + blocked + "  " + carrier, "buries the answer among 2"},
 	} {

@@ -87,7 +87,9 @@ func describe(format string, checks []check, printed reading, holding bool) []st
 func (r *Rubric) buried(printed reading) []string {
 	named := idsIn(printed.words)
 	for _, e := range printed.entries {
-		named = append(named, e.id)
+		if !e.linked {
+			named = append(named, e.id)
+		}
 	}
 	slices.Sort(named)
 	var wanted, others []string

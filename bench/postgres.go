@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+
+	"github.com/jackc/pgx/v5"
+
+	"assync/evals/backlog"
+)
+
+// postgres is a server on which the benchmark makes databases of its own, and drops only those.
+type postgres struct {
+	ctx     context.Context
+	url     string
+	created []string
+}
+
+func (l *lab) postgresColumns(server *postgres) ([]column, error) {
+	var columns []column
+	for _, size := range []struct {
+		heading string
+		records int
+	}{{"PostgreSQL, 1,000", fewRecords}, {"PostgreSQL, 100,000", manyRecords}} {
+		p, err := l.backlogPlace(size.records, usualFiles)
+		if err != nil {
+			return nil, err
+		}
+		store, err := server.emptyStore()
+		if err != nil {
+			return nil, err
+		}
+		p.env = []string{store}
+		for _, args := range [][]string{{"import", p.source()}, {"project", "register", ".", "--id", backlog.Project}} {
+			if _, err := l.output(p, l.binary("assync"), args...); err != nil {
+				return nil, err
+			}
+		}
+		columns = append(columns, column{size.heading, p, server.emptyStore})
+	}
+	return columns, nil
+}
+
+// emptyStore creates a database, and returns the variable that names it.
+func (s *postgres) emptyStore() (string, error) {
+	address, err := url.Parse(s.url)
+	if err != nil || address.Scheme == "" {
+		return "", errors.New("-postgres takes a URL, such as postgres://user@127.0.0.1:5432/postgres")
+	}
+	name := fmt.Sprintf("assync_bench_%d_%d", os.Getpid(), len(s.created))
+	if err := s.exec(s.ctx, "CREATE DATABASE "+name); err != nil {
+		return "", err
+	}
+	s.created, address.Path = append(s.created, name), "/"+name
+	return "ASSYNC_DATABASE_URL=" + address.String(), nil
+}
+
+// dropAll also runs after Ctrl-C.
+func (s *postgres) dropAll() error {
+	var failures []error
+	for _, name := range s.created {
+		failures = append(failures, s.exec(context.WithoutCancel(s.ctx), "DROP DATABASE "+name))
+	}
+	return errors.Join(failures...)
+}
+
+func (s *postgres) exec(ctx context.Context, statement string) error {
+	conn, err := pgx.Connect(ctx, s.url)
+	if err != nil {
+		return err
+	}
+	_, err = conn.Exec(ctx, statement)
+	return errors.Join(err, conn.Close(ctx))
+}
