@@ -19,6 +19,8 @@ type Project struct {
 	// Path is the project's folder on this machine. It is empty for a project
 	// that nobody has registered here.
 	Path string `json:"path,omitempty"`
+	// Repository is the same on every machine, as Path is not.
+	Repository Repository `json:"repository,omitzero"`
 }
 
 // DefaultName is the name of a project that was given none.

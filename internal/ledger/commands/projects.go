@@ -14,17 +14,28 @@ type projectCmd struct {
 }
 
 type projectRegisterCmd struct {
-	Path string `arg:"" default:"." help:"The project's folder."`
-	ID   string `help:"Such as project_shop; by default, from the folder's name."`
+	Path string `arg:"" default:"." stdin:"no" help:"The project's folder."`
+	ID   string `help:"Such as project_shop; by default, the repository's project, or a new one named after the folder."`
 	Name string `help:"A name for people to read."`
 }
 
 func (c projectRegisterCmd) Run(e *env) error {
-	project, err := e.service.Register(e.ctx, ops.Registration(c))
+	project, err := e.service.Register(e.ctx, ops.Registration{Path: c.Path, ID: c.ID, Name: c.Name})
 	if err != nil {
 		return err
 	}
-	return e.print(project, func(v *view) { v.line("Registered %s at %s", project.ID, project.Path) })
+	return e.print(project, func(v *view) { v.registered(project) })
+}
+
+func (v *view) registered(project ops.Registered) {
+	if project.MovedFrom != "" {
+		v.line("Moved %s from %s to %s", project.ID, project.MovedFrom, project.Path)
+	} else {
+		v.line("Registered %s at %s", project.ID, project.Path)
+	}
+	if project.AlsoAt != "" {
+		v.line("Commands in %s use it too, since that is the same repository.", project.AlsoAt)
+	}
 }
 
 type projectListCmd struct{}

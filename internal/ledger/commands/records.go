@@ -64,7 +64,9 @@ type handoffCreateCmd struct {
 }
 
 func (c handoffCreateCmd) Run(e *env) error {
-	return e.written(e.service.CreateHandoff(e.ctx, ops.NewHandoff(c)))
+	return e.written(e.service.CreateHandoff(e.ctx, ops.NewHandoff{
+		MissionID: c.MissionID, From: c.From, To: c.To, Done: c.Done, Remaining: c.Remaining, Uncertain: c.Uncertain,
+	}))
 }
 
 type handoffAcceptCmd targetWithNote

@@ -116,6 +116,12 @@ func (e *env) run(args []string) error {
 	}
 	// Each change was on disk when it was acknowledged, so closing cannot lose one.
 	defer e.service.Store.Close()
+	// The server must start even if the ledger fails, so it locates the project when a call needs it.
+	if _, serves := parsed.Selected().Target.Interface().(mcpCmd); !serves {
+		if e.service, err = e.service.Locate(e.ctx); err != nil {
+			return err
+		}
+	}
 	return parsed.Run(e)
 }
 
@@ -173,7 +179,7 @@ func (e *env) open() error {
 	}
 	home, err := paths.DataDir()
 	if err != nil {
-		return fault.New(fault.ConfigInvalid, "%v", err).WithHint("Set ASSYNC_HOME to the folder for the ledger.")
+		return fault.New(fault.ConfigInvalid, "%w", err).WithHint("Set ASSYNC_HOME to the folder for the ledger.")
 	}
 	if url := strings.TrimSpace(os.Getenv("ASSYNC_DATABASE_URL")); url != "" {
 		e.service.Store, err = postgres.New(url, home, readOnly)

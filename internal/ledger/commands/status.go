@@ -76,7 +76,11 @@ func (v *view) status(s ops.Status) {
 	v.field("Project", s.ProjectID+" ("+s.Name+")")
 	v.field("Folder", s.Path)
 	v.field("Worktree", s.Worktree)
-	v.field("Git", cmp.Or(s.GitError, describeGit(s)))
+	if s.Branch == "" && s.Head == "" {
+		v.field("Git", s.GitError)
+	} else {
+		v.field("Git", describeGit(s), s.GitError)
+	}
 	for _, kind := range ledger.Kinds() {
 		var parts []string
 		for _, state := range kind.States() {
@@ -121,17 +125,21 @@ func (v *view) statuses(statuses []ops.Status) {
 }
 
 func describeGit(s ops.Status) string {
-	if s.Dirty == nil {
+	if s.Branch == "" && s.Head == "" {
 		return "unavailable"
 	}
 	text := fmt.Sprintf("%s at %.12s", cmp.Or(s.Branch, "detached"), s.Head)
 	if s.Head == "" {
 		text = s.Branch + ", no commit yet"
 	}
-	if *s.Dirty {
+	switch {
+	case s.Dirty == nil:
+		return text + ", perhaps dirty"
+	case *s.Dirty:
 		return text + ", dirty"
+	default:
+		return text + ", clean"
 	}
-	return text + ", clean"
 }
 
 func describeAge(s ops.Status) string {

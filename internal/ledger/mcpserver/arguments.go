@@ -19,7 +19,7 @@ import (
 // readArguments rewrites the arguments that a model sent as the ones that it
 // meant, going by the tool's schema alone. It drops only blanks: a value that it
 // cannot place is an error, so that no write succeeds without a part of its input.
-func readArguments(sent json.RawMessage, declared *schema) (json.RawMessage, error) {
+func readArguments(sent json.RawMessage, declared *schema, effect effect) (json.RawMessage, error) {
 	object := unquoted(gjson.ParseBytes(sent))
 	if !object.IsObject() && !isBlank(object) {
 		return nil, fault.New(ledger.Invalid, "the arguments must be a JSON object")
@@ -28,7 +28,7 @@ func readArguments(sent json.RawMessage, declared *schema) (json.RawMessage, err
 	var err error
 	if object.IsObject() {
 		object.ForEach(func(key, value gjson.Result) bool {
-			err = addArgument(meant, declared, key.Str, value)
+			err = addArgument(meant, declared, effect, key.Str, value)
 			return err == nil
 		})
 	}
@@ -43,7 +43,7 @@ func readArguments(sent json.RawMessage, declared *schema) (json.RawMessage, err
 	return json.Marshal(meant)
 }
 
-func addArgument(meant map[string]json.RawMessage, declared *schema, key string, value gjson.Result) error {
+func addArgument(meant map[string]json.RawMessage, declared *schema, effect effect, key string, value gjson.Result) error {
 	if isBlank(value) {
 		return nil
 	}
@@ -57,10 +57,13 @@ func addArgument(meant map[string]json.RawMessage, declared *schema, key string,
 			ledger.Brief(key), cmp.Or(ledger.Join(names), "none"))
 	}
 	name := names[at]
-	if items := value.Array(); len(items) == 1 && declared.Properties[name].Type != "array" {
-		value = items[0] // A list of one stands for its item.
+	if list := unquoted(value); effect == reads && name != "text" && list.IsArray() {
+		value = list // In a write, text that looks like a list is still text.
 	}
-	if isFiller(name, value, declared.Properties[name]) {
+	if value.IsArray() && declared.Properties[name].Type != "array" {
+		value = single(value, effect)
+	}
+	if isBlank(value) || isFiller(name, value, declared.Properties[name]) {
 		return nil
 	}
 	converted, err := convert(name, value, declared.Properties[name])
@@ -99,15 +102,40 @@ func isBlank(value gjson.Result) bool {
 
 func isPresent(value gjson.Result) bool { return strings.TrimSpace(value.String()) != "" }
 
-// isFiller reports whether a value is a word for nothing, such as "null". In
-// free text that word can be meant: "None" is a fine outcome for a decision. So
-// it counts only where an id, a cursor, a number or a truth value belongs.
+// isFiller reports whether a value is a word for nothing. "null" and "undefined"
+// are, but for the few arguments where they can be meant. "None" is a fine
+// sentence, so it counts only in the place of an id, a cursor, a number or a truth value.
 func isFiller(name string, value gjson.Result, declared *schema) bool {
-	isHandle := name == "cursor" || strings.HasSuffix(name, "_id")
-	if !isHandle && declared.Type != "integer" && declared.Type != "boolean" {
-		return false
+	switch strings.ToLower(strings.TrimSpace(value.Str)) {
+	case "null", "undefined":
+		return !slices.Contains([]string{"text", "about", "outcome"}, name)
+	case "none", "nil", "n/a":
+		isHandle := name == "cursor" || strings.HasSuffix(name, "_id")
+		return isHandle || declared.Type == "integer" || declared.Type == "boolean"
 	}
-	return slices.Contains([]string{"null", "undefined", "none", "nil", "n/a"}, strings.ToLower(strings.TrimSpace(value.Str)))
+	return false
+}
+
+// single reads a list that stands where one value belongs. A list of one stands
+// for its item. A filter takes several values separated by commas, but a write
+// must not guess, so there a longer list is left to be refused.
+func single(list gjson.Result, effect effect) gjson.Result {
+	items := list.Array()
+	if len(items) == 1 {
+		return items[0]
+	}
+	if effect != reads {
+		return list
+	}
+	var values []string
+	for _, item := range items {
+		values = append(values, item.String())
+	}
+	return textValue(strings.Join(values, ","))
+}
+
+func textValue(text string) gjson.Result {
+	return gjson.Result{Type: gjson.String, Str: text, Raw: strconv.Quote(text)}
 }
 
 // unquoted returns the array or object that a string holds as JSON. Any other
@@ -162,7 +190,7 @@ func convertList(name string, value gjson.Result, item *schema) (json.RawMessage
 	} else if value.Type == gjson.String && item.Type == "integer" {
 		elements = nil
 		for number := range strings.SplitSeq(value.Str, ",") {
-			elements = append(elements, gjson.Result{Type: gjson.String, Str: number, Raw: strconv.Quote(number)})
+			elements = append(elements, textValue(number))
 		}
 	}
 	var list []json.RawMessage

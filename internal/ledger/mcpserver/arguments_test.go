@@ -23,30 +23,30 @@ func readExample(tb testing.TB, sent string) (string, error) {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	meant, err := readArguments(json.RawMessage(sent), declared)
+	meant, err := readArguments(json.RawMessage(sent), declared, alters)
 	return string(meant), err
 }
 
 func TestArgumentsAreReadAsMeant(t *testing.T) {
 	for sent, want := range map[string]string{
-		`{"id":"a","goal":"","labels":[],"met":null,"limit":" "}`: `{"id":"a"}`,
-		`{"id":"a","labels":["",null],"met":"[]"}`:                `{"id":"a"}`,
-		`{"id":"a","project_id":"None","limit":"null"}`:           `{"id":"a"}`,
-		`{"id":"a","unknown":null,"":"","other":{}}`:              `{"id":"a"}`,
-		`{"id":"a","goal":"None"}`:                                `{"goal":"None","id":"a"}`,
-		`{"id":"a","goal":"[\"text\"]"}`:                          `{"goal":"[\"text\"]","id":"a"}`,
-		`{"id":"a","labels":"[\"x\",\"y\"]"}`:                     `{"id":"a","labels":["x","y"]}`,
-		`{"id":"a","labels":"[x] done, tested"}`:                  `{"id":"a","labels":["[x] done, tested"]}`,
-		`{"id":"a","labels":"{\"x\":1}"}`:                         `{"id":"a","labels":["{\"x\":1}"]}`,
-		`{"id":"a","labels":["x","",7]}`:                          `{"id":"a","labels":["x","7"]}`,
-		`{"id":"a","met":"2"}`:                                    `{"id":"a","met":[2]}`,
-		`{"id":"a","met":"[1, \"3\"]"}`:                           `{"id":"a","met":[1,3]}`,
-		`{"id":"a","met":"1, 3"}`:                                 `{"id":"a","met":[1,3]}`,
-		`{"id":"a","limit":"5","ready":"True"}`:                   `{"id":"a","limit":5,"ready":true}`,
-		`{"id":"a","limit":5.0,"ready":0}`:                        `{"id":"a","limit":5,"ready":false}`,
-		`{"id":1.10}`:                                             `{"id":"1.10"}`,
-		`{"ID":["a"],"projectId":"b","Project-ID":"b"}`:           `{"id":"a","project_id":"b"}`,
-		`"{\"id\":\"a\"}"`:                                        `{"id":"a"}`,
+		`{"id":"a","goal":"","labels":[],"met":null,"limit":" "}`:     `{"id":"a"}`,
+		`{"id":"a","labels":["",null],"met":"[]"}`:                    `{"id":"a"}`,
+		`{"id":"a","goal":"null","project_id":"None","limit":"null"}`: `{"id":"a"}`,
+		`{"id":"a","unknown":null,"":"","other":{}}`:                  `{"id":"a"}`,
+		`{"id":"a","goal":"None"}`:                                    `{"goal":"None","id":"a"}`,
+		`{"id":"a","goal":"[\"text\"]"}`:                              `{"goal":"[\"text\"]","id":"a"}`,
+		`{"id":"a","labels":"[\"x\",\"y\"]"}`:                         `{"id":"a","labels":["x","y"]}`,
+		`{"id":"a","labels":"[x] done, tested"}`:                      `{"id":"a","labels":["[x] done, tested"]}`,
+		`{"id":"a","labels":"{\"x\":1}"}`:                             `{"id":"a","labels":["{\"x\":1}"]}`,
+		`{"id":"a","labels":["x","",7]}`:                              `{"id":"a","labels":["x","7"]}`,
+		`{"id":"a","met":"2"}`:                                        `{"id":"a","met":[2]}`,
+		`{"id":"a","met":"[1, \"3\"]"}`:                               `{"id":"a","met":[1,3]}`,
+		`{"id":"a","met":"1, 3"}`:                                     `{"id":"a","met":[1,3]}`,
+		`{"id":"a","limit":"5","ready":"True"}`:                       `{"id":"a","limit":5,"ready":true}`,
+		`{"id":"a","limit":5.0,"ready":0}`:                            `{"id":"a","limit":5,"ready":false}`,
+		`{"id":1.10}`:                                                 `{"id":"1.10"}`,
+		`{"ID":["a"],"projectId":"b","Project-ID":"b"}`:               `{"id":"a","project_id":"b"}`,
+		`"{\"id\":\"a\"}"`:                                            `{"id":"a"}`,
 	} {
 		if got, err := readExample(t, sent); got != want || err != nil {
 			t.Errorf("%s became %s, %v; want %s", sent, got, err, want)

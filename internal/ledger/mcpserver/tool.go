@@ -12,6 +12,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/shared/fault"
 )
 
 // effect is what a tool does to the ledger.
@@ -55,7 +56,7 @@ func newTool[In, Out any](name string, effect effect, description string, run fu
 
 func (t tool) handler(service ops.Service, input *schema) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		arguments, err := readArguments(request.Params.Arguments, input)
+		arguments, err := readArguments(request.Params.Arguments, input, t.effect)
 		if err != nil {
 			return failure(err), nil
 		}
@@ -66,13 +67,27 @@ func (t tool) handler(service ops.Service, input *schema) mcp.ToolHandler {
 		caller := service
 		caller.Actor = ledger.Actor{Name: cmp.Or(service.Actor.Name, clientName(request), "mcp-client"), Via: ledger.MCP}
 		caller.Dir = clientDir(service.Dir, roots)
-		out, err := t.call(ctx, caller, arguments)
+		out, err := t.callLocated(ctx, caller, arguments)
 		if err != nil {
 			return failure(err), nil
 		}
 		data, err := json.Marshal(out)
 		return &mcp.CallToolResult{StructuredContent: json.RawMessage(data), Content: []mcp.Content{&mcp.TextContent{Text: string(data)}}}, err
 	}
+}
+
+// callLocated calls the tool. If that fails in a way that a missing project
+// explains, it looks the project up by its repository and tries once more. The
+// usual call thus pays nothing for moved folders and other clones.
+func (t tool) callLocated(ctx context.Context, service ops.Service, arguments json.RawMessage) (any, error) {
+	out, err := t.call(ctx, service, arguments)
+	// Without a project, a ref that several projects use is invalid.
+	if fault.Is(err, fault.ProjectNotFound) || fault.Is(err, ledger.Invalid) {
+		if located, _ := service.Locate(ctx); located.ProjectID != service.ProjectID {
+			return t.call(ctx, located, arguments)
+		}
+	}
+	return out, err
 }
 
 // failure is a tool's own error, which goes to the model rather than ending the session.

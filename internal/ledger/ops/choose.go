@@ -2,8 +2,9 @@ package ops
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 
 // Choose returns the project with this id, else the service's own, else the one
 // that holds the working directory. It also returns the ids of all the others.
+// It starts no process, so it can run in any transaction.
 func (s Service) Choose(tx store.Tx, id string) (chosen store.Project, others []string, err error) {
 	projects, err := tx.Projects()
 	if err != nil {
@@ -25,7 +27,7 @@ func (s Service) Choose(tx store.Tx, id string) (chosen store.Project, others []
 		id = ledger.ProjectID(id)
 		cause = fmt.Sprintf("project %s was not found", ledger.Brief(id))
 	} else {
-		id = s.nearest(projects)
+		id = s.byFolder(projects)
 	}
 	others = []string{}
 	for _, project := range projects {
@@ -47,57 +49,81 @@ func (s Service) Choose(tx store.Tx, id string) (chosen store.Project, others []
 	}
 }
 
-// nearest picks the project whose folder most closely holds the working
-// directory, in any worktree, else the only project of this repository.
-func (s Service) nearest(projects []store.Project) string {
+// Locate returns a service that knows its project even in a folder that nobody
+// registered: one that was moved, or another clone. It may run git, which is why
+// it comes before an operation and not inside one.
+func (s Service) Locate(ctx context.Context) (Service, error) {
+	here, err := gitstate.Find(s.Dir)
+	if err != nil || strings.TrimSpace(s.ProjectID) != "" {
+		return s, nil //nolint:nilerr // Outside a repository there is nothing to recognise.
+	}
+	projects, err := s.storedProjects(ctx)
+	if err != nil || s.byFolder(projects) != "" {
+		return s, err
+	}
+	var places []place
+	clones, _ := recognise(ctx, here, projects)
+	for _, project := range clones {
+		places = append(places, place{project.ID, filepath.Join(here.Root, project.Repository.Subfolder), true})
+	}
+	s.ProjectID = nearest(places, s.Dir, here)
+	return s, nil
+}
+
+// storedProjects lists the projects. A ledger that does not exist yet has none.
+func (s Service) storedProjects(ctx context.Context) (projects []store.Project, err error) {
+	err = s.Store.Read(ctx, func(tx store.Tx) (err error) {
+		projects, err = tx.Projects()
+		return err
+	})
+	if fault.Is(err, ledger.Missing) {
+		return nil, nil
+	}
+	return projects, err
+}
+
+// place is where a project lies, as seen from the caller's working tree.
+type place struct {
+	projectID, folder string
+	inRepository      bool // the project belongs to the caller's repository
+}
+
+// byFolder returns the id of the working directory's project, or "". A project's
+// folder counts in each worktree of its repository.
+func (s Service) byFolder(projects []store.Project) string {
 	here, _ := gitstate.Find(s.Dir)
-	var best, bestFolder string
-	var sameRepo []string
+	var own, mirrored []place
 	for _, project := range projects {
 		if project.Path == "" {
 			continue
 		}
-		folder := project.Path
-		if there, err := gitstate.Find(folder); err == nil && there.Common == here.Common {
-			sameRepo = append(sameRepo, project.ID)
-			if there.Root == here.Root {
-				if holds(folder, s.Dir) && len(folder) >= len(bestFolder) {
-					best, bestFolder = project.ID, folder
-				}
-				continue
-			}
-			folder = filepath.Join(here.Root, strings.TrimPrefix(folder, there.Root))
-		}
-		if holds(folder, s.Dir) && len(folder) > len(bestFolder) {
-			best, bestFolder = project.ID, folder
+		there, _ := gitstate.Find(project.Path)
+		if sameRepository := there.SameRepository(here); sameRepository && !there.SameTree(here) {
+			mirrored = append(mirrored, place{project.ID, filepath.Join(here.Root, there.Subfolder(project.Path)), true})
+		} else {
+			own = append(own, place{project.ID, project.Path, sameRepository})
 		}
 	}
-	if len(sameRepo) == 1 && !holds(here.Root, bestFolder) {
-		return sameRepo[0]
-	}
-	return best
+	// Of two that are as near, the one that was registered in this very worktree wins.
+	return nearest(append(own, mirrored...), s.Dir, here)
 }
 
-func holds(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
-// checkout is the working tree to read for a project: the caller's own, if that
-// is one of the project's worktrees.
-func (s Service) checkout(project ledger.Project) (gitstate.Repo, error) {
-	if project.Path == "" {
-		return gitstate.Repo{}, fmt.Errorf("no folder is bound; run `assync project register PATH --id %s`", project.ID)
+// nearest picks the first place that holds dir most closely. If none of the
+// repository's own does, and it has just one project, that one is meant.
+func nearest(places []place, dir string, here gitstate.Repo) string {
+	var best place
+	var inRepository []place
+	fewest := math.MaxInt
+	for _, candidate := range places {
+		if levels, holds := gitstate.Levels(candidate.folder, dir); holds && levels < fewest {
+			best, fewest = candidate, levels
+		}
+		if candidate.inRepository {
+			inRepository = append(inRepository, candidate)
+		}
 	}
-	repo, err := gitstate.Find(project.Path)
-	if errors.Is(err, gitstate.ErrGone) {
-		err = fmt.Errorf("%w; if it has moved, run `assync project register PATH --id %s`", err, project.ID)
+	if len(inRepository) == 1 && !gitstate.Holds(here.Root, best.folder) {
+		return inRepository[0].projectID
 	}
-	if err != nil {
-		return repo, err
-	}
-	if here, err := gitstate.Find(s.Dir); err == nil && here.Common == repo.Common {
-		return here, nil
-	}
-	return repo, nil
+	return best.projectID
 }

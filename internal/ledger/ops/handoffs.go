@@ -16,16 +16,20 @@ type NewHandoff struct {
 	Done      []string `json:"done,omitempty"`
 	Remaining []string `json:"remaining,omitempty"`
 	Uncertain []string `json:"uncertain,omitempty"`
+	Worktree  string   `json:"worktree,omitempty" jsonschema:"Your folder, if you moved"`
 }
 
-// CreateHandoff adds a pending handoff, at the repository's present branch and commit.
+// CreateHandoff adds a pending handoff, at the caller's present branch and commit.
 func (s Service) CreateHandoff(ctx context.Context, in NewHandoff) (Written, error) {
 	at, err := s.atRecord(ctx, in.MissionID, ledger.Mission)
 	if err != nil {
 		return Written{}, err
 	}
-	repo, _ := s.checkout(at.project)
-	branch := repo.Branch(ctx)
+	tree, err := s.workingTree(ctx, at.project, in.Worktree)
+	if err != nil {
+		return Written{}, err
+	}
+	branch, base := tree.Branch(ctx), tree.Head(ctx)
 	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
 		mission, err := w.Get(at.id)
 		if err != nil {
@@ -38,7 +42,7 @@ func (s Service) CreateHandoff(ctx context.Context, in NewHandoff) (Written, err
 		return w.create(&ledger.Record{
 			Kind: ledger.Handoff, ProjectID: mission.ProjectID, MissionID: mission.ID,
 			From: cmp.Or(s.person(in.From), s.Actor.Name), To: s.person(in.To), Done: in.Done, Remaining: in.Remaining, Uncertain: in.Uncertain,
-			Branch: branch, BaseCommit: at.head,
+			Branch: branch, BaseCommit: base,
 		})
 	})
 }

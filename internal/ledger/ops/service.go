@@ -56,6 +56,8 @@ type site struct {
 	// id is that of the record that the caller named, if any.
 	id   string
 	head string
+	// learned is the project's repository, if the ledger does not know it yet.
+	learned ledger.Repository
 }
 
 // atProject finds the project that a new record goes to.
@@ -83,8 +85,12 @@ func (s Service) locate(ctx context.Context, find func(store.Tx) (site, error)) 
 		return err
 	})
 	if err == nil {
-		repo, _ := s.checkout(at.project)
+		repo, _ := s.checkout(ctx, at.project)
 		at.head = repo.Head(ctx)
+		// A project that was registered before its first commit has nothing to be known by yet.
+		if at.head != "" && !at.project.Repository.Known() {
+			at.learned = identify(ctx, at.project.Path)
+		}
 	}
 	return at, err
 }
@@ -102,9 +108,24 @@ func (s Service) commit(ctx context.Context, at site, fn func(*Write) (*ledger.R
 		if record.UpdatedAt.Before(w.Now) {
 			return nil
 		}
+		if err := w.learnRepository(at); err != nil {
+			return err
+		}
 		return w.MarkHead(at.project.ID, at.head)
 	})
 	return written, err
+}
+
+func (w *Write) learnRepository(at site) error {
+	if !at.learned.Known() {
+		return nil
+	}
+	project, err := w.Project(at.project.ID)
+	if err != nil || project == nil || project.Path != at.project.Path {
+		return err
+	}
+	project.Repository = at.learned
+	return w.PutProject(*project)
 }
 
 // change applies fn to the record that a caller names, and saves the result.

@@ -76,7 +76,7 @@ func (s Service) Show(ctx context.Context, kind ledger.Kind, name string) (detai
 		return detail, err
 	}
 	// Without a repository the ledger's own facts still hold.
-	if repo, err := s.checkout(project); err == nil {
+	if repo, err := s.checkout(ctx, project); err == nil {
 		detail.readGit(ctx, repo)
 	}
 	return detail, nil

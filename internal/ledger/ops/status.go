@@ -25,13 +25,13 @@ type Status struct {
 	Path      string `json:"path,omitempty"`
 	// User is whom "me" stands for.
 	User string `json:"user"`
-	// Worktree is set when the live state is that of another of the repository's worktrees.
+	// Worktree is set when the live state is that of another worktree or clone.
 	Worktree string `json:"worktree,omitempty"`
 	Branch   string `json:"branch,omitempty"`
 	Head     string `json:"head,omitempty"`
 	Detached bool   `json:"detached,omitempty"`
 	Dirty    *bool  `json:"dirty,omitempty"`
-	// GitError says why branch, head and dirty are absent.
+	// GitError says why dirty is absent, and branch and head if they are too.
 	GitError string `json:"git_error,omitempty"`
 	// Unsynced says that the project's shared file holds changes which these facts lack.
 	Unsynced       string           `json:"unsynced,omitempty"`
@@ -216,12 +216,12 @@ func statusList(lists ...store.Result) (items []ledger.Summary, more int) {
 // readGit adds the live state. A repository that cannot be read is part of the
 // status, and no failure: the ledger's own facts still hold.
 func (s Service) readGit(ctx context.Context, project store.Project, status *Status) {
-	repo, err := s.checkout(project.Project)
+	repo, err := s.checkout(ctx, project.Project)
 	if err != nil {
 		status.GitError = err.Error()
 		return
 	}
-	if own, _ := gitstate.Find(project.Path); own.Root != repo.Root {
+	if own, _ := gitstate.Find(project.Path); !own.SameTree(repo) {
 		status.Worktree = repo.Root
 	}
 	var counting sync.WaitGroup
@@ -238,5 +238,8 @@ func (s Service) readGit(ctx context.Context, project store.Project, status *Sta
 		status.GitError = err.Error()
 		return
 	}
-	status.Branch, status.Head, status.Detached, status.Dirty = state.Branch, state.Head, state.Branch == "", &state.Dirty
+	status.Branch, status.Head, status.Detached = state.Branch, state.Head, state.Branch == ""
+	if status.GitError = state.Doubt; state.Doubt == "" {
+		status.Dirty = &state.Dirty
+	}
 }

@@ -39,8 +39,8 @@ type Tx interface {
 	EventTx
 }
 
-// ProjectTx reads and writes projects. A project's id and name are shared by all
-// who use the ledger. Its folder, its HEAD and its settings are this machine's own.
+// ProjectTx reads and writes projects. A project's id, name and repository are
+// shared by all who use the ledger. Its folder, its HEAD and its settings are this machine's own.
 type ProjectTx interface {
 	// Projects lists all projects by id.
 	Projects() ([]Project, error)

@@ -78,7 +78,8 @@ func (s *Store) open(ctx context.Context, slot **sql.DB, opener opener) (_ *sql.
 		s.reader, s.writer, s.file = nil, nil, file
 	}
 	if file == nil {
-		return nil, fault.New(ledger.Missing, "there is no ledger yet").WithHint(ledger.RegisterHint)
+		return nil, fault.New(ledger.Missing, "there is no ledger at %s", s.path).
+			WithHint("%s If you keep a ledger elsewhere, set ASSYNC_HOME, also for the MCP server.", ledger.RegisterHint)
 	}
 	if *slot == nil {
 		db, err := opener(ctx)

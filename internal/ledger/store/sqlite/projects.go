@@ -6,23 +6,30 @@ import (
 	"assync/internal/ledger/store/sqlrow"
 )
 
+const projectColumns = "id, name, path, remote, root_commit, subfolder"
+
+func projectFields(p *ledger.Project) []any {
+	return []any{&p.ID, &p.Name, &p.Path, &p.Repository.Remote, &p.Repository.RootCommit, &p.Repository.Subfolder}
+}
+
 func (t *tx) Projects() ([]store.Project, error) {
 	if err := t.flush(); err != nil {
 		return nil, err
 	}
 	return all(t, func(p *store.Project) []any {
-		return []any{&p.ID, &p.Name, &p.Path, sqlrow.Time(&p.ChangedAt), &p.ChangedHead}
-	}, "SELECT id, name, path, changed_at, changed_head FROM projects ORDER BY id")
+		return append(projectFields(&p.Project), sqlrow.Time(&p.ChangedAt), &p.ChangedHead)
+	}, "SELECT "+projectColumns+", changed_at, changed_head FROM projects ORDER BY id")
 }
 
 func (t *tx) Project(id string) (*ledger.Project, error) {
-	return first(t, func(p *ledger.Project) []any { return []any{&p.ID, &p.Name, &p.Path} },
-		"SELECT id, name, path FROM projects WHERE id = ?", id)
+	return first(t, projectFields, "SELECT "+projectColumns+" FROM projects WHERE id = ?", id)
 }
 
 func (t *tx) PutProject(p ledger.Project) error {
-	return t.exec(`INSERT INTO projects (id, name, path) VALUES (?, ?, ?)
-		ON CONFLICT DO UPDATE SET name = excluded.name, path = excluded.path`, p.ID, p.Name, p.Path)
+	return t.exec(`INSERT INTO projects (`+projectColumns+`) VALUES (?, ?, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET name = excluded.name, path = excluded.path,
+			remote = excluded.remote, root_commit = excluded.root_commit, subfolder = excluded.subfolder`,
+		p.ID, p.Name, p.Path, p.Repository.Remote, p.Repository.RootCommit, p.Repository.Subfolder)
 }
 
 func (t *tx) RemoveProject(id string) error { return t.exec("DELETE FROM projects WHERE id = ?", id) }

@@ -62,3 +62,8 @@ DROP INDEX events_by_project;
 DROP INDEX events_by_record;
 CREATE INDEX events_by_project ON events (project_id, at);
 CREATE INDEX events_by_record ON events (record_id, at);
+
+-- What a project's repository is known by, in any clone.
+ALTER TABLE projects ADD COLUMN remote TEXT NOT NULL DEFAULT '';
+ALTER TABLE projects ADD COLUMN root_commit TEXT NOT NULL DEFAULT '';
+ALTER TABLE projects ADD COLUMN subfolder TEXT NOT NULL DEFAULT '';

@@ -1,0 +1,182 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
+	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/paths"
+)
+
+// Registration binds a folder to a project.
+type Registration struct {
+	Path string `json:"path" jsonschema:"The project's folder"`
+	ID   string `json:"id,omitempty" jsonschema:"By default its known project, else from its name"`
+	Name string `json:"name,omitempty"`
+	// NewID is the id to use if ID is empty and the folder has no project yet. By
+	// default that comes from the folder's name.
+	NewID string `json:"-"`
+}
+
+// Registered is a project after its registration.
+type Registered struct {
+	ledger.Project
+	// MovedFrom is the folder that the project was bound to before, if that was another.
+	MovedFrom string `json:"moved_from,omitempty"`
+	// AlsoAt is the given folder, if that is one more clone or worktree of the
+	// project, which keeps its own folder.
+	AlsoAt string `json:"also_at,omitempty"`
+}
+
+// Register adds a project, or binds an existing one to another folder. It
+// creates the ledger if there is none.
+func (s Service) Register(ctx context.Context, in Registration) (result Registered, err error) {
+	folder, err := s.folder(in.Path)
+	if err != nil {
+		return result, err
+	}
+	wanted := ledger.Project{ID: ledger.ProjectID(in.ID), Name: strings.TrimSpace(in.Name), Path: folder}
+	if strings.TrimSpace(in.ID) == "" {
+		if wanted.ID, wanted.Path, err = s.projectFor(ctx, folder, in.NewID); err != nil {
+			return result, err
+		}
+	}
+	if err := ledger.CheckID("project", wanted.ID); err != nil {
+		return result, ledger.Fault(err).WithHint("Choose an id with --id.")
+	}
+	wanted.Repository = identify(ctx, wanted.Path)
+	if err := s.Store.Create(ctx); err != nil {
+		return result, err
+	}
+	err = s.Store.Update(ctx, func(tx store.Tx) (err error) {
+		result, err = s.bind(tx, wanted)
+		return err
+	})
+	if !paths.Same(folder, wanted.Path) {
+		result.AlsoAt = folder
+	}
+	return result, err
+}
+
+// bind stores a project with its folder. A folder has one project.
+func (s Service) bind(tx store.Tx, project ledger.Project) (result Registered, err error) {
+	projects, err := tx.Projects()
+	if err != nil {
+		return result, err
+	}
+	var before ledger.Project
+	for _, other := range projects {
+		if other.ID == project.ID {
+			before = other.Project
+		} else if paths.Same(other.Path, project.Path) {
+			return result, fault.New(ledger.Conflict, "%s is already the folder of %s", project.Path, other.ID).
+				WithHint("Use that project, or first bind it to another folder: `assync project register PATH --id %s`.", other.ID)
+		}
+	}
+	project.Name = cmp.Or(project.Name, before.Name, project.DefaultName())
+	// A shallow clone, or a copy with no remote, must not erase what others know the project by.
+	project.Repository.Remote = cmp.Or(project.Repository.Remote, before.Repository.Remote)
+	project.Repository.RootCommit = cmp.Or(project.Repository.RootCommit, before.Repository.RootCommit)
+	project.Repository.Subfolder = cmp.Or(project.Repository.Subfolder, before.Repository.Subfolder)
+	result.Project = project
+	if !paths.Same(before.Path, project.Path) {
+		result.MovedFrom = before.Path
+	}
+	if err := project.Validate(); err != nil || project == before {
+		return result, err
+	}
+	if err := tx.PutProject(project); err != nil {
+		return result, err
+	}
+	if changes := project.Diff(before); len(changes) > 0 {
+		_, err = tx.Log(s.Actor.NewEvent(ledger.Now(), "register", project.ID, project.ID, changes))
+	}
+	return result, err
+}
+
+// projectFor decides which project a folder is when the caller names none, and
+// which folder that project should have. It makes up a new id only if the folder
+// cannot be an existing project.
+func (s Service) projectFor(ctx context.Context, folder, newID string) (id, path string, err error) {
+	projects, err := s.storedProjects(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	if at := slices.IndexFunc(projects, func(p store.Project) bool { return paths.Same(p.Path, folder) }); at >= 0 {
+		return projects[at].ID, projects[at].Path, nil
+	}
+	certain, possible := candidatesFor(ctx, folder, projects)
+	// A linked worktree is removed sooner or later, so the project belongs in the main one.
+	if repo, err := gitstate.Find(folder); err == nil {
+		if inMain := filepath.Join(repo.MainRoot(), repo.Subfolder(folder)); isFolder(inMain) {
+			folder = inMain
+		}
+	}
+	if len(certain) == 1 && isFolder(certain[0].Path) {
+		return certain[0].ID, certain[0].Path, nil
+	} else if len(certain) == 1 {
+		return certain[0].ID, folder, nil
+	}
+	id = ledger.ProjectID(strings.NewReplacer(" ", "_", ".", "_").Replace(cmp.Or(newID, filepath.Base(folder))))
+	at := slices.IndexFunc(projects, func(p store.Project) bool { return p.ID == id })
+	switch doubtful := append(certain, possible...); {
+	case at >= 0 && projects[at].Path != "":
+		return "", "", fault.New(ledger.Conflict, "%s already exists, at %s", id, projects[at].Path).
+			WithHint("Pass --id %s to move it here, or another id for a new project.", id)
+	case at < 0 && len(doubtful) > 0:
+		return "", "", fault.New(ledger.Conflict, "%s may be %s, which was registered at %s",
+			folder, doubtful[0].ID, cmp.Or(doubtful[0].Path, "another machine's folder")).
+			WithHint("If it is, pass --id %s. For a new project, pass --id %s.", doubtful[0].ID, id)
+	}
+	return id, folder, nil
+}
+
+// candidatesFor returns the projects that an unregistered folder is for certain,
+// by its repository, and those that it may be.
+func candidatesFor(ctx context.Context, folder string, projects []store.Project) (certain, possible []store.Project) {
+	repo, _ := gitstate.Find(folder)
+	subfolder := repo.Subfolder(folder)
+	clones, relatives := recognise(ctx, repo, projects)
+	for _, project := range projects {
+		there, err := registeredCheckout(project.Project)
+		samePlace := project.Repository.Subfolder == subfolder
+		isWorktree := there.SameRepository(repo) && there.Subfolder(project.Path) == subfolder
+		isLost := errors.Is(err, gitstate.ErrGone)
+		// A subfolder that is gone from a repository may have been renamed.
+		mayBeRenamed := isLost && slices.Contains(clones, project)
+		switch {
+		case isWorktree, samePlace && slices.Contains(clones, project):
+			certain = append(certain, project)
+		case samePlace && slices.Contains(relatives, project), isLost && !project.Repository.Known(), mayBeRenamed:
+			possible = append(possible, project)
+		}
+	}
+	return certain, possible
+}
+
+// folder makes a path that the caller gave absolute, with no symbolic link in it.
+func (s Service) folder(path string) (string, error) {
+	if path = paths.ExpandHome(path); !filepath.IsAbs(path) {
+		path = filepath.Join(s.Dir, path)
+	}
+	if !filepath.IsAbs(path) {
+		return "", fault.New(ledger.Invalid, "the working directory is gone").WithHint("Give the project's folder as an absolute path.")
+	}
+	if !isFolder(path) {
+		return "", fault.New(ledger.Invalid, "%s is not a folder", ledger.Brief(path)).WithHint("Give the folder that holds the project.")
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
