@@ -22,9 +22,8 @@ const (
 )
 
 // complete returns the commands or the ids that start with word.
-func (c *conversation) complete(ctx context.Context, word string) []console.Candidate {
+func (c *conversation) complete(ctx context.Context, word string) (all []console.Candidate, partial bool) {
 	word = strings.ToLower(word)
-	var all []console.Candidate
 	if console.StartsWithCommand(word) {
 		for _, command := range c.commands(ctx) {
 			all = append(all, console.Candidate{Word: command.name, Description: command.help})
@@ -32,25 +31,30 @@ func (c *conversation) complete(ctx context.Context, word string) []console.Cand
 	} else if !c.approve { // Under --approve, no tool is called without a question.
 		ctx, cancel := context.WithTimeout(ctx, completionTime)
 		defer cancel()
-		for _, record := range c.recordsFor(ctx, word) {
+		list := c.recordsFor(ctx, word)
+		partial = isPartial(list)
+		for _, record := range list.Records {
 			all = append(all, console.Candidate{Word: record.ID, Description: describe(record)})
 		}
 	}
-	return slices.DeleteFunc(all, func(candidate console.Candidate) bool { return !startsWith(candidate.Word, word) })
+	differs := func(candidate console.Candidate) bool {
+		return !strings.HasPrefix(strings.ToLower(candidate.Word), word)
+	}
+	return slices.DeleteFunc(all, differs), partial
 }
+
+func isPartial(list evidence.List) bool { return list.Partial || list.Total > len(list.Records) }
 
 func describe(record evidence.Record) string {
 	const longestState = len("superseded")
 	return strings.TrimSpace(fmt.Sprintf("%-*s  %s", longestState, record.State, record.Title))
 }
 
-func startsWith(text, start string) bool { return strings.HasPrefix(strings.ToLower(text), start) }
-
 // recordsFor reads the records of the kind that the start of an id names.
-func (c *conversation) recordsFor(ctx context.Context, start string) []evidence.Record {
+func (c *conversation) recordsFor(ctx context.Context, start string) evidence.List {
 	prefix, _, isID := strings.Cut(start, "_")
 	if !isID {
-		return nil
+		return evidence.List{}
 	}
 	switch kind := evidence.Kind(prefix); kind {
 	case evidence.Mission:
@@ -62,28 +66,28 @@ func (c *conversation) recordsFor(ctx context.Context, start string) []evidence.
 	case evidence.Project:
 		return c.projects(ctx)
 	default:
-		return nil
+		return evidence.List{}
 	}
 }
 
-// listOrShow reads one page of the list. If no id there has this start, it asks
+// listOrShow reads one page of the list. If that is not the whole, it asks
 // the show tool, which takes any start that is unique.
-func (c *conversation) listOrShow(ctx context.Context, kind evidence.Kind, listTool, showTool, start string) []evidence.Record {
+func (c *conversation) listOrShow(ctx context.Context, kind evidence.Kind, listTool, showTool, start string) evidence.List {
 	page := c.read(ctx, listTool, func(tool toolschema.Tool) (name, value string) { return tool.Argument("limit"), completionPage })
-	records := evidence.ReadList(page, kind).Records
-	if slices.ContainsFunc(records, func(record evidence.Record) bool { return startsWith(record.ID, start) }) {
-		return records
+	list := evidence.ReadList(page, kind)
+	if !isPartial(list) {
+		return list
 	}
 	shown := c.read(ctx, showTool, func(tool toolschema.Tool) (name, value string) { return tool.IDArgument(kind), start })
 	if record, found := evidence.ReadRecord(shown, kind); found {
-		return []evidence.Record{record}
+		return evidence.List{Records: []evidence.Record{record}}
 	}
-	return nil
+	return list
 }
 
-func (c *conversation) projects(ctx context.Context) []evidence.Record {
+func (c *conversation) projects(ctx context.Context) evidence.List {
 	statuses := c.read(ctx, toolfilter.StatusShow, func(tool toolschema.Tool) (name, value string) { return tool.Argument("all"), "true" })
-	return evidence.ReadList(statuses, evidence.Project).Records
+	return evidence.ReadList(statuses, evidence.Project)
 }
 
 // read calls a tool that this session offers, with one argument if the tool has

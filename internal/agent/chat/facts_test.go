@@ -107,6 +107,20 @@ func TestTabCompletesIDs(t *testing.T) {
 	equal(t, []string{u.lastRequest().Question()}, row)
 }
 
+func TestTabFindsAnIDBeyondTheFirstPage(t *testing.T) {
+	t.Parallel()
+	u, _ := newOwner(t, echo, "shop")
+	const line = `{"kind":"mission","id":"mission_%s","project_id":"project_shop","state":%q,"title":%q}` + "\n"
+	records := fmt.Sprintf(line, "fedcba98", "cancelled", "The last of all")
+	for i := range 250 {
+		records += fmt.Sprintf(line, fmt.Sprintf("%08x", i), "planned", "Filler")
+	}
+	u.Must("assync", "import", u.Write("records.jsonl", records))
+	chat := u.terminal().expect("> ").send("mission_\t").expect("Filler", "…").send("fedcb\t").expect("The last of all")
+	chat.send("\r").expect("> ", "status_show").send("\x04").ends(0)
+	equal(t, []string{u.model.Requests()[0].Question()}, "mission_fedcba98")
+}
+
 func TestTabCallsOnlyWhatTheSessionMay(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, echo)

@@ -15,8 +15,9 @@ import (
 // Candidate is a word that Tab can complete to.
 type Candidate struct{ Word, Description string }
 
-// Completer returns the candidates that start with word. It may take a moment.
-type Completer func(ctx context.Context, word string) []Candidate
+// Completer returns the candidates that start with word, and whether there may
+// be others. It may take a moment.
+type Completer func(ctx context.Context, word string) (candidates []Candidate, partial bool)
 
 // wordToComplete is the command being typed, or else the last word before the cursor.
 func (e *editor) wordToComplete() string {
@@ -33,7 +34,7 @@ func (e *editor) wordToComplete() string {
 func (t *Terminal) completeWord(ctx context.Context) {
 	word := t.editor.wordToComplete()
 	t.mu.Unlock()
-	candidates := t.complete(ctx, word)
+	candidates, partial := t.complete(ctx, word)
 	t.mu.Lock()
 
 	// After a whole id or any other word, the tab may be part of a pasted table.
@@ -45,9 +46,11 @@ func (t *Terminal) completeWord(ctx context.Context) {
 	if len(candidates) == 0 {
 		return
 	}
-	t.editor.cut(-len(word))
-	t.editor.insert(termtext.Clean(commonStart(candidates)))
-	t.hints = listCandidates(candidates)
+	if !partial {
+		t.editor.cut(-len(word))
+		t.editor.insert(termtext.Clean(commonStart(candidates)))
+	}
+	t.hints = listCandidates(candidates, partial)
 }
 
 // commonStart ends in a space if there is just one candidate.
@@ -61,7 +64,7 @@ func commonStart(candidates []Candidate) string {
 	return strings.ToValidUTF8(common, "")
 }
 
-func listCandidates(candidates []Candidate) []string {
+func listCandidates(candidates []Candidate, partial bool) []string {
 	const most = 15
 	shown, width := candidates[:min(len(candidates), most)], 0
 	for _, candidate := range shown {
@@ -71,7 +74,7 @@ func listCandidates(candidates []Candidate) []string {
 	for _, candidate := range shown {
 		rows = append(rows, fmt.Sprintf("%-*s  %s", width, candidate.Word, candidate.Description))
 	}
-	if len(candidates) > most {
+	if partial || len(candidates) > most {
 		rows = append(rows, "…")
 	}
 	return rows

@@ -14,6 +14,9 @@ import (
 func Facts(text string, width int, style Palette) string {
 	lines := strings.Split(strings.ReplaceAll(text, "\t", "    "), "\n")
 	for i, line := range lines {
+		if strings.HasPrefix(strings.TrimSpace(line), "assync ") {
+			continue // The terminal folds a long command, which can then be copied whole.
+		}
 		lines[i] = wrapFact(styleFact(line, style), hangOf(line, width), max(width, minWidth))
 	}
 	return strings.Join(lines, "\n")

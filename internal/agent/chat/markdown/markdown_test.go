@@ -46,6 +46,7 @@ func TestFactsWrapUnderTheirLastColumn(t *testing.T) {
 		{"mission_1  active   Package the releases for Windows", "mission_1  active   Package the releases\n                    for Windows"},
 		{"mission_12345678  completed  Package the releases", "mission_12345678  completed  Package the\n    releases"},
 		{"  Note: Waits for the decision on code signing", "  Note: Waits for the decision on code\n    signing"},
+		{"  assync decision resolve decision_b8f2704e X", "  assync decision resolve decision_b8f2704e X"},
 		{"No mission of this project is blocked or cancelled.", "No mission of this project is blocked or\ncancelled."},
 	} {
 		if got := ansi.Strip(markdown.Facts(c.facts, 40, markdown.Palette{})); got != c.want {
