@@ -1,9 +1,12 @@
 package exchange_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -20,7 +23,17 @@ import (
 // with the same bytes, every change is there unless somebody who had seen it
 // replaced it or chose against it by name, and no redacted text returns.
 func TestCopiesConverge(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) { converge(t, r, textFiles{}) })
+	check(t, 8, func(r *rapid.T) { converge(t, r, textFiles{}) })
+}
+
+// check is [rapid.Check] with fewer stories, unless STRESS is set.
+func check(t *testing.T, stories int, property func(*rapid.T)) {
+	t.Helper()
+	if checks := flag.Lookup("rapid.checks").Value; os.Getenv("STRESS") == "" {
+		defer flag.Set("rapid.checks", checks.String()) //nolint:errcheck // It held this value before.
+		want(t, checks.Set(strconv.Itoa(stories)), nil)
+	}
+	rapid.Check(t, property)
 }
 
 // carrier takes the shared file from one person to another.

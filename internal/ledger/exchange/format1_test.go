@@ -1,0 +1,80 @@
+package exchange_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/merge"
+	"assync/internal/ledger/ops"
+)
+
+// The release that wrote format 1 made the files in testdata/format1. Never write
+// them again. Two people shared these missions, and then each went on alone.
+const (
+	// Both had the title Two. The reviewer made it Three, and the maintainer set the goal.
+	apart = "mission_5859f1ff"
+	// The maintainer redacted the goal. The reviewer imported that, and set a new one.
+	redacted = "mission_a2f9f898"
+	// Both had the title Two. The maintainer made it One again.
+	reverted = "mission_abc84c72"
+	// The maintainer started it, the reviewer blocked it, and the maintainer started it again.
+	relayed = "mission_ae2b877b"
+	// The reviewer asked to cancel it, and the maintainer added a criterion.
+	asked = "mission_b0898741"
+)
+
+func format1(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", "format1", name+".jsonl"))
+	want(t, err, nil)
+	return string(data)
+}
+
+func (s side) wantBothSidesOfFormat1() {
+	s.t.Helper()
+	want(s.t, []string{s.record(apart).Title, s.record(apart).Goal}, []string{"Three", "A new goal"})
+	want(s.t, s.record(redacted).Goal, "Use the vault")
+	want(s.t, s.record(reverted).Title, "One")
+	want(s.t, []string{string(s.record(relayed).State), s.record(relayed).Note}, []string{"active", ""})
+	want(s.t, s.record(asked).AcceptanceCriteria, []string{"One more thing"})
+	want(s.t, s.record("authorization_1").State, ledger.Expired)
+}
+
+func TestCopiesThatSharedByFormat1MergeOnceBothHaveMigrated(t *testing.T) {
+	for _, names := range [][2]string{{"maintainer", "reviewer"}, {"reviewer", "maintainer"}} {
+		a, b := newSide(t, format1(t, names[0]+"-backup")), newSide(t, format1(t, names[1]+"-backup"))
+		a.swap(b)
+		b.wantBothSidesOfFormat1()
+		b.wantNoSecret()
+	}
+}
+
+func TestFileOfFormat1MergesByField(t *testing.T) {
+	for _, names := range [][2]string{{"maintainer", "reviewer"}, {"reviewer", "maintainer"}} {
+		a, b := newSide(t, format1(t, names[0]+"-backup")), newSide(t, format1(t, names[1]+"-backup"))
+		a.edit(ops.MissionEdit{ID: apart, MissionFields: ops.MissionFields{Assignee: "codex"}})
+		_, err := a.load(format1(t, names[1]), merge.Neither)
+		want(t, err, nil)
+		a.wantBothSidesOfFormat1()
+		a.expect(format1(t, names[0])+format1(t, names[1]), merge.Neither, 0, `"assignee":"codex"`)
+		b.swap(a)
+		b.wantBothSidesOfFormat1()
+	}
+}
+
+func TestFileOfFormat1EditedByHand(t *testing.T) {
+	s := newSide(t, format1(t, "maintainer-backup"))
+	edited := strings.Replace(format1(t, "maintainer"), "A new goal", "By hand", 1)
+	s.expect(edited, merge.Neither, 1, `"goal":"By hand"`)
+	s.expect(format1(t, "maintainer"), merge.Neither, 0, `"goal":"By hand"`)
+
+	// Its redactions reach the history here too.
+	report, err := s.load(strings.Replace(format1(t, "maintainer"), "The asked one", ledger.Redacted, 1), merge.Neither)
+	want(t, err, nil)
+	want(t, report.Redacted, []exchange.Field{{ID: asked, Name: "goal"}})
+	want(t, strings.Contains(s.export(true), "The asked one"), false)
+}
