@@ -249,6 +249,9 @@ func (s *story) sync(p *person) {
 	}
 	for _, c := range report.Conflicts {
 		loser := map[merge.Side]ledger.Value{merge.Ours: c.Theirs, merge.Theirs: c.Ours}[c.Kept]
+		if c.Item {
+			c.Field = "label " + slices.Concat(c.Ours, c.Theirs)[0]
+		}
 		s.overruled[c.ID+" "+c.Field+" "+strings.Join(loser, "")] = true
 	}
 	maps.Copy(p.knows, p.inFile)
@@ -274,17 +277,10 @@ func (s *story) checkNothingIsLost(p *person) {
 		if a.redacts || replaced || s.isRedacted(a, p.knows) || s.overruled[a.id+" "+a.field+" "+a.value] {
 			continue
 		}
-		if have := valueOf(p.record(a.id), a.field); have != a.value && !s.raced(a) {
+		if have := valueOf(p.record(a.id), a.field); have != a.value {
 			s.r.Fatalf("%s of %s is %q, and %q is lost:\n%s", a.field, a.id, have, a.value, p.export(false))
 		}
 	}
-}
-
-// raced reports whether a removed a label while another person added it. The label may then stay.
-func (s *story) raced(a *act) bool {
-	return strings.HasPrefix(a.field, "label ") && a.value == "" && slices.ContainsFunc(s.acts, func(other *act) bool {
-		return other.id == a.id && other.field == a.field && other.value != "" && !a.saw[other]
-	})
 }
 
 func valueOf(r *ledger.Record, name string) string {

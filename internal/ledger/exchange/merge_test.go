@@ -81,6 +81,16 @@ func TestListsMergeByItem(t *testing.T) {
 	want(t, merged.CriteriaMet, []string{"Three"})
 }
 
+func TestItemAddedHereAndRemovedThereConflicts(t *testing.T) {
+	a, b := pair(t, mission)
+	a.set(ops.MissionFields{Labels: []string{"bug"}})
+	b.set(ops.MissionFields{Labels: []string{"bug", "ui"}})
+	b.edit(ops.MissionEdit{Remove: []string{"bug"}})
+	a.refuse(b.export(false), ledger.Conflict, `mission_1 labels: ours added "bug", theirs removed it`)
+	a.expect(b.export(false), merge.Ours, 1, `"labels":["bug","ui"]`)
+	b.swap(a)
+}
+
 func TestEditingTheFileIsAChange(t *testing.T) {
 	a, b := pair(t, mission)
 	c := a.clone("c")

@@ -110,6 +110,12 @@ func (r *Report) count(u update) {
 
 // Describe names a conflict's record, its field and both values.
 func Describe(c merge.Conflict) string {
+	switch {
+	case c.Item && len(c.Ours) > 0:
+		return fmt.Sprintf("%s %s: ours added %s, theirs removed it", c.ID, c.Field, quote(c.Ours, nil))
+	case c.Item:
+		return fmt.Sprintf("%s %s: ours removed %s, theirs added it", c.ID, c.Field, quote(c.Theirs, nil))
+	}
 	return fmt.Sprintf("%s %s: ours is %s, theirs is %s", c.ID, c.Field, quote(c.Ours, c.Theirs), quote(c.Theirs, c.Ours))
 }
 

@@ -15,6 +15,8 @@ type branch struct {
 	unseen map[string]bool
 	// missed holds the fields whose redaction this copy had not heard of.
 	missed map[string]bool
+	// blanked holds the text that the other copy's redactions removed from this one.
+	blanked []ledger.Value
 }
 
 func newBranch(own, other Copy) *branch {

@@ -6,35 +6,52 @@ import (
 	"assync/internal/ledger"
 )
 
-// mergeList decides each item on its own, so a list has no conflicts. If one copy
-// added an item that the other both added and removed, the item stays.
-func (m *Result) mergeList(f ledger.Field, a, b *branch) {
+// mergeList decides each item on its own, as a value that is there or is not.
+func (m *Result) mergeList(f ledger.Field, a, b *branch, prefer Side) {
 	ours, theirs := a.line(f), b.line(f)
-	ourItems, theirItems := ours.byItem(), theirs.byItem()
-	// With no event to account for a difference, it was typed into the file.
-	typed := len(ours.steps) == 0 && len(theirs.steps) == 0
-	keep := func(item string) bool {
-		x, y := ourItems[item], theirItems[item]
-		oursChanged, theirsChanged := x.changedSince(y), y.changedSince(x)
-		switch {
-		case slices.Equal(x.value, y.value), oursChanged && theirsChanged:
-			return true
-		case oursChanged:
-			return x.value != nil
-		}
-		typed = typed || !theirsChanged
-		return y.value != nil
-	}
 	// The order of the items is all that the time of a change ever decides.
-	merged := weave(theirs.value, ours.value)
+	all := weave(theirs.value, ours.value)
 	if ours.endsAfter(theirs) {
-		merged = weave(ours.value, theirs.value)
+		all = weave(ours.value, theirs.value)
 	}
-	merged = slices.DeleteFunc(merged, func(item string) bool { return !keep(item) })
+	ourItems, theirItems := ours.byItem(), theirs.byItem()
+	// rejected is the list as it would be if each choice had gone the other way.
+	var merged, rejected ledger.Value
+	for _, item := range all {
+		kept, chosen := m.mergeItem(f, ourItems[item], theirItems[item], prefer)
+		if kept {
+			merged = append(merged, item)
+		}
+		if kept != chosen {
+			rejected = append(rejected, item)
+		}
+	}
 	f.Set(&m.Record, merged)
-	if typed {
+	switch {
+	case len(ours.steps) == 0 && len(theirs.steps) == 0:
+		// No event accounts for the difference, so it was typed into the file.
 		m.Choices = append(m.Choices, ledger.Change{Field: f.Name, Before: ours.value, After: merged})
+	case !slices.Equal(rejected, merged):
+		m.Choices = append(m.Choices, ledger.Change{Field: f.Name, Before: rejected, After: merged})
 	}
+}
+
+// mergeItem reports whether an item stays, and whether that was a choice which no
+// event accounts for.
+func (m *Result) mergeItem(f ledger.Field, ours, theirs line, prefer Side) (kept, chosen bool) {
+	inOurs, inTheirs := ours.value != nil, theirs.value != nil
+	oursChanged, theirsChanged := ours.changedSince(theirs), theirs.changedSince(ours)
+	switch {
+	case inOurs == inTheirs, oursChanged && !theirsChanged:
+		return inOurs, false
+	case !oursChanged:
+		return inTheirs, !theirsChanged
+	}
+	m.Conflicts = append(m.Conflicts, Conflict{ID: m.ID, Field: f.Name, Item: true, Ours: ours.value, Theirs: theirs.value, Kept: prefer})
+	if prefer == Theirs {
+		return inTheirs, true
+	}
+	return inOurs, prefer == Ours
 }
 
 // byItem splits a list's line into one for each item, whose value is the item or nothing.

@@ -35,8 +35,10 @@ type Copy struct {
 
 // Conflict is one field that two copies changed to different values.
 type Conflict struct {
-	ID     string       `json:"id"`
-	Field  string       `json:"field"`
+	ID    string `json:"id"`
+	Field string `json:"field"`
+	// Item is set if the field is a list. One value is then an item, and the other is empty.
+	Item   bool         `json:"item,omitempty"`
 	Ours   ledger.Value `json:"ours"`
 	Theirs ledger.Value `json:"theirs"`
 	// Kept is Neither until a person has chosen.
@@ -60,8 +62,10 @@ type Result struct {
 // preferred side, if there is one.
 func Copies(ours, theirs Copy, prefer Side) Result {
 	a, b := newBranch(ours, theirs), newBranch(theirs, ours)
-	blanked := slices.Concat(a.takeRedactions(b), b.takeRedactions(a))
-	m := &Result{Copy: Copy{Record: a.Clone(), History: slices.Concat(a.History, b.unseenEvents())}, Blanked: blanked}
+	a.takeRedactions(b)
+	b.takeRedactions(a)
+	m := &Result{Copy: Copy{Record: a.Clone(), History: slices.Concat(a.History, b.unseenEvents())}}
+	m.Blanked = slices.Concat(a.blanked, b.blanked)
 	SortHistory(m.History)
 	for _, f := range ours.Kind.Fields() {
 		m.mergeField(f, a, b, prefer)
@@ -83,7 +87,7 @@ func (m *Result) mergeField(f ledger.Field, a, b *branch, prefer Side) {
 		f.Set(&m.Record, theirs)
 	case b.missed[f.Name]:
 	case f.IsList():
-		m.mergeList(f, a, b)
+		m.mergeList(f, a, b, prefer)
 	default:
 		m.mergeValue(f, a, b, prefer)
 	}

@@ -6,41 +6,52 @@ import (
 	"assync/internal/ledger"
 )
 
-// takeRedactions blanks in b what the other copy has redacted, and returns the
-// text that it removed. Whatever b wrote to such a field before it heard of the
-// redaction goes too, since an edit of a secret most likely still holds it.
-func (b *branch) takeRedactions(other *branch) (removed []ledger.Value) {
-	blank := func(value *ledger.Value) {
-		if text := *value; value.Redact() {
-			removed = append(removed, text)
+// takeRedactions blanks in b what the other copy has redacted.
+func (b *branch) takeRedactions(other *branch) {
+	b.matchBlanks(other.History)
+	for _, event := range other.History {
+		if event.Action == ledger.Redaction && other.unseen[event.ID] {
+			for _, redaction := range event.Changes {
+				b.takeRedaction(redaction, other)
+			}
 		}
 	}
-	b.matchBlanks(other.History, blank)
-	for _, event := range other.History {
-		if event.Action != ledger.Redaction || !other.unseen[event.ID] {
+}
+
+// takeRedaction also blanks whatever b wrote to the field before it heard of the
+// redaction, since an edit of a secret most likely still holds it.
+func (b *branch) takeRedaction(redaction ledger.Change, other *branch) {
+	name := redaction.Field
+	value, err := b.Text(name)
+	if err != nil {
+		return
+	}
+	// Format 1 passed on a redaction's revision, but not its event. The value of
+	// such a copy is newer than the redaction, though its history is not.
+	heard := slices.Contains(b.Revisions, redaction.Revision)
+	for event, change := range changesOf(b.History, name) {
+		if !b.unseen[event.ID] {
 			continue
 		}
-		for _, redaction := range event.Changes {
-			for own, change := range changesOf(b.History, redaction.Field) {
-				if b.unseen[own.ID] {
-					blank(&change.Before)
-					blank(&change.After)
-				}
-			}
-			// Format 1 passed on a redaction's revision, but not its event.
-			value, err := b.Text(redaction.Field)
-			if err != nil || slices.Contains(b.Revisions, redaction.Revision) {
-				continue
-			}
-			b.missed[redaction.Field] = true
-			// A value that the other copy kept through its redaction is no secret.
-			if kept, _ := other.Text(redaction.Field); !slices.Equal(value, kept) || b.redacts(redaction.Field) {
-				blank(&value)
-				b.SetText(redaction.Field, value)
-			}
+		if b.blank(&change.Before); !heard || !slices.Equal(change.After, value) {
+			b.blank(&change.After)
 		}
 	}
-	return removed
+	if heard {
+		return
+	}
+	b.missed[name] = true
+	// A value that the other copy kept through its redaction is no secret.
+	if kept, _ := other.Text(name); !slices.Equal(value, kept) || b.redacts(name) {
+		b.blank(&value)
+		b.SetText(name, value)
+	}
+}
+
+func (b *branch) blank(value *ledger.Value) {
+	if text := *value; value.Redact() {
+		b.blanked = append(b.blanked, text)
+	}
 }
 
 // redacts reports whether b holds a redaction of this field that the other copy lacks.
@@ -54,7 +65,7 @@ func (b *branch) redacts(name string) bool {
 }
 
 // matchBlanks blanks each value of an event that is blank in the other copy of that event.
-func (b *branch) matchBlanks(others []ledger.Event, blank func(*ledger.Value)) {
+func (b *branch) matchBlanks(others []ledger.Event) {
 	byID := make(map[string][]ledger.Change, len(others))
 	for _, event := range others {
 		byID[event.ID] = event.Changes
@@ -63,10 +74,10 @@ func (b *branch) matchBlanks(others []ledger.Event, blank func(*ledger.Value)) {
 		theirs := byID[event.ID]
 		for i := range min(len(event.Changes), len(theirs)) {
 			if theirs[i].Before.IsRedacted() {
-				blank(&event.Changes[i].Before)
+				b.blank(&event.Changes[i].Before)
 			}
 			if theirs[i].After.IsRedacted() {
-				blank(&event.Changes[i].After)
+				b.blank(&event.Changes[i].After)
 			}
 		}
 	}
