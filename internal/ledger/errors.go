@@ -26,7 +26,7 @@ const (
 )
 
 // RegisterHint tells a user how to start a ledger or add a project to it.
-const RegisterHint = "Run `assync project register PATH --id project_NAME` to add a project."
+const RegisterHint = "Run `assync init` in a repository, or `assync project register PATH --id project_NAME`, to add a project."
 
 // Fault is err as a user or a model sees it. An error with no code of its own
 // comes from the disk or the database.

@@ -10,6 +10,7 @@ import (
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/merge"
+	"assync/internal/ledger/tracker"
 	"assync/internal/shared/fault"
 )
 
@@ -31,17 +32,25 @@ func (f mergeFlags) options() exchange.Options {
 }
 
 type importCmd struct {
-	File  string     `arg:"" stdin:"no" help:"An export or other JSON Lines; - for stdin."`
+	File  string     `arg:"" stdin:"no" name:"path" help:"An export, a beads issues.jsonl, GitHub issues as JSON, or a folder of Backlog.md or decision records; - for stdin."`
 	Flags mergeFlags `embed:""`
 }
 
 func (c importCmd) Run(e *env) error {
+	options := c.Flags.options()
+	if c.File != "-" && isFolder(c.File) {
+		return e.printBacklog(e.importFolder(c.File, options))
+	}
 	file, err := c.open(e.stdin)
 	if err != nil {
-		return fault.New(ledger.Invalid, "%w", err).WithHint("Name a file of JSON Lines. Piped input, given as -, needs room in %s.", os.TempDir())
+		return fault.New(ledger.Invalid, "%w", err).WithHint("Name a file or a folder that you can read. Piped input, given as -, needs room in %s.", os.TempDir())
 	}
 	defer file.Close()
-	options := c.Flags.options()
+	if source, err := tracker.OpenFile(file); err != nil {
+		return err
+	} else if source != nil {
+		return e.printBacklog(source.Import(e.ctx, e.service, options))
+	}
 	options.Folder = c.repository()
 	report, err := exchange.Import(e.ctx, e.service, file, options)
 	if err != nil {
@@ -61,10 +70,16 @@ func (c importCmd) repository() string {
 	return repo.Root
 }
 
+// input can be read more than once.
+type input interface {
+	io.ReadSeekCloser
+	io.ReaderAt
+}
+
 // open returns input that is ready to be read. A pipe is first drained into a
 // temporary file: an import holds the write lock, and must not hold it while a
 // slow program is still talking.
-func (c importCmd) open(stdin io.Reader) (io.ReadSeekCloser, error) {
+func (c importCmd) open(stdin io.Reader) (input, error) {
 	if c.File != "-" {
 		file, err := os.Open(c.File)
 		if err != nil {
@@ -75,9 +90,6 @@ func (c importCmd) open(stdin io.Reader) (io.ReadSeekCloser, error) {
 			return file, nil
 		}
 		defer file.Close()
-		if err == nil && info.IsDir() {
-			return nil, fmt.Errorf("%s is a folder", c.File)
-		}
 		stdin = file
 	}
 	return spool(stdin)
@@ -88,7 +100,7 @@ const maxPiped = 256 << 20
 
 type spooled struct{ *os.File }
 
-func spool(in io.Reader) (io.ReadSeekCloser, error) {
+func spool(in io.Reader) (input, error) {
 	file, err := os.CreateTemp("", "assync-import-")
 	if err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ import (
 
 const description = `A ledger of missions, handoffs and decisions, for people and their coding agents.
 
-  assync project register . --id project_shop
+  assync init
   assync mission create "Add a checkout page"
   assync status`
 
@@ -43,6 +43,7 @@ type grammar struct {
 	Globals globals `embed:""`
 	cli.Standard
 
+	Init          initCmd          `cmd:"" help:"Register this repository, and import the backlog that it holds."`
 	Status        statusCmd        `cmd:"" help:"Show where a project stands."`
 	Project       projectCmd       `cmd:"" help:"Register, list and remove projects."`
 	Mission       missionCmd       `cmd:"" help:"Plan and track pieces of work."`
@@ -54,7 +55,7 @@ type grammar struct {
 	Redact        redactCmd        `cmd:"" help:"Blank a field and all of its past values, for a pasted secret."`
 	Sync          syncCmd          `cmd:"" help:"Share a project through a file in git: merge it in, then write it anew."`
 	Export        exportCmd        `cmd:"" help:"Write a project as JSON Lines."`
-	Import        importCmd        `cmd:"" help:"Merge JSON Lines into the ledger."`
+	Import        importCmd        `cmd:"" help:"Merge an export, or the backlog of another tracker, into the ledger."`
 	MCP           mcpCmd           `cmd:"" name:"mcp" help:"Serve the ledger to a coding agent, over stdio."`
 	Chat          chatCmd          `cmd:"" passthrough:"" help:"Talk about the ledger with a read-only agent."`
 }

@@ -13,15 +13,17 @@ import (
 	"assync/internal/shared/fault"
 )
 
-// BeadsFile is where beads keeps its issues, within a repository.
-const BeadsFile = ".beads/issues.jsonl"
-
 // maxDepth reaches packages/web/docs/adr, and keeps the search short in a large repository.
 const maxDepth = 4
 
 // OpenFolder reads a Backlog.md folder or a folder of decision records. It
 // returns nil if dir is neither. root is the repository that holds dir, if any.
 func OpenFolder(dir, root string) (*Source, error) {
+	// A part of a backlog stands for the whole, which its links lead into.
+	isPart := slices.Contains([]string{"tasks", "completed", "drafts", "decisions"}, filepath.Base(dir))
+	if isPart && isBacklog(os.DirFS(filepath.Dir(dir)), ".") {
+		dir = filepath.Dir(dir)
+	}
 	// A symbolic link in a stranger's repository must not bring in a file from outside it.
 	confined, err := os.OpenRoot(dir)
 	if err != nil {
@@ -66,8 +68,12 @@ func Find(root string) []string {
 	defer confined.Close()
 	repo := confined.FS()
 	var found []string
-	if info, err := fs.Stat(repo, BeadsFile); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		found = append(found, BeadsFile)
+	beads := ".beads/issues.jsonl"
+	if filepath.Base(root) == ".beads" {
+		beads = path.Base(beads)
+	}
+	if info, err := fs.Stat(repo, beads); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		found = append(found, beads)
 	}
 	backlog := findBacklog(repo)
 	if backlog != "" {

@@ -16,7 +16,7 @@ type index map[uint64]version
 
 // version is the newest copy of an item.
 type version struct {
-	identity uint64
+	identity identity
 	updated  int64
 	position int
 }
@@ -27,8 +27,17 @@ func digest(text string) uint64 {
 }
 
 // identity is what the copies of an item have in common.
-func (it *item) identity() uint64 {
-	return digest(fmt.Sprint(it.CreatedAt.UnixMilli(), it.archived, it.Title, it.Question))
+type identity struct {
+	created int64
+	title   uint64
+}
+
+func (it *item) identity() identity {
+	title := it.Title + it.Question
+	if it.archived {
+		title += " (archived)"
+	}
+	return identity{created: it.CreatedAt.UnixMilli(), title: digest(title)}
 }
 
 func (x index) has(ref string) bool {
@@ -48,7 +57,7 @@ func (x index) add(it item, position int) {
 // a third appears.
 func (x index) find(it item) (ref string, newest version) {
 	identity := it.identity()
-	for ref = it.Ref; ; ref += fmt.Sprintf("~%04x", uint16(identity)) {
+	for ref = it.Ref; ; ref += fmt.Sprintf("~%04x", uint16(identity.title)^uint16(identity.created/1000)) {
 		known, taken := x[digest(ref)]
 		if !taken || known.identity == identity {
 			return ref, known

@@ -38,14 +38,19 @@ type object struct {
 // It returns nil if the file is neither. The file must stay open while the
 // source is in use.
 func OpenFile(file io.ReaderAt) (*Source, error) {
-	format := sniff(file)
-	if format == "" {
-		return nil, nil
+	switch sniff(file) {
+	case Beads:
+		return OpenBeads(file)
+	case GitHub:
+		return fileSource(GitHub, file, githubItem)
 	}
-	convert := beadsItem
-	if format == GitHub {
-		convert = githubItem
-	}
+	return nil, nil
+}
+
+// OpenBeads is [OpenFile] for a file that is known by its name to be of beads.
+func OpenBeads(file io.ReaderAt) (*Source, error) { return fileSource(Beads, file, beadsItem) }
+
+func fileSource(format Format, file io.ReaderAt, convert func(object, *Summary) (item, bool)) (*Source, error) {
 	return newSource(format, func(summary *Summary) iter.Seq2[item, error] {
 		return func(yield func(item, error) bool) {
 			for o, err := range objects(file, summary) {

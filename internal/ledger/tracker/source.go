@@ -1,5 +1,5 @@
 // Package tracker reads the backlogs that other tools keep, and turns them into
-// ledger records. It writes nothing; package exchange merges what it yields.
+// ledger records, which [Source.Import] hands to package exchange to merge.
 //
 // Each format has a reader that yields items in the tracker's own terms. What
 // is common to all formats happens once, in [Source.Records]: repeated ids,
@@ -37,25 +37,25 @@ type Source struct {
 
 	read  reader
 	index index
+	// series holds what the source's refs start with, such as "back-" and "gh#".
+	series map[string]bool
 }
 
 // newSource reads the source once, to learn which ids it holds. Only that index
 // stays in memory, so a file of any size can then be streamed.
 func newSource(format Format, read reader) (*Source, error) {
-	source := &Source{Format: format, read: read, index: index{}}
+	source := &Source{Format: format, read: read, index: index{}, series: map[string]bool{}}
 	position := 0
 	for it, err := range read(&Summary{}) {
 		if err != nil {
 			return nil, err
 		}
 		source.index.add(it, position)
+		source.series[seriesOf(it.Ref)] = true
 		position++
 	}
 	return source, nil
 }
-
-// Has reports whether the source holds an item with this ref, in any letter case.
-func (s *Source) Has(ref string) bool { return s.index.has(ref) }
 
 // Records yields the source's records, with refs in the place of ids in their
 // links. It can be run again, as a transaction that is retried will do.
@@ -104,7 +104,7 @@ func (s *Source) record(it item) ledger.Record {
 // link puts a link in its field. One that leads out of the source stays as text.
 func (s *Source) link(it *item, l link) {
 	switch {
-	case !s.Has(l.ref):
+	case !s.index.has(l.ref):
 		s.Summary.problem(it.place, "%s %s %s, which is not in the source; the link is kept as text", it.Ref, l.relation, ledger.Brief(l.ref))
 		it.fields.add(string(l.relation), l.ref)
 		if l.holdsIfMissing && it.State == ledger.Planned {

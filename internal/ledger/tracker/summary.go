@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"assync/internal/ledger"
+	"assync/internal/shared/secret"
 )
 
 // maxProblems bounds a summary, whatever the size of its source.
@@ -52,7 +53,7 @@ func (s *Summary) problem(place, format string, args ...any) {
 		s.MoreProblems++
 		return
 	}
-	s.Problems = append(s.Problems, place+": "+fmt.Sprintf(format, args...))
+	s.Problems = append(s.Problems, secret.Hide(place+": "+fmt.Sprintf(format, args...)))
 }
 
 func (s *Summary) skip(place string, reason error) { s.problem(place, "skipped: %v", reason) }

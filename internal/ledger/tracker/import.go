@@ -1,0 +1,86 @@
+package tracker
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/merge"
+	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
+)
+
+// Report says what a source held, and what the ledger made of it.
+type Report struct {
+	Format Format `json:"format"`
+	exchange.Report
+	Source Summary `json:"source"`
+}
+
+// Import merges the source into the service's project, wholly or not at all. Of
+// a field that changed on both sides, the ledger's value stays by default.
+func (s *Source) Import(ctx context.Context, service ops.Service, options exchange.Options) (Report, error) {
+	known, err := s.compare(ctx, service)
+	if err != nil {
+		return Report{}, err
+	}
+	if known.areOtherItems() && options.Prefer != merge.Theirs {
+		return Report{}, fault.New(ledger.Conflict, "this looks like a second backlog with the same ids: %s is already %q, with another title and date",
+			known.example.Ref, ledger.Brief(known.example.Headline())).
+			WithHint("Nothing was imported. Import it into a project of its own, or replace those records with `assync import PATH --theirs`.")
+	}
+	options.Prefer = cmp.Or(options.Prefer, merge.Ours)
+	merged, err := exchange.Bring(ctx, service, s.Records(), options)
+	for _, ref := range known.gone {
+		s.Summary.problem(ref, "it is open here, but not in the source; close it if it is over")
+	}
+	return Report{Format: s.Format, Report: merged, Source: s.Summary}, err
+}
+
+// comparison is how a project's records stand to a source, by their refs.
+type comparison struct {
+	// shared counts those whose ref the source has too.
+	shared int
+	// unlike counts the shared ones whose title and creation time both differ.
+	unlike  int
+	example ledger.Record
+	// gone lists the open ones with a ref of the source's kind that it lacks.
+	gone []string
+}
+
+// areOtherItems tells the issues of a second repository from a few that were rewritten.
+func (c comparison) areOtherItems() bool { return c.unlike > c.shared/2 }
+
+func (s *Source) compare(ctx context.Context, service ops.Service) (c comparison, err error) {
+	undated := time.Time{}.UnixMilli()
+	visit := func(r ledger.Record) error {
+		theirs, shared := s.index[digest(r.Ref)]
+		if !shared {
+			if r.State.Open() && r.Ref != "" && s.series[seriesOf(r.Ref)] {
+				c.gone = append(c.gone, r.Ref)
+			}
+			return nil
+		}
+		c.shared++
+		ours := (&item{Record: r}).identity()
+		if created := theirs.identity.created; created != undated && created != ours.created && theirs.identity.title != ours.title {
+			c.unlike, c.example = c.unlike+1, r
+		}
+		return nil
+	}
+	err = service.Store.View(ctx, func(tx store.Tx) error {
+		project, _, err := service.Choose(tx, "")
+		if err != nil {
+			return err
+		}
+		return cmp.Or(tx.EachRecord(project.ID, ledger.Mission, visit), tx.EachRecord(project.ID, ledger.Decision, visit))
+	})
+	return c, err
+}
+
+// seriesOf is a ref without its last part.
+func seriesOf(ref string) string { return strings.ToLower(ref[:strings.LastIndexAny(ref, "-#")+1]) }
