@@ -51,6 +51,7 @@ fuzz:
 	done
 
 stress:
+	STRESS=1 go test -count=1 -timeout 60m -run 'Converge|KilledSync' ./internal/ledger/exchange ./internal/ledger/commands
 	SOAK_QUESTIONS=10000 SOAK_TURNS=1000 go test -count=1 -v -run Soak ./internal/agent/oneshot ./internal/agent/chat
 	FAULT_RUNS=10000 go test -count=1 -timeout 60m -run RandomFaults ./e2e
 
