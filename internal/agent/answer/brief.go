@@ -47,6 +47,6 @@ func (t *Teller) Brief(ctx context.Context) (Brief, error) {
 		}
 		all[i].untold = false
 	}
-	brief.Text = newSheet(all).Text
+	brief.Text = newSheet(all, t.staleness()).Text
 	return brief, nil
 }

@@ -32,30 +32,58 @@ type Briefing struct {
 // Briefing reads, all at once, what most questions need. The last answer of a
 // conversation gives a follow-up its subject.
 func (t *Teller) Briefing(ctx context.Context, attached []string, lastAnswer string) (Briefing, error) {
-	var general, particular []Fact
 	message := strings.Join(append([]string{t.Question}, attached...), "\n")
-	topic := grounding.Topic(shorten(message, maxSearch))
+	names := t.namedRecords(message)
+	particular := t.searches(ctx, message, names)
+	if len(names) == 0 {
+		names = recordIDs(lastAnswer, maxSubjects)
+	}
+	for _, name := range names {
+		particular = append(particular, Fact{Op: Show, ID: name})
+	}
+	var general []Fact
 	for _, kind := range recordKinds() {
 		list := Fact{Op: List, Kind: string(kind)}
-		listed, matches := sizesOf(kind)
-		if t.canSearch(kind) {
+		if listed, _ := sizesOf(kind); t.canSearch(kind) {
 			list.Filters = []Filter{{"limit", strconv.Itoa(listed)}}
 		}
-		if general = append(general, list); t.canSearch(kind) && topic != "" {
-			particular = append(particular, Fact{Op: List, Kind: string(kind), Filters: []Filter{{"about", topic}, {"limit", strconv.Itoa(matches)}}})
-		}
+		general = append(general, list)
 	}
 	// The status comes last because each commit changes it.
 	general = append(general, Fact{Op: Status})
-	for _, name := range t.subjects(message, lastAnswer) {
-		particular = append(particular, Fact{Op: Show, ID: name})
-	}
+
 	all, err := t.tellAll(ctx, slices.Concat(general, particular), view{records: 20, items: 4, chars: 160, forModel: true})
 	briefing := Briefing{General: describe(all[:len(general)]), Particular: describe(all[len(general):])}
 	if cause := t.unknownProject(ctx); cause != "" {
 		briefing.Particular = cause
 	}
 	return briefing, err
+}
+
+// searches finds the best matches for those words of a message that name nothing
+// already. A message that names a record is mostly about that, so it gets fewer.
+func (t *Teller) searches(ctx context.Context, message string, names []string) []Fact {
+	project := t.project(ctx)
+	topic := slices.DeleteFunc(grounding.Topic(shorten(message, maxSearch)), func(word string) bool {
+		return word == project || slices.Contains(names, word) && !isGuess(word)
+	})
+	var facts []Fact
+	for _, kind := range recordKinds() {
+		_, matches := sizesOf(kind)
+		if len(names) > 0 {
+			matches /= 2
+		}
+		if t.canSearch(kind) && len(topic) > 0 && matches > 0 {
+			filters := []Filter{{"about", strings.Join(topic, " ")}, {"limit", strconv.Itoa(matches)}}
+			facts = append(facts, Fact{Op: List, Kind: string(kind), Filters: filters})
+		}
+	}
+	return facts
+}
+
+// isGuess reports whether a name may well be an ordinary word, such as utf-8 or 2026.
+func isGuess(name string) bool {
+	return evidence.KindOf(name) == "" && strings.ToLower(name) == name && !strings.Contains(name, "#")
 }
 
 // sizesOf says how many records of a kind are listed, and how many matches are
@@ -65,7 +93,7 @@ func sizesOf(kind evidence.Kind) (listed, matches int) {
 	case evidence.Mission:
 		return 8, 4
 	case evidence.Decision:
-		return 4, 2
+		return 4, 3
 	default:
 		return 3, 1
 	}
@@ -81,10 +109,14 @@ var looseName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(?:\b[a-z][a-z0-9_-]*[-#]|#)[a-z]*\d[a-z0-9]*(?:\.\d+)*|\b[0-9a-f]{4,12}\b`)
 })
 
-// subjects returns the names of the records that the question is about.
-func (t *Teller) subjects(message, lastAnswer string) []string {
-	isProject := func(id string) bool { return evidence.KindOf(id) == evidence.Project }
-	names := slices.DeleteFunc(evidence.IDs(message), isProject)
+func recordIDs(text string, most int) []string {
+	ids := slices.DeleteFunc(evidence.IDs(text), func(id string) bool { return evidence.KindOf(id) == evidence.Project })
+	return ids[:min(len(ids), most)]
+}
+
+// namedRecords returns the ids, refs and short ids in a message.
+func (t *Teller) namedRecords(message string) []string {
+	names := recordIDs(message, maxNamedRecords)
 	// Only a server that searches is likely to know refs and short ids.
 	if t.canSearch(evidence.Mission) && strings.ContainsAny(message, "0123456789") {
 		for _, name := range looseName().FindAllString(shorten(message, maxSearch), maxNamedRecords) {
@@ -94,10 +126,6 @@ func (t *Teller) subjects(message, lastAnswer string) []string {
 			}
 		}
 	}
-	if len(names) == 0 {
-		names = slices.DeleteFunc(evidence.IDs(lastAnswer), isProject)
-		return names[:min(len(names), maxSubjects)]
-	}
 	return names[:min(len(names), maxNamedRecords)]
 }
 
@@ -105,12 +133,11 @@ func (t *Teller) subjects(message, lastAnswer string) []string {
 func describe(all []Told) string {
 	var blocks []string
 	for _, told := range all {
-		isGuess := told.Op == Show && evidence.KindOf(told.ID) == "" && strings.ToLower(told.ID) == told.ID
 		isSearch := slices.ContainsFunc(told.Filters, func(filter Filter) bool { return filter.Name == "about" })
 		switch {
 		case isSearch && len(told.lines) > 0:
 			told.lines = told.lines[1:]
-		case len(told.lines) == 0 && !isGuess && told.cause != "":
+		case len(told.lines) == 0 && (told.Op != Show || !isGuess(told.ID)) && told.cause != "":
 			told.lines = []line{{text: strings.TrimSpace(told.ID + " " + told.Kind + " Error. " + told.cause)}}
 		}
 		for _, l := range told.lines {

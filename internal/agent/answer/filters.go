@@ -49,6 +49,8 @@ func ourFilterName(given string) string {
 
 func isSearch(name string) bool { return name == "text" || name == "about" }
 
+func isDate(name string) bool { return name == "since" || name == "until" }
+
 // condition is a filter that has been checked, so that it is safe to print.
 type condition struct {
 	name     string
@@ -162,12 +164,8 @@ func (c condition) matches(record evidence.Record) bool {
 }
 
 // phrase is the condition as it follows "There are 3 missions".
-func (c condition) phrase(onlyClosed bool) string {
-	value := termtext.Line(either(c.values))
-	event := "changed"
-	if onlyClosed {
-		event = "closed"
-	}
+func (c condition) phrase() string {
+	value := termtext.Line(join(c.values, "or"))
 	switch {
 	case isSearch(c.name) && c.unquoted:
 		return "matching the search"
@@ -181,19 +179,15 @@ func (c condition) phrase(onlyClosed bool) string {
 		return "assigned to " + value
 	case c.name == "ready":
 		return "ready to start"
-	case c.name == "since":
-		return event + " on or after " + value
-	case c.name == "until":
-		return event + " on or before " + value
 	default:
 		return "with " + strings.ToLower(strings.TrimSuffix(field{name: c.name}.label(), ":")) + " " + value
 	}
 }
 
-// either joins values as "planned, active or blocked".
-func either(values []string) string {
+// join writes "planned, active or blocked".
+func join(values []string, conjunction string) string {
 	if last := len(values) - 1; last > 0 {
-		return strings.Join(values[:last], ", ") + " or " + values[last]
+		return strings.Join(values[:last], ", ") + " " + conjunction + " " + values[last]
 	}
 	return strings.Join(values, "")
 }

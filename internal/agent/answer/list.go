@@ -79,7 +79,7 @@ func (l *listing) narrow(filters []Filter) error {
 
 // add joins two filters of one name: two states mean either, and two searches both.
 func (l *listing) add(c condition) {
-	at := slices.IndexFunc(l.conditions, func(earlier condition) bool { return earlier.name == c.name })
+	at := l.find(c.name)
 	switch {
 	case len(c.values) == 0:
 	case at < 0:
@@ -123,7 +123,7 @@ func (l *listing) readPage(ctx context.Context, conditions []condition, limit in
 
 func (l *listing) tell(ctx context.Context, view view) Told {
 	list, output := l.readPage(ctx, l.conditions, l.limit)
-	if at := slices.IndexFunc(l.conditions, func(c condition) bool { return c.name == "state" }); at >= 0 && !l.understood(l.conditions[at], list, output) {
+	if at := l.find("state"); at >= 0 && !l.understood(l.conditions[at], list, output) {
 		l.conditions[at].argument = ""
 		list, output = l.readPage(ctx, l.conditions, l.limit)
 	}
@@ -179,7 +179,7 @@ func (l *listing) write(ctx context.Context, list evidence.List, view view) []li
 		return w.lines
 	}
 	beside := []string{"assignee", "priority", "from", "to"}
-	if slices.ContainsFunc(l.conditions, func(c condition) bool { return c.name == "since" || c.name == "until" }) {
+	if l.find("since") >= 0 || l.find("until") >= 0 {
 		beside = append(beside, "date")
 	}
 	if view.forModel {
@@ -188,8 +188,7 @@ func (l *listing) write(ctx context.Context, list evidence.List, view view) []li
 	for _, record := range list.Records {
 		w.record(1, record, beside...)
 		for _, f := range fieldsOf(gjson.Parse(record.JSON)) {
-			isNewText := f.is("snippet") && !strings.Contains(f.value.Str, record.Title)
-			if f.is("outcome", "note") && !(view.forModel && l.isRanking()) || isNewText && !view.forModel {
+			if f.is("outcome") || f.is("note") && !view.forModel || f.is("snippet") && !l.titleMatches(record) {
 				w.field(ctx, 2, f)
 			}
 		}
@@ -197,26 +196,25 @@ func (l *listing) write(ctx context.Context, list evidence.List, view view) []li
 	return w.lines
 }
 
+// titleMatches reports whether a record's line shows why a search found it. If it
+// does not, the snippet must.
+func (l *listing) titleMatches(record evidence.Record) bool {
+	const stem = 4
+	shown := strings.ToLower(record.Title + " " + record.Ref + " " + record.Field("outcome").Str)
+	return slices.ContainsFunc(l.conditions, func(c condition) bool {
+		return isSearch(c.name) && slices.ContainsFunc(words(c.values[0]), func(word string) bool { return strings.Contains(shown, word[:min(len(word), stem)]) })
+	})
+}
+
 // sentence gives the filter and the total, and says so if fewer records follow.
 func (l *listing) sentence(list evidence.List) line {
-	var states, phrases []string
-	for _, c := range l.conditions {
-		if c.name == "state" {
-			states = c.values
-		}
-	}
-	onlyClosed := len(states) > 0 && !slices.ContainsFunc(states, func(state string) bool { return !evidence.Closed(state) })
-	for _, c := range l.conditions {
-		if c.name != "state" {
-			phrases = append(phrases, c.phrase(onlyClosed))
-		}
-	}
+	states, phrases := l.describe()
 	what := func(number int) string {
 		noun := string(l.kind) + "s"
 		if number == 1 {
 			noun = string(l.kind)
 		}
-		return strings.Join(strings.Fields(either(states)+" "+noun+" "+strings.Join(phrases, ", ")+l.inProject()), " ")
+		return strings.Join(strings.Fields(join(states, "or")+" "+noun+" "+phrases+l.inProject()), " ")
 	}
 	switch {
 	case list.Total == 0 && l.isRanking():
@@ -238,6 +236,37 @@ func (l *listing) sentence(list evidence.List) line {
 		text += fmt.Sprintf(" Here are the first %d.", len(list.Records))
 	}
 	return line{text: strings.Replace(text, "are the first 1.", "is the first.", 1), tallied: states}
+}
+
+// describe returns the states that go before "missions", and the words that go after.
+func (l *listing) describe() (states []string, phrases string) {
+	if at := l.find("state"); at >= 0 {
+		states = l.conditions[at].values
+	}
+	event := "changed"
+	if len(states) > 0 && !slices.ContainsFunc(states, func(state string) bool { return !evidence.Closed(state) }) {
+		event = "closed"
+	}
+	var all []string
+	for _, c := range l.conditions {
+		if c.name != "state" && !isDate(c.name) {
+			all = append(all, c.phrase())
+		}
+	}
+	switch since, until := l.find("since"), l.find("until"); {
+	case since >= 0 && until >= 0:
+		all = append(all, event+" from "+l.conditions[since].values[0]+" to "+l.conditions[until].values[0])
+	case since >= 0:
+		all = append(all, event+" on or after "+l.conditions[since].values[0])
+	case until >= 0:
+		all = append(all, event+" on or before "+l.conditions[until].values[0])
+	}
+	return states, join(all, "and")
+}
+
+// find returns the place of the condition with this name, or -1.
+func (l *listing) find(name string) int {
+	return slices.IndexFunc(l.conditions, func(c condition) bool { return c.name == name })
 }
 
 // inProject names the project if the question or the model chose it.

@@ -50,7 +50,8 @@ type Sheet struct {
 	NotVerified bool
 }
 
-func newSheet(all []Told) Sheet {
+// newSheet ends with the warning, if there is one.
+func newSheet(all []Told, warning string) Sheet {
 	var lines []line
 	var causes []string
 	var previous Op
@@ -75,6 +76,9 @@ func newSheet(all []Told) Sheet {
 		lines = []line{{text: NotVerified + ": The ledger does not hold the answer." + why}}
 	case len(causes) > 0:
 		lines = append(lines, line{}, line{text: "The ledger does not hold the rest." + why})
+	}
+	if warning != "" {
+		lines = append(lines, line{}, line{text: warning})
 	}
 	sheet.Text = layOut(lines)
 	return sheet

@@ -109,6 +109,21 @@ func (t *Teller) status(ctx context.Context, result string, names []string, view
 	return told
 }
 
+// staleness passes on the warning of a status that the ledger lacks shared changes,
+// since any fact may then be out of date.
+func (t *Teller) staleness() string {
+	var warnings []string
+	for query, output := range t.outputs {
+		if query.Tool == toolfilter.StatusShow && !output.Failed {
+			warnings = append(warnings, evidence.JSON(output.Text).Get("unsynced").Str)
+		}
+	}
+	if warning := slices.Max(append(warnings, "")); warning != "" {
+		return "Unsynced: " + termtext.Line(warning)
+	}
+	return ""
+}
+
 func ourStatusFields() []string {
 	return []string{"counts", "waiting_for_a_person", "ready", "in_progress", "last_change", "user", "path", "other_projects"}
 }
@@ -122,7 +137,7 @@ func (f field) mattersInStatus(view view) bool {
 	if view.forModel { // its lists begin with what waits
 		return slices.ContainsFunc([]string{"count", "error", "sync", "user", "otherprojects"}, isAbout)
 	}
-	return slices.ContainsFunc([]string{"count", "error", "sync", "waiting"}, isAbout)
+	return slices.ContainsFunc([]string{"count", "error", "waiting"}, isAbout)
 }
 
 // findFieldsWithin also looks inside objects, where a status keeps its counts by kind.

@@ -77,7 +77,7 @@ func (t *Teller) Tell(ctx context.Context, facts []Fact) (Sheet, error) {
 	if len(problems) > 0 {
 		return Sheet{}, &Unresolved{problems}
 	}
-	return newSheet(all), nil
+	return newSheet(all, t.staleness()), nil
 }
 
 func (t *Teller) tellAll(ctx context.Context, facts []Fact, view view) ([]Told, error) {

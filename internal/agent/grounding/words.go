@@ -61,16 +61,16 @@ func State(word string, kind evidence.Kind) string {
 
 // Topic returns the words of a question that are worth a search: all but those
 // that any question about a ledger may have.
-func Topic(question string) string {
+func Topic(question string) []string {
 	var topic []string
 	for _, t := range tokenize(question) {
-		isGeneral := sentence{t}.has("state", "kind", "link", "asking", "pronoun", "time", "month", "name", "and", "on", "negation")
+		isGeneral := sentence{t}.has("state", "kind", "link", "asking", "pronoun", "time", "month", "name", "and", "on", "negation", "cause", "hedge")
 		isRecordID := len(evidence.IDs(t.text)) > 0 && evidence.KindOf(t.text) != evidence.Project
 		if (t.isWord() || t.quoted) && !isGeneral && !isRecordID {
 			topic = append(topic, t.text)
 		}
 	}
-	return strings.Join(topic, " ")
+	return topic
 }
 
 // IsForeign reports whether a question seems to be in a language other than English.

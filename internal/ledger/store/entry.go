@@ -104,7 +104,7 @@ type Entry struct {
 	*ledger.Record
 	Class  Class
 	Facets Facets
-	// TitleTerms weigh more in a search than OtherTerms.
+	// TitleTerms weigh more in a search than OtherTerms. People know a decision by its outcome too.
 	TitleTerms, OtherTerms []string
 }
 
@@ -119,7 +119,7 @@ func NewEntry(r *ledger.Record, ready bool) Entry {
 	}
 	return Entry{
 		Record: r, Class: ClassOf(r.Kind, r.State), Facets: facetsOf(r, ready),
-		TitleTerms: search.Terms(r.Title, r.Question), OtherTerms: search.Terms(append(Passages(r), append(names, r.BaseCommit)...)...),
+		TitleTerms: search.Terms(r.Title, r.Question, r.Outcome), OtherTerms: search.Terms(append(Passages(r), append(names, r.BaseCommit)...)...),
 	}
 }
 
