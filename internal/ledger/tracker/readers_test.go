@@ -94,7 +94,7 @@ func TestBacklog(t *testing.T) {
 
 	equal(t, "states", got.states(), states{
 		"SHOP-4.10": "active", "SHOP-4": "planned", "SHOP-4.1": "completed", "SHOP-5": "blocked", "SHOP-6": "completed",
-		"DRAFT-1": "blocked", "SHOP-5~444d": "cancelled", "decision-1": "pending",
+		"DRAFT-1": "blocked", "SHOP-5~5379": "cancelled", "decision-1": "pending",
 	})
 	done := got.record(t, "SHOP-4.1")
 	equal(t, "closed at", done.ClosedAt, at("2026-06-05 09:00"))

@@ -45,6 +45,8 @@ type Source struct {
 // stays in memory, so a file of any size can then be streamed.
 func newSource(format Format, read reader) (*Source, error) {
 	source := &Source{Format: format, read: read, index: index{}, series: map[string]bool{}}
+	// Promoting a draft removes it, and it may have been the last.
+	source.series["draft-"] = format == BacklogMD
 	position := 0
 	for it, err := range read(&Summary{}) {
 		if err != nil {

@@ -48,12 +48,12 @@ func TestOddLinesAreNamedAndCostNoOthers(t *testing.T) {
 		`{"title":"No id"}`,
 		`{"id":"a-4","title":"Four","status":"simmering","priority":"soon"}`,
 	}, "\n"))
-	equal(t, "states", got.states(), states{"a-1": "completed", "A-1~5be9": "planned", "a-4": "planned"})
+	equal(t, "states", got.states(), states{"a-1": "completed", "A-1~874d": "planned", "a-4": "planned"})
 	equal(t, "what was not understood", []string{got.record(t, "a-4").Note, got.record(t, "a-4").Goal}, []string{"Status: simmering", "priority: soon"})
 	equal(t, "problems", got.Problems, []string{
 		"line 1: skipped: it is not one whole JSON object",
 		"line 3: a-1 appears more than once; only its newest copy is read",
-		"line 4: another item has the id A-1, so this one is A-1~5be9",
+		"line 4: another item has the id A-1, so this one is A-1~874d",
 		"line 5: skipped: it is not one whole JSON object",
 		"line 6: skipped: the text is not UTF-8",
 		"line 7: skipped: it has no id",
