@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -62,13 +63,13 @@ func TestSixteenProcessesLoseNoWrite(t *testing.T) {
 	user := testkit.NewUser(t)
 	var group errgroup.Group
 	start := make(chan struct{})
-	for range processes {
+	for process := range processes {
 		session := connect(t, user)
 		group.Go(func() error {
 			<-start
 			_, err := try(t.Context(), session, "assync_project_register", `{"path":".","id":"project_a"}`)
 			for i := 0; i < writes && err == nil; i++ {
-				_, err = try(t.Context(), session, "assync_mission_create", `{"title":"Work"}`)
+				_, err = try(t.Context(), session, "assync_mission_create", fmt.Sprintf(`{"title":"Work %d of %d"}`, i, process))
 			}
 			return err
 		})
@@ -142,6 +143,38 @@ func TestRacingGrantsPerformOnce(t *testing.T) {
 	}
 	if done := strings.Count(user.Must("assync", "audit", "7f3a"), "active to completed"); winners != 1 || done != 1 {
 		t.Errorf("%d grants succeeded, and the mission was completed %d times", winners, done)
+	}
+}
+
+// The racers all have one name, as several sessions of one coding agent do.
+func TestRacingClaimsHaveOneWinnerEach(t *testing.T) {
+	t.Parallel()
+	const racers, ready = 16, 5
+	user := testkit.NewUser(t)
+	user.Must("assync", "project", "register", ".", "--id", "project_a")
+	race := func(args ...string) (won []string) {
+		var waits []func() testkit.Outcome
+		for range racers {
+			waits = append(waits, user.Start(user.Command("assync", args...)))
+		}
+		for _, wait := range waits {
+			if outcome := wait(); outcome.Status == 0 {
+				won = append(won, strings.Fields(outcome.Stdout)[0])
+			} else if !strings.Contains(outcome.Stderr, "already active") && !strings.Contains(outcome.Stderr, "ready and free") {
+				t.Error(outcome.Stderr)
+			}
+		}
+		return won
+	}
+	for i := range ready + 1 {
+		user.Must("assync", "mission", "create", "Work", "--ref", fmt.Sprint("A-", i))
+	}
+	if won := race("mission", "claim", "a-0"); len(won) != 1 {
+		t.Errorf("one mission has the winners %v", won)
+	}
+	won := race("mission", "claim")
+	if slices.Sort(won); len(won) != ready || len(slices.Compact(won)) != ready {
+		t.Errorf("%d missions have the winners %v", ready, won)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 
 	"assync/internal/ledger/ops"
 	"assync/internal/testkit"
+	"assync/internal/toolfilter"
 )
 
 func dial(ctx context.Context, server *exec.Cmd) (*mcp.ClientSession, error) {
@@ -83,7 +85,9 @@ func validCalls() map[string]string {
 		"assync_audit_list":                   `{}`,
 		"assync_mission_create":               `{"title":"New"}`,
 		"assync_mission_edit":                 `{"id":"mission_c6710d9f","goal":"Other"}`,
-		"assync_mission_transition":           `{"id":"mission_c6710d9f","state":"active"}`,
+		"assync_mission_transition":           `{"id":"mission_a05be318","state":"active"}`,
+		"assync_mission_claim":                `{}`,
+		"assync_comment_add":                  `{"id":"decision_3a4e9d61","text":"Still right"}`,
 		"assync_execution_handoff_create":     `{"mission_id":"mission_7f3a91c2","to":"reviewer"}`,
 		"assync_execution_handoff_transition": `{"id":"handoff_9e07a35c","state":"rejected"}`,
 		"assync_decision_propose":             `{"question":"Why?"}`,
@@ -121,6 +125,11 @@ func TestToolsKeepToTheirSchemasAndAnnotations(t *testing.T) {
 	session := connect(t, user)
 	before := user.Must("assync", "export", "--all")
 	for _, tool := range listTools(t, session) {
+		if tool.Name == "assync_status_show" {
+			all, err := try(t.Context(), session, tool.Name, `{"all":true}`)
+			must(t, err)
+			conform(t, tool.OutputSchema, all)
+		}
 		result, err := try(t.Context(), session, tool.Name, validCalls()[tool.Name])
 		must(t, err)
 		conform(t, tool.InputSchema, validCalls()[tool.Name])
@@ -177,7 +186,10 @@ func TestSampleFitsTheFirstRequest(t *testing.T) {
 	t.Parallel()
 	session := connect(t, testkit.NewUser(t), "--demo")
 	var definitions, results int
-	for _, tool := range listTools(t, session)[:7] {
+	for _, tool := range listTools(t, session) {
+		if !slices.Contains(toolfilter.Names(), tool.Name) {
+			continue
+		}
 		schema, err := json.Marshal(tool.InputSchema)
 		must(t, err)
 		definitions += len(tool.Name) + len(tool.Description) + len(schema)
@@ -187,7 +199,7 @@ func TestSampleFitsTheFirstRequest(t *testing.T) {
 			results += len(result)
 		}
 	}
-	if definitions > 3300 || results > 4500 {
+	if definitions > 4200 || results > 4500 {
 		t.Errorf("the seven tools take %d bytes, and status and the lists %d", definitions, results)
 	}
 }

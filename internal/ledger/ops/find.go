@@ -60,7 +60,7 @@ func lookUp(tx store.Tx, projectID, name string, kinds ...ledger.Kind) (*ledger.
 			return &records[0], nil
 		}
 		if len(records) > 1 {
-			return nil, fault.New(ledger.Invalid, "%q starts several ids or is the ref of several records, among them %s", ledger.Brief(name), idsOf(records)).
+			return nil, fault.New(ledger.Invalid, "%q could mean several records, among them %s", ledger.Brief(name), idsOf(records)).
 				WithHint("Type more of the id.")
 		}
 	}

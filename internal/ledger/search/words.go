@@ -84,7 +84,7 @@ func fold(text string) string {
 			return rune(plain[utf8.RuneCountInString(stroked[:at])])
 		}
 		return r
-	}, cases.Fold().String(norm.NFKD.String(text))))
+	}, cases.Fold().String(strings.ToLower(norm.NFKD.String(text)))))
 }
 
 // stem is the part that the inflections of an English word share.
@@ -94,7 +94,12 @@ func stem(text string) string {
 	}
 	env := snowballstem.NewEnv(text)
 	english.Stem(env)
-	return env.Current()
+	root := env.Current()
+	// This stemmer takes "adding" for "ad", as it takes "hopping" for "hop".
+	if len(root) == 2 && text[2] == text[1] {
+		return text[:3]
+	}
+	return root
 }
 
 func clip(text string) string {

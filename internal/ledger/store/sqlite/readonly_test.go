@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/search"
 	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
 )
@@ -155,5 +156,33 @@ func TestOpenStoreFollowsAReplacedFile(t *testing.T) {
 	must(t, os.RemoveAll(filepath.Dir(path)))
 	if err := server.Update(t.Context(), addProject("project_lost")); !fault.Is(err, ledger.Missing) {
 		t.Errorf("a write to a deleted ledger gave %v", err)
+	}
+}
+
+// Records of format 1 gain what lists and searches need, in the file or in a copy of it.
+func TestFormat1IsIndexed(t *testing.T) {
+	before, err := os.ReadFile("../../commands/testdata/format1/ledger.db")
+	must(t, err)
+	for _, readOnly := range []bool{true, false} {
+		path := filepath.Join(t.TempDir(), "ledger.db")
+		must(t, os.WriteFile(path, before, 0o600))
+		s := New(path, readOnly)
+		must(t, s.View(t.Context(), func(tx store.Tx) error {
+			missions := store.Filter{ProjectID: "project_assync", Classes: store.ClassesOf(ledger.Mission, ledger.Mission.States()...), Order: store.All}
+			found, err := tx.Search(store.SearchQuery{Filter: missions, Query: search.Text("crashes writer"), Limit: 5})
+			must(t, err)
+			missions.Order = store.Ready
+			ready, err := tx.List(store.Query{Filter: missions, Limit: 5})
+			must(t, err)
+			counts, err := tx.Counts(missions.ProjectID)
+			must(t, err)
+			if len(found.Rows) != 1 || found.Rows[0].Record.ClosedAt.IsZero() || len(ready[0].Rows) != 1 || counts[0].Total() != 13 {
+				t.Errorf("read-only %v: found %v, ready %v, counts %v", readOnly, found, ready, counts)
+			}
+			return nil
+		}))
+		if must(t, s.Close()); readOnly {
+			wantUnchanged(t, path, before)
+		}
 	}
 }
