@@ -19,20 +19,29 @@ const minSecretLength = 8
 // The system is a value of runtime.GOOS.
 func (c Command) environment(parent []string, system string) []string {
 	wanted := append(strings.Fields(ordinary), c.PassEnv...)
-	ignoreCase := system == "windows"
-	for i := 0; ignoreCase && i < len(wanted); i++ {
-		wanted[i] = strings.ToUpper(wanted[i])
+	if system == "windows" {
+		for i, name := range wanted {
+			wanted[i] = strings.ToUpper(name)
+		}
 	}
 	var env []string
 	for _, variable := range parent {
 		name, value, _ := strings.Cut(variable, "=")
-		if ignoreCase {
+		if system == "windows" {
 			name = strings.ToUpper(name)
 		}
-		holdsKey := secret.IsVariable(name) || len(c.Secret) >= minSecretLength && strings.Contains(value, c.Secret)
-		if !holdsKey && (strings.HasPrefix(name, "ASSYNC_") || slices.Contains(wanted, name)) {
+		isWanted := findsLedger(name) || slices.Contains(wanted, name)
+		holdsKey := len(c.Secret) >= minSecretLength && strings.Contains(value, c.Secret)
+		if isWanted && !holdsKey && !secret.IsVariable(name) {
 			env = append(env, variable)
 		}
 	}
-	return append(env, "ASSYNC_READ_ONLY=1") // the last value of a name wins
+	return append(env, "ASSYNC_READ_ONLY=1") // The last value of a name wins.
+}
+
+// findsLedger reports whether a variable may say where the ledger is. PostgreSQL's
+// names, such as PGHOST, have no underscore, which keeps out PGP_PASSPHRASE and its like.
+func findsLedger(name string) bool {
+	isPostgres := strings.HasPrefix(name, "PG") && !strings.Contains(name, "_")
+	return isPostgres || name == "PGCONNECT_TIMEOUT" || strings.HasPrefix(name, "ASSYNC_")
 }

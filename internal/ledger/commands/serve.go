@@ -2,6 +2,7 @@ package commands
 
 import (
 	"fmt"
+	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -14,6 +15,9 @@ import (
 type mcpCmd struct{}
 
 func (mcpCmd) Run(e *env) error {
+	// The server keeps almost nothing, and most live for one question. At the
+	// default pace a collection would fall in the middle of the start.
+	debug.SetGCPercent(400)
 	e.service.Actor.Name, e.service.Git = e.globals.Actor, &gitstate.Shared{}
 	// Open the ledger while the client shakes hands. The first tool call reports any failure.
 	go e.service.Projects(e.ctx) //nolint:errcheck // See above.

@@ -7,7 +7,7 @@ import (
 )
 
 // schema is the part of JSON Schema that every client understands. It encodes
-// several times faster than a [jsonschema.Schema], and the agent lists the
+// much faster than a [jsonschema.Schema], and the agent lists the
 // tools before each question.
 type schema struct {
 	Type                 string             `json:"type,omitempty"`
@@ -56,5 +56,17 @@ func simplify(inferred *jsonschema.Schema) *schema {
 // Results are not, so that a client which saved a schema accepts a newer server.
 func (s schema) closed() *schema {
 	s.AdditionalProperties = new(false)
+	return &s
+}
+
+// outline returns a copy that names the top-level fields and their types, and no
+// more. Whole output schemas would be more than half of the tool list, which every
+// client reads at each start.
+func (s schema) outline() *schema {
+	fields := map[string]*schema{}
+	for name, field := range s.Properties {
+		fields[name] = &schema{Type: field.Type}
+	}
+	s.Properties = fields
 	return &s
 }

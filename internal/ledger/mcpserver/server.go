@@ -39,7 +39,7 @@ func New(service ops.Service) (*mcp.Server, error) {
 		}
 		server.AddTool(&mcp.Tool{
 			Name: t.name, Description: t.description, Annotations: t.effect.annotations(),
-			InputSchema: input.closed(), OutputSchema: output,
+			InputSchema: input.closed(), OutputSchema: output.outline(),
 		}, t.handler(service, input))
 	}
 	return server, nil
