@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the pinned MCP SDKs under .cache/interop. Needs Python and npm.
+# Installs the pinned MCP SDKs, Claude Code and Codex under .cache/interop. Needs Python and npm.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$here/../.cache/interop"
@@ -12,5 +12,6 @@ for version in 1.30.0 2.4.1; do
 	"python${version%%.*}/bin/pip" install --quiet --disable-pip-version-check "mcp==$version"
 done
 npm install --prefix . --silent --no-audit --no-fund --save-exact \
-	@modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/server@2.6.0 zod@4.6.7
+	@modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/server@2.6.0 zod@4.6.7 \
+	@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
 cp "$here/install.sh" installed

@@ -1,8 +1,8 @@
 //go:build interop && unix
 
 // Package interop_test drives assync-agent against servers on the official
-// Python and TypeScript SDKs. Each holds the same ledger in another shape. Run
-// install.sh first.
+// Python and TypeScript SDKs, each of which holds the same ledger in another
+// shape. It also drives Claude Code and Codex against our server. Run install.sh first.
 package interop_test
 
 import (
@@ -20,23 +20,30 @@ import (
 	"assync/internal/testkit/fakemodel"
 )
 
-// eachServer runs test with the command line of each server.
-func eachServer(t *testing.T, test func(t *testing.T, server string)) {
+// installed returns the folder that install.sh filled, and the path of Node.
+func installed(t *testing.T) (dir, node string) {
 	t.Helper()
-	dir := filepath.Join(testkit.Root(), ".cache", "interop")
+	dir = filepath.Join(testkit.Root(), ".cache", "interop")
 	if _, err := os.Stat(filepath.Join(dir, "installed")); err != nil {
 		t.Fatalf("run interop/install.sh first: %v", err)
 	}
 	// A version manager's shim would not work with a test's empty home.
-	node, err := exec.CommandContext(t.Context(), "node", "--print", "process.execPath").Output()
+	path, err := exec.CommandContext(t.Context(), "node", "--print", "process.execPath").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
+	return dir, strings.TrimSpace(string(path))
+}
+
+// eachServer runs test with the command line of each server.
+func eachServer(t *testing.T, test func(t *testing.T, server string)) {
+	t.Helper()
+	dir, node := installed(t)
 	for script, interpreter := range map[string]string{
 		"python1.py":      filepath.Join(dir, "python1", "bin", "python"),
 		"python2.py":      filepath.Join(dir, "python2", "bin", "python"),
-		"typescript1.mjs": strings.TrimSpace(string(node)),
-		"typescript2.mjs": strings.TrimSpace(string(node)),
+		"typescript1.mjs": node,
+		"typescript2.mjs": node,
 	} {
 		t.Run(script, func(t *testing.T) {
 			t.Parallel()
@@ -92,7 +99,34 @@ func TestCommonQuestionsTakeOneRequest(t *testing.T) {
 				t.Errorf("%s: %+v after %d requests, want %+v after 1", c.question, got, len(requests), want)
 				continue
 			}
-			holds(t, "the output of "+c.tool, requests[0].Output(c.tool), c.fact)
+			holds(t, "what was read through "+c.tool, requests[0].Ledger(), c.fact)
+		}
+	})
+}
+
+// The model only chooses the facts, so these answers are read from each server's own shapes.
+func TestCodeWritesTheFacts(t *testing.T) {
+	const inState = `"kind":"mission","filters":[{"name":"state","value":"%s"}]`
+	cases := []struct {
+		fact  string
+		wants []string
+	}{
+		{`"op":"status"`, []string{"project_orbit", "trunk", "5d41402"}},
+		{`"op":"list",` + fmt.Sprintf(inState, "completed"), []string{"1 completed mission", "mission_b2  completed"}},
+		{`"op":"count",` + fmt.Sprintf(inState, "open"), []string{"There is 1 open mission."}},
+		{`"op":"count","kind":"decision"`, []string{"There are 2 decisions."}},
+		{`"op":"show","id":"mission_a1"`, []string{"mission_a1  active", "Use radar data"}},
+		// No server has labels, so none of them can show that there is no such mission.
+		{`"op":"list","kind":"mission","filters":[{"name":"label","value":"radar"}]`, []string{"NOT_VERIFIED"}},
+	}
+	eachServer(t, func(t *testing.T, server string) {
+		t.Helper()
+		for _, c := range cases {
+			got, requests := run(t, server, fakemodel.Say(`{"facts":[{`+c.fact+`}],"words":""}`), "What about the radar?")
+			if got.Status != 0 || len(requests) != 1 {
+				t.Errorf("%s: %+v after %d requests, want status 0 after 1", c.fact, got, len(requests))
+			}
+			holds(t, "the answer to "+c.fact, got.Stdout, c.wants...)
 		}
 	})
 }
@@ -105,8 +139,8 @@ func TestBrief(t *testing.T) {
 			t.Fatalf("%+v after %d requests", got, len(requests))
 		}
 		brief := strings.Join(strings.Fields(strings.ToLower(got.Stdout)), " ")
-		holds(t, "the brief", brief, "project_orbit", "on trunk at 5d41402abc4b", "missions (2) mission_a1 active", "mission_b2 completed",
-			"handoffs (1) handoff_c3 pending", "decisions (2) decision_d4 pending", "decision_e5 resolved")
+		holds(t, "the brief", brief, "project_orbit", "trunk at commit 5d41402abc4b", "2 missions. mission_a1 active", "mission_b2 completed",
+			"1 handoff. handoff_c3 pending", "2 decisions. decision_d4 pending", "decision_e5 resolved")
 		// In prose nothing marks a title as one, and the brief does not guess.
 		if !strings.Contains(server, "typescript2") {
 			holds(t, "the brief", brief, "active track the satellites", "pending review", "pending which projection?")

@@ -63,7 +63,7 @@ func addArgument(meant map[string]json.RawMessage, declared *schema, effect effe
 	if value.IsArray() && declared.Properties[name].Type != "array" {
 		value = single(value, effect)
 	}
-	if isBlank(value) || isFiller(name, value, declared.Properties[name]) {
+	if isBlank(value) || isFiller(name, value, declared.Properties[name], effect) {
 		return nil
 	}
 	converted, err := convert(name, value, declared.Properties[name])
@@ -102,13 +102,17 @@ func isBlank(value gjson.Result) bool {
 
 func isPresent(value gjson.Result) bool { return strings.TrimSpace(value.String()) != "" }
 
-// isFiller reports whether a value is a word for nothing. "null" and "undefined"
-// are, but for the few arguments where they can be meant. "None" is a fine
-// sentence, so it counts only in the place of an id, a cursor, a number or a truth value.
-func isFiller(name string, value gjson.Result, declared *schema) bool {
+// isFiller reports whether a value is a word that models send for an argument
+// which they do not mean to give. The word counts only where it cannot be meant.
+func isFiller(name string, value gjson.Result, declared *schema, effect effect) bool {
+	if slices.Contains([]string{"text", "about", "outcome"}, name) {
+		return false
+	}
 	switch strings.ToLower(strings.TrimSpace(value.Str)) {
 	case "null", "undefined":
-		return !slices.Contains([]string{"text", "about", "outcome"}, name)
+		return true
+	case "any", "*":
+		return effect == reads // As a filter, the word would match nothing.
 	case "none", "nil", "n/a":
 		isHandle := name == "cursor" || strings.HasSuffix(name, "_id")
 		return isHandle || declared.Type == "integer" || declared.Type == "boolean"

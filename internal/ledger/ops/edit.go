@@ -51,6 +51,8 @@ func clearFields(r *ledger.Record, names []string) error {
 		name = strings.ReplaceAll(strings.ToLower(name), "-", "_")
 		if spelled, isFlag := flags[name]; isFlag {
 			name = spelled
+		} else if at := slices.IndexFunc(clearable, func(field string) bool { return strings.ReplaceAll(field, "_", "") == name }); at >= 0 {
+			name = clearable[at] // It was in camelCase.
 		}
 		if !slices.Contains(clearable, name) {
 			return fault.New(ledger.Invalid, "%q cannot be cleared; the fields that can are %s", ledger.Brief(name), ledger.Join(clearable))
