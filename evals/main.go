@@ -41,7 +41,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		}
 	}
 	if _, err := io.WriteString(stdout, text); err != nil {
-		return fault.New(fault.OutputFailed, "cannot write the report: %v", err)
+		return fault.New(fault.OutputFailed, "cannot write the report: %w", err)
 	}
 	if passed := result.Total.Pass1; passed.Count < passed.Of {
 		return fault.New(fault.SomeFailed, "%d of %d trials failed", passed.Of-passed.Count, passed.Of)

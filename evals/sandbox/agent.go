@@ -96,7 +96,7 @@ func (s *Sandbox) runAgent(ctx context.Context, settings config.Settings, questi
 
 	stdout, failure := agent.Output()
 	if err := cmp.Or(json.Unmarshal(stdout, &report), json.Unmarshal(stdout, &answer), failure); err != nil && report.Error == nil {
-		report.Answer, report.Error = "", fault.New(fault.Internal, "the agent gave no report: %v: %s", err, stderr.String())
+		report.Answer, report.Error = "", fault.New(fault.Internal, "the agent gave no report: %w: %s", err, stderr.String())
 	}
 	return report, answer
 }

@@ -16,7 +16,7 @@ import (
 func Checkout(ctx context.Context) (string, error) {
 	root, err := output(command(ctx, "", inherited(), "go", "list", "-m", "-f", "{{.Dir}}", "assync"))
 	if err != nil {
-		return "", fault.New(fault.Usage, "cannot find the Assync checkout: %v", err).WithHint("Run `go run ./evals` in it.")
+		return "", fault.New(fault.Usage, "cannot find the Assync checkout: %w", err).WithHint("Run `go run ./evals` in it.")
 	}
 	return strings.TrimSpace(root), nil
 }

@@ -66,7 +66,7 @@ func Load(path string) ([]Case, error) {
 
 // Invalid is the fault of a mistake in a file of cases.
 func Invalid(path string, err error) error {
-	return fault.New(fault.Usage, "%s: %v", path, err).WithHint("The format of cases is in docs/evals.md.")
+	return fault.New(fault.Usage, "%s: %w", path, err).WithHint("The format of cases is in docs/evals.md.")
 }
 
 func caseFiles(path string) ([]string, error) {

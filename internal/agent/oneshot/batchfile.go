@@ -30,7 +30,7 @@ func (c *command) openBatch(ctx context.Context) (io.Reader, error) {
 }
 
 func unreadable(err error) error {
-	return fault.New(fault.Usage, "cannot read the batch: %v", err).WithHint("Give --batch a text file with one question to a line, or - for stdin.")
+	return fault.New(fault.Usage, "cannot read the batch: %w", err).WithHint("Give --batch a text file with one question to a line, or - for stdin.")
 }
 
 // questions yields each line that is not blank. Of a line over the limit it

@@ -92,7 +92,7 @@ func (c *command) print(ctx context.Context, text []byte) error {
 	c.console.clear()
 	_, err := cli.Await(ctx, func() (int, error) { return c.streams.Out.Write(text) })
 	if err != nil && ctx.Err() == nil {
-		return fault.New(fault.OutputFailed, "cannot write the output: %v", err).
+		return fault.New(fault.OutputFailed, "cannot write the output: %w", err).
 			WithHint("Check that the pipe's reader is running, and that the disk has room.")
 	}
 	return err

@@ -111,7 +111,7 @@ func (c *command) readStdin(ctx context.Context) (string, error) {
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)
 	case err != nil:
-		return "", fault.New(fault.Usage, "cannot read stdin: %v", err).WithHint("Give the question as an argument.")
+		return "", fault.New(fault.Usage, "cannot read stdin: %w", err).WithHint("Give the question as an argument.")
 	case len(text) == maxLine || len(tidied) > agentrun.MaxQuestion:
 		return "", fault.New(fault.InputTooLarge, "stdin is over the limit of %d KiB", agentrun.MaxQuestion>>10).WithHint("Pipe in less.")
 	case !textfile.IsText(text):

@@ -44,10 +44,10 @@ func loadSchema(path string) (agentrun.Format, error) {
 		parsed, err = parseSchema(data)
 	}
 	if errors.Is(err, errTooDeep) {
-		return nil, fault.New(fault.InputTooLarge, "cannot use the schema %s: %v", path, err).WithHint("Use a flatter one.")
+		return nil, fault.New(fault.InputTooLarge, "cannot use the schema %s: %w", path, err).WithHint("Use a flatter one.")
 	}
 	if err != nil {
-		return nil, fault.New(fault.Usage, "cannot use the schema %s: %v", path, err).
+		return nil, fault.New(fault.Usage, "cannot use the schema %s: %w", path, err).
 			WithHint("Give --schema a JSON Schema file (draft 2020-12 or 7) that refers to no other file.")
 	}
 	return parsed, nil

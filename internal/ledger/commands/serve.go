@@ -52,7 +52,7 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 func handOver(args []string) error {
 	path, err := paths.Binary("assync-chat")
 	if err != nil {
-		return fault.New(fault.Usage, "%v", err).WithHint("Install assync-chat beside assync; `make install` does.")
+		return fault.New(fault.Usage, "%w", err).WithHint("Install assync-chat beside assync; `make install` does.")
 	}
 	return replaceProcess(path, args)
 }

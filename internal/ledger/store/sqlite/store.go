@@ -162,16 +162,16 @@ func (s *Store) explain(err error) error {
 	_, ofFile := errors.AsType[*fs.PathError](err)
 	switch code := resultCode(err); {
 	case ofFile:
-		return fault.New(ledger.Failed, "%v", err).WithHint(checkDisk)
+		return fault.New(ledger.Failed, "%w", err).WithHint(checkDisk)
 	case code == 0:
 		return err
 	case code == sqlite3.SQLITE_READONLY && s.readOnly:
 		return store.ErrReadOnly()
 	case code == sqlite3.SQLITE_NOTADB, code == sqlite3.SQLITE_CORRUPT:
-		return fault.New(ledger.Failed, "%s is damaged, or is no ledger: %v", s.path, err).
+		return fault.New(ledger.Failed, "%s is damaged, or is no ledger: %w", s.path, err).
 			WithHint("Move it aside with its -wal file, then restore a backup with `assync import FILE`.")
 	default:
-		return fault.New(ledger.Failed, "%s: %v", s.path, err).WithHint(checkDisk)
+		return fault.New(ledger.Failed, "%s: %w", s.path, err).WithHint(checkDisk)
 	}
 }
 
