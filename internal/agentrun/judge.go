@@ -129,12 +129,7 @@ func (r *run) repair(failure *fault.Error, problems ...string) error {
 		return failure
 	}
 	r.result.Repairs++
-	ifUntold := `choose {"op":"unknown"}`
-	if r.request.Format != nil {
-		ifUntold = "begin with " + answer.NotVerified + ":"
-	}
 	r.input = append(r.input, model.Item{Kind: model.User, Text: "An automatic check rejected that reply, and nobody saw it:" + list +
-		"\nReply again in full, without mention of this check. If the ledger does not tell, " + ifUntold +
-		"\n" + questionMark + r.request.Question})
+		"\nReply again in full, with that mended, and without mention of this check.\n" + questionMark + r.request.Question})
 	return r.emit(Repairing{problems})
 }

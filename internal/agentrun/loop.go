@@ -78,7 +78,7 @@ func (r *run) open(ctx context.Context) (err error) {
 	var lastAnswer string
 	var briefing answer.Briefing
 	if r.teller.Context, lastAnswer = r.conversation(); !r.settings.NoPrefetch {
-		briefing, err = r.teller.Briefing(ctx, r.request.Attached, lastAnswer)
+		briefing, err = r.teller.Briefing(ctx, answer.Audience{Attached: r.request.Attached, LastAnswer: lastAnswer, SmallModel: r.teachesByExample()})
 	}
 	r.input, r.prefetching = []model.Item{r.message(briefing)}, false
 	return err

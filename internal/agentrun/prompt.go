@@ -60,10 +60,15 @@ func (r *run) draft(partial string) error {
 	return r.emit(Draft{words})
 }
 
-// examples are made-up earlier turns. A small model learns the format from them
-// far better than from its description; a large one has no need of them.
+// teachesByExample reports whether the model is likely to be small, and has only to
+// choose facts. It learns that from examples far better than from a description.
+func (r *run) teachesByExample() bool {
+	return r.agent.model.Local() && r.request.Format == nil && r.settings.SystemPrompt == ""
+}
+
+// examples are made-up earlier turns.
 func (r *run) examples() []model.Item {
-	if !r.agent.model.Local() || r.request.Format != nil || r.settings.SystemPrompt != "" {
+	if !r.teachesByExample() {
 		return nil
 	}
 	var turns []model.Item
@@ -86,7 +91,7 @@ func (r *run) message(briefing answer.Briefing) model.Item {
 	if r.request.Format != nil {
 		text.WriteString(r.request.Format.Describe() + "\n\n")
 	}
-	if r.settings.ProjectID != "" && briefing.General == "" {
+	if r.settings.ProjectID != "" && r.settings.NoPrefetch {
 		text.WriteString("The project is " + r.settings.ProjectID + " unless the question names another.\n")
 	}
 	text.WriteString(asking(r.today(), r.request.Question))
@@ -106,9 +111,9 @@ func (r *run) today() string { return r.teller.Now.Format("Today is Monday 2006-
 
 // ledgerBlock marks ledger text as data. That text cannot end the block itself.
 func ledgerBlock(briefing answer.Briefing) string {
-	text := briefing.General
-	if briefing.Particular != "" {
-		text += "\n\nClosest to the question:\n" + briefing.Particular
+	text := briefing.General + briefing.Particular
+	if briefing.General != "" && briefing.Particular != "" {
+		text = briefing.General + "\n\nClosest to the question:\n" + briefing.Particular
 	}
 	if text == "" {
 		return ""

@@ -29,14 +29,23 @@ type Briefing struct {
 	Particular string
 }
 
-// Briefing reads, all at once, what most questions need. The last answer of a
-// conversation gives a follow-up its subject.
-func (t *Teller) Briefing(ctx context.Context, attached []string, lastAnswer string) (Briefing, error) {
-	message := strings.Join(append([]string{t.Question}, attached...), "\n")
+// Audience says what a briefing is for.
+type Audience struct {
+	// Attached is text that came with the question.
+	Attached []string
+	// LastAnswer gives a follow-up in a conversation its subject.
+	LastAnswer string
+	// SmallModel is true of one that is slow to read and easy to distract.
+	SmallModel bool
+}
+
+// Briefing reads, all at once, what most questions need.
+func (t *Teller) Briefing(ctx context.Context, audience Audience) (Briefing, error) {
+	message := strings.Join(append([]string{t.Question}, audience.Attached...), "\n")
 	names := t.namedRecords(message)
 	particular := t.searches(ctx, message, names)
 	if len(names) == 0 {
-		names = recordIDs(lastAnswer, maxSubjects)
+		names = recordIDs(audience.LastAnswer, maxSubjects)
 	}
 	for _, name := range names {
 		particular = append(particular, Fact{Op: Show, ID: name})
@@ -53,11 +62,26 @@ func (t *Teller) Briefing(ctx context.Context, attached []string, lastAnswer str
 	general = append(general, Fact{Op: Status})
 
 	all, err := t.tellAll(ctx, slices.Concat(general, particular), view{records: 20, items: 4, chars: 160, forModel: true})
+	for i := range general {
+		if audience.SmallModel {
+			all[i].lines = t.essentials(all[i])
+		}
+	}
 	briefing := Briefing{General: describe(all[:len(general)]), Particular: describe(all[len(general):])}
 	if cause := t.unknownProject(ctx); cause != "" {
 		briefing.Particular = cause
 	}
 	return briefing, err
+}
+
+// essentials keeps the records of a list that is whole, or that cannot be searched.
+// Given the first few of a long list, or the status, a small model chooses among
+// those in place of a filter.
+func (t *Teller) essentials(told Told) []line {
+	if told.list == nil || len(told.list.Records) < told.list.Total && t.canSearch(evidence.Kind(told.Kind)) {
+		return nil
+	}
+	return told.lines[1:]
 }
 
 // searches finds the best matches for those words of a message that name nothing

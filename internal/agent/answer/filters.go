@@ -20,6 +20,9 @@ func filterNames() []string {
 	return []string{"state", "assignee", "priority", "label", "parent", "ready", "since", "until", "text", "about", "limit"}
 }
 
+// during is since and until in one, since small models forget the second.
+const during = "during"
+
 // spellings are the names that servers and models give to one of our filters.
 func spellings(name string) []string {
 	switch name {

@@ -53,6 +53,9 @@ func (t *Teller) planList(ctx context.Context, fact Fact, view view) plan {
 }
 
 func (l *listing) narrow(filters []Filter) error {
+	if at := slices.IndexFunc(filters, func(f Filter) bool { return f.Name == during }); at >= 0 {
+		filters = slices.Replace(slices.Clone(filters), at, at+1, Filter{"since", filters[at].Value}, Filter{"until", filters[at].Value})
+	}
 	for _, filter := range filters {
 		if filter.Name == "about" && l.countOnly {
 			filter.Name = "text" // a ranking has no total

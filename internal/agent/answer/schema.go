@@ -13,7 +13,7 @@ import (
 // Schema is the JSON Schema of a reply, in the subset that OpenAI's strict mode
 // takes. Its filters are ours and those that the server's tools declare.
 func Schema(tools []toolschema.Tool) json.RawMessage {
-	names := append(filterNames(), toolschema.Project)
+	names := append(filterNames(), during, toolschema.Project)
 	for _, tool := range tools {
 		for _, name := range tool.Arguments() {
 			isNew := !slices.ContainsFunc(names, func(ours string) bool { return evidence.SameName(ours, ourFilterName(name)) })
