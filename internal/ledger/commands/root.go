@@ -167,14 +167,14 @@ func (e *env) open() error {
 	if e.service.Actor.Name == "" {
 		e.service.Actor.Name = userName()
 	}
-	e.service.Unmerged = exchange.Unmerged
+	e.service.Unsynced = exchange.Unsynced
 	e.service.User = e.service.Actor.Name
 	// Any value but a clear "no" counts, so that a slip fails safe.
 	readOnly := !slices.Contains([]string{"", "0", "false"}, strings.ToLower(strings.TrimSpace(os.Getenv("ASSYNC_READ_ONLY"))))
 	if e.globals.Demo {
 		e.service.ProjectID = cmp.Or(e.service.ProjectID, sample.ProjectID)
 		// The sample is no copy of whatever this repository shares.
-		e.service.Unmerged = nil
+		e.service.Unsynced = nil
 		e.service.Store = sample.Open(dir, readOnly)
 		return nil
 	}

@@ -83,10 +83,10 @@ func (v *view) changes(r exchange.Report) {
 		if len(changed.By) > 0 {
 			what += ", by " + ledger.Join(changed.By)
 		}
-		v.row("  "+changed.ID, termtext.Shorten(changed.Title, 50), "("+what+")")
+		v.row(changed.ID, termtext.Shorten(changed.Title, 50), "("+what+")")
 	}
 	if more := r.Added + r.Updated - len(r.NewProjects) - len(r.Changed); more > 0 && len(r.Changed) > 0 {
-		v.line("  and %d more", more)
+		v.line("and %d more", more)
 	}
 	if r.Events > 0 {
 		v.line("%s", describeAuthors(r))

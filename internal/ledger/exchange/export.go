@@ -35,13 +35,16 @@ func ExportFile(ctx context.Context, service ops.Service, path string, all bool)
 	perm := sharedPerm
 	if all {
 		perm = privatePerm
-	} else if unmerged, err := fileIsAhead(ctx, service, path); err == nil && unmerged {
+	} else if unmerged, err := fileIsAhead(ctx, service, path, ""); err == nil && unmerged {
 		return fault.New(ledger.Conflict, "%s holds changes that this ledger lacks, which an export would drop", path).
 			WithHint("Run `assync sync %s` to keep both, or name another file.", path)
 	}
 	err := textfile.Replace(path, perm, func(out io.Writer) error { return Export(ctx, service, out, all) })
 	return asWriteFailure(err, path)
 }
+
+// eventsAtOnce is how many events share one question to the store.
+const eventsAtOnce = 500
 
 type exporter struct {
 	tx    store.Tx
@@ -103,11 +106,40 @@ func (e exporter) backup() error {
 			return err
 		}
 	}
-	// The events of records have gone out on those records' lines.
-	return e.tx.EachEvent(func(event ledger.Event) error {
-		if rows, err := e.tx.Rows(event.RecordID); err != nil || len(rows) > 0 {
+	var batch []ledger.Event
+	err = e.tx.EachEvent(func(event ledger.Event) (err error) {
+		if batch = append(batch, event); len(batch) == eventsAtOnce {
+			batch, err = batch[:0], e.looseEvents(batch)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return e.looseEvents(batch)
+}
+
+// looseEvents writes those of the events that no record's line has carried.
+func (e exporter) looseEvents(events []ledger.Event) error {
+	ids := make([]string, len(events))
+	for i, event := range events {
+		ids[i] = event.RecordID
+	}
+	rows, err := e.tx.Rows(ids...)
+	if err != nil {
+		return err
+	}
+	carried := map[string]bool{}
+	for _, row := range rows {
+		carried[row.Summary.ID] = true
+	}
+	for _, event := range events {
+		if carried[event.RecordID] {
+			continue
+		}
+		if err := e.lines.Encode(eventLine{envelope{Format, eventKind}, event}); err != nil {
 			return err
 		}
-		return e.lines.Encode(eventLine{envelope{Format, eventKind}, event})
-	})
+	}
+	return nil
 }

@@ -34,7 +34,7 @@ func Import(ctx context.Context, service ops.Service, in io.ReadSeeker, options 
 		if _, err := in.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
-		return im.readLines(in, func(line) error { return nil })
+		return im.readLines(in, nil, func(line) error { return nil })
 	})
 }
 
@@ -105,8 +105,8 @@ func run(ctx context.Context, service ops.Service, options Options, read func(*i
 }
 
 // readLines merges a whole file. Each line must first pass the caller's check.
-func (im *importer) readLines(in io.Reader, check func(line) error) error {
-	err := eachLine(in, func(l line) error {
+func (im *importer) readLines(in io.Reader, known knownLines, check func(line) error) error {
+	err := eachLine(in, known, func(l line) error {
 		switch err := check(l); {
 		case err != nil:
 			return err

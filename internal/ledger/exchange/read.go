@@ -21,14 +21,15 @@ const maxLine = 256 << 20
 var conflictMarker = regexp.MustCompile(`^(<{7,}|\|{7,}|={7,}|>{7,})( |$)`)
 
 // eachLine decodes a file for visit, and refuses one that is empty or cut short.
-func eachLine(in io.Reader, visit func(line) error) error {
+// It passes over the known lines.
+func eachLine(in io.Reader, known knownLines, visit func(line) error) error {
 	lines := bufio.NewScanner(textfile.NewReader(in))
 	lines.Buffer(make([]byte, 64<<10), maxLine)
 	var whole wholeness
 	number := 1
 	for ; lines.Scan(); number++ {
 		data := bytes.TrimSpace(lines.Bytes())
-		if len(data) == 0 || data[0] != '{' && conflictMarker.Match(data) {
+		if len(data) == 0 || conflictMarker.Match(data) || known.has(data) {
 			continue
 		}
 		decoded, err := decodeLine(data)

@@ -146,7 +146,7 @@ func ownerOf(path string) (projectID string) {
 		return ""
 	}
 	defer file.Close()
-	_ = eachLine(file, func(l line) error {
+	_ = eachLine(file, nil, func(l line) error {
 		projectID = l.projectID()
 		return errStop
 	})

@@ -10,10 +10,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"time"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
@@ -89,8 +87,12 @@ func (s *share) merge(im *importer) error {
 		return asReadFailure(err)
 	}
 	defer file.Close()
+	known, err := loadKnownLines(im.w, s.projectID)
+	if err != nil {
+		return err
+	}
 	im.project = s.projectID
-	return im.readLines(file, func(l line) error {
+	return im.readLines(file, known, func(l line) error {
 		// The file is replaced by an export of one project, which would drop all else.
 		if l.event != nil || l.project != nil && l.project.Backup {
 			return fault.New(ledger.Invalid, "this is a backup, which sync would overwrite").WithHint("Restore it with `assync import`.")
@@ -119,9 +121,10 @@ var errUnchanged = errors.New("the file is as it should be")
 // write replaces the file unless it is up to date, and remembers how both stand.
 func (s *share) write(tx store.Tx, synced *Synced) error {
 	now := memory{File: s.portablePath()}
+	lines := &lineHasher{line: sha256.New()}
 	textfile.RemoveDrafts(s.path)
 	err := textfile.Replace(s.path, sharedPerm, func(out io.Writer) (err error) {
-		if now.Digest, err = s.export(tx, out); err != nil {
+		if now.Digest, err = s.export(tx, io.MultiWriter(out, lines)); err != nil {
 			return err
 		}
 		switch present, err := digestOf(s.path); {
@@ -144,7 +147,7 @@ func (s *share) write(tx store.Tx, synced *Synced) error {
 		return err
 	}
 	encoded, err := json.Marshal(now)
-	return cmp.Or(err, tx.SetSetting(s.projectID, memoryKey, string(encoded)))
+	return cmp.Or(err, tx.SetSetting(s.projectID, memoryKey, string(encoded)), lines.save(tx, s.projectID))
 }
 
 // digestOf returns a file's hash, or "" if there is no such file.
@@ -180,55 +183,4 @@ func asWriteFailure(err error, path string) error {
 		return err
 	}
 	return fault.New(ledger.Failed, "%w", err).WithHint("%s was left as it was.", path)
-}
-
-// Unmerged returns the path of a project's shared file, if that holds changes which
-// the ledger lacks. A changed file counts as such if it cannot be read, or not
-// within a second: a sync will then say more.
-func Unmerged(ctx context.Context, service ops.Service, projectID string) string {
-	service.ProjectID = projectID
-	s, err := findShare(ctx, service, "")
-	if err != nil || !s.declared {
-		return ""
-	}
-	if digest, err := digestOf(s.path); err == nil && (digest == "" || digest == s.last.Digest) {
-		return ""
-	}
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	if ahead, err := fileIsAhead(ctx, service, s.path); err == nil && !ahead {
-		return ""
-	}
-	return s.path
-}
-
-var errAhead = errors.New("the file is ahead of the ledger")
-
-// fileIsAhead reports whether importing a file would change a record, or conflict.
-func fileIsAhead(ctx context.Context, service ops.Service, path string) (bool, error) {
-	file, err := openRegular(path)
-	if err != nil {
-		return false, err
-	}
-	defer file.Close()
-	err = service.Store.View(ctx, func(tx store.Tx) error {
-		r := reader{tx: tx, service: service}
-		return eachLine(file, func(l line) error {
-			if l.project != nil {
-				r.project = l.project.ID
-			}
-			if l.record == nil || ctx.Err() != nil {
-				return ctx.Err()
-			}
-			u, err := r.plan(l.record, merge.Neither)
-			if err == nil && (u.before == nil || len(u.arrived)+len(u.changedFields())+len(u.Conflicts)+len(u.redact) > 0) {
-				return errAhead
-			}
-			return err
-		})
-	})
-	if errors.Is(err, errAhead) {
-		return true, nil
-	}
-	return false, err
 }

@@ -27,9 +27,9 @@ type Service struct {
 	Dir string
 	// Git may be nil. A server sets it, since its calls overlap.
 	Git *gitstate.Shared
-	// Unmerged may be nil. It returns a project's shared file, if that holds
+	// Unsynced may be nil. It returns a notice if a project's shared file holds
 	// changes which the ledger lacks.
-	Unmerged func(ctx context.Context, s Service, projectID string) string
+	Unsynced func(ctx context.Context, s Service, projectID string) string
 }
 
 func (s Service) user() string { return cmp.Or(s.User, s.Actor.Name) }

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -138,21 +137,13 @@ func (s Service) statuses(ctx context.Context, choose func(store.Tx) ([]store.Pr
 			return nil
 		})
 		group.Go(func() error {
-			statuses[i].Unsynced = s.unsynced(ctx, project.ID)
+			if s.Unsynced != nil {
+				statuses[i].Unsynced = s.Unsynced(ctx, s, project.ID)
+			}
 			return nil
 		})
 	}
 	return statuses, group.Wait()
-}
-
-func (s Service) unsynced(ctx context.Context, projectID string) string {
-	if s.Unmerged == nil {
-		return ""
-	}
-	if file := s.Unmerged(ctx, s, projectID); file != "" {
-		return filepath.Base(file) + " holds changes that this ledger lacks; run `assync sync`"
-	}
-	return ""
 }
 
 // readLedger asks the store twice, however many projects there are.

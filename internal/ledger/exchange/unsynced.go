@@ -1,0 +1,77 @@
+package exchange
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"assync/internal/ledger/merge"
+	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store"
+)
+
+// compareWithin bounds the time that a status spends on the shared file.
+const compareWithin = time.Second
+
+// Unsynced returns a notice if a project's shared file holds changes which the
+// ledger lacks, or may do so. Otherwise it returns "".
+func Unsynced(ctx context.Context, service ops.Service, projectID string) string {
+	service.ProjectID = projectID
+	s, err := findShare(ctx, service, "")
+	if err != nil || !s.declared && ownerOf(s.path) != projectID {
+		return ""
+	}
+	if digest, err := digestOf(s.path); err == nil && (digest == "" || digest == s.last.Digest) {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, compareWithin)
+	defer cancel()
+	switch ahead, err := fileIsAhead(ctx, service, s.path, projectID); {
+	case err != nil:
+		return filepath.Base(s.path) + " may hold changes that this ledger lacks; run `assync sync`"
+	case ahead:
+		return filepath.Base(s.path) + " holds changes that this ledger lacks; run `assync sync`"
+	}
+	return ""
+}
+
+var errAhead = errors.New("the file is ahead of the ledger")
+
+// fileIsAhead reports whether importing a file would change a record, or conflict.
+// If a project is named, the lines of its last sync are taken as read.
+func fileIsAhead(ctx context.Context, service ops.Service, path, projectID string) (bool, error) {
+	file, err := openRegular(path)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	err = service.Store.View(ctx, func(tx store.Tx) error {
+		known, err := loadKnownLines(tx, projectID)
+		if err != nil {
+			return err
+		}
+		r := reader{tx: tx, service: service}
+		return eachLine(file, known, func(l line) error {
+			if l.project != nil {
+				r.project = l.project.ID
+			}
+			if l.record == nil || ctx.Err() != nil {
+				return ctx.Err()
+			}
+			u, err := r.plan(l.record, merge.Neither)
+			if err == nil && u.hasNews() {
+				return errAhead
+			}
+			return err
+		})
+	})
+	if errors.Is(err, errAhead) {
+		return true, nil
+	}
+	return false, err
+}
+
+func (u update) hasNews() bool {
+	return u.before == nil || len(u.arrived)+len(u.changedFields())+len(u.Conflicts)+len(u.redact) > 0
+}
