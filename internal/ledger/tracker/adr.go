@@ -56,14 +56,17 @@ func readDecision(doc document, ref string, summary *Summary) item {
 	it := item{place: doc.path, fields: doc.front}
 	it.Kind, it.Ref = ledger.Decision, ref
 	heading, sections := takeHeader(doc.sections, it.fields)
-	it.Question = cmp.Or(it.fields.text("title"), titlePrefix().ReplaceAllString(heading, ""), doc.stem())
+	heading = titlePrefix().ReplaceAllString(heading, "")
+	if it.Question = cmp.Or(it.fields.text("title"), heading, doc.stem()); it.Question != heading {
+		it.fields.add("heading", heading)
+	}
 	named, _ := parseDate(datedName().FindString(doc.stem()))
 	it.CreatedAt = cmp.Or(it.fields.date("date"), named)
 	summary.leaveOutFields(it.fields, "nav_order", "parent")
 
 	for i, s := range sections {
 		if key := fold(s.heading); key == "consideredoptions" || key == "optionsconsidered" || key == "options" {
-			sections[i].text = it.takeOptions(s.text)
+			sections[i].leave(it.takeOptions(s.text))
 		}
 	}
 	decided := slices.IndexFunc(sections, isDecisionSection)
@@ -72,16 +75,14 @@ func readDecision(doc document, ref string, summary *Summary) item {
 	if isRejection(status) {
 		it.Outcome = "Rejected"
 	} else if it.State != ledger.Pending && decided >= 0 {
-		it.Outcome, sections[decided].text = cutOutcome(sections[decided].text)
+		outcome, rest := cutOutcome(sections[decided].text)
+		it.Outcome = outcome
+		sections[decided].leave(rest)
 	}
 	if it.State == ledger.Resolved && it.Outcome == "" {
 		it.Outcome = "Accepted"
 	}
-	var texts []string
-	for _, s := range sections {
-		texts = append(texts, titled(s.heading, s.text))
-	}
-	it.Rationale = paragraphs(texts...)
+	it.Rationale = joinSections(sections)
 	return it
 }
 
@@ -95,8 +96,8 @@ func isDecisionSection(s section) bool {
 func takeHeader(all []section, f *fields) (title string, rest []section) {
 	var preamble strings.Builder
 	for line := range strings.Lines(all[0].text) {
-		if heading, ok := strings.CutPrefix(line, "# "); ok && title == "" {
-			title = strings.TrimSpace(heading)
+		if heading, ok := cutHeading(line, "#"); ok && title == "" {
+			title = heading
 		} else if !takeHeaderLine(line, f) {
 			preamble.WriteString(line)
 		}

@@ -123,19 +123,17 @@ func (b *backlog) setState(it *item, status, dir string) {
 // readTaskText keeps the plan and the notes in the goal, and not as comments:
 // Backlog.md rewrites them, and a comment cannot be rewritten.
 func (it *item) readTaskText(sections []section) {
-	var kept []section
-	for _, s := range sections {
+	for i, s := range sections {
 		switch fold(s.heading) {
 		case "description":
-			s.heading = ""
+			sections[i].heading = ""
 		case "finalsummary":
-			it.Note, s.text = paragraphs(it.Note, s.text), ""
+			it.Note, sections[i] = paragraphs(it.Note, s.text), section{}
 		case "comments":
-			s.text = it.takeComments(s.text)
+			sections[i].leave(it.takeComments(s.text))
 		}
-		kept = append(kept, s)
 	}
-	it.Goal = it.takeCriteria(kept)
+	it.Goal = it.takeCriteria(sections)
 }
 
 // takeComments reads comments of this form, and returns any other text:

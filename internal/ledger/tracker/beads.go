@@ -26,7 +26,7 @@ func beadsItem(o object, summary *Summary) (it item, ok bool) {
 	it = newMission(o.place, id, f)
 	it.Goal = paragraphs(f.text("description"), titled("Design", f.text("design")), titled("Notes", f.text("notes")))
 	it.Note = f.text("close_reason")
-	if status := f.text("status"); status == "tombstone" {
+	if status := f.text("status"); fold(status) == "tombstone" {
 		it.State = ledger.Cancelled
 		it.Note = paragraphs("Deleted in beads.", f.text("delete_reason"), it.Note)
 		it.ClosedAt = cmp.Or(it.ClosedAt, f.date("deleted_at"))
@@ -55,12 +55,14 @@ func beadsItem(o object, summary *Summary) (it item, ok bool) {
 // for. The other kinds, such as discovered-from, stay as text.
 func (it *item) addBeadsLink(dependency gjson.Result) {
 	target := strings.TrimSpace(dependency.Get("depends_on_id").String())
-	switch kind := dependency.Get("type").String(); {
-	case target == "":
+	if target == "" {
 		it.fields.add("dependencies", jsonText(dependency))
-	case kind == "" || kind == "blocks" || kind == "conditional-blocks" || kind == "waits-for":
+		return
+	}
+	switch kind := dependency.Get("type").String(); fold(kind) {
+	case "", "blocks", "conditionalblocks", "waitsfor":
 		it.links = append(it.links, link{relation: dependsOn, ref: target})
-	case kind == "parent-child":
+	case "parentchild":
 		it.links = append(it.links, link{relation: childOf, ref: target})
 	default:
 		it.fields.add(kind, target)

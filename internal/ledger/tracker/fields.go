@@ -92,8 +92,12 @@ func (f *fields) String() string {
 // UTC, as Backlog.md writes it. A day with no time is its noon, so that it is
 // still that day in the user's own time zone.
 func parseDate(text string) (time.Time, bool) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02 15:04", time.DateTime, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		if at, err := time.Parse(layout, text); err == nil {
+	if text == "" {
+		return time.Time{}, false
+	}
+	withT := strings.Replace(text, " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04", "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700"} {
+		if at, err := time.Parse(layout, withT); err == nil {
 			return storable(at)
 		}
 	}

@@ -129,7 +129,7 @@ func (it *item) orderDates() {
 
 // cleanText makes a text the same however its file was saved.
 func cleanText(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	return strings.TrimSpace(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"))
 }
 
 // paragraphs joins the texts that are not empty.
@@ -139,8 +139,8 @@ func paragraphs(texts ...string) string {
 
 // titled puts a heading over a text that is not empty.
 func titled(heading, text string) string {
-	if heading == "" || text == "" {
-		return text
+	if text == "" {
+		return ""
 	}
-	return "## " + heading + "\n\n" + text
+	return section{heading, text}.String()
 }

@@ -71,6 +71,8 @@ func sniff(file io.ReaderAt) Format {
 	for o, err := range objects(io.NewSectionReader(file, 0, maxItem), &Summary{}) {
 		f := jsonFields(o.Result)
 		switch {
+		case err != nil && isArray(file):
+			return GitHub // Reading it will say where the list is broken.
 		case err != nil || f.text("kind") != "":
 			return ""
 		case o.Get("number").Exists():
@@ -85,6 +87,11 @@ func sniff(file io.ReaderAt) Format {
 		return GitHub
 	}
 	return ""
+}
+
+func isArray(file io.ReaderAt) bool {
+	first, _ := json.NewDecoder(io.LimitReader(fromStart(file), maxItem)).Token()
+	return first == json.Delim('[')
 }
 
 func fromStart(file io.ReaderAt) io.Reader {
@@ -107,7 +114,7 @@ func objects(file io.ReaderAt, summary *Summary) iter.Seq2[object, error] {
 			return true
 		}
 		each := eachLine
-		if first, _ := json.NewDecoder(io.LimitReader(fromStart(file), maxItem)).Token(); first == json.Delim('[') {
+		if isArray(file) {
 			each = eachElement
 		}
 		if err := each(fromStart(file), visit); err != nil {

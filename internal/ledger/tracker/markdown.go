@@ -24,9 +24,6 @@ type document struct {
 	sections []section
 }
 
-// section is a second-level heading and its text. The first has no heading.
-type section struct{ heading, text string }
-
 func (d document) stem() string { return strings.TrimSuffix(path.Base(d.path), path.Ext(d.path)) }
 
 // readDocuments reads the Markdown files at and below dir, in the order of

@@ -152,3 +152,24 @@ func TestDecisionRefs(t *testing.T) {
 		equal(t, stem, decisionRef(stem), want)
 	}
 }
+
+func TestHeadings(t *testing.T) {
+	dir := writeFolder(t, "-- 0001-a.md --\n#\u00a0Use tabs\r##\tDecision\rYes.\r## Reviewed by codex\r##hash")
+	got := readFolder(t, dir).records[0]
+	equal(t, "text", []string{got.Question, got.Outcome, got.Rationale}, []string{"Use tabs", "Yes.", "## Reviewed by codex\n\n##hash"})
+	equal(t, "a heading with no text", readFile(t, `[{"number":1,"body":"## Waits for legal"}]`).records[0].Goal, "## Waits for legal")
+}
+
+func TestDates(t *testing.T) {
+	for _, text := range []string{
+		"2026-07-01", "2026/7/1", "July 1, 2026", "01-Jul-2026", "2026-07-01 12:00", "2026-07-01 14:00:00+02:00", "2026-07-01T04:00:00-0800",
+	} {
+		got, _ := parseDate(text)
+		equal(t, text, got, at("2026-07-01 12:00"))
+	}
+	for _, text := range []string{"01/07/2026", "July 2026", "1969-07-20", "soon"} {
+		if got, ok := parseDate(text); ok {
+			t.Errorf("%q was read as %v", text, got)
+		}
+	}
+}

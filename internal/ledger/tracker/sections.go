@@ -1,6 +1,41 @@
 package tracker
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
+
+// section is a second-level heading and its text. The first has no heading.
+type section struct{ heading, text string }
+
+func (s section) String() string {
+	if s.heading == "" {
+		return s.text
+	}
+	return paragraphs("## "+s.heading, s.text)
+}
+
+// leave replaces the text with what no field has taken of it. With nothing left,
+// the heading goes too.
+func (s *section) leave(rest string) {
+	if s.text = rest; rest == "" {
+		s.heading = ""
+	}
+}
+
+func joinSections(sections []section) string {
+	texts := make([]string, len(sections))
+	for i, s := range sections {
+		texts[i] = s.String()
+	}
+	return paragraphs(texts...)
+}
+
+// cutHeading returns the text of a line that is a heading with this mark.
+func cutHeading(line, mark string) (heading string, ok bool) {
+	rest, marked := strings.CutPrefix(line, mark)
+	return strings.TrimSpace(rest), marked && strings.IndexFunc(rest, unicode.IsSpace) == 0
+}
 
 // splitSections cuts a text at its second-level headings. A heading does not
 // count inside a code fence, or between a pair of Backlog.md's markers, such as
@@ -24,6 +59,7 @@ func splitSections(text string) []section {
 	}
 	for i, line := range lines {
 		name, edge := parseMarker(line)
+		next, isHeading := cutHeading(line, "##")
 		switch {
 		case block != "" && name == block && edge == "END":
 			block = ""
@@ -33,9 +69,9 @@ func splitSections(text string) []section {
 			if edge == "BEGIN" && lastEnd[name] > i {
 				block = name
 			}
-		case fence == "" && strings.HasPrefix(line, "## "):
+		case fence == "" && isHeading:
 			flush()
-			heading = strings.TrimSpace(line[len("## "):])
+			heading = next
 		default:
 			fence = fenceAfter(line, fence)
 			body = append(body, line)
@@ -87,14 +123,12 @@ func parseListItem(line string) (entry listItem, ok bool) {
 // takeCriteria makes criteria of the check boxes under "Acceptance Criteria",
 // and returns all other text.
 func (it *item) takeCriteria(sections []section) string {
-	var texts []string
-	for _, s := range sections {
+	for i, s := range sections {
 		if fold(s.heading) == "acceptancecriteria" {
-			s.text = it.takeCheckBoxes(s.text)
+			sections[i].leave(it.takeCheckBoxes(s.text))
 		}
-		texts = append(texts, titled(s.heading, s.text))
 	}
-	return paragraphs(texts...)
+	return joinSections(sections)
 }
 
 func (it *item) takeCheckBoxes(text string) (rest string) {

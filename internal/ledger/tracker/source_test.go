@@ -30,8 +30,10 @@ func TestOtherFilesAreNotTaken(t *testing.T) {
 }
 
 func TestABrokenListIsRefusedWhole(t *testing.T) {
-	for _, text := range []string{`[{"number":1},{"number":2`, `[{"number":1}`, `[{"number":1}] oops`} {
-		if _, err := OpenFile(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), "item 2") {
+	for text, place := range map[string]string{
+		`[{"number":NaN}]`: "item 1", `[{"number":1},{"number":2`: "item 2", `[{"number":1}`: "item 2", `[{"number":1}] oops`: "item 2",
+	} {
+		if _, err := OpenFile(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), place) {
 			t.Errorf("%q gave the error %v", text, err)
 		}
 	}
