@@ -15,6 +15,7 @@ import (
 	"assync/evals/suite"
 	"assync/internal/testkit"
 	"assync/internal/testkit/fakemodel"
+	"assync/internal/testkit/pgtest"
 )
 
 func newLab(t *testing.T) *lab {
@@ -32,27 +33,49 @@ func newLab(t *testing.T) *lab {
 	return l
 }
 
+func TestEveryCommandAndToolDoesItsWork(t *testing.T) {
+	l := newLab(t)
+	c := smallColumn(t, l)
+	for _, j := range slices.Concat(l.quickJobs(c), l.slowJobs(c)) {
+		if _, err := l.run(j); err != nil {
+			t.Error(err)
+		}
+	}
+	if _, err := l.timeTools(1, c.place); err != nil {
+		t.Error(err)
+	}
+}
+
+// smallColumn is on the store that this run of the suite tests.
+func smallColumn(t *testing.T, l *lab) column {
+	t.Helper()
+	const records = 100
+	if !pgtest.Chosen() {
+		p, err := l.backlogPlace(records, 3)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return column{place: p, emptyStore: l.emptyHome}
+	}
+	server := &postgres{ctx: t.Context(), url: pgtest.Shared(t).URL("postgres")}
+	t.Cleanup(func() {
+		if err := server.dropAll(); err != nil {
+			t.Error(err)
+		}
+	})
+	c, err := l.postgresColumn(server, records)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
 func TestRuns(t *testing.T) {
 	l := newLab(t)
 	p, err := l.backlogPlace(100, 3)
 	if err != nil {
 		t.Fatal(err)
 	}
-
-	t.Run("every command does its work", func(t *testing.T) {
-		c := column{place: p, emptyStore: l.emptyHome}
-		for _, j := range slices.Concat(l.quickJobs(c), l.slowJobs(c)) {
-			if _, err := l.run(j); err != nil {
-				t.Error(err)
-			}
-		}
-	})
-
-	t.Run("every tool does its work", func(t *testing.T) {
-		if _, err := l.timeTools(1, p); err != nil {
-			t.Error(err)
-		}
-	})
 
 	t.Run("a run without the right answer is refused", func(t *testing.T) {
 		if _, err := l.run(l.agent("", p, "--project-id", "project_site", statusQuestion)); err == nil || !strings.Contains(err.Error(), p.head) {

@@ -33,8 +33,8 @@ func (r ranking) chart() string {
 	for row, e := range r {
 		fmt.Fprintf(&svg, `<text x="%d" y="%d" text-anchor="end">%s</text>`+"\n", labelWidth-10, firstRow+row*rowHeight+14, e.name)
 	}
-	for column, panel := range panels {
-		x := labelWidth + column*panelWidth
+	for i, panel := range panels {
+		x := labelWidth + i*panelWidth
 		fmt.Fprintf(&svg, `<text x="%d" y="26" font-weight="bold">%s</text>`+"\n", x, panel.title)
 		values, labels := make([]float64, len(r)), make([]string, len(r))
 		for row, e := range r {

@@ -61,6 +61,11 @@ func run(ctx context.Context, o options) error {
 	if err != nil {
 		return err
 	}
+	for _, p := range chosen {
+		if _, err := pageWith(p.name, ""); o.write && err != nil {
+			return err
+		}
+	}
 	l, err := openLab(ctx)
 	if err != nil {
 		return err

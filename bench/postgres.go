@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 
+	"github.com/dustin/go-humanize"
 	"github.com/jackc/pgx/v5"
 
 	"assync/evals/backlog"
@@ -19,29 +20,22 @@ type postgres struct {
 	created []string
 }
 
-func (l *lab) postgresColumns(server *postgres) ([]column, error) {
-	var columns []column
-	for _, size := range []struct {
-		heading string
-		records int
-	}{{"PostgreSQL, 1,000", fewRecords}, {"PostgreSQL, 100,000", manyRecords}} {
-		p, err := l.backlogPlace(size.records, usualFiles)
-		if err != nil {
-			return nil, err
-		}
-		store, err := server.emptyStore()
-		if err != nil {
-			return nil, err
-		}
-		p.env = []string{store}
-		for _, args := range [][]string{{"import", p.source()}, {"project", "register", ".", "--id", backlog.Project}} {
-			if _, err := l.output(p, l.binary("assync"), args...); err != nil {
-				return nil, err
-			}
-		}
-		columns = append(columns, column{size.heading, p, server.emptyStore})
+func (l *lab) postgresColumn(server *postgres, records int) (column, error) {
+	p, err := l.backlogPlace(records, usualFiles)
+	if err != nil {
+		return column{}, err
 	}
-	return columns, nil
+	store, err := server.emptyStore()
+	if err != nil {
+		return column{}, err
+	}
+	p.env = []string{store}
+	for _, args := range [][]string{{"import", p.source()}, {"project", "register", ".", "--id", backlog.Project}} {
+		if _, err := l.output(p, l.binary("assync"), args...); err != nil {
+			return column{}, err
+		}
+	}
+	return column{"PostgreSQL, " + humanize.Comma(int64(records)), p, server.emptyStore}, nil
 }
 
 // emptyStore creates a database, and returns the variable that names it.

@@ -18,15 +18,19 @@ const (
 
 // publish puts a part's figures into the page.
 func publish(part, figures string) error {
+	page, err := pageWith(part, figures)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(pagePath, []byte(page), 0o644)
+}
+
+func pageWith(part, figures string) (string, error) {
 	page, err := os.ReadFile(pagePath)
 	if err != nil {
-		return err
+		return "", err
 	}
-	updated, err := splice(string(page), part, figures)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(pagePath, []byte(updated), 0o644)
+	return splice(string(page), part, figures)
 }
 
 // splice replaces what stands between a part's two markers.

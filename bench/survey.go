@@ -30,11 +30,13 @@ func (l *lab) survey(o options) (figures string, err error) {
 	if o.postgres != "" {
 		server := &postgres{ctx: l.ctx, url: o.postgres}
 		defer func() { err = errors.Join(err, server.dropAll()) }()
-		more, err := l.postgresColumns(server)
-		if err != nil {
-			return "", err
+		for _, records := range []int{fewRecords, manyRecords} {
+			c, err := l.postgresColumn(server, records)
+			if err != nil {
+				return "", err
+			}
+			columns = append(columns, c)
 		}
-		columns = append(columns, more...)
 	}
 	for _, measure := range []func() (string, error){
 		func() (string, error) { return l.commandTable("Command", o.rounds, columns, l.quickJobs) },

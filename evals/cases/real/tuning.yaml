@@ -139,7 +139,7 @@ cases:
   - name: waits-anywhere
     kind: projects
     question: What waits for me anywhere?
-    facts: [{names: decision pending project=all}]
+    facts: [{names: decision pending project=all}, {names: mission blocked assignee=me project=all}]
     also: [mission blocked project=all, handoff pending project=all]
 
   - name: active-on-site
