@@ -55,7 +55,7 @@ func BenchmarkOperations(b *testing.B) {
 		{"decision_list", `{}`, "decision list"},
 		{"decision_show", `{"id":"decision_2"}`, "decision show decision_2"},
 		{"mission_list", `{"text":"work 33"}`, "mission list --text 33"},
-		{"mission_create", `{"title":"More"}`, "mission create More"},
+		{"mission_create", `{"title":"More #"}`, "mission create More"},
 	}
 	for _, records := range []int{100, 100_000} {
 		user := filledUser(b, records)
@@ -71,7 +71,8 @@ func BenchmarkOperations(b *testing.B) {
 		for _, op := range operations {
 			b.Run(fmt.Sprint(records, "/mcp/", op.command), func(b *testing.B) {
 				for b.Loop() {
-					_, err := try(b.Context(), session, "assync_"+op.tool, op.arguments)
+					// The same create twice would be taken for a retry.
+					_, err := try(b.Context(), session, "assync_"+op.tool, strings.Replace(op.arguments, "#", rand.Text(), 1))
 					must(b, err)
 				}
 			})

@@ -179,8 +179,8 @@ func BenchmarkList(b *testing.B) {
 		{"label", ops.Query{Label: "bug"}},
 		{"parent", ops.Query{Parent: "SHOP-500"}},
 		{"ready", ops.Query{Ready: true}},
-		{"count/changed-in-a-month", ops.Query{Since: "2026-12"}},
-		{"count/finished-in-a-month", ops.Query{State: "completed", Since: "2026-07", Until: "2026-07"}},
+		{"count/changed-in-a-month", ops.Query{Since: "2026-06", Until: "2026-06"}},
+		{"count/finished-in-a-month", ops.Query{State: "completed", Since: "2026-06", Until: "2026-06"}},
 		{"count/urgent-open-bugs", ops.Query{State: "open", Label: "bug", Priority: "urgent"}},
 		{"count/ready-and-mine", ops.Query{Ready: true, Assignee: "me"}},
 		{"text/rare", ops.Query{Text: "zeppelin"}},
@@ -227,7 +227,7 @@ func BenchmarkOthers(b *testing.B) {
 func BenchmarkPage(b *testing.B) {
 	open := store.ClassesOf(ledger.Mission, ledger.Active, ledger.Blocked, ledger.Planned)
 	filters := map[string]store.Filter{
-		"changed":          {Classes: open, Order: store.Changed, Since: time.Date(2026, 10, 1, 0, 0, 0, 0, time.UTC)},
+		"changed":          {Classes: open, Order: store.Changed, Since: time.Date(2026, 5, 1, 0, 0, 0, 0, time.UTC)},
 		"urgent-open-bugs": {Classes: open, Order: store.All, Facets: []store.Facet{store.Label("bug"), store.Urgent}},
 		"ready-and-mine":   {Classes: open[2:], Order: store.Ready, Facets: []store.Facet{store.Assignee("maintainer")}},
 	}

@@ -84,6 +84,15 @@ func TestAboutTakesAWholeQuestion(t *testing.T) {
 	b.want(ops.Query{About: "search", State: "open"}, "page")
 }
 
+func TestATitleOutranksWordsScatteredInALongText(t *testing.T) {
+	b := searchable(t)
+	b.must(b.carry(
+		ledger.Record{ID: "mission_title", Title: "Fix draft editing", Goal: strings.Repeat("Other words. ", 20)},
+		ledger.Record{ID: "mission_long", Title: "Forms", Goal: strings.Repeat("Fix and edit a draft, then commit. ", 5)},
+	))
+	b.want(ops.Query{About: "Which commit fixed draft editing?"}, "title long")
+}
+
 func TestSearchFollowsEdits(t *testing.T) {
 	b := searchable(t)
 	b.ok(b.person.EditMission(t.Context(), ops.MissionEdit{ID: "rds", Title: "Move to Aurora"}))

@@ -27,15 +27,13 @@ func (t *tx) list(q store.Query) (result store.Result, err error) {
 	if err != nil {
 		return result, err
 	}
+	if q.Count {
+		if result.Total, err = t.total(q.Filter, plan); err != nil {
+			return result, err
+		}
+	}
 	start := slices.Index(q.Classes, q.After.Class)
 	for i, class := range q.Classes {
-		if q.Count {
-			count, err := t.count(plan, class)
-			if err != nil {
-				return result, err
-			}
-			result.Total += count
-		}
 		if i < start || len(result.Rows) == q.Limit {
 			continue
 		}
@@ -118,6 +116,25 @@ func (t *tx) page(p plan, after store.Position, limit int) ([]store.Row, error) 
 		append(p.args(after), limit)...)
 }
 
+// total counts a filter's matches in the cheapest way that is exact.
+func (t *tx) total(f store.Filter, p plan) (total int, err error) {
+	if err := t.flush(); err != nil {
+		return 0, err
+	}
+	if p.checks != "" && !f.Timed() {
+		// The search index intersects facets without reading any record.
+		return value[int](t, "SELECT count(*) FROM search WHERE search MATCH ?", scope(f))
+	}
+	for _, class := range f.Classes {
+		count, err := t.count(p, class)
+		if err != nil {
+			return 0, err
+		}
+		total += count
+	}
+	return total, nil
+}
+
 func (t *tx) count(p plan, class store.Class) (int, error) {
 	args := p.args(store.Position{Class: class, Key: p.high})
 	switch {
@@ -125,11 +142,9 @@ func (t *tx) count(p plan, class store.Class) (int, error) {
 		return value[int](t, "SELECT count(*) FROM facets f"+withRecords+inRange+p.checks, args...)
 	case p.low != math.MinInt64 || p.high != math.MaxInt64:
 		return value[int](t, "SELECT count(*) FROM facets f"+inRange, args...)
+	default:
+		return value[int](t, "SELECT total FROM counts WHERE project_id = ? AND facet = ? AND class = ?", p.projectID, p.walk, class)
 	}
-	if err := t.flush(); err != nil {
-		return 0, err
-	}
-	return value[int](t, "SELECT total FROM counts WHERE project_id = ? AND facet = ? AND class = ?", p.projectID, p.walk, class)
 }
 
 func (t *tx) counts(projectID string, facet store.Facet) (store.Counts, error) {

@@ -56,13 +56,17 @@ func anyTag[S ~string](projectID string, names ...S) string {
 }
 
 // expression is the FTS5 query for some words. A term never holds a quotation mark.
-func expression(words []search.Word, operator string) string {
+func expression(words []search.Word, operator string, ranking bool) string {
 	parts := make([]string, len(words))
 	for i, w := range words {
-		// The whole word counts twice in the ranking, and so comes before its longer kin.
-		parts[i] = `"` + w.Term + `"`
-		if w.Prefix != "" {
-			parts[i] = "(" + parts[i] + ` OR "` + w.Prefix + `"*)`
+		switch {
+		case w.Prefix == "":
+			parts[i] = `"` + w.Term + `"`
+		case w.Prefix == w.Term && !ranking:
+			parts[i] = `"` + w.Prefix + `"*`
+		default:
+			// A whole word counts twice, and so ranks above the longer ones that it starts.
+			parts[i] = `("` + w.Term + `" OR "` + w.Prefix + `"*)`
 		}
 	}
 	return "(" + strings.Join(parts, operator) + ")"
@@ -94,7 +98,7 @@ func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
 		result.Rows, err = t.searchAny(q)
 		return result, err
 	}
-	query, skip := expression(q.Words, " AND "), q.Offset-q.Offset%store.RankedAtOnce
+	query, skip := expression(q.Words, " AND ", false), q.Offset-q.Offset%store.RankedAtOnce
 	batch, err := t.batch(q.Filter, query, skip)
 	if err != nil {
 		return result, err
@@ -105,24 +109,28 @@ func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
 			return result, err
 		}
 	}
-	result.Rows, err = t.rank(query, batch, q.Offset-skip, q.Limit)
+	result.Rows, err = t.rank(expression(q.Words, " AND ", true), batch, q.Offset-skip, q.Limit)
 	return result, err
 }
 
 func (t *tx) searchAny(q store.SearchQuery) ([]store.Row, error) {
 	var batch []int64
 	for i := range q.Words {
-		more, err := t.batch(q.Filter, expression(q.Words[i:i+1], ""), 0)
+		more, err := t.batch(q.Filter, expression(q.Words[i:i+1], "", false), 0)
 		if err != nil {
 			return nil, err
 		}
 		batch = append(batch, more...)
 	}
-	return t.rank(expression(q.Words, " OR "), batch, q.Offset, q.Limit)
+	return t.rank(expression(q.Words, " OR ", true), batch, q.Offset, q.Limit)
 }
 
 // rank orders a batch by BM25. Its query holds no tag, since BM25 would count
 // all the records that have one.
+//
+// The title is scored apart and counts double. In one score, a long text that
+// repeats a word would earn as much as a title that holds it. The weight of 30
+// gives a title's word nearly full marks, however long the rest of the record is.
 func (t *tx) rank(query string, batch []int64, offset, limit int) ([]store.Row, error) {
 	if len(batch) == 0 {
 		return nil, nil
@@ -130,7 +138,7 @@ func (t *tx) rank(query string, batch []int64, offset, limit int) ([]store.Row, 
 	// The plus sign keeps SQLite from running the query once for each row of the batch.
 	return all(t, sqlrow.MatchFields,
 		"SELECT "+sqlrow.RowColumns+`, r.body FROM (
-			SELECT rowid AS number, bm25(search, 10, 1, 0) AS score FROM search
+			SELECT rowid AS number, 2 * bm25(search, 30, 0, 0) + bm25(search, 0, 1, 0) AS score FROM search
 			WHERE search MATCH ? AND rowid BETWEEN ? AND ? AND +rowid IN (SELECT value FROM json_each(?))
 			ORDER BY score, number DESC LIMIT ? OFFSET ?
 		) CROSS JOIN records r USING (number) ORDER BY score, number DESC`,
