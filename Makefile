@@ -9,6 +9,9 @@ LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 GORELEASER := .cache/goreleaser/bin/goreleaser
 DEMO := bin/assync-agent --server 'bin/assync --demo mcp'
+TEST := $(if $(RACE),CGO_ENABLED=1 )go test $(if $(RACE),-race -timeout 30m )-count=1
+HAS_POSTGRES := $(wildcard /usr/lib/postgresql/*/bin/initdb)$(shell command -v initdb)
+HAS_PGBOUNCER := $(wildcard /usr/sbin/pgbouncer)$(shell command -v pgbouncer)
 
 .PHONY: build demo install test lint cross fuzz stress interop bench evals-local dist
 
@@ -29,7 +32,13 @@ install:
 
 # The tests build binaries, which go test's cache cannot see; hence -count=1.
 test:
-	$(if $(RACE),CGO_ENABLED=1 )go test $(if $(RACE),-race -timeout 30m )-count=1 ./...
+	$(TEST) ./...
+ifneq ($(HAS_POSTGRES)$(CI),)
+	ASSYNC_TEST_STORE=postgres $(TEST) ./internal/ledger/ops ./internal/ledger/exchange ./internal/ledger/commands
+	$(if $(HAS_PGBOUNCER),,@echo 'Skipped the tests behind PgBouncer, which is not installed.')
+else
+	@echo 'Skipped all tests of the PostgreSQL store, since PostgreSQL (initdb) is not installed.'
+endif
 
 lint: $(LINT)
 	$(LINT) run --build-tags interop ./...
@@ -51,6 +60,7 @@ fuzz:
 	done
 
 stress:
+	TEAM_WRITERS=64 TEAM_WRITES=10000 TEAM_KILLS=20 go test -count=1 -timeout 30m -v -run 'ManyWriters|Kills' ./internal/ledger/store/postgres
 	STRESS=1 go test -count=1 -timeout 60m -run 'Converge|KilledSync' ./internal/ledger/exchange ./internal/ledger/commands
 	SOAK_QUESTIONS=10000 SOAK_TURNS=1000 go test -count=1 -v -run Soak ./internal/agent/oneshot ./internal/agent/chat
 	FAULT_RUNS=10000 go test -count=1 -timeout 60m -run RandomFaults ./e2e

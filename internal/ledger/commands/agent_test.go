@@ -11,7 +11,7 @@ import (
 
 func TestAgentAnswersAboutFinishedWorkAndChangesNothing(t *testing.T) {
 	t.Parallel()
-	user := testkit.NewUser(t)
+	user := newUser(t)
 	user.InitRepo()
 	run := func(args ...string) string {
 		return decode[ledger.Summary](t, user.Must("assync", append(args, "--json")...)).ID

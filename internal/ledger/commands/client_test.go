@@ -45,6 +45,7 @@ func TestTheServerFollowsTheClientToAWorktree(t *testing.T) {
 }
 
 func TestAMissingLedgerIsNamed(t *testing.T) {
+	needFile(t)
 	t.Parallel()
 	user := sampleUser(t)
 	user.Setenv("ASSYNC_HOME=", "XDG_DATA_HOME="+user.Home+"/elsewhere") // as when a client hides the variable

@@ -58,6 +58,7 @@ func soundMissions(t *testing.T, user *testkit.User) map[string]bool {
 }
 
 func TestSixteenProcessesLoseNoWrite(t *testing.T) {
+	needFile(t)
 	t.Parallel()
 	const processes, writes = 16, 200
 	user := testkit.NewUser(t)
@@ -82,6 +83,7 @@ func TestSixteenProcessesLoseNoWrite(t *testing.T) {
 }
 
 func TestKillLosesNoAcknowledgedWrite(t *testing.T) {
+	needFile(t)
 	t.Parallel()
 	user := testkit.NewUser(t)
 	random := rand.New(rand.NewPCG(1, 2))
@@ -179,6 +181,7 @@ func TestRacingClaimsHaveOneWinnerEach(t *testing.T) {
 }
 
 func TestRedactWhileAServerHasTheFileOpen(t *testing.T) {
+	needFile(t)
 	t.Parallel()
 	user := sampleUser(t)
 	session := connect(t, user)
@@ -196,6 +199,7 @@ func TestRedactWhileAServerHasTheFileOpen(t *testing.T) {
 
 // The lock is held until the test ends, so whatever waited for it would fail.
 func TestBusyWriterHoldsUpNeitherReadsNorExit(t *testing.T) {
+	needFile(t)
 	t.Parallel()
 	user := sampleUser(t)
 	tx, err := openFile(t, user).Begin()

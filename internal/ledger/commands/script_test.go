@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"assync/internal/testkit"
+	"assync/internal/testkit/pgtest"
 )
 
 // TestScripts runs one user's story from each file, with the real binary.
@@ -23,12 +24,24 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	bin, path := testkit.Bin(t), testkit.Bin(t)
+	if pgtest.Chosen() {
+		bin = pgtest.Wrap(t, filepath.Join(bin, "assync"))
+		path = bin + string(os.PathListSeparator) + path
+	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/scripts",
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, testkit.Env(t, filepath.Join(env.WorkDir, "home"))...)
-			env.Vars = append(env.Vars, "FORMAT1="+fixtures, "BIN="+testkit.Bin(t))
+			env.Vars = append(env.Vars, "FORMAT1="+fixtures, "BIN="+bin, "PATH="+path+string(os.PathListSeparator)+os.Getenv("PATH"))
 			return nil
+		},
+		// [sqlite] marks the lines that are about the ledger's file.
+		Condition: func(name string) (bool, error) {
+			if name != "sqlite" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return !pgtest.Chosen(), nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "keep": keep, "repo": repo,

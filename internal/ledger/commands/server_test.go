@@ -16,6 +16,7 @@ import (
 
 	"assync/internal/ledger/ops"
 	"assync/internal/testkit"
+	"assync/internal/testkit/pgtest"
 	"assync/internal/toolfilter"
 )
 
@@ -59,10 +60,29 @@ func decode[T any](tb testing.TB, data string) (value T) {
 	return value
 }
 
+// newUser has no ledger yet, on the store that the suite runs against.
+func newUser(tb testing.TB) *testkit.User {
+	tb.Helper()
+	user := testkit.NewUser(tb)
+	if pgtest.Chosen() {
+		server := pgtest.Shared(tb)
+		user.Setenv("ASSYNC_DATABASE_URL=" + server.URL(server.Database(tb)))
+	}
+	return user
+}
+
+// needFile skips a test of the SQLite file when the suite runs on PostgreSQL.
+func needFile(t *testing.T) {
+	t.Helper()
+	if pgtest.Chosen() {
+		t.Skip("this test is about the SQLite file")
+	}
+}
+
 // sampleUser has the sample ledger, and an empty project, in a home of their own.
 func sampleUser(tb testing.TB) *testkit.User {
 	tb.Helper()
-	user := testkit.NewUser(tb)
+	user := newUser(tb)
 	user.InitRepo()
 	const twin = `{"kind":"decision","id":"decision_twin","question":"Sign them?"}`
 	user.Must("assync", "import", user.Write("sample.jsonl", user.Must("assync", "--demo", "export")+"\n"+twin))
@@ -163,7 +183,7 @@ func TestReadOnlyStoreFailsEveryWriteTool(t *testing.T) {
 
 func TestServerSeesALedgerMadeAfterItsStart(t *testing.T) {
 	t.Parallel()
-	user := testkit.NewUser(t)
+	user := newUser(t)
 	session := connect(t, user)
 	if _, err := try(t.Context(), session, "assync_status_show", "{}"); err == nil {
 		t.Fatal("status succeeded with no ledger")
@@ -207,7 +227,7 @@ func TestSampleFitsTheFirstRequest(t *testing.T) {
 func TestPagesFitTheirBudgetAndMissNothing(t *testing.T) {
 	t.Parallel()
 	const total = 60
-	user := testkit.NewUser(t)
+	user := newUser(t)
 	lines := `{"kind":"project","id":"project_a"}` + "\n"
 	for i := range total {
 		state := []string{"completed", "planned", "active"}[i%3]

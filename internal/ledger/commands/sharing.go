@@ -10,6 +10,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/store/postgres"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/paths"
 	"assync/internal/shared/termtext"
@@ -188,6 +189,9 @@ func (c redactCmd) Run(e *env) error {
 		}
 		v.line("Redacted %s of %s. Other copies lose it when they next sync.", report.Field, report.ID)
 		v.stillIn(report.StillIn)
+		if _, onServer := e.service.Store.(*postgres.Store); onServer {
+			v.line("The server's write-ahead log, replicas, backups and dumps are out of reach, and its data files may keep traces.")
+		}
 		v.line("Git history, earlier exports and chat logs may still hold it, so revoke the secret too.")
 	})
 }

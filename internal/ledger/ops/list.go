@@ -104,8 +104,8 @@ func snippet(words search.Query, r *ledger.Record) string {
 
 func (q Query) words(tx store.Tx, filter store.Filter) (search.Query, error) {
 	if strings.TrimSpace(q.Text) == "" {
-		return search.About(withoutKinds(q.About)).Refine(func(terms []string) ([]int, error) {
-			return tx.Frequencies(filter.ProjectID, q.Kind, terms)
+		return search.About(withoutKinds(q.About)).Refine(func(words []search.Word) (map[string]int, error) {
+			return tx.Frequencies(filter.ProjectID, q.Kind, words)
 		})
 	}
 	words := search.Text(withoutKinds(q.Text))

@@ -79,63 +79,63 @@ func split(text string, keep func(typed string) bool) (all []Word) {
 // is meant. Counting stops there.
 const Common = 10_000
 
-// Counter says how many records hold each term, up to [Common].
-type Counter func(terms []string) ([]int, error)
+// Counter says how many records hold a term, up to [Common], for the term of each
+// word and for the [Guesses] that follow from those. One call does both, since a
+// call can be a round trip to a server.
+type Counter func(words []Word) (map[string]int, error)
+
+// MaxGuesses is the most spellings that one question tries.
+const MaxGuesses = 300
+
+// Guesses lists the spellings near those words that no record holds.
+func Guesses(words []Word, counts map[string]int) (terms []string) {
+	for _, w := range words {
+		if counts[w.Term] == 0 && len(terms) < MaxGuesses {
+			terms = append(terms, w.Misspellings()...)
+		}
+	}
+	return terms[:min(len(terms), MaxGuesses)]
+}
 
 // Refine fits a question to the ledger. A word that no record holds gives way to
 // the spellings near it that some do. Common words are dropped if there are
 // rarer ones, since they cost much and tell little.
 func (q Query) Refine(count Counter) (Query, error) {
-	counts, err := count(termsOf(q.Words))
+	counts, err := count(q.Words)
 	if err != nil {
 		return q, err
 	}
-	var rare, common, guesses []Word
-	for i, w := range q.Words {
+	var rare, common []Word
+	for _, w := range q.Words {
 		switch {
-		case counts[i] == 0 && w.Prefix == "":
-			guesses = append(guesses, w.misspellings()...)
-		case counts[i] < Common:
-			rare = append(rare, w)
-		default:
+		case counts[w.Term] >= Common:
 			common = append(common, w)
+		case counts[w.Term] > 0 || w.Prefix != "":
+			rare = append(rare, w)
 		}
 	}
-	const maxGuesses, maxCommon = 300, 3
-	if guesses = guesses[:min(len(guesses), maxGuesses)]; len(guesses) > 0 {
-		if counts, err = count(termsOf(guesses)); err != nil {
-			return q, err
+	for _, guess := range Guesses(q.Words, counts) {
+		known := slices.ContainsFunc(rare, func(w Word) bool { return w.Term == guess })
+		if counts[guess] > 0 && counts[guess] < Common && !known {
+			rare = append(rare, Word{Term: guess})
 		}
 	}
-	for i, guess := range guesses {
-		known := slices.ContainsFunc(rare, func(w Word) bool { return w.Term == guess.Term })
-		if counts[i] > 0 && counts[i] < Common && !known {
-			rare = append(rare, guess)
-		}
-	}
+	const maxCommon = 3
 	if q.Words = rare; len(rare) == 0 {
 		q.Words = common[:min(len(common), maxCommon)]
 	}
 	return q, nil
 }
 
-func termsOf(all []Word) []string {
-	terms := make([]string, len(all))
-	for i, w := range all {
-		terms[i] = w.Term
-	}
-	return terms
-}
-
-// misspellings lists the words that one common slip would turn into this one: two
+// Misspellings lists the terms that one common slip would turn into this one: two
 // letters swapped, one too many, a double typed once, or a vowel wrong or missing.
-func (w Word) misspellings() (near []Word) {
+func (w Word) Misspellings() (near []string) {
 	const shortest, longest, vowels = 5, 20, "aeiou"
 	typed := w.typed
 	if len(typed) < shortest || len(typed) > longest || strings.Trim(typed, "abcdefghijklmnopqrstuvwxyz") != "" {
 		return nil
 	}
-	add := func(guess string) { near = append(near, Word{Term: stem(guess)}) }
+	add := func(guess string) { near = append(near, stem(guess)) }
 	for i := 1; i < len(typed); i++ {
 		head, letter, tail := typed[:i], typed[i:i+1], typed[i+1:]
 		add(typed[:i-1] + letter + typed[i-1:i] + tail)

@@ -87,7 +87,7 @@ type ListTx interface {
 	// early where such a batch does.
 	Search(q SearchQuery) (Result, error)
 	// Frequencies is a [search.Counter] over a project's records of one kind.
-	Frequencies(projectID string, kind ledger.Kind, terms []string) ([]int, error)
+	Frequencies(projectID string, kind ledger.Kind, words []search.Word) (map[string]int, error)
 	// Surroundings reads what is shown beside a record.
 	Surroundings(r *ledger.Record, linking, history int) (Surroundings, error)
 }

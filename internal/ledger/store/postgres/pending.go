@@ -59,6 +59,11 @@ func (p *pending) remember(id string, old indexed) {
 	p.stored[id] = old
 }
 
+func (p *pending) isAbsent(id string) bool {
+	old, known := p.stored[id]
+	return known && old.facets == nil
+}
+
 func encode(value any) string {
 	data, _ := json.Marshal(value) // Records and events always encode.
 	return string(data)

@@ -91,10 +91,8 @@ func (t *tx) Counts(projectIDs ...string) ([]store.Counts, error) {
 }
 
 func selectCounts(into store.Counts, projectID string, facet store.Facet) statement {
-	return query(sqlrow.CountFields, func(row sqlrow.Count) error {
-		into[row.Class] = row.Total
-		return nil
-	}, "SELECT class, total FROM assync.counts WHERE project_id = $1 AND facet = $2", projectID, string(facet))
+	return query(sqlrow.TallyFields[store.Class], sqlrow.Into(into),
+		"SELECT class, total FROM assync.counts WHERE project_id = $1 AND facet = $2", projectID, string(facet))
 }
 
 func (t *tx) Setting(projectID, key string) (text string, err error) {

@@ -1,6 +1,8 @@
 package postgres
 
 import (
+	"slices"
+
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlrow"
@@ -38,8 +40,16 @@ func selectRows(into *[]store.Row, ids []string) statement {
 }
 
 func (t *tx) Rows(ids ...string) (rows []store.Row, err error) {
-	if len(ids) > 0 {
-		err = t.read(selectRows(&rows, ids))
+	if err := t.flush(); err != nil {
+		return nil, err
+	}
+	if ids = slices.DeleteFunc(slices.Clone(ids), t.pending.isAbsent); len(ids) == 0 {
+		return nil, nil
+	}
+	err = t.send(selectRows(&rows, ids))
+	if len(rows) == 0 {
+		// That is how an id is tried for a new record.
+		t.pending.remember(ids[0], indexed{})
 	}
 	return rows, err
 }

@@ -116,11 +116,19 @@ func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope, tsqueries
 		) SELECT `+sqlrow.RowColumns+", r.body FROM page, "+recordOfPage+" ORDER BY page.score DESC, page.number DESC", p...)
 }
 
-func (t *tx) Frequencies(projectID string, kind ledger.Kind, terms []string) ([]int, error) {
-	scope, phrases := scopeOf(projectID, kind), make([]string, len(terms))
-	for i, term := range terms {
-		phrases[i] = scope.lexeme(term)
+// Frequencies sends the spellings near every word, and the server picks the guesses among them.
+func (t *tx) Frequencies(projectID string, kind ledger.Kind, words []search.Word) (map[string]int, error) {
+	var terms, near []string
+	for _, w := range words {
+		terms, near = append(terms, w.Term), append(near, strings.Join(w.Misspellings(), " "))
 	}
-	return fetch(t, sqlrow.Plain[int], `SELECT (SELECT count(*) FROM (SELECT FROM assync.search WHERE terms @@ phrase::tsquery LIMIT $2) holders)
-		FROM unnest($1::text[]) WITH ORDINALITY p (phrase, place) ORDER BY place`, phrases, search.Common)
+	const holders = "(SELECT count(*) FROM (SELECT FROM assync.search WHERE terms @@ quote_literal($3 || term)::tsquery LIMIT $4) h)"
+	counts := map[string]int{}
+	return counts, t.read(query(sqlrow.TallyFields[string], sqlrow.Into(counts), `WITH words AS MATERIALIZED (
+			SELECT *, `+holders+` AS total FROM unnest($1::text[], $2::text[]) WITH ORDINALITY w (term, near, place)
+		), guesses AS (
+			SELECT g.term FROM words, unnest(string_to_array(near, ' ')) WITH ORDINALITY g (term, place)
+			WHERE total = 0 ORDER BY words.place, g.place LIMIT $5
+		) SELECT term, total FROM words UNION ALL SELECT term, `+holders+" FROM guesses",
+		terms, near, string(scopeOf(projectID, kind)), search.Common, search.MaxGuesses))
 }

@@ -152,10 +152,8 @@ func (t *tx) counts(projectID string, facet store.Facet) (store.Counts, error) {
 		return nil, err
 	}
 	counts := store.Counts{}
-	return counts, each(t, sqlrow.CountFields, func(r sqlrow.Count) error {
-		counts[r.Class] = r.Total
-		return nil
-	}, "SELECT class, total FROM counts WHERE project_id = ? AND facet = ?", projectID, facet)
+	return counts, each(t, sqlrow.TallyFields[store.Class], sqlrow.Into(counts),
+		"SELECT class, total FROM counts WHERE project_id = ? AND facet = ?", projectID, facet)
 }
 
 func (t *tx) Surroundings(r *ledger.Record, linking, history int) (around store.Surroundings, err error) {

@@ -145,11 +145,25 @@ func (t *tx) rank(query string, batch []int64, offset, limit int) ([]store.Row, 
 		query, slices.Min(batch), slices.Max(batch), sqlrow.JSON(batch), limit, offset)
 }
 
-func (t *tx) Frequencies(projectID string, kind ledger.Kind, terms []string) ([]int, error) {
+func (t *tx) Frequencies(projectID string, kind ledger.Kind, words []search.Word) (map[string]int, error) {
 	if err := t.flush(); err != nil {
 		return nil, err
 	}
-	return all(t, sqlrow.Plain[int], `SELECT (
-			SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH '"' || term.value || '" AND ' || ? LIMIT ?)
-		) FROM json_each(?) term ORDER BY term.key`, tag(projectID, kind), search.Common, sqlrow.JSON(terms))
+	counts := map[string]int{}
+	count := func(terms []string) error {
+		if len(terms) == 0 {
+			return nil
+		}
+		return each(t, sqlrow.TallyFields[string], sqlrow.Into(counts), `SELECT term.value, (
+				SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH '"' || term.value || '" AND ' || ? LIMIT ?)
+			) FROM json_each(?) term`, tag(projectID, kind), search.Common, sqlrow.JSON(terms))
+	}
+	var terms []string
+	for _, w := range words {
+		terms = append(terms, w.Term)
+	}
+	if err := count(terms); err != nil {
+		return nil, err
+	}
+	return counts, count(search.Guesses(words, counts))
 }

@@ -36,14 +36,22 @@ func EventFields(e *ledger.Event) []any {
 	return []any{&e.ID, &e.ProjectID, &e.RecordID, Time(&e.At), &e.Actor, &e.Via, &e.Action, JSON(&e.Changes)}
 }
 
-// Count is a row of the counts of one facet.
-type Count struct {
-	Class store.Class
+// Tally is a row that counts something.
+type Tally[K comparable] struct {
+	Key   K
 	Total int
 }
 
-// CountFields takes a class and its total.
-func CountFields(c *Count) []any { return []any{&c.Class, &c.Total} }
+// TallyFields takes a key and its total.
+func TallyFields[K comparable](t *Tally[K]) []any { return []any{&t.Key, &t.Total} }
+
+// Into returns a visitor that puts each tally into a map.
+func Into[K comparable](totals map[K]int) func(Tally[K]) error {
+	return func(t Tally[K]) error {
+		totals[t.Key] = t.Total
+		return nil
+	}
+}
 
 // JSONColumn keeps a value as JSON text.
 type JSONColumn struct{ value any }

@@ -1,0 +1,110 @@
+package e2e_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"assync/internal/testkit"
+	fake "assync/internal/testkit/fakemodel"
+	"assync/internal/testkit/pgtest"
+)
+
+func TestTheTeamPage(t *testing.T) {
+	t.Parallel()
+	server := pgtest.Own(t, "fsync=off")
+	page := strings.NewReplacer("db.example.com:5432", server.Address, "YOUR-PASSWORD", pgtest.Password).Replace(read(t, "docs/team.md"))
+	sql, sh := all("(?s)```sql\n(.*?)```", page), all("(?s)```sh\n(.*?)```", page)
+	if len(sql) != 2 || len(sh) != 7 {
+		t.Fatalf("the page has %d SQL and %d shell blocks, and the test knows 2 and 7", len(sql), len(sh))
+	}
+	administer := func(database, script string) {
+		for line := range strings.Lines(script) {
+			pgtest.Exec(t, server.URL(database), line)
+		}
+	}
+	script := func(r fake.Request) fake.Reply {
+		who := all(`What is (\S+) working on`, r.LastMessage())[0]
+		return fake.Say(`{"facts":[` + listOf("mission", "assignee="+who) + `],"words":""}`)
+	}
+	first, second := newScene(t, script), newScene(t, script)
+	run := func(s *scene, block string) outcome {
+		s.Setenv("ASSYNC_MCP_COMMAND=")
+		return s.start(s.Command("bash", "-eo", "pipefail", "-c", sh[0]+block))()
+	}
+	first.InitRepo()
+	second.Must("git", "clone", "--quiet", first.Dir, ".")
+
+	administer("postgres", sql[0])
+	run(first, sh[1]).prints("active")
+	run(second, sh[2]).prints("project_shop", "Send order emails", "Add a checkout page")
+	asked := run(first, sh[3])
+	asked.prints("Send order emails")
+	lacks(t, asked.Stdout, "checkout")
+
+	administer("ledger", sql[1])
+	run(second, sh[4]).prints("Add a checkout page", "Send order emails")
+
+	first.Must("assync", "project", "register", t.TempDir(), "--id", "project_old")
+	first.Must("assync", "--project-id", "project_old", "mission", "create", "From before")
+	run(first, sh[5]).prints("1 added")
+	run(second, sh[6]).prints("3 added")
+	contains(t, second.Must("assync", "--project-id", "project_old", "mission", "list"), "From before")
+
+	for _, s := range []*scene{first, second} {
+		lacks(t, s.requests(1)[0].Text(), pgtest.Password)
+	}
+	backup, err := os.ReadFile(filepath.Join(second.Dir, "team.jsonl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	lacks(t, string(backup), pgtest.Password)
+}
+
+// BenchmarkDistantQuestion times one question on SQLite, and on a server 20 ms
+// away, turn and turn about. The model takes no time. The round trips in a row
+// are what 200 ms more of latency adds, in units of 200 ms.
+func BenchmarkDistantQuestion(b *testing.B) {
+	const near, step = 20 * time.Millisecond, 200 * time.Millisecond
+	server, _ := pgtest.OwnWithTLS(b)
+	database := server.Database(b)
+	user := testkit.NewUser(b)
+	user.InitRepo()
+	sample := user.Write("sample.jsonl", user.Must("assync", "--demo", "export"))
+	for _, url := range []string{"", server.URL(database)} {
+		user.Setenv("ASSYNC_DATABASE_URL=" + url)
+		user.Must("assync", "import", sample)
+	}
+	away := func(latency time.Duration, sslmode string) string {
+		return pgtest.URL("admin", pgtest.NewLink(b, server.Address, latency).Address, database) + "?sslmode=" + sslmode
+	}
+	for _, c := range []struct{ name, sslmode, fact string }{
+		{"list/plain", "disable", listOf("mission", "state=blocked", "assignee=none")},
+		{"show/plain", "disable", showWindows},
+		{"list/tls", "require", listOf("mission", "state=blocked", "assignee=none")},
+		{"show/tls", "require", showWindows},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			model := fake.Start(b, func(fake.Request) fake.Reply { return fake.Say(`{"facts":[` + c.fact + `],"words":""}`) })
+			user.Setenv("OPENAI_API_KEY="+testkit.Key, "OPENAI_BASE_URL="+model.URL)
+			urls := []string{"", away(near, c.sslmode), away(near+step, c.sslmode)}
+			times := make([][]time.Duration, len(urls))
+			for b.Loop() {
+				for i, url := range urls {
+					user.Setenv("ASSYNC_DATABASE_URL=" + url)
+					start := time.Now()
+					user.Must("assync-agent", "Why is the packaging for Windows held up?")
+					times[i] = append(times[i], time.Since(start))
+				}
+			}
+			median := func(i int) time.Duration { return slices.Sorted(slices.Values(times[i]))[len(times[i])/2] }
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(median(0).Milliseconds()), "sqlite-ms")
+			b.ReportMetric(float64((median(1) - median(0)).Milliseconds()), "extra-ms")
+			b.ReportMetric(float64(median(2)-median(1))/float64(step), "round-trips")
+		})
+	}
+}

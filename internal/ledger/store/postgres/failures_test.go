@@ -1,0 +1,106 @@
+package postgres_test
+
+import (
+	"crypto/rand"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/paths"
+	"assync/internal/testkit/pgtest"
+)
+
+func TestARunningServerOutlivesARestart(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, pgtest.Own(t))
+	user := member(t, tm.url)
+	running := connect(t, user)
+	create := func() error {
+		_, err := running.call(t.Context(), "mission_create", `{"title":"`+rand.Text()+`"}`)
+		return err
+	}
+	must(t, create())
+	// Its connections are now dead, which the next call must not notice.
+	tm.server.Kill()
+	must(t, tm.server.Start())
+	must(t, create())
+
+	tm.server.Kill()
+	if err := create(); err == nil || !strings.Contains(err.Error(), "LEDGER_UNAVAILABLE") {
+		t.Errorf("with the database down, a write gave %v", err)
+	}
+	fails(t, user.Run("assync", "project", "register", "."), ledger.Unavailable, tm.server.Address, "Nothing was changed")
+	if paths.Exists(filepath.Join(user.Home, "assync", "ledger.db")) {
+		t.Error("it fell back to the file")
+	}
+	must(t, tm.server.Start())
+	must(t, create())
+	has(t, user.Must("assync", "mission", "list", "--json"), `"total": 3`)
+}
+
+func TestASilentServerIsGivenUpOn(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, pgtest.Shared(t))
+	link := pgtest.NewLink(t, tm.server.Address, 0)
+	connected := service(t, tm.through(link.Address), "connected")
+	link.Silent.Store(true)
+	user := member(t, tm.through(link.Address))
+	wait := user.Start(user.Command("assync", "status"))
+	if _, err := connected.Status(t.Context(), ""); !fault.Is(err, ledger.Unavailable) {
+		t.Errorf("on an open connection, status gave %v", err)
+	}
+	fails(t, wait(), ledger.Unavailable, "did not answer")
+	link.Silent.Store(false)
+	createMission(t, connected, "After")
+}
+
+func TestAWriteWhoseAnswerIsLostSaysSo(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, pgtest.Shared(t))
+	link := pgtest.NewLink(t, tm.server.Address, 0)
+	link.CutAtCommit.Store(true)
+	user := member(t, tm.through(link.Address))
+	fails(t, user.Run("assync", "mission", "create", "Work"), ledger.OutcomeUnknown, "may or may not")
+	// It was saved, and was not sent again.
+	has(t, user.Must("assync", "mission", "list", "--json"), `"total": 1`)
+}
+
+func TestAWriteCutShortSavesNothing(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, pgtest.Shared(t))
+	err := service(t, tm.url, "writer").Write(t.Context(), func(w *ops.Write) error {
+		must(t, w.PutProject(ledger.Project{ID: "project_b", Name: "b"}))
+		_, err := w.Projects()
+		must(t, err)
+		pgtest.Exec(t, tm.url, `SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity
+			WHERE datname = current_database() AND application_name = 'assync'`)
+		_, err = w.Find("mission_a")
+		return err
+	})
+	if projects := pgtest.Exec(t, tm.url, "SELECT count(*) FROM assync.projects"); !fault.Is(err, ledger.Unavailable) || projects != "1" {
+		t.Errorf("there are %s projects, and the error is %v", projects, err)
+	}
+}
+
+func TestALongWriteDelaysOtherWritersAndNoReader(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, pgtest.Shared(t))
+	user := member(t, tm.url)
+	waiting := func() string {
+		return pgtest.Exec(t, tm.url, `SELECT query_start FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation'`)
+	}
+	create := user.Command("assync", "mission", "create", "Waits")
+	must(t, service(t, tm.url, "importer").Store.Update(t.Context(), func(store.Tx) error {
+		must(t, create.Start())
+		eventually(t, "the writer waits", func() bool { return waiting() != "" })
+		first := waiting()
+		user.Must("assync", "status")
+		eventually(t, "the writer has asked again", func() bool { now := waiting(); return now != "" && now != first })
+		return nil
+	}))
+	must(t, create.Wait())
+}
