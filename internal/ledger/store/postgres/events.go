@@ -20,19 +20,30 @@ func (t *tx) Append(events ...ledger.Event) error {
 		changes := encode(e.Changes)
 		t.pending.events.add(e.ID, e.ProjectID, e.RecordID, e.At.UnixMilli(), e.Actor, e.Via, e.Action, changes)
 		bytes += len(changes)
+		if t.mirror != nil {
+			t.mirror.append(e, changes)
+		}
 	}
 	return t.grow(bytes)
 }
 
 func (t *tx) Log(e ledger.Event) (bool, error) {
 	var known bool
-	if err := t.read(value(&known, "SELECT true FROM assync.events WHERE id = $1", e.ID)); err != nil || known {
+	if m := t.lookUp(); m != nil {
+		known = m.logged[e.ID]
+	} else if err := t.read(value(&known, "SELECT true FROM assync.events WHERE id = $1", e.ID)); err != nil {
 		return false, err
+	}
+	if known {
+		return false, nil
 	}
 	return true, t.Append(e)
 }
 
 func (t *tx) RewriteChanges(e ledger.Event) error {
+	if t.mirror != nil {
+		t.mirror.rewrite(e)
+	}
 	return t.read(command("UPDATE assync.events SET changes = $1 WHERE id = $2", encode(e.Changes), e.ID))
 }
 
@@ -41,6 +52,9 @@ func selectHistory(into *[]ledger.Event, recordID string, limit int) statement {
 }
 
 func (t *tx) History(recordID string, limit int) ([]ledger.Event, error) {
+	if m := t.lookUp(); m != nil {
+		return m.history(recordID, limit)
+	}
 	events := []ledger.Event{}
 	err := t.read(selectHistory(&events, recordID, limit))
 	return events, err

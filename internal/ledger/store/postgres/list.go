@@ -12,12 +12,18 @@ import (
 func (t *tx) List(queries ...store.Query) ([]store.Result, error) {
 	results := make([]store.Result, len(queries))
 	var statements []statement
-	read := t.read
+	read, m := t.read, t.lookUp()
 	for i, q := range queries {
+		if m != nil && m.rulesOut(q.Filter) {
+			continue
+		}
 		statements = append(statements, selectPage(&results[i].Rows, q))
 		if q.Count {
 			statements, read = append(statements, selectTotal(&results[i].Total, q.Filter)), t.readTotals
 		}
+	}
+	if len(statements) == 0 {
+		return results, nil
 	}
 	return results, read(statements...)
 }

@@ -2,6 +2,8 @@ package postgres_test
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,30 +60,68 @@ func TestAMarkedHeadLapsesWhenAnotherMachineWrites(t *testing.T) {
 	}
 }
 
+// backlog has more records than one page holds, links that point both ways, and
+// text that a server might mangle. Every third mission is done, from this one on.
+func backlog(firstDone int) string {
+	var lines strings.Builder
+	for i := range 1100 {
+		state, links := "planned", ""
+		if i%3 == firstDone {
+			state = "completed"
+		}
+		if i%50 == 5 {
+			links = fmt.Sprintf(`"depends_on":["r%d","r%d"],"parent_id":"r0",`, i-3, i+3)
+		}
+		fmt.Fprintf(&lines, `{"kind":"mission","ref":"r%d","state":%q,%s"title":"a\\b \"{x}\" 'é' 日本","labels":["x\\y","{\"a\"}","NULL"]}`+"\n", i, state, links)
+	}
+	return lines.String()
+}
+
 func TestMovingInAndOutKeepsEverything(t *testing.T) {
 	t.Parallel()
+	tm := emptyDatabase(t, pgtest.Shared(t))
 	user := testkit.NewUser(t)
 	user.InitRepo()
-	// There are more records and events than one page holds, and text that a server might mangle.
-	lines := user.Must("assync", "--demo", "export") + "\n"
-	for i := range 1100 {
-		lines += fmt.Sprintf(`{"kind":"mission","ref":"r%d","title":"a\\b \"{x}\" 'é' 日本 NULL","labels":["x\\y","{\"a\"}","NULL"]}`+"\n", i)
-	}
-	user.Must("assync", "import", user.Write("start.jsonl", lines))
+	user.Must("assync", "import", user.Write("start.jsonl", user.Must("assync", "--demo", "export")+"\n"))
+	user.Must("assync", "import", user.Write("backlog.jsonl", backlog(0)))
 	user.Must("assync", "comment", "mission_a05be318", "Still waiting")
 	user.Must("assync", "redact", "mission_a05be318", "note")
 	backup := user.Must("assync", "export", "--all")
 
-	for _, place := range [][]string{
-		{"ASSYNC_DATABASE_URL=" + emptyDatabase(t, pgtest.Shared(t)).url},
-		{"ASSYNC_DATABASE_URL=", "ASSYNC_HOME=" + t.TempDir()},
-	} {
+	for _, place := range [][]string{{"ASSYNC_DATABASE_URL=" + tm.url}, {"ASSYNC_DATABASE_URL=", "ASSYNC_HOME=" + t.TempDir()}} {
 		user.Setenv(place...)
 		user.Must("assync", "import", user.Write("backup.jsonl", backup+"\n"))
 		if again := user.Must("assync", "export", "--all"); again != backup {
-			t.Fatalf("with %s the backup has %d lines that differ from the %d before", place[0][:19], strings.Count(again, "\n"), strings.Count(backup, "\n"))
+			t.Fatalf("with %s the backup differs: it has %d bytes, and had %d", place, len(again), len(backup))
 		}
 		has(t, user.Must("assync", "mission", "list", "--label", `x\y`, "--label", "NULL", "--json"), `"total": 1100`)
+	}
+}
+
+func TestBulkWorkTakesFewRoundTripsAndAgreesWithSQLite(t *testing.T) {
+	t.Parallel()
+	tm := emptyDatabase(t, pgtest.Shared(t))
+	link := pgtest.NewLink(t, tm.server.Address, 0)
+	onFile, onServer := member(t, ""), member(t, tm.through(link.Address))
+	// The dates and the order of a list depend on the moment of the import.
+	refs := func(user *testkit.User, filter string) []string {
+		list := user.Must("assync", "mission", "list", filter, "--limit=2000", "--json")
+		return slices.Sorted(slices.Values(regexp.MustCompile(`"(ref|total)": .*`).FindAllString(list, -1)))
+	}
+	for _, user := range []*testkit.User{onFile, onServer} {
+		user.Must("assync", "project", "register", ".", "--id", projectID)
+		for _, firstDone := range []int{0, 2, 2} {
+			user.Must("assync", "import", user.Write("backlog.jsonl", backlog(firstDone)))
+		}
+		user.Must("assync", "export", "--all")
+	}
+	if trips := link.RoundTrips.Load(); trips > 500 {
+		t.Errorf("three imports and an export of 1,100 records took %d round trips", trips)
+	}
+	for _, filter := range []string{"--ready", "--state=completed", "--parent=r0", "--text=日本"} {
+		if want, got := refs(onFile, filter), refs(onServer, filter); len(want) < 20 || !slices.Equal(got, want) {
+			t.Errorf("%s lists %d on the server, and %d on SQLite", filter, len(got), len(want))
+		}
 	}
 }
 

@@ -34,9 +34,15 @@ func newPending() pending {
 
 // record is an entry as it was when it was put. Its caller may go on to change the original.
 type record struct {
-	projectID string
+	storedRecord
+	// terms, title and other are the columns of its row in the search table.
+	terms, title, other string
+}
+
+// storedRecord is a row of the records table.
+type storedRecord struct {
 	indexed
-	row, searchRow []any
+	projectID, refKey, summary, body string
 }
 
 // indexed is what a record has put into the facets and the counts.
@@ -74,17 +80,20 @@ func (t *tx) Put(e store.Entry) error {
 	for facet, key := range e.Facets {
 		facets[store.Facet(storable(string(facet)))] = key
 	}
-	body, facetsJSON := encode(e.Record), encode(facets)
-	if _, waiting := t.pending.records[e.ID]; !waiting {
+	row := storedRecord{indexed{e.ID, e.Class, facets}, e.ProjectID, ledger.RefKey(e.Ref), encode(e.Summary()), encode(e.Record)}
+	_, waiting := t.pending.records[e.ID]
+	if !waiting {
 		t.pending.order = append(t.pending.order, e.ID)
 	}
-	t.pending.records[e.ID] = record{
-		projectID: e.ProjectID, indexed: indexed{e.ID, e.Class, facets},
-		row:       []any{e.ID, e.ProjectID, e.Kind, e.Class, ledger.RefKey(e.Ref), facetsJSON, encode(e.Summary()), body},
-		searchRow: []any{e.ID, e.ProjectID, e.Class, facetsJSON, lexemes(e), bracketed(e.TitleTerms), bracketed(e.OtherTerms)},
+	if t.mirror != nil {
+		if !waiting {
+			t.pending.stored[e.ID] = t.mirror.records[e.ID].indexed
+		}
+		t.mirror.put(row)
 	}
+	t.pending.records[e.ID] = record{row, lexemes(e), bracketed(e.TitleTerms), bracketed(e.OtherTerms)}
 	t.pending.totals.Touch(e.Record)
-	return t.grow(len(body))
+	return t.grow(len(row.body))
 }
 
 // grow sends what is pending once there is enough of it.
@@ -104,8 +113,9 @@ func (t *tx) flush() error {
 	var rows, searchRows, removed, added table
 	for _, id := range p.order {
 		r, old := p.records[id], p.stored[id]
-		rows.add(r.row...)
-		searchRows.add(r.searchRow...)
+		facets := encode(r.facets)
+		rows.add(id, r.projectID, r.class.Kind(), r.class, r.refKey, facets, r.summary, r.body)
+		searchRows.add(id, r.projectID, r.class, facets, r.terms, r.title, r.other)
 		p.totals.Add(r.projectID, old.class, old.facets, -1)
 		p.totals.Add(r.projectID, r.class, r.facets, +1)
 		for facet, key := range old.facets {

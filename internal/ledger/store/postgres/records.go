@@ -13,6 +13,9 @@ const pageSize = 1000
 
 // Find also notes how the record is indexed, since a Put of it tends to follow.
 func (t *tx) Find(id string) (*ledger.Record, error) {
+	if m := t.lookUp(); m != nil {
+		return m.find(id)
+	}
 	var record *ledger.Record
 	var old indexed
 	err := t.read(query(func(*struct{}) []any { return append(indexedFields(&old), sqlrow.JSON(&record)) }, func(struct{}) error { return nil },
@@ -22,6 +25,10 @@ func (t *tx) Find(id string) (*ledger.Record, error) {
 }
 
 func (t *tx) FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Record, error) {
+	if m := t.lookUp(); m != nil {
+		found, err := m.withRef(projectID, kind, ledger.RefKey(ref))
+		return store.SpelledAs(ref, found), err
+	}
 	found, err := fetch(t, sqlrow.Document[ledger.Record],
 		"SELECT body FROM assync.records WHERE ref_key = $1 AND project_id = $2 AND kind = $3 ORDER BY id", ledger.RefKey(ref), projectID, string(kind))
 	return store.SpelledAs(ref, found), err
@@ -40,6 +47,9 @@ func selectRows(into *[]store.Row, ids []string) statement {
 }
 
 func (t *tx) Rows(ids ...string) (rows []store.Row, err error) {
+	if m := t.lookUp(); m != nil {
+		return m.rows(ids)
+	}
 	if err := t.flush(); err != nil {
 		return nil, err
 	}

@@ -34,6 +34,11 @@ type tx struct {
 	guessed bool
 
 	pending pending
+
+	// mirror is fetched when lookups reaches mirrorAt.
+	mirror            *mirror
+	lookups, mirrorAt int
+	lastSent          time.Time
 }
 
 func (s *Store) newTx(ctx context.Context, machine string) *tx {
@@ -101,6 +106,7 @@ func (t *tx) open(patience time.Duration, statements []statement) (err error) {
 func (t *tx) roundTrip(ctx context.Context, patience time.Duration, statements []statement) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	t.lastSent = time.Now()
 	var batch pgx.Batch
 	for _, s := range statements {
 		if queued := batch.Queue(s.sql, s.args...); s.scan != nil {
