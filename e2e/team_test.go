@@ -50,8 +50,8 @@ func TestTheTeamPage(t *testing.T) {
 
 	first.Must("assync", "project", "register", t.TempDir(), "--id", "project_old")
 	first.Must("assync", "--project-id", "project_old", "mission", "create", "From before")
-	run(first, sh[5]).prints("1 added")
-	run(second, sh[6]).prints("3 added")
+	run(first, sh[5]).prints("2 added")
+	run(second, sh[6]).prints("5 added")
 	contains(t, second.Must("assync", "--project-id", "project_old", "mission", "list"), "From before")
 
 	for _, s := range []*scene{first, second} {

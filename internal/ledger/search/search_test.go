@@ -25,19 +25,18 @@ func TestTerms(t *testing.T) {
 
 func TestRefineKeepsTheTellingWords(t *testing.T) {
 	held := map[string]int{"kanban": 3, "drag": 9, "fix": Common, "bug": Common}
-	count := func(terms []string) (counts []int, _ error) {
-		for _, term := range terms {
-			counts = append(counts, held[term])
-		}
-		return counts, nil
-	}
+	count := func([]Word) (map[string]int, error) { return held, nil }
 	for question, want := range map[string]string{
 		"Did we fix the kanbna dragging?": "drag kanban",
 		"Who will fix that bug?":          "fix bug",
 		"What about zeppelins?":           "",
 	} {
 		q, err := About(question).Refine(count)
-		if have := strings.Join(termsOf(q.Words), " "); err != nil || have != want {
+		var terms []string
+		for _, w := range q.Words {
+			terms = append(terms, w.Term)
+		}
+		if have := strings.Join(terms, " "); err != nil || have != want {
 			t.Errorf("%q gives %q, want %q: %v", question, have, want, err)
 		}
 	}
