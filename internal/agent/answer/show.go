@@ -102,16 +102,16 @@ func (t *Teller) show(ctx context.Context, record evidence.Record, names []strin
 	wantsAll, toldAny := len(names) == 0, false
 	for _, name := range names {
 		found := findFields(gjson.Parse(record.JSON), name)
-		isNamed := func(ours string) bool { return namesField(name, ours) }
+		ours, isOurs := ourName(name, ourFields(record.Kind))
+		_, isOfAnyKind := ourName(name, slices.Concat(ourFields(evidence.Mission), ourFields(evidence.Handoff), ourFields(evidence.Decision)))
 		switch {
 		case field{name: name}.isInLine():
 			w.fields(ctx, record, func(f field) bool { return f.is("note") && len(names) == 1 })
 		case len(found) > 0:
 			w.inFullOrNone(ctx, 1, found)
-		case slices.ContainsFunc(ourFields(record.Kind), isNamed):
-			ours := ourFields(record.Kind)[slices.IndexFunc(ourFields(record.Kind), isNamed)]
+		case isOurs:
 			w.sayNone(1, "%s not recorded", field{name: ours}.label())
-		case slices.ContainsFunc(recordKinds(), func(kind evidence.Kind) bool { return slices.ContainsFunc(ourFields(kind), isNamed) }):
+		case isOfAnyKind:
 			wantsAll = true // the field is real, but of another kind of record
 		case t.isUsers(strings.ReplaceAll(name, "_", " ")):
 			told.untold = true
@@ -193,6 +193,15 @@ func findFields(object gjson.Result, name string) []field {
 func isMoreOf(more, name string) bool {
 	rest, found := strings.CutPrefix(evidence.Fold(more), "more")
 	return found && strings.HasPrefix(evidence.Fold(name), rest)
+}
+
+// ourName returns the one of our own fields that a name stands for.
+func ourName(given string, ours []string) (string, bool) {
+	at := slices.IndexFunc(ours, func(name string) bool { return namesField(given, name) })
+	if at < 0 {
+		return "", false
+	}
+	return ours[at], true
 }
 
 // namesField reports whether a name that the model gave stands for a field.

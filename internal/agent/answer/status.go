@@ -76,6 +76,9 @@ func (t *Teller) planAllStatuses(fact Fact, view view) plan {
 
 func (t *Teller) status(ctx context.Context, result string, names []string, view view) Told {
 	status, object := evidence.ReadStatus(result), evidence.JSON(result)
+	if slices.ContainsFunc(names, isStateName) {
+		names = nil // a count of "blocked" alone would not say of what
+	}
 	w := writer{Teller: t, view: view}
 	told := Told{status: &status}
 	heading := cmp.Or(status.ProjectID, "The project") + inBrackets(status.Name)
@@ -92,11 +95,12 @@ func (t *Teller) status(ctx context.Context, result string, names []string, view
 	}
 	for _, name := range slices.DeleteFunc(slices.Clone(names), isOfRepository) {
 		found := findFieldsWithin(object, name)
+		ours, isOurs := ourName(name, ourStatusFields())
 		switch {
 		case len(found) > 0:
 			w.inFullOrNone(ctx, 0, found)
-		case slices.ContainsFunc(ourStatusFields(), func(ours string) bool { return namesField(name, ours) }):
-			w.sayNone(0, "%s not recorded", field{name: ourStatusFields()[slices.IndexFunc(ourStatusFields(), func(ours string) bool { return namesField(name, ours) })]}.label())
+		case isOurs:
+			w.sayNone(0, "%s not recorded", field{name: ours}.label())
 		case !t.isUsers(strings.ReplaceAll(name, "_", " ")):
 			return unresolved("the status has no field %q; leave fields empty for all of them", name)
 		case len(names) == 1:
@@ -126,6 +130,10 @@ func (t *Teller) staleness() string {
 
 func ourStatusFields() []string {
 	return []string{"counts", "waiting_for_a_person", "ready", "in_progress", "last_change", "user", "path", "other_projects"}
+}
+
+func isStateName(name string) bool {
+	return slices.ContainsFunc(recordKinds(), func(kind evidence.Kind) bool { return slices.Contains(kind.States(), name) })
 }
 
 func isOfRepository(name string) bool {

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"assync/internal/agent/evidence"
 	"assync/internal/agent/toolschema"
+	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
 )
 
@@ -130,7 +132,7 @@ func (t *Teller) readAll(ctx context.Context, queries []Query) {
 	for i, output := range outputs {
 		// Many servers return their error as an ordinary result.
 		output.Failed = output.Failed || evidence.IsError(output.Text)
-		t.outputs[fresh[i]] = output
+		t.outputs[fresh[i]], t.err = output, cmp.Or(t.err, output.outage())
 	}
 }
 
@@ -139,6 +141,17 @@ func (t *Teller) read(ctx context.Context, query Query) Output {
 	output, done := t.outputs[query]
 	output.Failed = output.Failed || !done
 	return output
+}
+
+// outage is the failure of a server that cannot reach its ledger. That is no answer,
+// not even "the ledger does not tell".
+func (o Output) outage() error {
+	code, _, _ := strings.Cut(o.Text, ":")
+	if !o.Failed || !slices.Contains([]string{"LEDGER_UNAVAILABLE", "LEDGER_FAILED", "LEDGER_TOO_NEW", "CONFIG_INVALID"}, code) {
+		return nil
+	}
+	return fault.New(fault.ServerFailed, "the server cannot read its ledger: %s", shorten(termtext.Line(o.Text), 600)).
+		WithHint("Run `assync status`, which fails in the same way until that is mended.")
 }
 
 // cause says why a read gave nothing.
