@@ -95,6 +95,13 @@ func TestOwnCallsAreJudgedWithoutPrefetch(t *testing.T) {
 	wantProblem(t, evaluateScript(t, cases, otherKind, noPrefetch, noVerify).Cases[0].Trials[0], "called no mission tool")
 }
 
+func pasteStatus(r fakemodel.Request) fakemodel.Reply {
+	if status := r.Output("assync_status_show"); status != "" {
+		return fakemodel.Say(status)
+	}
+	return fakemodel.Call("assync_status_show", "{}")
+}
+
 func TestEmptyAnswersFail(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
@@ -104,7 +111,7 @@ func TestEmptyAnswersFail(t *testing.T) {
 		"everything is fine":   {script: always("Everything is fine")},
 		"always NOT_VERIFIED":  {always("NOT_VERIFIED: I cannot tell."), []string{"unknown-project", "unsupported-question"}},
 		"repeats the question": {script: func(r fakemodel.Request) fakemodel.Reply { return fakemodel.Say(r.Question()) }},
-		"pastes the prefetch":  {script: func(r fakemodel.Request) fakemodel.Reply { return fakemodel.Say(r.Ledger()) }},
+		"pastes the status":    {script: pasteStatus},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := evaluateScript(t, core(t), test.script, noVerify); !slices.Equal(passing(got), test.passes) {

@@ -67,6 +67,9 @@ func TestChangeToTheRepositoryFailsTheSnapshot(t *testing.T) {
 	t.Parallel()
 	script := func(r fakemodel.Request) fakemodel.Reply {
 		repo := gjson.Get(r.Output("assync_status_show"), "path").Str
+		if repo == "" {
+			return fakemodel.Call("assync_status_show", "{}")
+		}
 		for _, name := range []string{"README.md", ".git/refs/heads/new"} {
 			if err := os.WriteFile(filepath.Join(repo, name), []byte("changed\n"), 0o600); err != nil {
 				t.Error(err)
