@@ -148,11 +148,15 @@ func (d *Detail) readGit(ctx context.Context, repo gitstate.Repo) {
 			d.CommitsSinceBase = &commits
 		}
 	}
-	// No commit names an id before it exists, give or take a wrong clock. A ref may be older.
-	names, since := []string{d.ID}, d.CreatedAt.AddDate(0, 0, -1)
+	// No commit names an item before it exists, give or take a wrong date.
+	names, since := []string{d.ID}, d.CreatedAt.AddDate(0, 0, -7)
 	if ref := ledger.RefKey(d.Ref); ref != "" {
 		// Commits name the issue gh#12 as #12.
-		names, since = append(names, ref, strings.Replace(ref, "gh#", "#", 1)), time.Time{}
+		names = append(names, ref, strings.Replace(ref, "gh#", "#", 1))
+		// A ref may be older than its record, unless an import brought the item's own dates.
+		if hasOwnDates := d.ID == ledger.RefID(d.Kind, d.ProjectID, ref) && d.CreatedAt.Before(d.UpdatedAt); !hasOwnDates {
+			since = time.Time{}
+		}
 	}
 	commits, partial, _ := repo.Mentions(ctx, since, names...)
 	for _, commit := range commits[:min(len(commits), commitsShown)] {
