@@ -78,7 +78,7 @@ func newDeveloper(t *testing.T) *testkit.User {
 	user.Write("AGENTS.md", documented(t, "## Assync ledger"))
 	user.Write("CLAUDE.md", "@AGENTS.md\n")
 	user.InitRepo()
-	user.Must("assync", "project", "register", "--id", "project_shop")
+	user.Must("assync", "init")
 	user.Must("assync", "import", user.Write(filepath.Join(user.Home, "backlog.jsonl"), backlog))
 	return user
 }

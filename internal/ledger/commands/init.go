@@ -3,7 +3,6 @@ package commands
 import (
 	"cmp"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -99,9 +98,7 @@ func isWithin(dir, path string) bool {
 func (e *env) nameOf(dir string) string {
 	name := filepath.Base(dir)
 	if repo, err := gitstate.Find(dir); err == nil && repo.Root == dir {
-		if remotes := repo.Remotes(e.ctx); len(remotes) > 0 {
-			name = path.Base(remotes[0])
-		}
+		name = cmp.Or(repo.OriginName(e.ctx), name)
 	}
 	isForbidden := func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789-", r) }
 	return strings.Join(strings.FieldsFunc(strings.ToLower(name), isForbidden), "_")

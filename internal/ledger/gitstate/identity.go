@@ -1,6 +1,7 @@
 package gitstate
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"os"
@@ -32,6 +33,15 @@ func (r Repo) Remotes(ctx context.Context) []string {
 		}
 	}
 	return remotes
+}
+
+// OriginName is what git clone would call a folder for this repository, also if
+// its origin is on the local disk. It is empty if there is no origin.
+func (r Repo) OriginName(ctx context.Context) string {
+	origin, _ := r.git(ctx, "config", "--get", "remote.origin.url")
+	origin = cmp.Or(remoteAddress(origin), filepath.ToSlash(origin))
+	origin = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(origin, "/."), ".git"), "/")
+	return origin[strings.LastIndex(origin, "/")+1:]
 }
 
 // remoteAddress reads the forms of URL that git-clone(1) lists.

@@ -83,7 +83,7 @@ func (t tool) callLocated(ctx context.Context, service ops.Service, arguments js
 	out, err := t.call(ctx, service, arguments)
 	// Without a project, a ref that several projects use is invalid.
 	if fault.Is(err, fault.ProjectNotFound) || fault.Is(err, ledger.Invalid) {
-		if located, _ := service.Locate(ctx); located.ProjectID != service.ProjectID {
+		if located, _ := service.Locate(ctx); located.Recognised != "" {
 			return t.call(ctx, located, arguments)
 		}
 	}

@@ -27,7 +27,7 @@ func (s Service) Choose(tx store.Tx, id string) (chosen store.Project, others []
 		id = ledger.ProjectID(id)
 		cause = fmt.Sprintf("project %s was not found", ledger.Brief(id))
 	} else {
-		id = s.byFolder(projects)
+		id = cmp.Or(s.byFolder(projects), s.Recognised)
 	}
 	others = []string{}
 	for _, project := range projects {
@@ -66,7 +66,7 @@ func (s Service) Locate(ctx context.Context) (Service, error) {
 	for _, project := range clones {
 		places = append(places, place{project.ID, filepath.Join(here.Root, project.Repository.Subfolder), true})
 	}
-	s.ProjectID = nearest(places, s.Dir, here)
+	s.Recognised = nearest(places, s.Dir, here)
 	return s, nil
 }
 

@@ -22,6 +22,9 @@ type Service struct {
 	// ProjectID is the project of operations that name none. If it is empty
 	// too, they use the one that holds Dir.
 	ProjectID string
+	// Recognised is the project that [Service.Locate] found by its repository. It
+	// counts where no project's folder holds Dir.
+	Recognised string
 	// Dir is the caller's working directory, with no symbolic link in it. It is
 	// empty if that directory is gone.
 	Dir string
