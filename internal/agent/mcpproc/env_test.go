@@ -21,7 +21,7 @@ func TestOnlyWindowsIgnoresTheCaseOfAName(t *testing.T) {
 func TestPostgresVariablesReachTheServer(t *testing.T) {
 	wanted := []string{"PGHOST=db", "PGPASSWORD=hunter2", "PGCONNECT_TIMEOUT=3", "ASSYNC_DATABASE_URL=postgres://db/team"}
 	got := Command{}.environment(append([]string{"PGP_PASSPHRASE=hunter2"}, wanted...), "linux")
-	if want := append(wanted, "ASSYNC_READ_ONLY=1"); !slices.Equal(got, want) {
+	if want := slices.Concat(wanted, []string{"ASSYNC_READ_ONLY=1"}); !slices.Equal(got, want) {
 		t.Errorf("the server gets %q, want %q", got, want)
 	}
 }

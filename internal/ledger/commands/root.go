@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -118,7 +119,7 @@ func (e *env) run(args []string) error {
 	// Each change was on disk when it was acknowledged, so closing cannot lose one.
 	defer e.service.Store.Close()
 	// The server must start even if the ledger fails, so it locates the project when a call needs it.
-	if _, serves := parsed.Selected().Target.Interface().(mcpCmd); !serves {
+	if _, serves := reflect.TypeAssert[mcpCmd](parsed.Selected().Target); !serves {
 		if e.service, err = e.service.Locate(e.ctx); err != nil {
 			return err
 		}

@@ -127,7 +127,7 @@ func (s Service) projectFor(ctx context.Context, folder, newID string) (id, path
 	}
 	id = ledger.ProjectID(strings.NewReplacer(" ", "_", ".", "_").Replace(cmp.Or(newID, filepath.Base(folder))))
 	at := slices.IndexFunc(projects, func(p store.Project) bool { return p.ID == id })
-	switch doubtful := append(certain, possible...); {
+	switch doubtful := slices.Concat(certain, possible); {
 	case at >= 0 && projects[at].Path != "":
 		return "", "", fault.New(ledger.Conflict, "%s already exists, at %s", id, projects[at].Path).
 			WithHint("Pass --id %s to move it here, or another id for a new project.", id)
