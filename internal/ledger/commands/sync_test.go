@@ -28,14 +28,14 @@ func TestKilledSyncLeavesFileAndLedgerWhole(t *testing.T) {
 	read := func() string {
 		data, err := os.ReadFile(path)
 		must(t, err)
-		return string(data)
+		return strings.TrimSpace(string(data))
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	// Each kill falls within one and a half times the time that a whole sync last took.
 	usual, outcomes := 10*time.Millisecond, map[string]int{}
 	for round := range rounds {
 		user.Must("assync", "mission", "create", fmt.Sprint("Ours ", round))
-		const pair = `{"kind":"mission","ref":"%d-1","title":"Theirs"}` + "\n" + `{"kind":"mission","ref":"%[1]d-2","title":"Theirs"}` + "\n"
+		const pair = "\n" + `{"kind":"mission","ref":"%d-1","title":"Theirs"}` + "\n" + `{"kind":"mission","ref":"%[1]d-2","title":"Theirs"}`
 		oldFile, oldLedger := read()+fmt.Sprintf(pair, round), user.Must("assync", "export")
 		must(t, os.WriteFile(path, []byte(oldFile), 0o600))
 
@@ -61,7 +61,7 @@ func TestKilledSyncLeavesFileAndLedgerWhole(t *testing.T) {
 		outcomes[fmt.Sprintf("ledger merged %t, file replaced %t", ledger == synced, file == synced)]++
 	}
 	t.Log(outcomes)
-	if left := user.Must("git", "status", "--porcelain"); left != "?? .gitattributes\n?? ledger.jsonl\n" {
+	if left := user.Must("git", "status", "--porcelain"); left != "?? .gitattributes\n?? ledger.jsonl" {
 		t.Errorf("the repository holds:\n%s", left)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"assync/internal/ledger/ops"
 )
 
-func (s side) bring(prefer merge.Side, records ...ledger.Record) exchange.Report {
+func (s side) bring(records ...ledger.Record) exchange.Report {
 	s.t.Helper()
 	report, err := exchange.Bring(s.t.Context(), s.Service, func(yield func(ledger.Record, error) bool) {
 		for _, record := range records {
@@ -18,7 +18,7 @@ func (s side) bring(prefer merge.Side, records ...ledger.Record) exchange.Report
 				return
 			}
 		}
-	}, exchange.Options{Prefer: prefer})
+	}, exchange.Options{})
 	want(s.t, err, nil)
 	return report
 }
@@ -51,9 +51,9 @@ func TestMinimalLineSpeaksOnlyOfItsFields(t *testing.T) {
 
 func TestTrackerAndLedgerBothChangeAList(t *testing.T) {
 	s := newSide(t, project)
-	s.bring(merge.Neither, task("T-1", "T", "a", "b", "c"))
+	s.bring(task("T-1", "T", "a", "b", "c"))
 	s.edit(ops.MissionEdit{ID: "T-1", Remove: []string{"a"}, MissionFields: ops.MissionFields{Labels: []string{"ours"}}})
-	s.bring(merge.Neither, task("T-1", "T", "a", "c", "theirs"))
+	s.bring(task("T-1", "T", "a", "c", "theirs"))
 	want(t, s.record("T-1").Labels, []string{"c", "ours", "theirs"})
 }
 
@@ -61,7 +61,7 @@ func TestBringResolvesRefsAndLeavesOutBadRecords(t *testing.T) {
 	s := newSide(t, project)
 	first := task("T-1", "First")
 	first.DependsOn = []string{"t-3"}
-	report := s.bring(merge.Neither, first, task("T-2", ""), task("T-3", "Third"))
+	report := s.bring(first, task("T-2", ""), task("T-3", "Third"))
 	want(t, report.Added, 2)
 	want(t, report.Problems, []string{"T-2 was left out: each mission needs a value for title"})
 	want(t, s.record("T-1").DependsOn, []string{s.record("T-3").ID})
@@ -71,17 +71,17 @@ func TestTwoMachinesImportOneBacklog(t *testing.T) {
 	item := task("T-1", "One", "bug")
 	item.Comments = []ledger.Comment{{Author: "codex", Text: "+1"}, {Author: "codex", Text: "+1"}, {Text: "Dated", At: time.Unix(1e9, 0)}}
 	a, b, late := newSide(t, project), newSide(t, project), newSide(t, project)
-	a.bring(merge.Neither, item)
+	a.bring(item)
 	item.Title = "Two"
-	a.bring(merge.Neither, item)
-	b.bring(merge.Neither, item)
+	a.bring(item)
+	b.bring(item)
 	b.edit(ops.MissionEdit{ID: "T-1", Title: "Of b", Remove: []string{"bug"}})
 	a.swap(b)
-	late.bring(merge.Neither, item)
+	late.bring(item)
 	late.swap(a)
 
 	// Neither the later import nor the next one undoes the edit.
-	want(t, late.bring(merge.Neither, item).Skipped, 1)
+	want(t, late.bring(item).Skipped, 1)
 	merged := late.record("T-1")
 	want(t, []any{merged.Title, len(merged.Labels), len(merged.Comments)}, []any{"Of b", 0, 3})
 	b.edit(ops.MissionEdit{ID: "T-1", Title: "Of b, again"})
