@@ -101,7 +101,7 @@ func (in decisionListArgs) query() ops.Query {
 
 type handoffListArgs struct {
 	decisionListArgs
-	Assignee string `json:"assignee,omitempty" jsonschema:"A name, or me (the user)"`
+	Assignee string `json:"assignee,omitempty" jsonschema:"A name, me (the user) or none"`
 }
 
 func (in handoffListArgs) query() ops.Query {
@@ -139,10 +139,13 @@ func listTool[In listArgs](name string, kind ledger.Kind, what string) tool {
 
 type showArgs struct {
 	ID string `json:"id" jsonschema:"Id, short id or ref"`
+	// ProjectID says whose ref is meant.
+	ProjectID string `json:"project_id,omitempty"`
 }
 
 func showTool(name string, kind ledger.Kind, what string) tool {
 	return newTool(name, reads, "One "+string(kind)+" in full: "+what+", history.", func(s ops.Service, ctx context.Context, in showArgs) (ops.Detail, error) {
+		s.ProjectID = cmp.Or(in.ProjectID, s.ProjectID)
 		return s.Show(ctx, kind, in.ID)
 	})
 }
