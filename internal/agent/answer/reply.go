@@ -6,8 +6,9 @@ package answer
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -55,54 +56,72 @@ type Reply struct {
 // ErrToolCall is the error of a reply that is a tool call written as text.
 var ErrToolCall = errors.New("the reply is a tool call written as text, which is no answer")
 
+var errFormat = errors.New(`the reply is not one valid JSON object with "facts" and "words"`)
+
+// replyKey matches what only a reply in our format holds, even a broken one.
+var replyKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\{\s*["']?facts\b|"(?:facts|words)"\s*:|"op"\s*:\s*"(?i:status|list|count|show|change|unknown)"`)
+})
+
+// jsonStart matches the start of an object, or of a list of objects.
+var jsonStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\[\s*)?\{\s*"`) })
+
 // Parse reads a reply. A key that is left out is empty, a code fence is ignored,
 // and text in any other shape is words alone.
 func Parse(text string) (Reply, error) {
-	if IsToolCall(text) {
-		return Reply{}, ErrToolCall
-	}
-	object, found := replyObject(text)
 	switch {
-	case !found:
+	case IsToolCall(text):
+		return Reply{}, ErrToolCall
+	case strings.Trim(text, "{}[] \t\r\n") == "":
+		return Reply{}, nil
+	case !replyKey().MatchString(text):
 		return Reply{Words: text}, nil
-	case !object.IsObject():
-		return Reply{}, errors.New("the reply is not valid JSON")
 	}
-	reply := Reply{Words: strings.TrimSpace(object.Get("words").Str)}
-	facts := object.Get("facts").Array()
-	if object.Get("op").Exists() {
-		facts = []gjson.Result{object}
+	value, found := replyValue(text)
+	if !found {
+		return Reply{}, errFormat
+	}
+	reply := Reply{Words: strings.TrimSpace(value.Get("words").Str)}
+	facts := value.Get("facts").Array()
+	if isBareFacts(value) {
+		facts = value.Array()
+	}
+	switch {
+	case len(facts) > maxFacts:
+		return Reply{}, fmt.Errorf("the reply has more than %d facts; use a list", maxFacts)
+	case IsToolCall(reply.Words):
+		return Reply{}, ErrToolCall
+	case replyKey().MatchString(reply.Words):
+		return Reply{}, errFormat
 	}
 	for _, fact := range facts {
 		reply.Facts = append(reply.Facts, readFact(fact))
 	}
-	switch {
-	case len(reply.Facts) > maxFacts:
-		return Reply{}, fmt.Errorf("the reply has more than %d facts; use a list", maxFacts)
-	case IsToolCall(reply.Words):
-		return Reply{}, ErrToolCall
-	}
 	return reply, nil
 }
 
-// replyObject finds the reply's JSON, which a server without schemas may wrap in
-// a fence or a sentence. If it is broken, it is found but is no object.
-func replyObject(text string) (object gjson.Result, found bool) {
-	for start := range len(text) {
-		if text[start] != '{' || !beginsReply(text[start+1:]) {
-			continue
+// replyValue finds the reply's JSON, which a server without schemas may wrap in a
+// fence or a sentence. It never looks inside broken JSON, where it would find a
+// part of the reply.
+func replyValue(text string) (value gjson.Result, found bool) {
+	for {
+		at := jsonStart().FindStringIndex(text)
+		if at == nil {
+			return value, false
 		}
-		if candidate := gjson.Get(text[start:], "..0"); gjson.Valid(candidate.Raw) {
-			return candidate, true
+		if value = gjson.Get(text[at[0]:], "..0"); !gjson.Valid(value.Raw) {
+			return value, false
 		}
-		return gjson.Result{}, true
+		if value.Get("facts").Exists() || value.Get("words").Exists() || isBareFacts(value) {
+			return value, true
+		}
+		text = text[at[0]+len(value.Raw):]
 	}
-	return gjson.Result{}, false
 }
 
-func beginsReply(inside string) bool {
-	inside = strings.TrimLeft(inside, " \t\r\n")
-	return slices.ContainsFunc([]string{`"facts"`, `"words"`, `"op"`}, func(key string) bool { return strings.HasPrefix(inside, key) })
+// isBareFacts reports whether a value is a fact, or a list of them, with no reply around it.
+func isBareFacts(value gjson.Result) bool {
+	return value.Get("op").Exists() || value.Get("0.op").Exists()
 }
 
 func readFact(object gjson.Result) Fact {

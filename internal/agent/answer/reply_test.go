@@ -16,6 +16,12 @@ func TestParseIsLenient(t *testing.T) {
 		"```json\n{ \"facts\": [" + fact + "] }\n```":                    blocked,
 		`Here it is: {"facts":[` + fact + `]} Anything else?`:            blocked,
 		`{"op":"LIST","kind":"mission","filters":{"state":["blocked"]}}`: blocked,
+		`{"kind":"mission","filters":{"state":"blocked"},"op":"list"}`:   blocked,
+		`From {"id": 1}: {"why":"x","facts":[` + fact + `]}`:             blocked,
+		`[` + fact + `,` + fact + `]`:                                    {Facts: append(blocked.Facts, blocked.Facts...)},
+		`{"why":"x","words":"Hello."}`:                                   {Words: "Hello."},
+		`{}`:                                                             {},
+		`Send [{"op":"add"}].`:                                           {Words: `Send [{"op":"add"}].`},
 		`{"words":" Hello. ","facts":null}`:                              {Words: "Hello."},
 		`Plain prose, with {"a": 1} in it.`:                              {Words: `Plain prose, with {"a": 1} in it.`},
 	} {
@@ -23,7 +29,10 @@ func TestParseIsLenient(t *testing.T) {
 			t.Errorf("%s gave %+v, %v", text, got, err)
 		}
 	}
-	for _, broken := range []string{`{"facts":[{"op":"list"`, `{"facts":[` + strings.Repeat(fact+",", 20) + fact + `]}`} {
+	for _, broken := range []string{
+		`{"facts":[{"op":"list"`, `{"why":"x","facts":[` + fact + `,{"op"`, `{'facts': []}`, `{"words":"{\"facts\":[]}"}`,
+		`{"facts":[` + strings.Repeat(fact+",", 20) + fact + `]}`,
+	} {
 		if got, err := answer.Parse(broken); err == nil {
 			t.Errorf("%s gave %+v", broken, got)
 		}
