@@ -44,13 +44,28 @@ func TestCodeWritesEachKindOfFact(t *testing.T) {
 		"a linked id": {"Whose?", `{"op":"show","id":"decision_b8f2704e","fields":["mission_id","outcome"]}`,
 			"decision_b8f2704e  pending  Should Windows binaries be code-signed?\n  Mission:\n" +
 				"    mission_a05be318  blocked  Package releases for Windows\n  Outcome: not recorded"},
-		"change":                {"Add one.", `{"op":"change"}`, "This client is read-only, so nothing was changed."},
-		"unknown":               {"Rain?", `{"op":"unknown"}`, notHeld},
-		"a part is unknown":     {"Why, and rain?", showWindows + `,{"op":"unknown"}`, windows + "\n\nThe ledger does not hold the rest."},
-		"a field of the user's": {"Its budget?", `{"op":"show","id":"mission_a05be318","fields":["budget"]}`, notHeld},
-		"the same fact twice":   {"Why?", showWindows + "," + showWindows, windows},
-		"the user's search":     {"Any on zebras?", listOf("mission", "text=zebras"), `There are no missions matching "zebras".`},
-		"the model's search":    {"Any?", listOf("mission", "text=pigs fly"), "There are no missions matching the search."},
+		"change":                           {"Add one.", `{"op":"change"}`, "This client is read-only, so nothing was changed."},
+		"unknown":                          {"Rain?", `{"op":"unknown"}`, notHeld},
+		"a part is unknown":                {"Why, and rain?", showWindows + `,{"op":"unknown"}`, windows + "\n\nThe ledger does not hold the rest."},
+		"a field of the user's":            {"Its budget?", `{"op":"show","id":"mission_a05be318","fields":["budget"]}`, notHeld},
+		"the same fact twice":              {"Why?", showWindows + "," + showWindows, windows},
+		"a label that only the ledger has": {"How many?", countOf("mission", "label=AGENT"), "There is 1 mission with label AGENT."},
+		"two labels":                       {"Zebras?", countOf("mission", "label=agent,zebras"), "There are no missions with the labels agent and zebras."},
+		"a filler":                         {"How many?", countOf("mission", "label=*", "assignee=any", "limit=0"), "There are 6 missions."},
+		"no assignee":                      {"How many?", countOf("mission", "assignee=nobody", "state=blocked"), "There is 1 blocked mission with no assignee."},
+		"a parent": {"Of a05b?", countOf("decision", "parent=a05b"),
+			"There are 2 decisions under mission_a05be318 (blocked: Package releases for Windows)."},
+		"a field in the plural":       {"Why?", `{"op":"show","id":"mission_a05be318","fields":["notes"]}`, windows},
+		"ready, of a blocked mission": {"Ready?", `{"op":"show","id":"mission_a05be318","fields":["ready"]}`, windows},
+		"a field's everyday name": {"What for?", `{"op":"show","id":"mission_a05be318","fields":["description"]}`,
+			"mission_a05be318  blocked  Package releases for Windows\n  Goal: A Windows user unpacks one archive and asks a question."},
+		"criteria": {"How far?", `{"op":"show","id":"mission_7f3a91c2","fields":["criteria"]}`,
+			"mission_7f3a91c2  active  Check answers against the ledger\n" +
+				"  Acceptance criteria: [x] An id that is one character off is caught; [ ] True answers pass in any language\n  Criteria met: 1 of 2"},
+		"a handoff's title": {"Done?", `{"op":"show","id":"handoff_9e07a35c","fields":["done"]}`,
+			"handoff_9e07a35c  pending  Check states in Markdown tables\n  Done: Ids and commit hashes are checked"},
+		"the user's search":  {"Any on zebras?", listOf("mission", "text=zebras"), `There are no missions matching "zebras".`},
+		"the model's search": {"Any?", listOf("mission", "text=pigs fly"), "There are no missions matching the search."},
 	}, func(t *testing.T, c want) {
 		s := newScene(t, chooses(c.facts, ""))
 		s.ask("--server", demoServer, c.question).answers(c.answer)
@@ -93,14 +108,17 @@ func TestFactsOnAnotherServer(t *testing.T) {
 
 func TestAFactThatCannotBeResolvedEarnsOneRepair(t *testing.T) {
 	each(t, map[string][2]string{
-		"id":       {`{"op":"show","id":"mission_deadbeef"}`, "mission_deadbeef"},
-		"field":    {`{"op":"show","id":"mission_a05be318","fields":["revenue"]}`, "revenue"},
-		"state":    {listOf("mission", "state=shipped"), "shipped"},
-		"assignee": {listOf("mission", "assignee=zebulon"), "zebulon"},
-		"date":     {listOf("mission", "since=lately"), "lately"},
-		"project":  {listOf("mission", "project_id=project_nope"), "project_nope"},
-		"kind":     {listOf("epic"), "epic"},
-		"op":       {`{"op":"guess"}`, "guess"},
+		"id":            {`{"op":"show","id":"mission_deadbeef"}`, "mission_deadbeef"},
+		"field":         {`{"op":"show","id":"mission_a05be318","fields":["revenue"]}`, "revenue"},
+		"state":         {listOf("mission", "state=shipped"), "shipped"},
+		"assignee":      {listOf("mission", "assignee=zebulon"), "zebulon"},
+		"two assignees": {listOf("mission", "assignee=codex,claude-code"), "a list for each"},
+		"label":         {listOf("mission", "label=agent,zebulon"), "zebulon"},
+		"parent":        {listOf("mission", "parent=mission_deadbeef"), "mission_deadbeef"},
+		"date":          {listOf("mission", "since=lately"), "lately"},
+		"project":       {listOf("mission", "project_id=project_nope"), "project_nope"},
+		"kind":          {listOf("epic"), "epic"},
+		"op":            {`{"op":"guess"}`, "guess"},
 	}, func(t *testing.T, c [2]string) {
 		s := newScene(t, chooses(c[0], ""))
 		s.ask("--server", demoServer, "Which?").fails(6, "ANSWER_NOT_GROUNDED", c[1])

@@ -34,12 +34,13 @@ func (v view) inFull() view {
 type field struct {
 	name  string
 	value gjson.Result
+	more  gjson.Result // of a list: how many more the server has, or just that it has more
 }
 
 func fieldsOf(object gjson.Result) []field {
 	var fields []field
 	for key, value := range object.All() {
-		fields = append(fields, field{key.Str, value})
+		fields = append(fields, field{name: key.Str, value: value})
 	}
 	return fields
 }
@@ -164,7 +165,7 @@ func (w *writer) collection(ctx context.Context, depth int, f field) {
 		texts = append(texts, w.item(item))
 	}
 	isPlain := !slices.ContainsFunc(shown, func(item gjson.Result) bool { return item.IsObject() || isRecord(item) })
-	if joined := strings.Join(texts, "; "); isPlain && len(shown) == len(all) && len(joined) <= oneLine {
+	if joined := strings.Join(texts, "; "); isPlain && len(shown) == len(all) && !f.more.Bool() && len(joined) <= oneLine {
 		w.say(depth, "%s %s", f.label(), joined)
 		return
 	}
@@ -176,7 +177,10 @@ func (w *writer) collection(ctx context.Context, depth int, f field) {
 			w.say(depth+1, "- %s", texts[i])
 		}
 	}
-	if rest := len(all) - len(shown); rest > 0 {
+	switch rest := len(all) - len(shown) + int(f.more.Num); {
+	case f.more.Type == gjson.True:
+		w.say(depth+1, "and %s", more)
+	case rest > 0:
 		w.say(depth+1, "and %d %s", rest, more)
 	}
 }
@@ -235,13 +239,18 @@ func (w *writer) linked(ctx context.Context, depth int, value gjson.Result) {
 		record, _ = w.Ledger.Evidence().Lookup(value.Str)
 	}
 	if !isWhole && record.State == "" {
-		record, _ = w.readRecord(ctx, value.Str)
+		record, _ = w.readRecord(ctx, value.Str, w.project(ctx))
 	}
 	if record.ID == "" {
 		w.say(depth, "%s, which the server does not show", value.Str)
 		return
 	}
-	w.record(depth, record, "assignee", "from", "to", "requestedby")
+	beside := []string{"assignee", "from", "to", "requestedby"}
+	// "Relation handoff" would only repeat the start of the id.
+	if relation := value.Get("relation").Str; !w.forModel && !strings.HasPrefix(record.ID, relation) {
+		beside = append(beside, "relation")
+	}
+	w.record(depth, record, beside...)
 }
 
 // record writes a record's line, with these of its fields after the title.

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,15 +55,16 @@ func isSearch(name string) bool { return name == "text" || name == "about" }
 
 func isDate(name string) bool { return name == "since" || name == "until" }
 
-// condition is a filter that has been checked, so that it is safe to print.
+// condition is a filter in our own terms.
 type condition struct {
 	name     string
-	values   []string // any of which may match
-	argument string   // the tool's own name for it; empty if it is applied here
-	unquoted bool     // its words are the model's own, and must not print
+	values   []string        // a record has all of the labels, and one of any other values
+	argument string          // the tool's own name for it; empty if it is applied here
+	unquoted bool            // its words are the model's own, and must not print
+	parent   evidence.Record // the record that a filter by parent names
 }
 
-// condition checks a filter. It has no values if it would not narrow the list.
+// condition reads a filter. It has no values if it would not narrow the list.
 func (t *Teller) condition(filter Filter, kind evidence.Kind, tool toolschema.Tool) (c condition, err error) {
 	c.name = ourFilterName(filter.Name)
 	c.argument = tool.Argument(spellings(c.name)...)
@@ -78,28 +80,67 @@ func (t *Teller) condition(filter Filter, kind evidence.Kind, tool toolschema.To
 			err = fmt.Errorf("%q is no date; give one such as %s, 7d, Monday or July", filter.Value, t.Now.Format(time.DateOnly))
 		}
 	case "ready":
-		if !strings.EqualFold(filter.Value, "false") {
+		if slices.Contains([]string{"true", "yes", "1"}, strings.ToLower(filter.Value)) {
 			c.values = []string{"true"}
 		}
 	case "text", "about":
 		c.values, c.unquoted = []string{filter.Value}, !t.isVouched(filter.Value)
 	default:
-		c.values = strings.FieldsFunc(filter.Value, func(r rune) bool { return r == ',' })
-		err = t.checkValues(c)
+		for value := range strings.SplitSeq(filter.Value, ",") {
+			if !isFiller(value) {
+				c.values = append(c.values, strings.TrimSpace(value))
+			}
+		}
+		if c.argument == "" && !slices.Contains(filterNames(), c.name) && !t.isVouched(c.name) {
+			err = fmt.Errorf("there is no filter %q", c.name)
+		}
+	}
+	// A server that takes "me" for a name would find nothing, which is no "none".
+	if word := c.pronoun(); word != "" {
+		if c.values[0] = word; !tool.Names(c.argument, word) {
+			c.argument = ""
+		}
 	}
 	return c, err
 }
 
-// checkValues refuses a name or a value that the model has made up.
-func (t *Teller) checkValues(c condition) error {
-	if c.argument == "" && !slices.Contains(filterNames(), c.name) && !t.isVouched(c.name) {
-		return fmt.Errorf("there is no filter %q", c.name)
+// isFiller reports whether a value stands for no filter. A server may ignore it,
+// so the sentence must not name it.
+func isFiller(value string) bool {
+	return slices.Contains([]string{"", "all", "any", "null", "undefined"}, strings.Join(words(value), " "))
+}
+
+// pronoun returns "me" or "none" if the condition's assignee is no name.
+func (c condition) pronoun() string {
+	if c.name != "assignee" || len(c.values) != 1 {
+		return ""
 	}
-	ours := []string{"me", "true", "false", "0", "1", "2", "3", "4", "critical", "urgent", "high", "medium", "low", "backlog"}
-	for i, value := range c.values {
-		if c.values[i] = strings.TrimSpace(value); !slices.Contains(ours, strings.ToLower(c.values[i])) && !t.isVouched(value) {
-			return fmt.Errorf("neither the question nor the ledger has the %s %q", c.name, value)
+	switch strings.ToLower(c.values[0]) {
+	case "me":
+		return "me"
+	case "none", "nobody", "unassigned":
+		return "none"
+	}
+	return ""
+}
+
+// checkValues refuses a value that the model has made up. A label or a name that
+// nobody has mentioned yet is the ledger's own if some record has it.
+func (l *listing) checkValues(ctx context.Context, c condition) error {
+	if c.name == "state" || c.name == "parent" || isDate(c.name) || isSearch(c.name) || c.pronoun() != "" {
+		return nil // these are checked as they are read
+	}
+	ours := []string{"true", "false", "0", "1", "2", "3", "4", "critical", "urgent", "high", "medium", "low", "backlog"}
+	for _, value := range c.values {
+		if slices.Contains(ours, strings.ToLower(value)) || l.isVouched(value) {
+			continue
 		}
+		if c.values = []string{value}; c.argument != "" && (c.name == "label" || c.name == "assignee") {
+			if list, _ := l.readPage(ctx, []condition{c}, 1); len(list.Records) > 0 {
+				continue
+			}
+		}
+		return fmt.Errorf("neither the question nor the ledger has the %s %q", c.name, value)
 	}
 	return nil
 }
@@ -137,7 +178,7 @@ func (c condition) canApply(records []evidence.Record) bool {
 		return true
 	default:
 		hasField := func(record evidence.Record) bool { return c.fieldOf(record).Exists() }
-		return len(records) == 0 || slices.ContainsFunc(records, hasField) && !slices.Contains(c.values, "me")
+		return len(records) == 0 || slices.ContainsFunc(records, hasField) && c.pronoun() == ""
 	}
 }
 
@@ -160,9 +201,10 @@ func (c condition) matches(record evidence.Record) bool {
 		title := strings.ToLower(record.Title)
 		return !slices.ContainsFunc(words(c.values[0]), func(word string) bool { return !strings.Contains(title, word) })
 	default:
-		return slices.ContainsFunc(c.fieldOf(record).Array(), func(held gjson.Result) bool {
-			return slices.ContainsFunc(c.values, func(value string) bool { return strings.EqualFold(value, held.String()) })
+		lacking := slices.DeleteFunc(slices.Clone(c.values), func(value string) bool {
+			return slices.ContainsFunc(c.fieldOf(record).Array(), func(held gjson.Result) bool { return strings.EqualFold(value, held.String()) })
 		})
+		return len(lacking) == 0 || c.name != "label" && len(lacking) < len(c.values)
 	}
 }
 
@@ -176,8 +218,14 @@ func (c condition) phrase() string {
 		return `with "` + value + `" in the title`
 	case isSearch(c.name):
 		return `matching "` + value + `"`
-	case c.name == "assignee" && strings.EqualFold(value, "me"):
+	case c.pronoun() == "me":
 		return "assigned to you"
+	case c.pronoun() == "none":
+		return "with no assignee"
+	case c.name == "label" && len(c.values) > 1:
+		return "with the labels " + termtext.Line(join(c.values, "and"))
+	case c.name == "parent":
+		return termtext.Line(fmt.Sprintf("under %s (%s: %s)", c.parent.ID, c.parent.State, shorten(c.parent.Title, 80)))
 	case c.name == "assignee":
 		return "assigned to " + value
 	case c.name == "ready":

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -45,6 +46,14 @@ func (t *Teller) planList(ctx context.Context, fact Fact, view view) plan {
 	if err := l.narrow(fact.Filters); err != nil {
 		return settled(unresolved("%v", err))
 	}
+	for _, c := range l.conditions {
+		if err := l.checkValues(ctx, c); err != nil {
+			return settled(unresolved("%v", err))
+		}
+	}
+	if instead = l.findParent(ctx); instead != nil {
+		return settled(*instead)
+	}
 	query, possible := l.query(ctx, l.conditions, l.limit)
 	if !possible {
 		return settled(untold(fmt.Sprintf("The server gives no list of %ss.", l.kind)))
@@ -54,7 +63,7 @@ func (t *Teller) planList(ctx context.Context, fact Fact, view view) plan {
 
 func (l *listing) narrow(filters []Filter) error {
 	if at := slices.IndexFunc(filters, func(f Filter) bool { return f.Name == during }); at >= 0 {
-		filters = slices.Replace(slices.Clone(filters), at, at+1, Filter{"since", filters[at].Value}, Filter{"until", filters[at].Value})
+		filters = slices.Replace(slices.Clone(filters), at, at+1, bounds(filters[at].Value)...)
 	}
 	for _, filter := range filters {
 		if filter.Name == "about" && l.countOnly {
@@ -65,13 +74,12 @@ func (l *listing) narrow(filters []Filter) error {
 			return fmt.Errorf("only status takes the filter %q; a list is of one project", allProjects)
 		case slices.Contains([]string{toolschema.Project, "cursor", allProjects}, ourFilterName(filter.Name)):
 		case filter.Name == "limit":
-			l.limit = min(max(limit, 1), largePage)
+			l.limit = min(cmp.Or(max(limit, 0), l.limit), largePage)
 		default:
 			c, err := l.condition(filter, l.kind, l.tool)
-			if err != nil {
+			if err = cmp.Or(err, l.add(c)); err != nil {
 				return err
 			}
-			l.add(c)
 		}
 	}
 	if l.isRanking() {
@@ -80,18 +88,47 @@ func (l *listing) narrow(filters []Filter) error {
 	return nil
 }
 
-// add joins two filters of one name: two states mean either, and two searches both.
-func (l *listing) add(c condition) {
+// add joins two filters of one name. It refuses several values where a server would
+// take "codex,claude" for one name, and find nothing.
+func (l *listing) add(c condition) error {
 	at := l.find(c.name)
 	switch {
 	case len(c.values) == 0:
+		return nil
 	case at < 0:
-		l.conditions = append(l.conditions, c)
-	case c.name == "state" || c.name == "priority":
-		l.conditions[at].values = append(l.conditions[at].values, c.values...)
-	default:
+		at, l.conditions = len(l.conditions), append(l.conditions, c)
+	case isSearch(c.name) || isDate(c.name):
 		l.conditions[at] = c // the sentence names the one that was used
+	default:
+		l.conditions[at].values = slices.Compact(append(l.conditions[at].values, c.values...))
 	}
+	const most = 10 // each label may cost a read
+	switch count := len(l.conditions[at].values); {
+	case count > 1 && !slices.Contains([]string{"state", "priority", "label"}, c.name):
+		return fmt.Errorf("a list takes one %s; give a list for each", c.name)
+	case count > most:
+		return fmt.Errorf("a list takes at most %d values of %s", most, c.name)
+	}
+	return nil
+}
+
+// findParent reads the record that a filter by parent names, since an id never prints
+// without its state and title. If there is none, it returns what to tell instead.
+func (l *listing) findParent(ctx context.Context) (instead *Told) {
+	at := l.find("parent")
+	if at < 0 {
+		return nil
+	}
+	c := &l.conditions[at]
+	parent, failure := l.readRecord(ctx, c.values[0], l.project)
+	if listed, known := l.Ledger.Evidence().Lookup(c.values[0]); failure != nil && known {
+		parent, failure = listed, nil
+	}
+	if failure != nil {
+		return new(l.missing(c.values[0], *failure))
+	}
+	c.parent, c.values[0] = parent, parent.ID
+	return nil
 }
 
 func (l *listing) isRanking() bool {
@@ -190,8 +227,10 @@ func (l *listing) write(ctx context.Context, list evidence.List, view view) []li
 	}
 	for _, record := range list.Records {
 		w.record(1, record, beside...)
+		// A note says why work waits or was dropped. How it was finished would bury a long list.
+		wantsNote := !view.forModel && (record.State != "completed" || len(list.Records) <= bestMatches)
 		for _, f := range fieldsOf(gjson.Parse(record.JSON)) {
-			if f.is("outcome") || f.is("note") && !view.forModel || f.is("snippet") && !l.titleMatches(record) {
+			if f.is("outcome") || f.is("note") && wantsNote || f.is("snippet") && !l.titleMatches(record) {
 				w.field(ctx, 2, f)
 			}
 		}
@@ -257,6 +296,8 @@ func (l *listing) describe() (states []string, phrases string) {
 		}
 	}
 	switch since, until := l.find("since"), l.find("until"); {
+	case since >= 0 && until >= 0 && l.conditions[since].values[0] == l.conditions[until].values[0]:
+		all = append(all, event+" on "+l.conditions[since].values[0])
 	case since >= 0 && until >= 0:
 		all = append(all, event+" from "+l.conditions[since].values[0]+" to "+l.conditions[until].values[0])
 	case since >= 0:

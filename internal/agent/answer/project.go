@@ -49,7 +49,7 @@ func (t *Teller) ProjectID() string {
 		read = statuses[0].ProjectID
 	}
 	named := slices.DeleteFunc(t.namedProjects(), t.isWordOfRecord)
-	return cmp.Or(t.Project, append(named, read)[0])
+	return cmp.Or(t.KnownProject(), append(named, read)[0])
 }
 
 // unknownProject says why, if the question is about a project that the server

@@ -50,8 +50,8 @@ type Sheet struct {
 	NotVerified bool
 }
 
-// newSheet ends with the warning, if there is one.
-func newSheet(all []Told, warning string) Sheet {
+// newSheet ends with the warnings, if there are any.
+func newSheet(all []Told, warnings []string) Sheet {
 	var lines []line
 	var causes []string
 	var previous Op
@@ -77,7 +77,7 @@ func newSheet(all []Told, warning string) Sheet {
 	case len(causes) > 0:
 		lines = append(lines, line{}, line{text: "The ledger does not hold the rest." + why})
 	}
-	if warning != "" {
+	for _, warning := range warnings {
 		lines = append(lines, line{}, line{text: warning})
 	}
 	sheet.Text = layOut(lines)

@@ -8,25 +8,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assync/internal/agent/evidence"
+	"assync/internal/agent/toolschema"
 )
 
-// ourFields are the fields of our own ledger. One of these that a record lacks is
-// "not recorded"; another name that it lacks was made up.
-func ourFields(kind evidence.Kind) []string {
-	common := []string{"ref", "note", "comments", "latest_comment", "commits", "related", "history", "next", "created_at", "updated_at", "closed_at"}
-	switch kind {
-	case evidence.Mission:
-		return append(common, "goal", "acceptance_criteria", "criteria_met", "assignee", "priority", "labels", "depends_on", "parent_id", "ready")
-	case evidence.Handoff:
-		return append(common, "mission_id", "from", "to", "done", "remaining", "uncertain", "branch", "base_commit")
-	default:
-		return append(common, "mission_id", "options", "outcome", "rationale", "superseded_by")
-	}
-}
-
-// showQueries asks each show tool that may know an id or a ref.
-func (t *Teller) showQueries(ctx context.Context, id string) (queries []Query, kinds []evidence.Kind) {
-	if known, ok := t.Ledger.Evidence().Lookup(id); ok {
+// showQueries asks each show tool that may know an id, or a ref in this project.
+func (t *Teller) showQueries(ctx context.Context, id, project string) (queries []Query, kinds []evidence.Kind) {
+	// Two projects may share a ref, and then only the server can tell whose it is.
+	isOneProject := len(t.Ledger.Evidence().Statuses) <= 1
+	if known, ok := t.Ledger.Evidence().Lookup(id); ok && (isOneProject || strings.EqualFold(id, known.ID)) {
 		id = known.ID
 	}
 	for _, kind := range recordKinds() {
@@ -35,7 +24,7 @@ func (t *Teller) showQueries(ctx context.Context, id string) (queries []Query, k
 		if own := evidence.KindOf(id); argument == "" || own != "" && own != kind {
 			continue
 		}
-		if query, possible := t.query(ctx, tool, tool.With("{}", argument, id), t.project(ctx)); possible {
+		if query, possible := t.query(ctx, tool, tool.With("{}", argument, id), project); possible {
 			queries, kinds = append(queries, query), append(kinds, kind)
 		}
 	}
@@ -43,8 +32,8 @@ func (t *Teller) showQueries(ctx context.Context, id string) (queries []Query, k
 }
 
 // readRecord returns a whole record, or else the output that says why there is none.
-func (t *Teller) readRecord(ctx context.Context, id string) (evidence.Record, *Output) {
-	queries, kinds := t.showQueries(ctx, id)
+func (t *Teller) readRecord(ctx context.Context, id, project string) (evidence.Record, *Output) {
+	queries, kinds := t.showQueries(ctx, id, project)
 	t.readAll(ctx, queries)
 	failure := &Output{Text: "it has no tool that shows this record"}
 	for i, query := range slices.Backward(queries) {
@@ -64,9 +53,9 @@ func (t *Teller) planShow(ctx context.Context, fact Fact, view view) plan {
 	if fact.ID == "" {
 		return settled(unresolved("show needs an id"))
 	}
-	queries, _ := t.showQueries(ctx, fact.ID)
+	queries, _ := t.showQueries(ctx, fact.ID, t.project(ctx))
 	return plan{queries, func(ctx context.Context) Told {
-		record, failure := t.readRecord(ctx, fact.ID)
+		record, failure := t.readRecord(ctx, fact.ID, t.project(ctx))
 		if failure == nil {
 			return t.show(ctx, record, fact.Fields, view)
 		}
@@ -77,17 +66,22 @@ func (t *Teller) planShow(ctx context.Context, fact Fact, view view) plan {
 // showListed tells what a list said of a record that cannot be shown.
 func (t *Teller) showListed(fact Fact, failure Output, view view) Told {
 	listed, known := t.Ledger.Evidence().Lookup(fact.ID)
-	switch {
-	case known:
-		w := writer{Teller: t, view: view}
-		w.record(0, listed)
-		lacksFields := slices.ContainsFunc(fact.Fields, func(name string) bool { return !field{name: name}.isInLine() })
-		return Told{lines: w.lines, untold: lacksFields, cause: failure.cause()}
-	case t.isUsers(fact.ID) || failure.Rejected:
-		return untold(failure.cause())
-	default:
-		return unresolved("no record has the id %q", fact.ID)
+	if !known {
+		return t.missing(fact.ID, failure)
 	}
+	w := writer{Teller: t, view: view}
+	w.record(0, listed)
+	lacksFields := slices.ContainsFunc(fact.Fields, func(name string) bool { return !field{name: name}.isInLine() })
+	return Told{lines: w.lines, untold: lacksFields, cause: failure.cause()}
+}
+
+// missing is what to tell of a record that could not be read. Unless the user named
+// it, the model made it up.
+func (t *Teller) missing(id string, failure Output) Told {
+	if t.isUsers(id) || failure.Rejected {
+		return untold(failure.cause())
+	}
+	return unresolved("no record has the id %q", id)
 }
 
 // isInLine reports whether a record's own line gives this field.
@@ -97,15 +91,16 @@ func (f field) isInLine() bool {
 
 func (t *Teller) show(ctx context.Context, record evidence.Record, names []string, view view) Told {
 	w := writer{Teller: t, view: view}
-	w.record(0, record)
-	told := Told{}
+	w.heading(record)
+	told, headingEnd := Told{}, len(w.lines)
 	wantsAll, toldAny := len(names) == 0, false
-	for _, name := range names {
+	for _, name := range withSynonyms(record, names) {
 		found := findFields(gjson.Parse(record.JSON), name)
 		ours, isOurs := ourName(name, ourFields(record.Kind))
 		_, isOfAnyKind := ourName(name, slices.Concat(ourFields(evidence.Mission), ourFields(evidence.Handoff), ourFields(evidence.Decision)))
 		switch {
-		case field{name: name}.isInLine():
+		// Only a planned mission can be ready, so of any other the state tells.
+		case field{name: name}.isInLine(), ours == "ready" && len(found) == 0 && record.State != "planned":
 			w.fields(ctx, record, func(f field) bool { return f.is("note") && len(names) == 1 })
 		case len(found) > 0:
 			w.inFullOrNone(ctx, 1, found)
@@ -122,13 +117,33 @@ func (t *Teller) show(ctx context.Context, record evidence.Record, names []strin
 		toldAny = true
 	}
 	if wantsAll {
-		w.lines = w.lines[:1]
+		w.lines = w.lines[:headingEnd]
 		w.fields(ctx, record, func(f field) bool { return f.matters(record) })
 	}
 	if wantsAll || toldAny {
 		told.lines = markUnchosen(w.lines, record)
 	}
 	return told
+}
+
+// heading writes the line of a record that is shown, and its project if that is not
+// the one asked about.
+func (w *writer) heading(record evidence.Record) {
+	if w.forModel {
+		w.record(0, record)
+		return
+	}
+	if listed, _ := w.Ledger.Evidence().Lookup(record.ID); record.Title == "" {
+		record.Title = listed.Title
+	}
+	if record.Title == "" { // a handoff has a title only in lists
+		w.record(0, record, "from", "to")
+	} else {
+		w.record(0, record)
+	}
+	if own, asked := record.Field(toolschema.Project).Str, w.ProjectID(); evidence.KindOf(asked) != "" && own != "" && !strings.EqualFold(own, asked) {
+		w.text(1, "Project:", own)
+	}
 }
 
 // matters reports whether a field belongs in a record that is shown without a choice of fields.
@@ -141,7 +156,7 @@ func (f field) matters(record evidence.Record) bool {
 // fields writes those of a record's fields that are wanted. A record that one
 // field has named is left out of "related".
 func (w *writer) fields(ctx context.Context, record evidence.Record, wanted func(field) bool) {
-	for _, f := range fieldsOf(gjson.Parse(record.JSON)) {
+	for _, f := range w.merged(fieldsOf(gjson.Parse(record.JSON))) {
 		if f.is("related") {
 			f.value = w.withoutShown(f.value)
 		}
@@ -164,51 +179,13 @@ func (w *writer) withoutShown(records gjson.Result) gjson.Result {
 
 func (w *writer) inFullOrNone(ctx context.Context, depth int, fields []field) {
 	usual := w.view
-	for _, f := range fields {
+	for _, f := range w.merged(fields) {
 		if w.view = usual.inFull(); f.isEmpty() {
 			w.sayNone(depth, "%s none", f.label())
 		}
 		w.field(ctx, depth, f)
 	}
 	w.view = usual
-}
-
-// findFields returns the field with this name, or else those whose names hold it,
-// so that "criteria" finds acceptance_criteria. One that says how many more there
-// are comes with it.
-func findFields(object gjson.Result, name string) []field {
-	all := fieldsOf(object)
-	if evidence.SameName(name, "latest_comment") {
-		if comments := object.Get("comments").Array(); len(comments) > 0 {
-			return []field{{"latest_comment", gjson.Parse("[" + comments[len(comments)-1].Raw + "]")}}
-		}
-	}
-	if exact := slices.IndexFunc(all, func(f field) bool { return evidence.SameName(f.name, name) }); exact >= 0 {
-		name = all[exact].name
-		return slices.DeleteFunc(all, func(f field) bool { return f.name != name && !isMoreOf(f.name, name) })
-	}
-	return slices.DeleteFunc(all, func(f field) bool { return !namesField(name, f.name) })
-}
-
-func isMoreOf(more, name string) bool {
-	rest, found := strings.CutPrefix(evidence.Fold(more), "more")
-	return found && strings.HasPrefix(evidence.Fold(name), rest)
-}
-
-// ourName returns the one of our own fields that a name stands for.
-func ourName(given string, ours []string) (string, bool) {
-	at := slices.IndexFunc(ours, func(name string) bool { return namesField(given, name) })
-	if at < 0 {
-		return "", false
-	}
-	return ours[at], true
-}
-
-// namesField reports whether a name that the model gave stands for a field.
-func namesField(given, name string) bool {
-	const telling = 4 // a shorter name is part of too many
-	given, name = evidence.Fold(given), evidence.Fold(name)
-	return given == name || len(given) >= telling && strings.Contains(name, given)
 }
 
 // markUnchosen keeps the options of a decision that has an outcome from vouching
@@ -225,7 +202,7 @@ func markUnchosen(lines []line, record evidence.Record) []line {
 func (t *Teller) planChange(ctx context.Context, fact Fact, view view) plan {
 	var queries []Query
 	if fact.ID != "" {
-		queries, _ = t.showQueries(ctx, fact.ID)
+		queries, _ = t.showQueries(ctx, fact.ID, t.project(ctx))
 	}
 	return plan{queries, func(ctx context.Context) Told {
 		w := writer{Teller: t, view: view.inFull()}
@@ -233,7 +210,7 @@ func (t *Teller) planChange(ctx context.Context, fact Fact, view view) plan {
 		if len(queries) == 0 {
 			return Told{lines: w.lines}
 		}
-		record, failure := t.readRecord(ctx, fact.ID)
+		record, failure := t.readRecord(ctx, fact.ID, t.project(ctx))
 		if failure != nil && !failure.Rejected && !t.isUsers(fact.ID) {
 			return unresolved("no record has the id %q; leave the id empty", fact.ID)
 		}
@@ -242,7 +219,7 @@ func (t *Teller) planChange(ctx context.Context, fact Fact, view view) plan {
 			return Told{lines: w.lines}
 		}
 		w.say(0, "")
-		w.record(0, record)
+		w.heading(record)
 		for i, command := range record.Field("next").Array() {
 			if i == 0 {
 				w.say(1, "A person can run:")

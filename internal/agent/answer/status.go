@@ -87,8 +87,8 @@ func (t *Teller) status(ctx context.Context, result string, names []string, view
 	} else {
 		w.say(0, "%s", termtext.Line(heading))
 	}
-	for _, f := range fieldsOf(object) {
-		if len(names) == 0 && f.mattersInStatus(view) {
+	for _, f := range w.merged(fieldsOf(object)) {
+		if len(names) == 0 && f.mattersInStatus(view) || f.is("giterror") && slices.ContainsFunc(names, isOfRepository) {
 			w.view.items = view.records
 			w.field(ctx, 0, f)
 		}
@@ -113,19 +113,27 @@ func (t *Teller) status(ctx context.Context, result string, names []string, view
 	return told
 }
 
-// staleness passes on the warning of a status that the ledger lacks shared changes,
+// staleness passes on the warnings of statuses that the ledger lacks shared changes,
 // since any fact may then be out of date.
-func (t *Teller) staleness() string {
+func (t *Teller) staleness() []string {
 	var warnings []string
 	for query, output := range t.outputs {
-		if query.Tool == toolfilter.StatusShow && !output.Failed {
-			warnings = append(warnings, evidence.JSON(output.Text).Get("unsynced").Str)
+		if query.Tool != toolfilter.StatusShow || output.Failed {
+			continue
+		}
+		result := evidence.JSON(output.Text)
+		for _, status := range append(result.Get("projects").Array(), result) {
+			label := "Unsynced: "
+			if project := status.Get("project_id").Str; project != "" && project != t.ProjectID() {
+				label = "Unsynced in " + project + ": "
+			}
+			if warning := status.Get("unsynced").Str; warning != "" {
+				warnings = append(warnings, termtext.Line(label+warning))
+			}
 		}
 	}
-	if warning := slices.Max(append(warnings, "")); warning != "" {
-		return "Unsynced: " + termtext.Line(warning)
-	}
-	return ""
+	slices.Sort(warnings)
+	return slices.Compact(warnings)
 }
 
 func ourStatusFields() []string {

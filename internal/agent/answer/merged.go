@@ -1,0 +1,55 @@
+package answer
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+)
+
+// merged joins the fields that a person would read as one, or twice.
+func (v view) merged(fields []field) []field {
+	if v.forModel {
+		return fields
+	}
+	find := func(name string) int { return slices.IndexFunc(fields, func(f field) bool { return f.is(name) }) }
+	if all, met := find("acceptancecriteria"), find("criteriamet"); all >= 0 && met >= 0 {
+		fields[all].value, fields[met].value = ticked(fields[all].value, fields[met].value)
+	}
+	// Each dependency prints with its state, which says whether it is waited for.
+	if waits := find("waitsfor"); waits >= 0 && find("dependson") >= 0 {
+		fields = slices.Delete(fields, waits, waits+1)
+	}
+	for at := len(fields) - 1; at >= 0; at-- {
+		list := slices.IndexFunc(fields, func(f field) bool { return f.value.Get("#").Int() > 0 && isMoreOf(fields[at].name, f.name) })
+		if list >= 0 && fields[at].value.Type != gjson.JSON && fields[at].value.Type != gjson.String {
+			fields[list].more = fields[at].value
+			fields = slices.Delete(fields, at, at+1)
+		}
+	}
+	return fields
+}
+
+// ticked marks the criteria that are met, and counts them. If that would lose one
+// that is met, it changes nothing.
+func ticked(criteria, met gjson.Result) (marked, count gjson.Result) {
+	isMet := map[string]bool{}
+	for _, criterion := range met.Array() {
+		isMet[criterion.Raw] = true
+	}
+	var texts []string
+	ticks := 0
+	for _, criterion := range criteria.Array() {
+		box := "[ ] "
+		if isMet[criterion.Raw] {
+			box, ticks = "[x] ", ticks+1
+		}
+		texts = append(texts, box+criterion.String())
+	}
+	if ticks == 0 || ticks < len(isMet) {
+		return criteria, met
+	}
+	list, _ := json.Marshal(texts) // strings always encode
+	return gjson.ParseBytes(list), gjson.Parse(fmt.Sprintf(`"%d of %d"`, ticks, len(texts)))
+}
