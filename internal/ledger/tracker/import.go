@@ -56,30 +56,35 @@ type comparison struct {
 func (c comparison) areOtherItems() bool { return c.unlike > c.shared/2 }
 
 func (s *Source) compare(ctx context.Context, service ops.Service) (c comparison, err error) {
-	undated := time.Time{}.UnixMilli()
-	visit := func(r ledger.Record) error {
-		theirs, shared := s.index[digest(r.Ref)]
-		if !shared {
-			if r.State.Open() && r.Ref != "" && s.series[seriesOf(r.Ref)] {
-				c.gone = append(c.gone, r.Ref)
-			}
-			return nil
-		}
-		c.shared++
-		ours := (&item{Record: r}).identity()
-		if created := theirs.identity.created; created != undated && created != ours.created && theirs.identity.title != ours.title {
-			c.unlike, c.example = c.unlike+1, r
-		}
-		return nil
-	}
 	err = service.Store.View(ctx, func(tx store.Tx) error {
 		project, _, err := service.Choose(tx, "")
 		if err != nil {
 			return err
 		}
-		return cmp.Or(tx.EachRecord(project.ID, ledger.Mission, visit), tx.EachRecord(project.ID, ledger.Decision, visit))
+		for _, kind := range []ledger.Kind{ledger.Mission, ledger.Decision} {
+			if err := tx.EachRecord(project.ID, kind, func(r ledger.Record) error { c.add(r, s); return nil }); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	return c, err
+}
+
+func (c *comparison) add(r ledger.Record, s *Source) {
+	known, shared := s.index[digest(r.Ref)]
+	if !shared {
+		if r.State.Open() && r.Ref != "" && s.series[seriesOf(r.Ref)] {
+			c.gone = append(c.gone, r.Ref)
+		}
+		return
+	}
+	c.shared++
+	ours, theirs := (&item{Record: r}).identity(), known.identity
+	isDated := !time.UnixMilli(theirs.created).IsZero()
+	if isDated && theirs.created != ours.created && theirs.title != ours.title {
+		c.unlike, c.example = c.unlike+1, r
+	}
 }
 
 // seriesOf is a ref without its last part.
