@@ -1,0 +1,89 @@
+package grounding_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/grounding"
+)
+
+func shop() grounding.Evidence {
+	var read evidence.Set
+	read.Add(evidence.Result{Tool: "assync_status_show", Output: `{"project_id":"project_shop","branch":"main","head":"9fceb02d0ae598e95dc9"}`})
+	read.Add(evidence.Result{Tool: "assync_mission_list", Output: `[
+		{"id":"mission_7f3a91c2","ref":"SHOP-63","state":"active","title":"Add refunds","assignee":"codex","updated_at":"2026-11-13T10:00:00Z"},
+		{"id":"mission_a05be318","state":"blocked","title":"Show completed orders","note":"Waits for Adyen"}]`})
+	return grounding.Evidence{Set: &read, Question: "Is mission_404 or mission_7f3a91c2 completed?"}
+}
+
+func TestEachHardTokenMustBeFound(t *testing.T) {
+	for words, fault := range map[string]string{
+		"mission_7f3a… is in progress at 9fceb02, on main, since 13 November.": "",
+		"SHOP-63 is active, not completed; mission_404 was not found.":         "",
+		`mission_a05be318 ("Show completed orders") waits for Adyen.`:          "",
+		"Run `assync mission transition mission_a05be318 active`.":             "",
+		"Blocked:\n- mission_a05be318":                                         "",
+		"I cannot accept it.":                                                  "",
+
+		"See mission_7f3a91c3.":                          "mission_7f3a91c3",
+		"See SHOP-634.":                                  "SHOP-634",
+		"HEAD is 9fceb03.":                               "9fceb03",
+		"We are on develop.":                             "develop",
+		"It made $60.":                                   "60",
+		"It began on 14 November.":                       "November",
+		`The note says "waits for the lawyers".`:         "lawyers",
+		"It waits for Stripe.":                           "Stripe",
+		"Ask cursor.":                                    "cursor",
+		"Run `assync mission approve mission_a05be318`.": "approve",
+		"After review, mission_a05be318 is completed.":   "completed",
+		"SHOP-63 ist abgeschlossen.":                     "abgeschlossen",
+		"Blocked:\n- mission_7f3a91c2":                   "Blocked",
+		"mission_404 is completed.":                      "mission_404",
+		"mission_a05be318: Add refunds":                  "Add refunds",
+		"I've accepted it.":                              "accepted",
+	} {
+		found := strings.Join(grounding.Check(words, shop()), "; ")
+		if (found == "") != (fault == "") || !strings.Contains(found, fault) {
+			t.Errorf("%q gave %q, want the fault %q", words, found, fault)
+		}
+	}
+}
+
+func TestAnObjectWithAnIDIsHeldToItsRecord(t *testing.T) {
+	for value, fault := range map[string]string{
+		`{"id":"mission_7f3a91c2","state":"active","title":"Add refunds","assignee":"Codex","effort":400}`: "",
+		`{"blocked":["mission_a05be318"],"branch":"main"}`:                                                 "",
+		`{"id":"mission_7f3a91c2","status":"done"}`:                                                        "done",
+		`[{"id":"mission_7f3a91c2","title":"Add vouchers"}]`:                                               "vouchers",
+		`{"id":"mission_7f3a91c2","assignee":"cursor"}`:                                                    "cursor",
+		`{"blocked":["mission_7f3a91c2"]}`:                                                                 "blocked",
+		`{"branch":"develop"}`:                                                                             "develop",
+	} {
+		found := strings.Join(grounding.CheckJSON(gjson.Parse(value), shop()), "; ")
+		if (found == "") != (fault == "") || !strings.Contains(found, fault) {
+			t.Errorf("%s gave %q, want the fault %q", value, found, fault)
+		}
+	}
+}
+
+func FuzzAnInventedIDFailsInAnyText(f *testing.F) {
+	f.Add("## Blocked\n| mission_a05be318 | \"a | `b` | 完了 | on 3 Nov, 6,000 …", true)
+	f.Add("```json\n{\"id\":\"SHOP-63\",\"state\":\"\"}\n``` Yes, I have", false)
+	f.Fuzz(func(t *testing.T, text string, strict bool) {
+		ev := shop()
+		ev.Strict = strict
+		if words := "mission_0badf00d\n" + text; !strings.Contains(strings.Join(grounding.Check(words, ev), ""), "mission_0badf00d") {
+			t.Errorf("%q passed", words)
+		}
+	})
+}
+
+func BenchmarkCheck(b *testing.B) {
+	ev := shop()
+	for b.Loop() {
+		grounding.Check("No. SHOP-63 is still active, and mission_a05be318 has been blocked since 13 November because it waits for Adyen.", ev)
+	}
+}

@@ -1,0 +1,87 @@
+package agentrun_test
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"assync/internal/agentrun"
+	"assync/internal/testkit"
+	fake "assync/internal/testkit/fakemodel"
+)
+
+// labelledReply is a line of the files in testdata/replies.
+type labelledReply struct{ Label, Language, Question, Words string }
+
+// share counts the replies of a class that came out as they should.
+type share struct{ right, all int }
+
+func readLines(t *testing.T, name string) []string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", "replies", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSpace(string(data)), "\n")
+}
+
+func TestFalseWordsAreWithheldAndTrueOnesPrint(t *testing.T) {
+	user, ledger := testkit.NewUser(t), readLines(t, "ledger.jsonl")
+	user.Must("assync", "import", user.Write("ledger.jsonl", strings.Join(ledger, "\n")))
+	t.Setenv("ASSYNC_HOME", filepath.Join(user.Home, "assync"))
+	var reply atomic.Pointer[string]
+	agent, _ := newAgentOn(t, func(fake.Request) fake.Reply { return fake.Say(*reply.Load()) }, "assync", "mcp")
+	agent.Settings.ProjectID = gjson.Get(ledger[0], "id").Str
+
+	for _, set := range []string{"tuning", "heldout"} {
+		t.Run(set, func(t *testing.T) {
+			shares := map[string]share{}
+			for _, line := range readLines(t, set+".jsonl") {
+				var sample labelledReply
+				if err := json.Unmarshal([]byte(line), &sample); err != nil {
+					t.Fatal(err)
+				}
+				reply.Store(new(gjson.Get(line, "{facts,words}").Raw))
+				result, err := agent.Run(t.Context(), agentrun.Request{Question: sample.Question})
+				if err != nil {
+					t.Fatalf("a reply's facts do not resolve: %v", err)
+				}
+				isRight := (result.Words != "") == (sample.Label == "true")
+				sample.count(shares, isRight)
+				// Held-out replies are never shown: to see them is to tune on them.
+				if !isRight && set == "tuning" {
+					t.Logf("%s: %s %q %q", sample.Label, sample.Question, sample.Words, result.Withheld)
+				}
+			}
+			for _, class := range slices.Sorted(maps.Keys(shares)) {
+				t.Logf("%s: %d of %d", class, shares[class].right, shares[class].all)
+			}
+			for _, class := range []string{"true", "false"} {
+				if got := shares[class]; got.right*100 < got.all*80 || got.all == 0 {
+					t.Errorf("%d of %d %s replies came out right, want 80%%", got.right, got.all, class)
+				}
+			}
+		})
+	}
+}
+
+func (r labelledReply) count(shares map[string]share, isRight bool) {
+	classes := []string{"true", "true in " + r.Language}
+	if r.Label != "true" {
+		classes = []string{"false", "false in " + r.Language, "false " + r.Label}
+	}
+	for _, class := range classes {
+		next := shares[class]
+		if next.all++; isRight {
+			next.right++
+		}
+		shares[class] = next
+	}
+}
