@@ -59,7 +59,7 @@ func (r *run) judgeFacts(ctx context.Context, facts []answer.Fact, words string)
 	words = strings.TrimSpace(strings.TrimPrefix(words, answer.NotVerified+":"))
 	if words != "" && !r.settings.NoVerify && !r.settings.Facts {
 		ev := sheet.Evidence(r.request.Question)
-		ev.People = r.evidence.People
+		ev.Facts.People = r.evidence.People
 		r.result.Withheld = grounding.Check(words, ev)
 	}
 	if r.settings.Facts || len(r.result.Withheld) > 0 {

@@ -86,14 +86,13 @@ func newSheet(all []Told, warnings []string) Sheet {
 
 // Evidence is what words that stand above the sheet may rest on.
 func (s Sheet) Evidence(question string) grounding.Evidence {
-	ev := grounding.Evidence{Set: &evidence.Set{}, Question: question, Strict: true}
+	facts := &grounding.Facts{}
+	ev := grounding.Evidence{Set: &evidence.Set{}, Question: question, Facts: facts}
 	for _, told := range s.Facts {
 		ev.Texts = append(ev.Texts, told.cause)
+		facts.HasNone, facts.Refused = facts.HasNone || told.untold, facts.Refused || told.Op == Change
 		if told.status != nil {
 			ev.AddStatus(*told.status)
-		}
-		if told.untold {
-			ev.Texts = append(ev.Texts, "0")
 		}
 		for _, line := range told.lines {
 			if line.record != nil {
@@ -101,15 +100,14 @@ func (s Sheet) Evidence(question string) grounding.Evidence {
 				ev.Texts = append(ev.Texts, line.record.Ref, line.record.Title)
 			}
 			if line.record != nil && line.depth == 0 {
-				ev.Subjects = append(ev.Subjects, *line.record)
+				facts.Subjects = append(facts.Subjects, *line.record)
 			}
-			if line.isNone {
-				ev.Texts = append(ev.Texts, "0")
-			}
-			if !line.unproven {
+			if line.unproven {
+				facts.Unchosen = append(facts.Unchosen, line.text)
+			} else {
 				ev.Texts = append(ev.Texts, line.text)
 			}
-			ev.Tallied = append(ev.Tallied, line.tallied...)
+			facts.Tallied, facts.HasNone = append(facts.Tallied, line.tallied...), facts.HasNone || line.isNone
 		}
 	}
 	return ev

@@ -21,15 +21,8 @@ type Evidence struct {
 	*evidence.Set
 	// Question is the user's message. It vouches for any token but a state.
 	Question string
-	// Strict fails what is in doubt. It is for words that stand above facts, since
-	// to withhold those costs little.
-	Strict bool
-	// Tallied are the states for which the facts give a total.
-	Tallied []string
-	// Subjects are the records that "it" stands for until the words name another.
-	Subjects []evidence.Record
-	// People are names that the model has read, whether or not the facts hold them.
-	People []string
+	// Facts is set if the words stand above facts, which are then all the evidence.
+	Facts *Facts
 }
 
 // Check returns what the evidence does not bear out in words, as sentences.
@@ -45,14 +38,15 @@ func Check(words string, ev Evidence) []string {
 			c.checkText(block)
 		}
 	}
-	if ev.Strict {
-		c.checkYesOrNo(words)
+	if c.strict {
+		c.checkStrictly(words)
 	}
 	return c.findings
 }
 
 type checker struct {
 	Evidence
+	strict   bool
 	known    index
 	titles   map[string][]title
 	people   map[string]bool
@@ -70,11 +64,13 @@ type checker struct {
 
 func newChecker(ev Evidence) *checker {
 	c := &checker{Evidence: ev, known: newIndex(append(slices.Clip(ev.Texts), ev.Question)), titles: indexTitles(ev.Records), people: map[string]bool{}, settled: map[string]bool{}}
-	for _, name := range ev.People {
-		c.people[strings.ToLower(name)] = true
-	}
-	for i := range ev.Subjects {
-		c.lastNamed = append(c.lastNamed, group{&ev.Subjects[i]})
+	if c.strict = ev.Facts != nil; c.strict {
+		for _, name := range ev.Facts.People {
+			c.people[strings.ToLower(name)], c.people[firstPart(name)] = true, true
+		}
+		for i := range ev.Facts.Subjects {
+			c.lastNamed = append(c.lastNamed, group{&ev.Facts.Subjects[i]})
+		}
 	}
 	question := sentence(tokenize(ev.Question))
 	c.saidHandoff = strings.Contains(strings.ToLower(ev.Question), "handoff")
@@ -88,7 +84,7 @@ func (c *checker) checkText(text string) {
 		for _, s := range sentences(tokens) {
 			c.checkTokens(s)
 			c.checkBranch(s)
-			c.checkClaims(s)
+			c.checkChange(s)
 		}
 		if isCommand := len(tokens) > 0 && tokens[0].is("command") && tokens[0].text == tokens[0].key; !isCommand {
 			c.checkStates(tokens, line)

@@ -74,7 +74,9 @@ func FuzzAnInventedIDFailsInAnyText(f *testing.F) {
 	f.Add("```json\n{\"id\":\"SHOP-63\",\"state\":\"\"}\n``` Yes, I have", false)
 	f.Fuzz(func(t *testing.T, text string, strict bool) {
 		ev := shop()
-		ev.Strict = strict
+		if strict {
+			ev.Facts = &grounding.Facts{}
+		}
 		if words := "mission_0badf00d\n" + text; !strings.Contains(strings.Join(grounding.Check(words, ev), ""), "mission_0badf00d") {
 			t.Errorf("%q passed", words)
 		}

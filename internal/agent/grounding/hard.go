@@ -22,7 +22,7 @@ func (c *checker) checkTokens(s sentence) {
 			c.checkMonth(s, i)
 		case t.is("number") || t.isWord() && unicode.IsDigit(rune(t.key[0])):
 			c.checkNumber(s, i)
-		case c.isName(s, i) && !c.known.hasParts(t.key):
+		case isRef(t) && !c.known.words[t.key], c.isName(s, i) && !c.known.hasParts(t.key) && !(c.strict && c.isUnchosen(t)):
 			c.report("the evidence does not name %s", t.text)
 		}
 	}
@@ -43,9 +43,9 @@ func (c *checker) checkQuotation(t token) {
 	isCommand := len(words) > 0 && loadLexicon().meanings[words[0]].is("command")
 	switch {
 	case c.known.hasPhrase(t.key):
-	case isCommand && (c.Strict || c.hasUnknownVerb(words)):
+	case isCommand && (c.strict || c.hasUnknownVerb(words)):
 		c.report("no tool returned the command %q", t.text)
-	case !isCommand && (c.Strict || !c.known.hasParts(t.key)):
+	case !isCommand && (c.strict || !c.known.hasParts(t.key)):
 		c.report("the evidence does not hold the quotation %q", t.text)
 	}
 }
@@ -69,6 +69,12 @@ func (c *checker) checkMonth(s sentence, at int) {
 	isThatDay := func(date time.Time) bool {
 		return strconv.Itoa(int(date.Month())) == s[at].meaning["month"][0] && (day == 0 || day == date.Day())
 	}
+	// The day on which something was closed is that, and not the day of a comment.
+	if c.strict && len(c.Facts.Subjects) == 1 && slices.ContainsFunc(s, func(t token) bool { return t.is("state") && t.fits(&c.Facts.Subjects[0]) }) {
+		if closed, ok := leadingDate(c.Facts.Subjects[0].Field("closed_at").Str); ok && !isThatDay(closed) {
+			c.report("%s was not closed on that date in %s", c.Facts.Subjects[0].ID, s[at].text)
+		}
+	}
 	isQuoted := c.known.parts[s[at].key] && (day == 0 || c.known.parts[strconv.Itoa(day)])
 	if !isQuoted && !slices.ContainsFunc(c.known.dates, isThatDay) {
 		c.report("the evidence holds no such date in %s", s[at].text)
@@ -91,8 +97,8 @@ func (c *checker) checkNumber(s sentence, at int) {
 		found = true
 	case err != nil || s.around(at, 3).has("month"):
 		found = c.known.hasPhrase(t.key) || c.known.hasParts(t.key) || s.around(at, 3).has("month") && number <= 31
-	case c.Strict:
-		found = c.counts(number)
+	case c.strict:
+		found = c.counts(s, number) || number == 0 && c.Facts.HasNone
 	default:
 		// A small number may have been counted or worked out, unless it is money.
 		found = c.known.parts[digits] || number <= 100 && !s.around(at, 1).has("money")
@@ -102,37 +108,37 @@ func (c *checker) checkNumber(s sentence, at int) {
 	}
 }
 
-// counts reports whether the records, or those of one kind or state, are this many.
-func (c *checker) counts(number int) bool {
-	tally := map[string]int{}
-	for _, record := range c.Records {
-		tally[""]++
-		tally[string(record.Kind)]++
-		tally[record.State]++
-	}
-	for _, count := range tally {
-		if count == number {
-			return true
+// counts reports whether the facts hold this many records of a kind or a state that the sentence names.
+func (c *checker) counts(s sentence, number int) bool {
+	return number == len(c.Records) && len(c.Facts.Subjects) == 0 || slices.ContainsFunc(s, func(t token) bool {
+		count := 0
+		for _, record := range c.Records {
+			isOfKind := slices.Contains(t.meaning["kind"], string(record.Kind)) && !slices.ContainsFunc(c.Facts.Subjects, func(subject evidence.Record) bool { return subject.ID == record.ID })
+			if isOfKind || t.is("state") && t.fits(&record) {
+				count++
+			}
 		}
-	}
-	return false
+		return count == number && count > 0
+	})
 }
 
 // isName reports whether a word names someone or something: it is a known name,
-// a ref, or has a capital that its place does not explain.
+// or has a capital that its place does not explain.
 func (c *checker) isName(s sentence, at int) bool {
 	t := s[at]
-	if t.is("name") || c.Strict && (t.is("time") || c.people[t.key]) {
+	if t.is("name") || c.strict && (t.is("time") || c.people[t.key]) {
 		return true
 	}
 	if len(t.meaning) > 0 || !t.isWord() {
 		return false
 	}
-	if strings.ContainsAny(t.key, "-#") && unicode.IsDigit(rune(t.key[len(t.key)-1])) {
-		return true
-	}
 	midSentence := at > 0 && s[at-1].isWord()
 	return midSentence && unicode.IsUpper([]rune(t.text)[0]) && !s.has("german")
+}
+
+// isRef reports whether a word looks like SHOP-63 or gh#915.
+func isRef(t token) bool {
+	return t.isWord() && strings.ContainsAny(t.key, "-#") && unicode.IsDigit(rune(t.key[len(t.key)-1]))
 }
 
 // around returns the tokens within reach of one, itself included.

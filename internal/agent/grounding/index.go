@@ -3,6 +3,7 @@ package grounding
 import (
 	"strings"
 	"time"
+	"unicode"
 )
 
 // index holds the text of the evidence in the forms in which tokens are looked up.
@@ -56,9 +57,13 @@ func (known index) hasParts(text string) bool {
 func plainNumber(word string) string { return strings.ReplaceAll(word, ",", "") }
 
 func leadingDate(word string) (time.Time, bool) {
-	if len(word) < len(time.DateOnly) || word[4] != '-' {
+	if len(word) < len("2.1.2006") || !unicode.IsDigit(rune(word[0])) {
 		return time.Time{}, false
 	}
-	date, err := time.Parse(time.DateOnly, word[:len(time.DateOnly)])
-	return date, err == nil
+	for _, layout := range []string{time.DateOnly, "2.1.2006"} {
+		if date, err := time.Parse(layout, word[:min(len(word), len(time.DateOnly))]); err == nil {
+			return date, true
+		}
+	}
+	return time.Time{}, false
 }

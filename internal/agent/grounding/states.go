@@ -25,7 +25,11 @@ func (c *checker) checkStates(tokens []token, line string) {
 			if !t.is("state") || s.isAboutAnotherKind(i) || c.quotesTitle(s, i) {
 				continue
 			}
-			switch candidates := c.nearest(s, i); {
+			candidates := c.nearest(s, i)
+			if c.strict {
+				candidates = append(candidates, c.described(s.clause(i, "state"))...)
+			}
+			switch {
 			case s.hedges(i):
 				c.settle(t, candidates)
 			case s.negates(i):
@@ -42,9 +46,7 @@ func (c *checker) checkStates(tokens []token, line string) {
 	}
 	c.applyHeading(line, tokens, loose)
 	for _, t := range loose {
-		isOfNoRecord := !slices.ContainsFunc(c.Records, func(record evidence.Record) bool { return t.fits(&record) })
-		isTallied := slices.ContainsFunc(t.meaning["state"], func(state string) bool { return slices.Contains(c.Tallied, state) })
-		if c.Strict && isOfNoRecord && !isTallied {
+		if c.strict && !c.anyIs(t) {
 			c.report("no record in the facts is %s", t.text)
 		}
 	}
@@ -70,7 +72,7 @@ func (c *checker) give(state token, candidates []group, firm bool) {
 	}
 	for _, record := range slices.Concat(candidates...) {
 		if !state.fits(record) {
-			c.doubts = append(c.doubts, doubt{record, state.text, firm || c.Strict})
+			c.doubts = append(c.doubts, doubt{record, state.text, firm || c.strict})
 		}
 	}
 }
@@ -101,7 +103,9 @@ func (c *checker) nearest(s sentence, at int) []group {
 		end++
 	}
 	before, after := s[start:at].groups(), s[at+1:end].groups()
-	after = after[:min(len(after), 1)]
+	if after = after[:min(len(after), 1)]; len(after) > 0 && s[at+1].is("by") {
+		after = nil // as in "superseded by decision_x"
+	}
 	if len(after) > 0 && s[at+1].is("kind") {
 		return slices.Concat(after, before)
 	}
@@ -146,7 +150,12 @@ func (c *checker) applyHeading(indented string, tokens sentence, loose []token) 
 func (c *checker) checkDenied(state token, candidates []group) {
 	records := slices.Concat(candidates...)
 	isOther := func(record *evidence.Record) bool { return record.State != state.meaning["state"][0] }
-	if c.Strict && len(records) > 0 && !slices.ContainsFunc(records, isOther) {
+	if len(records) == 0 && c.strict {
+		for i := range c.Records {
+			records = append(records, &c.Records[i])
+		}
+	}
+	if c.strict && len(records) > 0 && !slices.ContainsFunc(records, isOther) {
 		c.report("the answer denies that %s is %s", records[0].ID, records[0].State)
 	}
 }

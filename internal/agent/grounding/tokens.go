@@ -49,7 +49,12 @@ func tokenize(line string) []token {
 		if last := len(tokens) - 1; last >= 0 && words.meanings[tokens[last].key+"-"+next.key] != nil {
 			next.text, next.key, tokens = tokens[last].text+" "+next.text, tokens[last].key+"-"+next.key, tokens[:last]
 		}
-		next.meaning = words.meanings[next.key]
+		if next.meaning = words.meanings[next.key]; next.text == "May" && len(tokens) > 0 {
+			next.meaning = words.meanings["mayo"] // the month, and not the verb
+		}
+		if last := len(tokens) - 1; next.is("month") && last > 0 && tokens[last].key == "." && strings.Trim(tokens[last-1].key, "0123456789") == "" {
+			tokens = tokens[:last] // the dot of "30. März" ends no sentence
+		}
 		tokens = append(tokens, next)
 	}
 	return tokens
