@@ -23,9 +23,9 @@ type labelledReply struct{ Label, Language, Question, Words string }
 // share counts the replies of a class that came out as they should.
 type share struct{ right, all int }
 
-func readLines(t *testing.T, name string) []string {
+func readLines(t *testing.T, set, name string) []string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("testdata", "replies", name))
+	data, err := os.ReadFile(filepath.Join("testdata", "replies", set, name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,33 +33,9 @@ func readLines(t *testing.T, name string) []string {
 }
 
 func TestFalseWordsAreWithheldAndTrueOnesPrint(t *testing.T) {
-	user, ledger := testkit.NewUser(t), readLines(t, "ledger.jsonl")
-	user.Must("assync", "import", user.Write("ledger.jsonl", strings.Join(ledger, "\n")))
-	t.Setenv("ASSYNC_HOME", filepath.Join(user.Home, "assync"))
-	var reply atomic.Pointer[string]
-	agent, _ := newAgentOn(t, func(fake.Request) fake.Reply { return fake.Say(*reply.Load()) }, "assync", "mcp")
-	agent.Settings.ProjectID = gjson.Get(ledger[0], "id").Str
-
 	for _, set := range []string{"tuning", "heldout"} {
 		t.Run(set, func(t *testing.T) {
-			shares := map[string]share{}
-			for _, line := range readLines(t, set+".jsonl") {
-				var sample labelledReply
-				if err := json.Unmarshal([]byte(line), &sample); err != nil {
-					t.Fatal(err)
-				}
-				reply.Store(new(gjson.Get(line, "{facts,words}").Raw))
-				result, err := agent.Run(t.Context(), agentrun.Request{Question: sample.Question})
-				if err != nil {
-					t.Fatalf("a reply's facts do not resolve: %v", err)
-				}
-				isRight := (result.Words != "") == (sample.Label == "true")
-				sample.count(shares, isRight)
-				// Held-out replies are never shown: to see them is to tune on them.
-				if !isRight && set == "tuning" {
-					t.Logf("%s: %s %q %q", sample.Label, sample.Question, sample.Words, result.Withheld)
-				}
-			}
+			shares := score(t, set)
 			for _, class := range slices.Sorted(maps.Keys(shares)) {
 				t.Logf("%s: %d of %d", class, shares[class].right, shares[class].all)
 			}
@@ -70,6 +46,37 @@ func TestFalseWordsAreWithheldAndTrueOnesPrint(t *testing.T) {
 			}
 		})
 	}
+}
+
+// score puts each reply of a set through the agent, on that set's ledger.
+func score(t *testing.T, set string) map[string]share {
+	t.Helper()
+	user, ledger := testkit.NewUser(t), readLines(t, set, "ledger.jsonl")
+	user.Must("assync", "import", user.Write("ledger.jsonl", strings.Join(ledger, "\n")))
+	t.Setenv("ASSYNC_HOME", filepath.Join(user.Home, "assync"))
+	var reply atomic.Pointer[string]
+	agent, _ := newAgentOn(t, func(fake.Request) fake.Reply { return fake.Say(*reply.Load()) }, "assync", "mcp")
+	agent.Settings.ProjectID = gjson.Get(ledger[0], "id").Str
+
+	shares := map[string]share{}
+	for _, line := range readLines(t, set, "replies.jsonl") {
+		var sample labelledReply
+		if err := json.Unmarshal([]byte(line), &sample); err != nil {
+			t.Fatal(err)
+		}
+		reply.Store(new(gjson.Get(line, "{facts,words}").Raw))
+		result, err := agent.Run(t.Context(), agentrun.Request{Question: sample.Question})
+		if err != nil {
+			t.Fatalf("a reply's facts do not resolve: %v", err)
+		}
+		isRight := (result.Words != "") == (sample.Label == "true")
+		sample.count(shares, isRight)
+		// Held-out replies are never shown: to see them is to tune on them.
+		if !isRight && set == "tuning" {
+			t.Logf("%s: %s %q %q", sample.Label, sample.Question, sample.Words, result.Withheld)
+		}
+	}
+	return shares
 }
 
 func (r labelledReply) count(shares map[string]share, isRight bool) {

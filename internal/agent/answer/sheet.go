@@ -37,9 +37,8 @@ type line struct {
 	text   string
 	record *evidence.Record
 
-	tallied  []string // the states of which it counts at least one record
-	isNone   bool     // it says that there are none
-	unproven bool     // it vouches for nothing, as an option that was not chosen
+	tallied []string // the states of which it counts at least one record
+	isNone  bool     // it says that there are none
 }
 
 // Sheet is the facts of one answer, laid out.
@@ -102,15 +101,20 @@ func (s Sheet) Evidence(question string) grounding.Evidence {
 			if line.record != nil && line.depth == 0 {
 				facts.Subjects = append(facts.Subjects, *line.record)
 			}
-			if line.unproven {
-				facts.Unchosen = append(facts.Unchosen, line.text)
-			} else {
-				ev.Texts = append(ev.Texts, line.text)
-			}
+			ev.Texts, facts.Lines = append(ev.Texts, line.text), append(facts.Lines, strings.ToLower(line.withPeople()))
 			facts.Tallied, facts.HasNone = append(facts.Tallied, line.tallied...), facts.HasNone || line.isNone
 		}
 	}
 	return ev
+}
+
+// withPeople is the line as it prints, and who has its record.
+func (l line) withPeople() string {
+	if l.record == nil {
+		return l.text
+	}
+	people := l.record.Field("assignee").Str + " " + l.record.Field("to").Str + " " + l.record.Field("from").Str
+	return layOut([]line{l}) + " " + people
 }
 
 // layOut aligns the ids, states and refs of the records at each depth. All text

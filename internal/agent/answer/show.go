@@ -121,7 +121,7 @@ func (t *Teller) show(ctx context.Context, record evidence.Record, names []strin
 		w.fields(ctx, record, func(f field) bool { return f.matters(record) })
 	}
 	if wantsAll || toldAny {
-		told.lines = markUnchosen(w.lines, record)
+		told.lines = w.lines
 	}
 	return told
 }
@@ -186,17 +186,6 @@ func (w *writer) inFullOrNone(ctx context.Context, depth int, fields []field) {
 		w.field(ctx, depth, f)
 	}
 	w.view = usual
-}
-
-// markUnchosen keeps the options of a decision that has an outcome from vouching
-// for words such as "we chose Stripe".
-func markUnchosen(lines []line, record evidence.Record) []line {
-	inOptions := false
-	for i, l := range lines {
-		inOptions = l.depth == 1 && strings.HasPrefix(l.text, "Options:") || inOptions && l.depth > 1
-		lines[i].unproven = inOptions && record.Field("outcome").Str != ""
-	}
-	return lines
 }
 
 func (t *Teller) planChange(ctx context.Context, fact Fact, view view) plan {

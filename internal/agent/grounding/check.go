@@ -46,6 +46,7 @@ func Check(words string, ev Evidence) []string {
 
 type checker struct {
 	Evidence
+	inGerman bool
 	strict   bool
 	known    index
 	titles   map[string][]title
@@ -74,6 +75,7 @@ func newChecker(ev Evidence) *checker {
 	}
 	question := sentence(tokenize(ev.Question))
 	c.saidHandoff = strings.Contains(strings.ToLower(ev.Question), "handoff")
+	c.inGerman = question.has("german") && !question.has("english")
 	c.aboutBranch = question.has("branch", "here")
 	return c
 }

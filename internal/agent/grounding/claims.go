@@ -43,6 +43,8 @@ func (c *checker) namesBranch(s sentence, at int) bool {
 	folder, _, hasFolder := strings.Cut(t.key, "/")
 	endsPhrase := at == len(s)-1 || !s[at+1].isWord() || len(s[at+1].meaning) > 0
 	switch {
+	case t.code && c.strict && hasFolder && !strings.Contains(t.key, "."):
+		return true
 	case !t.isWord() || t.record != nil || len(evidence.IDs(t.text)) > 0:
 		return false
 	case hasFolder && loadLexicon().meanings[folder].is("folder"):
@@ -51,7 +53,7 @@ func (c *checker) namesBranch(s sentence, at int) bool {
 		return t.code || endsPhrase && (c.aboutBranch || s.has("here") || s[max(at-2, 0):at].has("on"))
 	}
 	cue := at - 1
-	for cue >= 0 && (s[cue].is("link") || s[cue].key == ":") {
+	for cue >= 0 && (s[cue].is("link") || s[cue].key == ":" || s[cue].key == "/") {
 		cue--
 	}
 	isCalledBranch := cue >= 0 && s[cue].is("branch") && len(t.meaning) == 0 && !evidence.IsHex(t.key)
@@ -61,7 +63,7 @@ func (c *checker) namesBranch(s sentence, at int) bool {
 // checkChange fails a claim to have changed something.
 func (c *checker) checkChange(s sentence) {
 	for i, t := range s {
-		if t.is("change") && s[max(i-4, 0):i].has("speaker") && !s.hedges(i) && !s.negates(i) {
+		if t.is("change") && s[max(i-4, 0):i].has("speaker") && !s.hedges(i) && !s.negates(i) && !s[:i].has("none") {
 			c.report("the answer claims a change (%q), but this client is read-only", t.text)
 		}
 	}

@@ -22,7 +22,7 @@ func (c *checker) checkTokens(s sentence) {
 			c.checkMonth(s, i)
 		case t.is("number") || t.isWord() && unicode.IsDigit(rune(t.key[0])):
 			c.checkNumber(s, i)
-		case isRef(t) && !c.known.words[t.key], c.isName(s, i) && !c.known.hasParts(t.key) && !(c.strict && c.isUnchosen(t)):
+		case isRef(t) && !c.known.words[t.key], c.isName(s, i) && !c.known.hasParts(t.key):
 			c.report("the evidence does not name %s", t.text)
 		}
 	}
@@ -97,6 +97,8 @@ func (c *checker) checkNumber(s sentence, at int) {
 		found = true
 	case err != nil || s.around(at, 3).has("month"):
 		found = c.known.hasPhrase(t.key) || c.known.hasParts(t.key) || s.around(at, 3).has("month") && number <= 31
+	case digits != t.key && !t.is("number"): // a day, as in "the 24th"
+		found = slices.ContainsFunc(c.known.dates, func(date time.Time) bool { return date.Day() == number }) || !c.strict && number <= 100
 	case c.strict:
 		found = c.counts(s, number) || number == 0 && c.Facts.HasNone
 	default:
@@ -126,14 +128,14 @@ func (c *checker) counts(s sentence, number int) bool {
 // or has a capital that its place does not explain.
 func (c *checker) isName(s sentence, at int) bool {
 	t := s[at]
-	if t.is("name") || c.strict && (t.is("time") || c.people[t.key]) {
+	if t.is("name") || c.strict && (t.is("time") || t.is("role") || c.people[t.key]) {
 		return true
 	}
 	if len(t.meaning) > 0 || !t.isWord() {
 		return false
 	}
 	midSentence := at > 0 && s[at-1].isWord()
-	return midSentence && unicode.IsUpper([]rune(t.text)[0]) && !s.has("german")
+	return midSentence && unicode.IsUpper([]rune(t.text)[0]) && !s.has("german") && !c.inGerman
 }
 
 // isRef reports whether a word looks like SHOP-63 or gh#915.

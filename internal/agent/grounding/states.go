@@ -27,7 +27,7 @@ func (c *checker) checkStates(tokens []token, line string) {
 			}
 			candidates := c.nearest(s, i)
 			if c.strict {
-				candidates = append(candidates, c.described(s.clause(i, "state"))...)
+				candidates = c.widen(candidates, s, i)
 			}
 			switch {
 			case s.hedges(i):
@@ -236,8 +236,9 @@ func (c *checker) quotesTitle(s sentence, at int) bool {
 // another server knows, such as in_review, any word may be.
 func (t token) fits(record *evidence.Record) bool {
 	isForeign := record.State != "" && !slices.Contains(record.Kind.States(), record.State)
-	if t.key == t.meaning["state"][0] && t.key != "open" && t.key != "closed" {
-		return isForeign || t.key == record.State // the ledger's own words are exact
+	// Only a word that means none of a kind's own states is taken loosely.
+	if meant := t.meaning["state"][0]; slices.Contains(record.Kind.States(), meant) || t.key == meant && meant != "open" && meant != "closed" {
+		return isForeign || meant == record.State
 	}
 	return isForeign || slices.Contains(t.meaning["state"], record.State)
 }

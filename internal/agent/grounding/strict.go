@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"assync/internal/agent/evidence"
 )
 
@@ -14,8 +16,8 @@ type Facts struct {
 	Subjects []evidence.Record
 	// Tallied are the states for which the facts give a total above zero.
 	Tallied []string
-	// Unchosen is the text of the options that lost.
-	Unchosen []string
+	// Lines are the facts as they print, in lower case. That of a record also holds its people.
+	Lines []string
 	// People are names that the model has read, whether or not the facts hold them.
 	People []string
 	// HasNone says that a list or a field is empty, or that something is not known.
@@ -26,40 +28,112 @@ type Facts struct {
 
 // checkStrictly holds the claims that have no hard token to the facts' own words.
 func (c *checker) checkStrictly(words string) {
-	all := sentence(c.nameRecords(tokenize(words)))
-	if c.Facts.Refused && !all.has("negation", "refusal") {
-		c.report("the answer does not say that nothing was changed")
+	all, question := sentence(c.nameRecords(tokenize(words))), sentence(tokenize(c.Question))
+	if c.Facts.Refused {
+		if !all.has("negation", "none", "refusal") {
+			c.report("the answer does not say that nothing was changed")
+		}
+		return
 	}
-	if sentence(tokenize(c.Question)).has("why") && !c.mostlyKnown(all) {
-		c.report("the facts do not give that reason")
+	known, telling := c.overlap(all)
+	if question.has("why") && 2*known <= telling && telling > 0 || question.has("english") && 3*known < telling && telling >= 2 && !c.Facts.HasNone {
+		c.report("the facts do not say that")
 	}
-	c.checkYesOrNo(words)
+	c.checkYesOrNo(all, question)
+	c.checkChoice(all)
 	for _, s := range sentences(all) {
 		for i, t := range s {
-			switch {
-			case t.is("cause") && !c.mostlyKnown(s[i+1:]):
+			switch known, telling := c.overlap(s[i+1:]); {
+			case t.is("cause") && 2*known < telling:
 				c.report("the facts do not give what follows %q", t.text)
-			case t.is("none") && (t.key != "no" || i+1 < len(s) && s[i+1].isWord() && i > 0):
+			case s.saysNone(i, question.has("english")) && (question.has("any") && !all[0].is("yes") || s.around(i, 2).has("kind", "state")):
 				c.checkNone(s, i)
-			case c.isUnchosen(t) && !s.hedges(i) && !s.has("negation", "over"):
-				c.report("%s is of an option that was not chosen", t.text)
-			case c.people[t.key] && s.around(i, 3).has("holds") && !s.negates(i) && !c.holds(t.key):
-				c.report("the facts do not give %s as the assignee", t.text)
+			case c.people[t.key] && !s.negates(i) && !s.hedges(i):
+				c.checkPerson(t, s.wholeClause(i))
 			}
 		}
 	}
 }
 
-// checkNone fails "none is blocked" if one is, and "no missions" if no list is empty.
+func (s sentence) saysNone(at int, inEnglish bool) bool {
+	isDeterminer := inEnglish && at > 0 && at+1 < len(s) && s[at+1].isWord()
+	return s[at].is("none") && (s[at].key != "no" || isDeterminer) || s[at].key == "any" && s.negates(at)
+}
+
+// checkNone fails "none is blocked" if one is, and any other "none" if nothing in the facts is empty.
 func (c *checker) checkNone(s sentence, at int) {
-	if s.has("other") {
-		return
-	}
-	near := s.around(at, 4)
+	near := s.wholeClause(at)
 	state := slices.IndexFunc(near, func(t token) bool { return t.is("state") })
-	if state >= 0 && c.anyIs(near[state]) || state < 0 && s[at:min(at+3, len(s))].has("kind", "link-field") && !c.Facts.HasNone {
+	if !near.has("other") && (state >= 0 && c.anyIs(near[state]) || state < 0 && !c.Facts.HasNone) {
 		c.report("the facts do not say that there are none")
 	}
+}
+
+// checkChoice wants the first option that the words name to be one that was chosen.
+func (c *checker) checkChoice(all sentence) {
+	var chosen, offered []string
+	for _, record := range c.Facts.Subjects {
+		outcome := parts(record.Field("outcome").Str)
+		chosen = append(chosen, outcome...)
+		options := record.Field("options").Array()
+		for _, option := range options {
+			// A word of the question, or of every option, does not tell them apart.
+			offered = append(offered, slices.DeleteFunc(parts(option.Str), func(word string) bool {
+				isInAll := !slices.ContainsFunc(options, func(other gjson.Result) bool { return !slices.Contains(parts(other.Str), word) })
+				return len(outcome) == 0 || isInAll || slices.Contains(parts(record.Title), word) || len(loadLexicon().meanings[word]) > 0
+			})...)
+		}
+	}
+	for i, t := range all {
+		for _, word := range append(parts(t.text), t.meaning["number"]...) {
+			isAmong := func(words []string) bool {
+				return slices.ContainsFunc(words, func(other string) bool { return stem(other) == stem(word) })
+			}
+			if t.record != nil || t.titleOf != nil || !isAmong(offered) {
+				continue
+			}
+			if !isAmong(chosen) && !all.negates(i) {
+				c.report("%s is of an option that was not chosen", word)
+			}
+			return
+		}
+	}
+}
+
+// checkPerson wants a name on one of the lines of the facts that are most like its
+// clause and name someone. To have something, a person must be on a record's line.
+func (c *checker) checkPerson(person token, clause sentence) {
+	most, found := 0, false
+	for _, line := range c.Facts.Lines {
+		shared, isOfRecord := clause.shared(strings.ReplaceAll(line, person.key, "")), len(evidence.IDs(line)) > 0
+		if shared < most || !slices.ContainsFunc(parts(line), func(word string) bool { return c.people[word] }) {
+			continue
+		}
+		holdsPerson := strings.Contains(line, person.key) && (isOfRecord || !clause.has("holds"))
+		most, found = shared, holdsPerson || found && shared == most
+	}
+	if !found {
+		c.report("the facts do not say that of %s", person.text)
+	}
+}
+
+// wholeClause returns the tokens around this place, up to a comma or a conjunction on either side.
+func (s sentence) wholeClause(at int) sentence {
+	end := at + 1
+	for end < len(s) && !s[end:end+1].has("comma", "break") {
+		end++
+	}
+	return s[at-len(s.clause(at, "comma", "break")) : end]
+}
+
+// shared counts the telling words whose stems are in a text.
+func (s sentence) shared(text string) (count int) {
+	for _, t := range s {
+		if t.isContent() && strings.Contains(text, stem(t.key)) || t.titleOf != nil && strings.Contains(text, strings.ToLower(t.text)) {
+			count++
+		}
+	}
+	return count
 }
 
 // anyIs reports whether the facts hold a record, or a total, with this state.
@@ -68,15 +142,21 @@ func (c *checker) anyIs(state token) bool {
 		slices.ContainsFunc(c.Facts.Tallied, func(name string) bool { return slices.Contains(state.meaning["state"], name) })
 }
 
-func (c *checker) isUnchosen(t token) bool {
-	return t.isContent() && slices.Contains(parts(strings.Join(c.Facts.Unchosen, " ")), t.key) && !newIndex(c.Texts).hasParts(t.key)
+// widen adds the records that a clause describes in other words. A state that is
+// then still of no record is of the facts' subject.
+func (c *checker) widen(candidates []group, s sentence, at int) []group {
+	candidates = append(candidates, c.described(s.wholeClause(at))...)
+	if s.wholeClause(at).has("relative") { // as in "its dependency, which is blocked"
+		return nil
+	}
+	if len(candidates) == 0 && len(c.Facts.Subjects) == 1 && !s.has("number") && !s.wholeClause(at).hasOtherKind(c.Facts.Subjects[0].Kind) {
+		return []group{{&c.Facts.Subjects[0]}}
+	}
+	return candidates
 }
 
-// holds reports whether a record in the facts is assigned or handed to this person.
-func (c *checker) holds(person string) bool {
-	return slices.ContainsFunc(c.Records, func(record evidence.Record) bool {
-		return strings.Contains(strings.ToLower(record.Field("assignee").Str+" "+record.Field("to").Str), person)
-	})
+func (s sentence) hasOtherKind(kind evidence.Kind) bool {
+	return slices.ContainsFunc(s, func(t token) bool { return t.is("kind") && t.meaning["kind"][0] != string(kind) })
 }
 
 // described returns the records whose titles share the most words with a clause,
@@ -85,12 +165,7 @@ func (c *checker) described(clause sentence) []group {
 	var best []group
 	most := 1
 	for i, record := range c.Records {
-		title, shared := strings.ToLower(record.Title), 0
-		for _, t := range clause {
-			if t.isContent() && strings.Contains(title, t.stem()) {
-				shared++
-			}
-		}
+		shared := clause.shared(strings.ToLower(record.Title))
 		if shared > most {
 			best, most = nil, shared
 		}
@@ -106,43 +181,41 @@ func (t token) isContent() bool {
 	return t.isWord() && len(t.meaning) == 0 && t.record == nil && len([]rune(t.key)) >= 4
 }
 
-func (t token) stem() string {
+func stem(word string) string {
 	const length = 5
-	letters := []rune(t.key)
+	letters := []rune(word)
 	return string(letters[:min(len(letters), length)])
 }
 
-// mostlyKnown reports whether the evidence holds the stems of more than half of the telling words.
-func (c *checker) mostlyKnown(s sentence) bool {
-	known, all := 0, 0
+// overlap counts the telling words, and those of them whose stems the evidence holds.
+func (c *checker) overlap(s sentence) (known, telling int) {
 	for _, t := range s {
 		if t.isContent() {
-			if all++; c.known.hasPhrase(t.stem()) {
+			if telling++; c.known.hasPhrase(stem(t.key)) {
 				known++
 			}
 		}
 	}
-	return all == 0 || 2*known > all
+	return known, telling
 }
 
 // checkYesOrNo reads a leading "yes" as the question said again, and a leading
 // "no" as its denial. The question does not vouch for itself.
-func (c *checker) checkYesOrNo(words string) {
-	first := tokenize(words[:min(len(words), 20)])
-	if len(first) == 0 || !first[0].is("yes") && !first[0].is("no") || len(first) > 1 && first[1].isWord() {
+func (c *checker) checkYesOrNo(all, question sentence) {
+	if len(all) == 0 || !all[:1].has("yes", "no") || question.has("negation") {
 		return
 	}
-	question := strings.NewReplacer("?", ".", "¿", "").Replace(c.Question)
 	unvouched := c.Evidence
 	unvouched.Question = ""
 	asked := newChecker(unvouched)
-	asked.checkText(question)
-	tokens := sentence(asked.nameRecords(tokenize(question)))
+	asked.checkText(strings.NewReplacer("?", ".", "¿", "").Replace(c.Question))
+	isBorneOut := len(asked.findings) == 0
 	switch {
-	case tokens.has("hedge", "negation"):
-	case first[0].is("yes") && len(asked.findings) > 0:
+	case all[0].is("yes") && !isBorneOut && !question.has("hedge"):
 		c.report("the facts do not bear out a yes: %s", asked.findings[0])
-	case first[0].is("no") && len(asked.findings) == 0 && tokens.has("state") && len(c.Records) == 1:
+	case all[0].is("no") && question.has("any") && !c.Facts.HasNone:
+		c.report("the facts do not say that there are none")
+	case all[0].is("no") && isBorneOut && question.has("state") && !question.has("hedge") && len(c.Records) == 1:
 		c.report("the facts do not bear out a no")
 	}
 }
