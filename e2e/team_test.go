@@ -82,9 +82,9 @@ func BenchmarkDistantQuestion(b *testing.B) {
 		return pgtest.URL("admin", pgtest.NewLink(b, server.Address, latency).Address, database) + "?sslmode=" + sslmode
 	}
 	for _, c := range []struct{ name, sslmode, fact string }{
-		{"list/plain", "disable", listOf("mission", "state=blocked", "assignee=none")},
+		{"list/plain", "disable", listOf("mission", "state=blocked")},
 		{"show/plain", "disable", showWindows},
-		{"list/tls", "require", listOf("mission", "state=blocked", "assignee=none")},
+		{"list/tls", "require", listOf("mission", "state=blocked")},
 		{"show/tls", "require", showWindows},
 	} {
 		b.Run(c.name, func(b *testing.B) {

@@ -15,11 +15,12 @@ import (
 const compareWithin = time.Second
 
 // Unsynced returns a notice if a project's shared file holds changes which the
-// ledger lacks, or may do so. Otherwise it returns "".
+// ledger lacks, or may do so. Otherwise it returns "". With no id, it is the
+// project of the working directory.
 func Unsynced(ctx context.Context, service ops.Service, projectID string) string {
 	service.ProjectID = projectID
 	s, err := findShare(ctx, service, "")
-	if err != nil || !s.declared && ownerOf(s.path) != projectID {
+	if err != nil || s.noProject != nil || !s.declared && ownerOf(s.path) != s.projectID {
 		return ""
 	}
 	if digest, err := digestOf(s.path); err == nil && (digest == "" || digest == s.last.Digest) {
@@ -27,7 +28,7 @@ func Unsynced(ctx context.Context, service ops.Service, projectID string) string
 	}
 	ctx, cancel := context.WithTimeout(ctx, compareWithin)
 	defer cancel()
-	switch ahead, err := fileIsAhead(ctx, service, s.path, projectID); {
+	switch ahead, err := fileIsAhead(ctx, service, s.path, s.projectID); {
 	case err != nil:
 		return filepath.Base(s.path) + " may hold changes that this ledger lacks; run `assync sync`"
 	case ahead:

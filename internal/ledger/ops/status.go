@@ -1,8 +1,10 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -82,14 +84,27 @@ func WaitingClasses() []Class {
 
 // Status reports on one project.
 func (s Service) Status(ctx context.Context, projectID string) (Status, error) {
+	// The notice needs reads of its own, which need not wait for those of the status.
+	notice := make(chan string, 1)
+	go func(s Service) { notice <- s.unsynced(ctx, cmp.Or(strings.TrimSpace(projectID), s.ProjectID)) }(s)
+	s.Unsynced = nil
 	statuses, err := s.statuses(ctx, func(tx store.Tx) ([]store.Project, []string, error) {
 		project, others, err := s.Choose(tx, projectID)
 		return []store.Project{project}, others, err
 	})
+	unsynced := <-notice
 	if err != nil {
 		return Status{}, err
 	}
+	statuses[0].Unsynced = unsynced
 	return statuses[0], nil
+}
+
+func (s Service) unsynced(ctx context.Context, projectID string) string {
+	if s.Unsynced == nil {
+		return ""
+	}
+	return s.Unsynced(ctx, s, projectID)
 }
 
 // AllStatuses is where every project stands.
@@ -137,27 +152,21 @@ func (s Service) statuses(ctx context.Context, choose func(store.Tx) ([]store.Pr
 			return nil
 		})
 		group.Go(func() error {
-			if s.Unsynced != nil {
-				statuses[i].Unsynced = s.Unsynced(ctx, s, project.ID)
-			}
+			statuses[i].Unsynced = s.unsynced(ctx, project.ID)
 			return nil
 		})
 	}
 	return statuses, group.Wait()
 }
 
-// readLedger asks the store twice, however many projects there are.
+// readLedger asks the store once, however many projects there are.
 func readLedger(tx store.Tx, projects []store.Project) ([]Status, error) {
 	var ids []string
 	var queries []store.Query
 	for _, project := range projects {
 		ids, queries = append(ids, project.ID), append(queries, statusQueries(project.ID)...)
 	}
-	counts, err := tx.Counts(ids...)
-	if err != nil {
-		return nil, err
-	}
-	results, err := tx.List(queries...)
+	counts, results, err := tx.Overview(ids, queries)
 	if err != nil {
 		return nil, err
 	}

@@ -82,6 +82,8 @@ type RecordTx interface {
 type ListTx interface {
 	// List answers each query.
 	List(queries ...Query) ([]Result, error)
+	// Overview is Counts and List in one round trip.
+	Overview(projectIDs []string, queries []Query) ([]Counts, []Result, error)
 	// Search returns matches, the most relevant first. It ranks among the newest
 	// [RankedAtOnce] matches, then among the next as many, and so on; a page ends
 	// early where such a batch does.

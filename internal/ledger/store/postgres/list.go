@@ -10,9 +10,18 @@ import (
 )
 
 func (t *tx) List(queries ...store.Query) ([]store.Result, error) {
-	results := make([]store.Result, len(queries))
+	_, results, err := t.Overview(nil, queries)
+	return results, err
+}
+
+func (t *tx) Overview(projectIDs []string, queries []store.Query) ([]store.Counts, []store.Result, error) {
+	counts, results := make([]store.Counts, len(projectIDs)), make([]store.Result, len(queries))
 	var statements []statement
 	read, m := t.read, t.lookUp()
+	for i, id := range projectIDs {
+		counts[i] = store.Counts{}
+		statements, read = append(statements, selectCounts(counts[i], id, store.All)), t.readTotals
+	}
 	for i, q := range queries {
 		if m != nil && m.rulesOut(q.Filter) {
 			continue
@@ -23,9 +32,9 @@ func (t *tx) List(queries ...store.Query) ([]store.Result, error) {
 		}
 	}
 	if len(statements) == 0 {
-		return results, nil
+		return counts, results, nil
 	}
-	return results, read(statements...)
+	return counts, results, read(statements...)
 }
 
 // walk returns the SQL condition for the rows f of the facets table that answer a

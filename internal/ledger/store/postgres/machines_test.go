@@ -166,7 +166,7 @@ func TestRoundTrips(t *testing.T) {
 		"text":   {1, list(ops.Query{Text: "zeppelin"})},
 		"about":  {2, list(ops.Query{About: "Where is the zepplein?"})},
 		"show":   {2, func(s ops.Service) error { _, err := s.Show(ctx, ledger.Mission, id); return err }},
-		"status": {2, func(s ops.Service) error { _, err := s.Status(ctx, ""); return err }},
+		"status": {1, func(s ops.Service) error { _, err := s.Status(ctx, ""); return err }},
 	} {
 		// One connection, and a use of it first, so that only the operation is counted.
 		s := service(t, tm.through(link.Address)+"?pool_max_conns=1", name)

@@ -81,13 +81,8 @@ func (t *tx) MarkHead(projectID, head string) error {
 }
 
 func (t *tx) Counts(projectIDs ...string) ([]store.Counts, error) {
-	counts := make([]store.Counts, len(projectIDs))
-	var queries []statement
-	for i, id := range projectIDs {
-		counts[i] = store.Counts{}
-		queries = append(queries, selectCounts(counts[i], id, store.All))
-	}
-	return counts, t.readTotals(queries...)
+	counts, _, err := t.Overview(projectIDs, nil)
+	return counts, err
 }
 
 func selectCounts(into store.Counts, projectID string, facet store.Facet) statement {

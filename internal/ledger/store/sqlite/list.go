@@ -21,6 +21,15 @@ func (t *tx) List(queries ...store.Query) ([]store.Result, error) {
 	return results, nil
 }
 
+func (t *tx) Overview(projectIDs []string, queries []store.Query) ([]store.Counts, []store.Result, error) {
+	counts, err := t.Counts(projectIDs...)
+	if err != nil {
+		return nil, nil, err
+	}
+	results, err := t.List(queries...)
+	return counts, results, err
+}
+
 // list reads one range of the facets table for each class.
 func (t *tx) list(q store.Query) (result store.Result, err error) {
 	plan, err := t.plan(q.Filter)
