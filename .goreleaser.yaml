@@ -39,6 +39,7 @@ archives:
       - LICENSE
       - README.md
       - CHANGELOG.md
+      - CONTRIBUTING.md
       - docs
       - src: .cache/completions/*
         dst: completions

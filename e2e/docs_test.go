@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -132,4 +133,48 @@ func TestRecipes(t *testing.T) {
 			t.Errorf("%s gave %+v, want %+v", script, got.Outcome, wants[i])
 		}
 	}
+}
+
+// The release archives hold only these pages, so a link to any other file would break there.
+func TestLinksResolveInTheReleaseArchives(t *testing.T) {
+	pages, _ := filepath.Glob(filepath.Join(testkit.Root(), "docs", "*.md"))
+	shipped := all(`(?m)^      - ([\w.]+)$`, read(t, ".goreleaser.yaml"))
+	for _, name := range shipped {
+		if strings.HasSuffix(name, ".md") {
+			pages = append(pages, filepath.Join(testkit.Root(), name))
+		}
+	}
+	for _, page := range pages {
+		page, _ = filepath.Rel(testkit.Root(), page)
+		for _, link := range all(`\]\(([^):]+)\)`, read(t, page)) {
+			file, anchor, _ := strings.Cut(link, "#")
+			target := filepath.Join(filepath.Dir(page), cmp.Or(file, filepath.Base(page)))
+			top, _, _ := strings.Cut(filepath.ToSlash(target), "/")
+			if text := read(t, target); !slices.Contains(shipped, top) || anchor != "" && !slices.Contains(anchors(text), anchor) {
+				t.Errorf("%s links to %s", page, link)
+			}
+		}
+	}
+}
+
+func anchors(page string) []string {
+	var found []string
+	for _, heading := range all(`(?m)^#+ (.*)$`, page) {
+		plain := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading), "")
+		found = append(found, strings.ReplaceAll(plain, " ", "-"))
+	}
+	return found
+}
+
+func TestGettingStarted(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, chooses(listOf("mission", "ready=true"), ""))
+	s.InitRepo()
+	s.Setenv("ASSYNC_MCP_COMMAND=")
+	page := read(t, "docs/start.md")
+	var printed string
+	for _, script := range all("(?s)```sh\n(.*?)```", page)[1:] { // the first installs
+		printed = s.Must("sh", "-ec", strings.Replace(script, "export OPENAI_API_KEY=...", "", 1))
+	}
+	contains(t, page, regexp.MustCompile(`mission_\w+`).ReplaceAllString(printed, "mission_…"))
 }
