@@ -141,6 +141,18 @@ func TestLinksAndPartsOfListsReadPlainly(t *testing.T) {
 	lacks(t, got.Stdout, "Waits for", "More ready")
 }
 
+func TestAPartOfAHistorySaysSo(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, chooses(showOf("SHOP-1", "history"), ""))
+	s.plan("Sell hats", "--ref", "SHOP-1")
+	for i := range 9 {
+		s.Must("assync", "comment", "SHOP-1", fmt.Sprint("Remark ", i))
+	}
+	lacks(t, s.ask("What happened?").Stdout, "and more")
+	s.Must("assync", "comment", "SHOP-1", "One remark too many")
+	s.ask("What happened?").prints("\n    and more\n")
+}
+
 func TestAnAnswerSaysThatTheLedgerIsBehindItsSharedFile(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, chooses(countOf("mission"), ""))

@@ -55,6 +55,8 @@ func TestCodeWritesEachKindOfFact(t *testing.T) {
 		"no assignee":                      {"How many?", countOf("mission", "assignee=nobody", "state=blocked"), "There is 1 blocked mission with no assignee."},
 		"a parent": {"Of a05b?", countOf("decision", "parent=a05b"),
 			"There are 2 decisions under mission_a05be318 (blocked: Package releases for Windows)."},
+		"a mission by its short id": {"Of a05b?", countOf("handoff", "mission_id=a05b"),
+			"There is 1 handoff under mission_a05be318 (blocked: Package releases for Windows)."},
 		"a field in the plural":       {"Why?", `{"op":"show","id":"mission_a05be318","fields":["notes"]}`, windows},
 		"ready, of a blocked mission": {"Ready?", `{"op":"show","id":"mission_a05be318","fields":["ready"]}`, windows},
 		"a field's everyday name": {"What for?", `{"op":"show","id":"mission_a05be318","fields":["description"]}`,

@@ -67,7 +67,10 @@ type condition struct {
 // condition reads a filter. It has no values if it would not narrow the list.
 func (t *Teller) condition(filter Filter, kind evidence.Kind, tool toolschema.Tool) (c condition, err error) {
 	c.name = ourFilterName(filter.Name)
-	c.argument = tool.Argument(spellings(c.name)...)
+	if kind != evidence.Mission && (field{name: c.name}).is("mission", "missionid") {
+		c.name = "parent"
+	}
+	c.argument = tool.Argument(c.spellings(kind)...)
 	switch c.name {
 	case "state":
 		c.values, err = t.states(filter.Value, kind, tool, c.argument)
@@ -102,6 +105,15 @@ func (t *Teller) condition(filter Filter, kind evidence.Kind, tool toolschema.To
 		}
 	}
 	return c, err
+}
+
+// spellings are the names that a server may give to the condition. The parent of a
+// handoff or a decision is its mission.
+func (c condition) spellings(kind evidence.Kind) []string {
+	if c.name == "parent" && kind != evidence.Mission {
+		return append(spellings(c.name), "mission_id", "mission")
+	}
+	return spellings(c.name)
 }
 
 // isFiller reports whether a value stands for no filter. A server may ignore it,
@@ -183,7 +195,7 @@ func (c condition) canApply(records []evidence.Record) bool {
 }
 
 func (c condition) fieldOf(record evidence.Record) (value gjson.Result) {
-	for _, name := range spellings(c.name) {
+	for _, name := range c.spellings(record.Kind) {
 		if value = record.Field(name); value.Exists() {
 			break
 		}

@@ -149,7 +149,7 @@ func (w *writer) heading(record evidence.Record) {
 // matters reports whether a field belongs in a record that is shown without a choice of fields.
 func (f field) matters(record evidence.Record) bool {
 	repeatsLine := f.value.Str != "" && slices.Contains([]string{record.ID, record.Title, record.Ref}, f.value.Str)
-	isBookkeeping := f.is("kind", "state", "status", "projectid", "createdat", "updatedat", "history", "next", "revisions")
+	isBookkeeping := f.is("kind", "state", "status", "projectid", "createdat", "updatedat", "history", "morehistory", "next", "revisions")
 	return !repeatsLine && !isBookkeeping
 }
 

@@ -34,8 +34,10 @@ type Detail struct {
 	Commits     []Commit `json:"commits,omitempty"`
 	MoreCommits int      `json:"more_commits,omitempty"`
 	// CommitsSearched is set if the history was too long to search whole.
-	CommitsSearched int    `json:"commits_searched,omitempty"`
-	History         []Step `json:"history"`
+	CommitsSearched int `json:"commits_searched,omitempty"`
+	// History holds the newest events, the newest first.
+	History     []Step `json:"history"`
+	MoreHistory bool   `json:"more_history,omitempty"`
 	// Next holds the commands that a person could run now.
 	Next []string `json:"next"`
 }
@@ -68,7 +70,7 @@ func (s Service) Show(ctx context.Context, kind ledger.Kind, name string) (detai
 		if err != nil {
 			return err
 		}
-		around, err := tx.Surroundings(record, linkingShown+1, historyShown)
+		around, err := tx.Surroundings(record, linkingShown+1, historyShown+1)
 		detail, project = newDetail(record, around), home
 		return err
 	})
@@ -107,7 +109,8 @@ func newDetail(r *ledger.Record, around store.Surroundings) Detail {
 	for _, row := range around.Linking[:min(len(around.Linking), linkingShown)] {
 		d.Related = append(d.Related, Related{row.Summary, namesAs(row, r)})
 	}
-	for _, event := range around.History {
+	d.MoreHistory = len(around.History) > historyShown
+	for _, event := range around.History[:min(len(around.History), historyShown)] {
 		d.History = append(d.History, StepOf(event))
 	}
 	d.Next = NextCommands(r, d.Related)
