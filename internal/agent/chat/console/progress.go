@@ -13,6 +13,7 @@ import (
 	"assync/internal/agent/chat/markdown"
 	"assync/internal/agentrun"
 	"assync/internal/shared/termtext"
+	"assync/internal/toolfilter"
 )
 
 // frameTime paces the spinner and the draft, however fast the text streams.
@@ -116,6 +117,8 @@ func (p *progress) finish(call agentrun.ToolFinished) (line string) {
 		p.read = append(p.read, strings.TrimPrefix(call.Tool, "assync_"))
 		slices.Sort(p.read) // They finish in any order.
 		p.read = slices.Compact(p.read)
+	case strings.HasSuffix(call.Tool, "_show") && call.Tool != toolfilter.StatusShow:
+		// A ref is tried as each kind of record, so most such reads fail.
 	case !p.failed:
 		p.failed = true
 		return describeResult(call)
