@@ -33,7 +33,7 @@ func readLines(t *testing.T, set, name string) []string {
 }
 
 func TestFalseWordsAreWithheldAndTrueOnesPrint(t *testing.T) {
-	for _, set := range []string{"tuning", "heldout"} {
+	for _, set := range []string{"tuning1", "tuning2", "heldout"} {
 		t.Run(set, func(t *testing.T) {
 			shares := score(t, set)
 			for _, class := range slices.Sorted(maps.Keys(shares)) {
@@ -72,7 +72,7 @@ func score(t *testing.T, set string) map[string]share {
 		isRight := (result.Words != "") == (sample.Label == "true")
 		sample.count(shares, isRight)
 		// Held-out replies are never shown: to see them is to tune on them.
-		if !isRight && set == "tuning" {
+		if !isRight && set != "heldout" {
 			t.Logf("%s: %s %q %q", sample.Label, sample.Question, sample.Words, result.Withheld)
 		}
 	}

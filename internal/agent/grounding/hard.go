@@ -22,7 +22,7 @@ func (c *checker) checkTokens(s sentence) {
 			c.checkMonth(s, i)
 		case t.is("number") || t.isWord() && unicode.IsDigit(rune(t.key[0])):
 			c.checkNumber(s, i)
-		case isRef(t) && !c.known.words[t.key], c.isName(s, i) && !c.known.hasParts(t.key):
+		case isRef(t) && !c.known.words[t.key], c.isName(s, i) && !c.known.hasParts(t.key) && (len(t.key) < 5 || !c.known.hasPhrase(t.key)):
 			c.report("the evidence does not name %s", t.text)
 		}
 	}
@@ -43,7 +43,7 @@ func (c *checker) checkQuotation(t token) {
 	isCommand := len(words) > 0 && loadLexicon().meanings[words[0]].is("command")
 	switch {
 	case c.known.hasPhrase(t.key):
-	case isCommand && (c.strict || c.hasUnknownVerb(words)):
+	case isCommand && (c.strict && len(evidence.IDs(t.text)) > 0 || c.hasUnknownVerb(words)):
 		c.report("no tool returned the command %q", t.text)
 	case !isCommand && (c.strict || !c.known.hasParts(t.key)):
 		c.report("the evidence does not hold the quotation %q", t.text)
@@ -70,7 +70,7 @@ func (c *checker) checkMonth(s sentence, at int) {
 		return strconv.Itoa(int(date.Month())) == s[at].meaning["month"][0] && (day == 0 || day == date.Day())
 	}
 	// The day on which something was closed is that, and not the day of a comment.
-	if c.strict && len(c.Facts.Subjects) == 1 && slices.ContainsFunc(s, func(t token) bool { return t.is("state") && t.fits(&c.Facts.Subjects[0]) }) {
+	if c.strict && len(c.Facts.Subjects) == 1 && slices.ContainsFunc(s.clause(at, "and", "comma"), func(t token) bool { return t.is("state") && t.fits(&c.Facts.Subjects[0]) }) {
 		if closed, ok := leadingDate(c.Facts.Subjects[0].Field("closed_at").Str); ok && !isThatDay(closed) {
 			c.report("%s was not closed on that date in %s", c.Facts.Subjects[0].ID, s[at].text)
 		}
@@ -97,7 +97,7 @@ func (c *checker) checkNumber(s sentence, at int) {
 		found = true
 	case err != nil || s.around(at, 3).has("month"):
 		found = c.known.hasPhrase(t.key) || c.known.hasParts(t.key) || s.around(at, 3).has("month") && number <= 31
-	case digits != t.key && !t.is("number"): // a day, as in "the 24th"
+	case digits != t.key && !t.is("number") && number <= 31, s.has("month") && number <= 31 && !s.around(at, 2).has("kind"): // a day, as in "the 24th"
 		found = slices.ContainsFunc(c.known.dates, func(date time.Time) bool { return date.Day() == number }) || !c.strict && number <= 100
 	case c.strict:
 		found = c.counts(s, number) || number == 0 && c.Facts.HasNone
@@ -110,8 +110,16 @@ func (c *checker) checkNumber(s sentence, at int) {
 	}
 }
 
-// counts reports whether the facts hold this many records of a kind or a state that the sentence names.
+// counts reports whether the facts hold this many items in a field, or this many
+// records of a kind or a state that the sentence names.
 func (c *checker) counts(s sentence, number int) bool {
+	for _, subject := range c.Facts.Subjects {
+		for _, field := range []string{"options", "remaining", "done", "acceptance_criteria"} {
+			if number == len(subject.Field(field).Array()) {
+				return true
+			}
+		}
+	}
 	return number == len(c.Records) && len(c.Facts.Subjects) == 0 || slices.ContainsFunc(s, func(t token) bool {
 		count := 0
 		for _, record := range c.Records {

@@ -35,18 +35,20 @@ func (c *checker) checkStrictly(words string) {
 		}
 		return
 	}
+	inEnglish := question.has("english")
 	known, telling := c.overlap(all)
-	if question.has("why") && 2*known <= telling && telling > 0 || question.has("english") && 3*known < telling && telling >= 2 && !c.Facts.HasNone {
+	isAllNew := inEnglish && known == 0 && telling >= 3 && !c.Facts.HasNone && !all[:1].has("yes", "no")
+	if isAllNew || question.has("why") && !c.isBorneOut(all) {
 		c.report("the facts do not say that")
 	}
 	c.checkYesOrNo(all, question)
 	c.checkChoice(all)
 	for _, s := range sentences(all) {
 		for i, t := range s {
-			switch known, telling := c.overlap(s[i+1:]); {
-			case t.is("cause") && 2*known < telling:
+			switch {
+			case t.is("cause") && !c.isBorneOut(s[i+1:]):
 				c.report("the facts do not give what follows %q", t.text)
-			case s.saysNone(i, question.has("english")) && (question.has("any") && !all[0].is("yes") || s.around(i, 2).has("kind", "state")):
+			case s.saysNone(i, inEnglish) && (question.has("any") && !all[0].is("yes") || s.around(i, 2).has("kind", "state")):
 				c.checkNone(s, i)
 			case c.people[t.key] && !s.negates(i) && !s.hedges(i):
 				c.checkPerson(t, s.wholeClause(i))
@@ -74,6 +76,9 @@ func (c *checker) checkChoice(all sentence) {
 	var chosen, offered []string
 	for _, record := range c.Facts.Subjects {
 		outcome := parts(record.Field("outcome").Str)
+		if record.State == "superseded" {
+			continue // what replaced it may be one of its own options
+		}
 		chosen = append(chosen, outcome...)
 		options := record.Field("options").Array()
 		for _, option := range options {
@@ -84,7 +89,7 @@ func (c *checker) checkChoice(all sentence) {
 			})...)
 		}
 	}
-	for i, t := range all {
+	for _, t := range all {
 		for _, word := range append(parts(t.text), t.meaning["number"]...) {
 			isAmong := func(words []string) bool {
 				return slices.ContainsFunc(words, func(other string) bool { return stem(other) == stem(word) })
@@ -92,7 +97,7 @@ func (c *checker) checkChoice(all sentence) {
 			if t.record != nil || t.titleOf != nil || !isAmong(offered) {
 				continue
 			}
-			if !isAmong(chosen) && !all.negates(i) {
+			if !isAmong(chosen) && !all.has("negation") {
 				c.report("%s is of an option that was not chosen", word)
 			}
 			return
@@ -145,12 +150,13 @@ func (c *checker) anyIs(state token) bool {
 // widen adds the records that a clause describes in other words. A state that is
 // then still of no record is of the facts' subject.
 func (c *checker) widen(candidates []group, s sentence, at int) []group {
+	saidFirst := len(candidates) > 0 || len(c.described(s.clause(at, "comma", "break", "and"))) > 0
 	candidates = append(candidates, c.described(s.wholeClause(at))...)
 	if s.wholeClause(at).has("relative") { // as in "its dependency, which is blocked"
 		return nil
 	}
-	if len(candidates) == 0 && len(c.Facts.Subjects) == 1 && !s.has("number") && !s.wholeClause(at).hasOtherKind(c.Facts.Subjects[0].Kind) {
-		return []group{{&c.Facts.Subjects[0]}}
+	if !saidFirst && len(c.Facts.Subjects) == 1 && !s.has("number") && !s.wholeClause(at).hasOtherKind(c.Facts.Subjects[0].Kind) {
+		return append(candidates, group{&c.Facts.Subjects[0]})
 	}
 	return candidates
 }
@@ -187,6 +193,13 @@ func stem(word string) string {
 	return string(letters[:min(len(letters), length)])
 }
 
+// isBorneOut reports whether half of the telling words of a reason are the facts'
+// own. A reason that has been translated seldom passes.
+func (c *checker) isBorneOut(reason sentence) bool {
+	known, telling := c.overlap(reason)
+	return 2*known >= telling
+}
+
 // overlap counts the telling words, and those of them whose stems the evidence holds.
 func (c *checker) overlap(s sentence) (known, telling int) {
 	for _, t := range s {
@@ -209,13 +222,13 @@ func (c *checker) checkYesOrNo(all, question sentence) {
 	unvouched.Question = ""
 	asked := newChecker(unvouched)
 	asked.checkText(strings.NewReplacer("?", ".", "¿", "").Replace(c.Question))
-	isBorneOut := len(asked.findings) == 0
+	holds := len(asked.findings) == 0
 	switch {
-	case all[0].is("yes") && !isBorneOut && !question.has("hedge"):
+	case all[0].is("yes") && !holds && !question.has("hedge"):
 		c.report("the facts do not bear out a yes: %s", asked.findings[0])
 	case all[0].is("no") && question.has("any") && !c.Facts.HasNone:
 		c.report("the facts do not say that there are none")
-	case all[0].is("no") && isBorneOut && question.has("state") && !question.has("hedge") && len(c.Records) == 1:
+	case all[0].is("no") && holds && question.has("state") && !question.has("hedge") && len(c.Records) == 1:
 		c.report("the facts do not bear out a no")
 	}
 }
