@@ -17,6 +17,8 @@ const (
 	maxNamedRecords = 16
 	// maxSubjects is how many records of the last answer a follow-up may be about.
 	maxSubjects = 2
+	// maxRow bounds a line of a list in bytes, which keeps the request small in any script.
+	maxRow = 160
 	// maxSearch is the most of a question that is searched for, in characters.
 	maxSearch = 500
 )
@@ -166,6 +168,9 @@ func describe(all []Told) string {
 		}
 		for _, l := range told.lines {
 			row := strings.Join(strings.Fields(layOut([]line{l})), " ")
+			if told.Op == List && len(row) > maxRow {
+				row = strings.ToValidUTF8(row[:maxRow], "") + "…"
+			}
 			blocks = append(blocks, strings.Repeat(" ", max(l.depth-1, 0)*2)+row)
 		}
 	}

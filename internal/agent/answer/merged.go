@@ -9,10 +9,7 @@ import (
 )
 
 // merged joins the fields that a person would read as one, or twice.
-func (v view) merged(fields []field) []field {
-	if v.forModel {
-		return fields
-	}
+func merged(fields []field) []field {
 	find := func(name string) int { return slices.IndexFunc(fields, func(f field) bool { return f.is(name) }) }
 	if all, met := find("acceptancecriteria"), find("criteriamet"); all >= 0 && met >= 0 {
 		fields[all].value, fields[met].value = ticked(fields[all].value, fields[met].value)

@@ -156,7 +156,7 @@ func (f field) matters(record evidence.Record) bool {
 // fields writes those of a record's fields that are wanted. A record that one
 // field has named is left out of "related".
 func (w *writer) fields(ctx context.Context, record evidence.Record, wanted func(field) bool) {
-	for _, f := range w.merged(fieldsOf(gjson.Parse(record.JSON))) {
+	for _, f := range merged(fieldsOf(gjson.Parse(record.JSON))) {
 		if f.is("related") {
 			f.value = w.withoutShown(f.value)
 		}
@@ -179,7 +179,7 @@ func (w *writer) withoutShown(records gjson.Result) gjson.Result {
 
 func (w *writer) inFullOrNone(ctx context.Context, depth int, fields []field) {
 	usual := w.view
-	for _, f := range w.merged(fields) {
+	for _, f := range merged(fields) {
 		if w.view = usual.inFull(); f.isEmpty() {
 			w.sayNone(depth, "%s none", f.label())
 		}

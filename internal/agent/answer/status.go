@@ -87,7 +87,7 @@ func (t *Teller) status(ctx context.Context, result string, names []string, view
 	} else {
 		w.say(0, "%s", termtext.Line(heading))
 	}
-	for _, f := range w.merged(fieldsOf(object)) {
+	for _, f := range merged(fieldsOf(object)) {
 		if len(names) == 0 && f.mattersInStatus(view) || f.is("giterror") && slices.ContainsFunc(names, isOfRepository) {
 			w.view.items = view.records
 			w.field(ctx, 0, f)

@@ -92,7 +92,9 @@ func (c *checker) checkNumber(s sentence, at int) {
 	digits := append(slices.Clip(t.meaning["number"]), strings.TrimRight(plainNumber(t.key), "stndrh"))[0]
 	number, err := strconv.Atoi(digits)
 	var found bool
-	switch {
+	switch state := slices.IndexFunc(s[at:min(at+5, len(s))], func(t token) bool { return t.is("state") }); {
+	case c.strict && t.is("number") && state > 0 && !s[at:at+state].has("comma"):
+		found = c.counts(s[at+state:at+state+1], number) || c.known.hasPhrase(digits+" "+s[at+state].meaning["state"][0])
 	case c.known.words[digits] || c.known.words[t.key] || evidence.IsHex(firstPart(t.key)) && len(firstPart(t.key)) >= evidence.MinHash:
 		found = true
 	case err != nil || s.around(at, 3).has("month"):
@@ -120,7 +122,7 @@ func (c *checker) counts(s sentence, number int) bool {
 			}
 		}
 	}
-	return number == len(c.Records) && len(c.Facts.Subjects) == 0 || slices.ContainsFunc(s, func(t token) bool {
+	return number == len(c.Records) && len(c.Facts.Subjects) == 0 && len(s) > 1 || slices.ContainsFunc(s, func(t token) bool {
 		count := 0
 		for _, record := range c.Records {
 			isOfKind := slices.Contains(t.meaning["kind"], string(record.Kind)) && !slices.ContainsFunc(c.Facts.Subjects, func(subject evidence.Record) bool { return subject.ID == record.ID })

@@ -89,7 +89,7 @@ func (c *checker) checkChoice(all sentence) {
 			})...)
 		}
 	}
-	for _, t := range all {
+	for i, t := range all {
 		for _, word := range append(parts(t.text), t.meaning["number"]...) {
 			isAmong := func(words []string) bool {
 				return slices.ContainsFunc(words, func(other string) bool { return stem(other) == stem(word) })
@@ -97,7 +97,7 @@ func (c *checker) checkChoice(all sentence) {
 			if t.record != nil || t.titleOf != nil || !isAmong(offered) {
 				continue
 			}
-			if !isAmong(chosen) && !all.has("negation") {
+			if !isAmong(chosen) && !all.wholeClause(i).has("negation", "unchosen") {
 				c.report("%s is of an option that was not chosen", word)
 			}
 			return
@@ -116,6 +116,10 @@ func (c *checker) checkPerson(person token, clause sentence) {
 		}
 		holdsPerson := strings.Contains(line, person.key) && (isOfRecord || !clause.has("holds"))
 		most, found = shared, holdsPerson || found && shared == most
+	}
+	if len(c.Facts.Subjects) == 1 && clause.has("holds") && clause.shared(strings.Join(c.Facts.Lines, " ")) == 0 {
+		subject := c.Facts.Subjects[0]
+		found = strings.Contains(strings.ToLower(subject.Field("assignee").Str+" "+subject.Field("to").Str), person.key)
 	}
 	if !found {
 		c.report("the facts do not say that of %s", person.text)
@@ -197,7 +201,7 @@ func stem(word string) string {
 // own. A reason that has been translated seldom passes.
 func (c *checker) isBorneOut(reason sentence) bool {
 	known, telling := c.overlap(reason)
-	return 2*known >= telling
+	return 2*known >= telling || telling < 2
 }
 
 // overlap counts the telling words, and those of them whose stems the evidence holds.
