@@ -96,5 +96,6 @@ func (r Repo) environment() []string {
 		return redirectsGit || isCredential
 	})
 	// With no protocol allowed, a partial clone cannot fetch what it lacks.
-	return append(env, "GIT_ALLOW_PROTOCOL=", "GIT_CEILING_DIRECTORIES="+filepath.Dir(r.Root), "LC_ALL=C")
+	// Left to itself, git would make a write to the pipe for each commit that it lists.
+	return append(env, "GIT_ALLOW_PROTOCOL=", "GIT_FLUSH=0", "GIT_CEILING_DIRECTORIES="+filepath.Dir(r.Root), "LC_ALL=C")
 }
