@@ -185,9 +185,9 @@ func TestRedactWhileAServerHasTheFileOpen(t *testing.T) {
 	t.Parallel()
 	user := sampleUser(t)
 	session := connect(t, user)
-	_, err := try(t.Context(), session, "assync_mission_edit", `{"id":"mission_c6710d9f","goal":"`+strings.Repeat("hunter2 ", 4000)+`"}`)
+	_, err := try(t.Context(), session, "assync_mission_edit", `{"id":"mission_c6710d9f","goal":"`+strings.Repeat("swordfish ", 4000)+`"}`)
 	must(t, err)
-	search := []string{"-rq", "hunter2", filepath.Join(user.Home, "assync")}
+	search := []string{"-rq", "swordfish", filepath.Join(user.Home, "assync")}
 	user.Must("grep", search...)
 	user.Must("assync", "redact", "c671", "goal")
 	shown, err := try(t.Context(), session, "assync_mission_show", `{"id":"mission_c6710d9f"}`)

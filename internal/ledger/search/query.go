@@ -2,6 +2,7 @@ package search
 
 import (
 	_ "embed"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -114,10 +115,10 @@ func (q Query) Refine(count Counter) (Query, error) {
 			rare = append(rare, w)
 		}
 	}
-	for _, guess := range Guesses(q.Words, counts) {
-		known := slices.ContainsFunc(rare, func(w Word) bool { return w.Term == guess })
-		if counts[guess] > 0 && counts[guess] < Common && !known {
-			rare = append(rare, Word{Term: guess})
+	for _, term := range slices.Sorted(maps.Keys(counts)) {
+		isGuess := !slices.ContainsFunc(q.Words, func(w Word) bool { return w.Term == term })
+		if isGuess && counts[term] > 0 && counts[term] < Common {
+			rare = append(rare, Word{Term: term})
 		}
 	}
 	const maxCommon = 3
@@ -132,7 +133,7 @@ func (q Query) Refine(count Counter) (Query, error) {
 func (w Word) Misspellings() (near []string) {
 	const shortest, longest, vowels = 5, 20, "aeiou"
 	typed := w.typed
-	if len(typed) < shortest || len(typed) > longest || strings.Trim(typed, "abcdefghijklmnopqrstuvwxyz") != "" {
+	if len(typed) < shortest || len(typed) > longest || !IsSpelled(typed) {
 		return nil
 	}
 	add := func(guess string) { near = append(near, stem(guess)) }

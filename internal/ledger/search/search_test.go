@@ -25,7 +25,16 @@ func TestTerms(t *testing.T) {
 
 func TestRefineKeepsTheTellingWords(t *testing.T) {
 	held := map[string]int{"kanban": 3, "drag": 9, "fix": Common, "bug": Common}
-	count := func([]Word) (map[string]int, error) { return held, nil }
+	count := func(words []Word) (map[string]int, error) {
+		counts := map[string]int{}
+		for _, w := range words {
+			counts[w.Term] = held[w.Term]
+		}
+		for _, guess := range Guesses(words, counts) {
+			counts[guess] = held[guess]
+		}
+		return counts, nil
+	}
 	for question, want := range map[string]string{
 		"Did we fix the kanbna dragging?": "drag kanban",
 		"Who will fix that bug?":          "fix bug",

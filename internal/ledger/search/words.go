@@ -87,9 +87,15 @@ func fold(text string) string {
 	}, cases.Fold().String(strings.ToLower(norm.NFKD.String(text)))))
 }
 
+// IsSpelled reports whether a term has only the letters a to z. Only such terms
+// are stemmed, or taken for typos.
+func IsSpelled(term string) bool {
+	return !strings.ContainsFunc(term, func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
 // stem is the part that the inflections of an English word share.
 func stem(text string) string {
-	if len(text) < 4 || strings.Trim(text, "abcdefghijklmnopqrstuvwxyz") != "" {
+	if len(text) < 4 || !IsSpelled(text) {
 		return text
 	}
 	env := snowballstem.NewEnv(text)

@@ -1,6 +1,9 @@
 package sqlite
 
 import (
+	"strings"
+
+	"assync/internal/ledger/search"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlrow"
 )
@@ -47,6 +50,9 @@ func (t *tx) flush() error {
 			return err
 		}
 	}
+	if err := t.addSpellings(work.terms); err != nil {
+		return err
+	}
 	// One statement for all rows, since FTS5 also flushes between two that write to it.
 	rows := make([][]any, len(work.terms))
 	for i, row := range work.terms {
@@ -54,6 +60,18 @@ func (t *tx) flush() error {
 	}
 	return t.exec(`INSERT OR REPLACE INTO search (rowid, title, other, tags)
 		SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?) ORDER BY value ->> 0, key`, sqlrow.JSON(rows))
+}
+
+func (t *tx) addSpellings(rows []terms) error {
+	distinct := map[string]bool{}
+	for _, row := range rows {
+		for term := range strings.FieldsSeq(row.title + " " + row.other) {
+			if search.IsSpelled(term) {
+				distinct[term] = true
+			}
+		}
+	}
+	return t.exec("INSERT OR IGNORE INTO spellings SELECT key FROM json_each(?)", sqlrow.JSON(distinct))
 }
 
 func (t *tx) addToCount(c store.Counter, change int) error {

@@ -146,24 +146,36 @@ func (t *tx) rank(query string, batch []int64, offset, limit int) ([]store.Row, 
 }
 
 func (t *tx) Frequencies(projectID string, kind ledger.Kind, words []search.Word) (map[string]int, error) {
-	if err := t.flush(); err != nil {
+	sizes, err := t.counts(projectID, store.All)
+	if err != nil {
 		return nil, err
 	}
 	counts := map[string]int{}
-	count := func(terms []string) error {
-		if len(terms) == 0 {
-			return nil
-		}
-		return each(t, sqlrow.TallyFields[string], sqlrow.Into(counts), `SELECT term.value, (
-				SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH '"' || term.value || '" AND ' || ? LIMIT ?)
-			) FROM json_each(?) term`, tag(projectID, kind), search.Common, sqlrow.JSON(terms))
+	// Many projects have no handoffs or no decisions, yet each question asks about them.
+	if !slices.ContainsFunc(store.ClassesOf(kind, kind.States()...), func(class store.Class) bool { return sizes[class] > 0 }) {
+		return counts, nil
 	}
 	var terms []string
 	for _, w := range words {
 		terms = append(terms, w.Term)
 	}
-	if err := count(terms); err != nil {
+	if err := t.countHolders(counts, tag(projectID, kind), terms); err != nil {
 		return nil, err
 	}
-	return counts, count(search.Guesses(words, counts))
+	guesses, err := all(t, sqlrow.Plain[string],
+		"SELECT term FROM spellings WHERE term IN (SELECT value FROM json_each(?))", sqlrow.JSON(search.Guesses(words, counts)))
+	if err != nil {
+		return nil, err
+	}
+	return counts, t.countHolders(counts, tag(projectID, kind), guesses)
+}
+
+// countHolders notes, for each term, how many of the records with a tag hold it.
+func (t *tx) countHolders(counts map[string]int, tag string, terms []string) error {
+	if len(terms) == 0 {
+		return nil
+	}
+	return each(t, sqlrow.TallyFields[string], sqlrow.Into(counts), `SELECT term.value, (
+			SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH '"' || term.value || '" AND ' || ? LIMIT ?)
+		) FROM json_each(?) term`, tag, search.Common, sqlrow.JSON(terms))
 }

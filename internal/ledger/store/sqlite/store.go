@@ -91,7 +91,9 @@ func (s *Store) Scrub(ctx context.Context) error {
 	err := s.with(ctx, &s.writer, s.openWriter, func(db *sql.DB) error {
 		// The index keeps replaced terms until it is merged, and VACUUM's temporary
 		// copy is as large as the ledger.
-		_, err := db.Exec("INSERT INTO search (search) VALUES ('optimize'); PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
+		_, err := db.Exec(`INSERT INTO search (search) VALUES ('optimize');
+			DELETE FROM spellings WHERE NOT EXISTS (SELECT 1 FROM search WHERE search MATCH '"' || term || '"');
+			PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY`)
 		return err
 	})
 	if err != nil {

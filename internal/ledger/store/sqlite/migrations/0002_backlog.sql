@@ -49,6 +49,11 @@ CREATE VIRTUAL TABLE search USING fts5(
 	title, other, tags, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_'"
 );
 
+-- The terms that a typo could be meant for. A question tries hundreds of guesses,
+-- and FTS5 would search each of its segments for each.
+-- A term stays here after its last use, until a redaction scrubs the file.
+CREATE TABLE spellings (term TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+
 -- What this machine remembers about a project.
 CREATE TABLE settings (
 	project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
