@@ -19,6 +19,8 @@ import (
 
 // Options adjusts an import.
 type Options struct {
+	// Untold names the fields that a tracker says nothing of. [Bring] leaves them as they are.
+	Untold []string
 	// Prefer is the side that wins each conflict. With none, a conflict fails the import.
 	Prefer merge.Side
 	// DryRun reports what would happen, and changes nothing.
@@ -46,11 +48,15 @@ func Import(ctx context.Context, service ops.Service, in io.ReadSeeker, options 
 func Bring(ctx context.Context, service ops.Service, records iter.Seq2[ledger.Record, error], options Options) (Report, error) {
 	return run(ctx, service, options, func(im *importer) error {
 		im.fromTracker = true
+		given := map[string]bool{}
+		for _, field := range ledger.Fields() {
+			given[field.Name] = !slices.Contains(options.Untold, field.Name)
+		}
 		for record, err := range records {
 			if err != nil {
 				return err
 			}
-			err := im.readRecord(&incoming{Copy: merge.Copy{Record: record.Clone()}})
+			err := im.readRecord(&incoming{Copy: merge.Copy{Record: record.Clone()}, given: given})
 			if fault.Is(err, ledger.Invalid) {
 				list(&im.report, &im.report.Problems, secret.Hide(ledger.Brief(record.Ref)+" was left out: "+ledger.Fault(err).Message))
 			} else if err != nil {

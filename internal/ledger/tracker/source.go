@@ -39,6 +39,8 @@ type Source struct {
 	index index
 	// series holds what the source's refs start with, such as "back-" and "gh#".
 	series map[string]bool
+	// untold names the fields that no item speaks of.
+	untold []string
 }
 
 // newSource reads the source once, to learn which ids it holds. Only that index
@@ -52,6 +54,10 @@ func newSource(format Format, read reader) (*Source, error) {
 		if err != nil {
 			return nil, err
 		}
+		if position == 0 {
+			source.untold = slices.Clone(it.untold)
+		}
+		source.untold = slices.DeleteFunc(source.untold, func(field string) bool { return !slices.Contains(it.untold, field) })
 		source.index.add(it, position)
 		source.series[seriesOf(it.Ref)] = true
 		position++
