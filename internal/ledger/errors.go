@@ -39,6 +39,9 @@ func Fault(err error) *fault.Error {
 
 // InvalidJSON says why JSON could not be read into a record or a tool's arguments.
 func InvalidJSON(err error) error {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known // A field that decodes itself has said why.
+	}
 	if wrong, ok := errors.AsType[*time.ParseError](err); ok {
 		return fault.New(Invalid, "%q is no RFC 3339 time, such as 2026-01-31T09:00:00Z", Brief(wrong.Value))
 	}

@@ -25,10 +25,15 @@ type Error struct {
 }
 
 // New returns an error whose message names the cause. It formats as
-// [fmt.Errorf] does, so an error given for %w stays in the chain.
+// [fmt.Errorf] does, so an error given for %w stays in the chain. A fault
+// that is wrapped in this way lends its message, and not its code.
 func New(code Code, format string, args ...any) *Error {
 	cause := fmt.Errorf(format, args...)
-	return &Error{Code: code, Message: cause.Error(), cause: cause}
+	message := cause.Error()
+	if inner, ok := errors.AsType[*Error](cause); ok {
+		message = strings.Replace(message, inner.Error(), inner.Message, 1)
+	}
+	return &Error{Code: code, Message: message, cause: cause}
 }
 
 // WithHint returns a copy of e that also names the next step.

@@ -162,8 +162,10 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions
 func (s *Store) explain(err error) error {
 	const checkDisk = "Check that the ledger's folder is writable and that its disk has room, or set ASSYNC_HOME to another."
 	_, ofFile := errors.AsType[*fs.PathError](err)
+	// The caller's own fault may be about another file, such as stdout.
+	_, explained := errors.AsType[*fault.Error](err)
 	switch code := resultCode(err); {
-	case ofFile:
+	case ofFile && !explained:
 		return fault.New(ledger.Failed, "%w", err).WithHint(checkDisk)
 	case code == 0:
 		return err

@@ -1,0 +1,23 @@
+package sqlite
+
+import (
+	"testing"
+
+	"assync/internal/ledger/store"
+)
+
+// No test can cut the power, so this one asks SQLite what a commit waits for.
+func TestAWriteWaitsForTheDrive(t *testing.T) {
+	path, _ := newFile(t)
+	s := New(path, false)
+	defer s.Close()
+	must(t, s.Update(t.Context(), func(store.Tx) error { return nil }))
+	const full, on = 2, 1
+	for pragma, want := range map[string]int{"synchronous": full, "fullfsync": on} {
+		var got int
+		must(t, s.writer.QueryRowContext(t.Context(), "PRAGMA "+pragma).Scan(&got))
+		if got != want {
+			t.Errorf("%s is %d, want %d", pragma, got, want)
+		}
+	}
+}
