@@ -63,7 +63,7 @@ func addArgument(meant map[string]json.RawMessage, declared *schema, effect effe
 	if value.IsArray() && declared.Properties[name].Type != "array" {
 		value = single(value, effect)
 	}
-	if isBlank(value) || isFiller(name, value, declared.Properties[name], effect) {
+	if isBlank(value) || isFiller(name, value, effect) {
 		return nil
 	}
 	converted, err := convert(name, value, declared.Properties[name])
@@ -103,19 +103,26 @@ func isBlank(value gjson.Result) bool {
 func isPresent(value gjson.Result) bool { return strings.TrimSpace(value.String()) != "" }
 
 // isFiller reports whether a value is a word that models send for an argument
-// which they do not mean to give. The word counts only where it cannot be meant.
-func isFiller(name string, value gjson.Result, declared *schema, effect effect) bool {
+// which they do not mean to give, or a list of nothing but such words. A word
+// counts only where it is no answer to what the argument asks.
+func isFiller(name string, value gjson.Result, effect effect) bool {
 	if slices.Contains([]string{"text", "about", "outcome"}, name) {
 		return false
 	}
+	if list := unquoted(value); list.IsArray() {
+		return !slices.ContainsFunc(list.Array(), func(item gjson.Result) bool { return !isBlank(item) && !isFiller(name, item, effect) })
+	}
 	switch strings.ToLower(strings.TrimSpace(value.Str)) {
-	case "null", "undefined":
+	case "null", "undefined", "nil", "n/a":
 		return true
 	case "any", "*":
 		return effect == reads // As a filter, the word would match nothing.
-	case "none", "nil", "n/a":
-		isHandle := name == "cursor" || strings.HasSuffix(name, "_id")
-		return isHandle || declared.Type == "integer" || declared.Type == "boolean"
+	case "all":
+		return effect == reads && name == "assignee"
+	case "none":
+		// To drop one of these filters would give every record for those that lack the field.
+		asksForLack := effect == reads && slices.Contains([]string{"priority", "label", "parent"}, name)
+		return name != "assignee" && !asksForLack
 	}
 	return false
 }
@@ -145,10 +152,14 @@ func textValue(text string) gjson.Result {
 // unquoted returns the array or object that a string holds as JSON. Any other
 // value is returned as it is.
 func unquoted(value gjson.Result) gjson.Result {
-	if value.Type != gjson.String || !json.Valid([]byte(value.Str)) {
+	text := value.Str
+	if strings.HasPrefix(text, "['") && !strings.Contains(text, `"`) {
+		text = strings.ReplaceAll(text, "'", `"`) // This is how Python prints a list.
+	}
+	if !json.Valid([]byte(text)) {
 		return value
 	}
-	if inner := gjson.Parse(value.Str); inner.Type == gjson.JSON {
+	if inner := gjson.Parse(text); inner.Type == gjson.JSON {
 		return inner
 	}
 	return value

@@ -140,7 +140,7 @@ func listTool[In listArgs](name string, kind ledger.Kind, what string) tool {
 type showArgs struct {
 	ID string `json:"id" jsonschema:"Id, short id or ref"`
 	// ProjectID says whose ref is meant.
-	ProjectID string `json:"project_id,omitempty"`
+	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
 }
 
 func showTool(name string, kind ledger.Kind, what string) tool {

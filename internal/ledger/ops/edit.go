@@ -84,7 +84,14 @@ func (s Service) Transition(ctx context.Context, kind ledger.Kind, in Transition
 	if err != nil {
 		return Written{}, err
 	}
-	return s.change(ctx, kind, in.ID, "transition", func(w *Write, r *ledger.Record) error { return w.step(r, to, in.Note) })
+	return s.change(ctx, kind, in.ID, "transition", func(w *Write, r *ledger.Record) error {
+		if to == ledger.Accepted {
+			if err := w.refuseCancelled(r.MissionID); err != nil {
+				return err
+			}
+		}
+		return w.step(r, to, in.Note)
+	})
 }
 
 // step moves a record, unless that is a person's call and the actor is an agent.

@@ -104,9 +104,9 @@ func (q Query) times() (since, until time.Time, err error) {
 }
 
 func (s Service) facets(tx store.Tx, projectID string, q Query) (facets []store.Facet, err error) {
-	switch name := s.person(q.Assignee); ledger.NameKey(name) {
-	case "":
-	case "none", "nobody", "unassigned":
+	switch name := s.person(q.Assignee); {
+	case ledger.NameKey(name) == "":
+	case meansNobody(name):
 		facets = append(facets, store.Unassigned)
 	default:
 		facets = append(facets, store.Assignee(name))

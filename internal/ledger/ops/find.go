@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
 )
@@ -30,19 +31,29 @@ func (s Service) Expand(ctx context.Context, name string, kinds ...ledger.Kind) 
 // find returns the record that a name stands for, and its project.
 func (s Service) find(tx store.Tx, name string, kinds ...ledger.Kind) (*ledger.Record, ledger.Project, error) {
 	// An id needs no current project, so having none is no failure here.
-	current, _, err := s.Choose(tx, "")
-	if err != nil && !fault.Is(err, fault.ProjectNotFound) {
-		return nil, ledger.Project{}, err
+	current, _, noProject := s.Choose(tx, "")
+	if noProject != nil && !fault.Is(noProject, fault.ProjectNotFound) {
+		return nil, ledger.Project{}, noProject
 	}
 	record, err := lookUp(tx, current.ID, name, kinds...)
 	if err != nil || record.ProjectID == current.ID {
 		return record, current.Project, err
+	}
+	// Many projects have a gh#12, so a caller who means some project never gets another's.
+	if isRef := ledger.RefKey(record.Ref) == ledger.RefKey(name); isRef && noProject != nil && s.meansAProject() {
+		return nil, ledger.Project{}, noProject
 	}
 	project, err := tx.Project(record.ProjectID)
 	if err != nil {
 		return nil, ledger.Project{}, err
 	}
 	return record, *project, nil
+}
+
+// meansAProject reports whether the caller names a project, or works in a repository.
+func (s Service) meansAProject() bool {
+	_, err := gitstate.Find(s.Dir)
+	return strings.TrimSpace(s.ProjectID) != "" || err == nil
 }
 
 // lookUp tries a name as an id, then as a ref, then as the start of an id. A ref

@@ -31,18 +31,23 @@ func (s Service) CreateHandoff(ctx context.Context, in NewHandoff) (Written, err
 	}
 	branch, base := tree.Branch(ctx), tree.Head(ctx)
 	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
-		mission, err := w.Get(at.id)
-		if err != nil {
+		if err := w.refuseCancelled(at.id); err != nil {
 			return nil, err
 		}
-		if mission.State == ledger.Cancelled {
-			return nil, fault.New(ledger.IllegalTransition, "%s is cancelled, so it has no work to hand on", mission.ID).
-				WithHint("A person can reopen it: `assync mission reopen %s`.", mission.ID)
-		}
 		return w.create(&ledger.Record{
-			Kind: ledger.Handoff, ProjectID: mission.ProjectID, MissionID: mission.ID,
+			Kind: ledger.Handoff, ProjectID: at.project.ID, MissionID: at.id,
 			From: cmp.Or(s.person(in.From), s.Actor.Name), To: s.person(in.To), Done: in.Done, Remaining: in.Remaining, Uncertain: in.Uncertain,
 			Branch: branch, BaseCommit: base,
 		})
 	})
+}
+
+// refuseCancelled keeps the work of a cancelled mission from being handed on or taken over.
+func (w *Write) refuseCancelled(missionID string) error {
+	mission, err := w.Get(missionID)
+	if err != nil || mission.State != ledger.Cancelled {
+		return err
+	}
+	return fault.New(ledger.IllegalTransition, "%s is cancelled, so it has no work to hand on", mission.ID).
+		WithHint("Reject any handoff of it that is pending. A person can reopen it: `assync mission reopen %s`.", mission.ID)
 }

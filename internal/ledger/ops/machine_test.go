@@ -38,6 +38,7 @@ type machine struct {
 	order         []string
 	states        map[string]ledger.State
 	wishes        map[string]wish
+	missionOf     map[string]string
 	events        int
 }
 
@@ -102,6 +103,7 @@ func (m *machine) create(t *rapid.T) {
 		record, err := by.CreateHandoff(t.Context(), ops.NewHandoff{MissionID: mission, To: fmt.Sprint("reviewer ", m.events)})
 		if m.states[mission] != ledger.Cancelled {
 			m.added(t, record, err, ledger.Pending)
+			m.missionOf[record.ID] = mission
 		} else if !fault.Is(err, ledger.IllegalTransition) {
 			t.Fatalf("a handoff on a cancelled mission gave %v", err)
 		}
@@ -115,6 +117,12 @@ func (m *machine) transition(t *rapid.T) {
 	kind := rapid.SampledFrom([]ledger.Kind{ledger.Mission, ledger.Handoff}).Draw(t, "kind")
 	by, id, to := m.caller(t), m.pick(t, kind), rapid.SampledFrom(kind.States()).Draw(t, "to")
 	_, err := by.Transition(t.Context(), kind, ops.Transition{ID: id, State: string(to)})
+	if to == ledger.Accepted && m.states[m.missionOf[id]] == ledger.Cancelled {
+		if !fault.Is(err, ledger.IllegalTransition) {
+			t.Fatalf("accepting the handoff of a cancelled mission gave %v", err)
+		}
+		return
+	}
 	m.moved(t, by, id, to, err)
 }
 
@@ -174,7 +182,7 @@ func (m *machine) check(t *rapid.T) {
 func TestTransitionsFollowTheRules(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		b := newBacklog(t)
-		m := &machine{person: b.person, agent: b.agent, states: map[string]ledger.State{}, wishes: map[string]wish{}}
+		m := &machine{person: b.person, agent: b.agent, states: map[string]ledger.State{}, wishes: map[string]wish{}, missionOf: map[string]string{}}
 		rt.Repeat(map[string]func(*rapid.T){
 			"create": m.create, "transition": m.transition, "decide": m.decide, "request": m.request, "answer": m.answer, "": m.check,
 		})

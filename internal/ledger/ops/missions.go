@@ -26,6 +26,14 @@ type MissionFields struct {
 }
 
 func (s Service) setFields(w *Write, r *ledger.Record, in MissionFields) error {
+	if meansNobody(in.Assignee) {
+		// The word may be a model's filler, so it does not take a mission from anyone.
+		if r.Assignee != "" {
+			return fault.New(ledger.Invalid, "%q is no name, and %s is assigned to %s", in.Assignee, r.ID, ledger.Brief(r.Assignee)).
+				WithHint("To leave it with nobody, use --clear assignee (clear over MCP).")
+		}
+		in.Assignee = ""
+	}
 	overlay(r, &ledger.Record{Goal: in.Goal, AcceptanceCriteria: in.AcceptanceCriteria, Assignee: s.person(in.Assignee), Ref: in.Ref})
 	if strings.TrimSpace(in.Priority) != "" {
 		priority, err := ledger.ParsePriority(in.Priority)
@@ -104,8 +112,11 @@ func (s Service) EditMission(ctx context.Context, in MissionEdit) (Written, erro
 		return Written{}, err
 	}
 	return s.change(ctx, ledger.Mission, in.ID, "edit", func(w *Write, r *ledger.Record) error {
+		if err := cmp.Or(w.mayEdit(r), clearFields(r, in.Clear)); err != nil {
+			return err
+		}
 		criteria := r.AcceptanceCriteria
-		if err := cmp.Or(w.mayEdit(r), clearFields(r, in.Clear), w.removeItems(r, in.Remove), s.setFields(w, r, in.MissionFields)); err != nil {
+		if err := cmp.Or(w.removeItems(r, in.Remove), s.setFields(w, r, in.MissionFields)); err != nil {
 			return err
 		}
 		overlay(r, &ledger.Record{Title: in.Title, Note: in.Note})
@@ -144,6 +155,9 @@ func markCriteria(r *ledger.Record, met, unmet []int) error {
 	for _, number := range slices.Concat(met, unmet) {
 		if number < 1 || number > len(r.AcceptanceCriteria) {
 			return fault.New(ledger.Invalid, "%s has no criterion %d; it has %d, counted from 1", r.ID, number, len(r.AcceptanceCriteria))
+		}
+		if slices.Contains(met, number) && slices.Contains(unmet, number) {
+			return fault.New(ledger.Invalid, "criterion %d is given as both met and unmet", number)
 		}
 	}
 	var marked []string

@@ -45,6 +45,12 @@ func (s Service) person(name string) string {
 	return strings.TrimSpace(name)
 }
 
+// meansNobody reports whether a word stands for the lack of an assignee.
+func meansNobody(name string) bool {
+	key := ledger.NameKey(name)
+	return key == "none" || key == "nobody" || key == "unassigned"
+}
+
 // Written is a record after an operation.
 type Written struct {
 	ledger.Record
