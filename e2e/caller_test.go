@@ -56,6 +56,7 @@ func TestMistakesAreRefusedBeforeAnythingStarts(t *testing.T) {
 		"local and trace":   {[]string{"--local", "--trace", question}, usage, "--local and --trace"},
 		"lone concurrency":  {[]string{"--concurrency", "2", question}, usage, "--batch"},
 		"no concurrency":    {[]string{"--batch", "-", "--concurrency", "0"}, usage, "from 1"},
+		"two schemas":       {[]string{"--schema", "a", "--schema", "b", question}, usage, "--schema is given more than once"},
 		"blank batch":       {[]string{"--batch", ""}, usage, "--batch names no file"},
 		"blank schema":      {[]string{"--schema=", question}, usage, "--schema names no file"},
 		"missing batch":     {[]string{"--batch", "gone.txt"}, usage, "gone.txt"},

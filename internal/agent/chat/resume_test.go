@@ -178,6 +178,13 @@ func TestOnlyFlagsMoveALocalSession(t *testing.T) {
 	has(t, u.lastRequest().Body, "Re: private", "Re: by flag", "Re: by file")
 }
 
+func TestSessionsLineUpInAnyScript(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	u.pipe(0, "hello\n", "--project-id", "project_商店")
+	has(t, u.pipe(0, "", "sessions").Stdout, "PROJECT       FIRST", "project_商店  hello")
+}
+
 func TestSessionsAreListedShownExportedAndDeleted(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, echo)

@@ -3,12 +3,12 @@ package chat
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
-	"text/tabwriter"
+	"strconv"
 
 	"assync/internal/agent/chat/session"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
+	"assync/internal/shared/termtable"
 	"assync/internal/shared/termtext"
 )
 
@@ -33,19 +33,18 @@ func (sessionsListCmd) Run(e *env) error {
 		fmt.Fprintln(e.stderr, "There are no sessions yet. Start one with: assync chat")
 		return nil
 	}
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tUPDATED\tTURNS\tPROJECT\tFIRST MESSAGE")
+	rows := [][]string{{"ID", "UPDATED", "TURNS", "PROJECT", "FIRST MESSAGE"}}
 	for _, entry := range entries {
 		state, err := store.Summarize(entry.ID)
 		if err != nil {
 			state.Title = "(" + fault.From(err).Message + ")"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n", termtext.Line(entry.ID), entry.Updated.Format("2006-01-02 15:04"), state.Turns,
-			termtext.Line(filepath.Base(state.Place.Scope)), termtext.Shorten(termtext.Line(secret.Hide(state.Title)), 60))
+		rows = append(rows, []string{
+			termtext.Line(entry.ID), entry.Updated.Format("2006-01-02 15:04"), strconv.Itoa(state.Turns),
+			termtext.Line(filepath.Base(state.Place.Scope)), termtext.Shorten(termtext.Line(secret.Hide(state.Title)), 60),
+		})
 	}
-	table.Flush()
-	return e.printf("%s", text.String())
+	return e.printf("%s", termtable.Align(rows))
 }
 
 type sessionsShowCmd struct {

@@ -29,7 +29,7 @@ func (c *command) single(ctx context.Context) error {
 	report, upload, err := c.ask(ctx, request, c.console.follow())
 	defer upload()
 	// By now, a program that writes to our stdin has had time to do so.
-	if c.stdinIsPiped() && !c.readsStdin() && holdsUnread(c.streams.In) {
+	if !c.readsStdin() && cli.TextWaits(c.streams.In) {
 		c.console.warn(errors.New("stdin was not read; to attach its text, give - as the last argument"))
 	}
 	switch {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assync/internal/shared/fault"
+	"assync/internal/shared/termtable"
 	"assync/internal/shared/termtext"
 )
 
@@ -30,7 +31,7 @@ func (e *env) print(value any, draw func(*view)) error {
 	}
 	var v view
 	draw(&v)
-	_, err := io.WriteString(e.stdout, alignColumns(v.rows))
+	_, err := io.WriteString(e.stdout, termtable.Align(v.rows))
 	return err
 }
 

@@ -1,14 +1,21 @@
 package commands
 
 import (
+	"fmt"
+
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/shared/cli"
 )
 
 // written prints the record that an operation changed.
 func (e *env) written(record ops.Written, err error) error {
 	if err != nil {
 		return err
+	}
+	// Only a write warns: hooks hand text to any command, and a read loses nothing.
+	if !e.readsStdin && cli.TextWaits(e.stdin) {
+		fmt.Fprintln(e.stderr, "warning: stdin was not read; to use its text, give - as a value, as in --goal -")
 	}
 	return e.print(record, func(v *view) {
 		v.summaries([]ledger.Summary{record.Summary()})

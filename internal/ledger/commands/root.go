@@ -73,13 +73,16 @@ type env struct {
 	ctx     context.Context
 	service ops.Service
 	globals globals
-	stdin   io.Reader
+	stdin   *os.File
 	stdout  io.Writer
+	stderr  io.Writer
+	// readsStdin is true if a value of the command line stands for stdin.
+	readsStdin bool
 }
 
 // Main runs one command line, and returns the exit status.
-func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	e := &env{ctx: ctx, stdin: stdin, stdout: output{stdout}}
+func Main(ctx context.Context, args []string, stdin *os.File, stdout, stderr io.Writer) int {
+	e := &env{ctx: ctx, stdin: stdin, stdout: output{stdout}, stderr: stderr}
 	err := e.run(args)
 	if err == nil {
 		return 0
@@ -107,10 +110,7 @@ func (e *env) run(args []string) error {
 	if at := slices.IndexFunc(args, func(arg string) bool { return !utf8.ValidString(arg) }); at >= 0 {
 		return fault.New(ledger.Invalid, "argument %d is not valid UTF-8", at+1).WithHint("Set the terminal, or convert the text, to UTF-8.")
 	}
-	if err := cli.RefuseRepeats(parsed); err != nil {
-		return err
-	}
-	if err := cli.ReadPipedText(parsed, e.stdin); err != nil {
+	if e.readsStdin, err = cli.ReadPipedText(parsed, e.stdin); err != nil {
 		return err
 	}
 	if err := e.open(); err != nil {

@@ -41,6 +41,9 @@ func Parse(name string, grammar any, args []string, options ...kong.Option) (*ko
 	if err != nil {
 		return nil, fault.New(fault.Usage, "%w", err).WithHint("See %s --help.", name)
 	}
+	if err := refuseRepeats(parsed); err != nil {
+		return nil, err
+	}
 	restoreText(parsed)
 	return parsed, nil
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"io"
+	"os"
 	"reflect"
 	"strings"
 	"unicode/utf8"
@@ -15,9 +16,9 @@ import (
 
 const maxPipedText = 1 << 20
 
-// RefuseRepeats fails if a flag that holds one value was given twice. The
+// refuseRepeats fails if a flag that holds one value was given twice. The
 // parser would keep the last one, and say nothing.
-func RefuseRepeats(parsed *kong.Context) error {
+func refuseRepeats(parsed *kong.Context) error {
 	seen := map[*kong.Flag]bool{}
 	for _, step := range parsed.Path {
 		flag := step.Flag
@@ -35,8 +36,8 @@ func RefuseRepeats(parsed *kong.Context) error {
 
 // ReadPipedText puts the text of stdin in the place of a value that is "-". In
 // a list, each line becomes an item. A flag or an argument that names a file
-// keeps its "-" with the tag stdin:"no".
-func ReadPipedText(parsed *kong.Context, stdin io.Reader) error {
+// keeps its "-" with the tag stdin:"no". It reports whether it read stdin.
+func ReadPipedText(parsed *kong.Context, stdin io.Reader) (bool, error) {
 	var reader *kong.Value
 	for _, value := range givenValues(parsed) {
 		for _, text := range textsOf(value.Target) {
@@ -44,20 +45,20 @@ func ReadPipedText(parsed *kong.Context, stdin io.Reader) error {
 				continue
 			}
 			if reader != nil {
-				return fault.New(fault.Usage, "both %s and %s are -, but stdin holds one text", reader.ShortSummary(), value.ShortSummary()).
+				return false, fault.New(fault.Usage, "both %s and %s are -, but stdin holds one text", reader.ShortSummary(), value.ShortSummary()).
 					WithHint(`Pipe in one of them, and give the other as "$(cat FILE)".`)
 			}
 			reader = value
 		}
 	}
 	if reader == nil {
-		return nil
+		return false, nil
 	}
 	piped, err := readText(stdin, reader.ShortSummary())
 	if err == nil {
 		replaceDash(reflect.Indirect(reader.Target), piped)
 	}
-	return err
+	return true, err
 }
 
 // TakesPipedText reports whether "-" stands for stdin in this flag or argument.
@@ -67,6 +68,13 @@ func TakesPipedText(value *kong.Value) bool {
 		held = held.Elem()
 	}
 	return held.Kind() == reflect.String && value.Tag.Get("stdin") != "no"
+}
+
+// TextWaits reports whether stdin is a pipe or a file with text that nobody has
+// read. It takes none and never blocks, so it misses a writer that is yet to write.
+func TextWaits(stdin *os.File) bool {
+	info, err := stdin.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice == 0 && holdsUnread(stdin)
 }
 
 func readText(stdin io.Reader, name string) (string, error) {

@@ -1,4 +1,5 @@
-package commands
+// Package termtable lines text up in columns, in any script.
+package termtable
 
 import (
 	"strings"
@@ -8,12 +9,12 @@ import (
 
 const columnGap = 2
 
-// alignColumns lays rows out as lines. A row with fewer than two cells, such as
+// Align lays rows out as lines. A row with fewer than two cells, such as
 // a heading, ends one table, and the rows after it start another.
 //
 // It measures cells as a terminal draws them. text/tabwriter counts runes, which
 // is wrong for Chinese, emoji and combining marks.
-func alignColumns(rows [][]string) string {
+func Align(rows [][]string) string {
 	var out strings.Builder
 	for len(rows) > 0 {
 		end := 1

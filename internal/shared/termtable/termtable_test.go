@@ -1,9 +1,9 @@
-package commands
+package termtable
 
 import "testing"
 
 func TestColumnsLineUpInAnyScript(t *testing.T) {
-	got := alignColumns([][]string{
+	got := Align([][]string{
 		{"NAME", "FOLDER"},
 		{"商店", "/a"},
 		{"cafe\u0301", "/b"},

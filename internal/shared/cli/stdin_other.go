@@ -1,6 +1,6 @@
 //go:build !linux
 
-package oneshot
+package cli
 
 import (
 	"io"
