@@ -59,7 +59,7 @@ func Run(ctx context.Context, args []string, stdin, stdout, stderr *os.File) err
 
 // keys are the secrets that this process knows by value.
 func (e *env) keys() secret.Keys {
-	return append(secret.DatabaseKeys(os.Getenv("ASSYNC_DATABASE_URL")), e.settings.Endpoint.Key, e.envKey, os.Getenv("PGPASSWORD"))
+	return secret.Known(e.settings.Endpoint.Key, e.envKey)
 }
 
 func (e *env) openTerminal(out *os.File, complete console.Completer) (err error) {

@@ -88,7 +88,7 @@ func (c *Client) wire(d dialect) wire {
 
 // Respond calls the model, with retries. A failed reply still reports its usage.
 func (c *Client) Respond(ctx context.Context, request Request) (Reply, error) {
-	keys := secret.Keys{c.endpoint.Key}
+	keys := secret.Known(c.endpoint.Key)
 	reply, err := c.negotiate(ctx, request.withoutSecrets(keys))
 	if err != nil {
 		return reply, c.explain(ctx, err)

@@ -126,5 +126,5 @@ const maxLine = agentrun.MaxQuestion + len("\r\n") + 1
 // tidy also hides credentials, since a pasted log may hold one, and a batch prints its questions.
 func tidy(question string) string {
 	question = strings.ReplaceAll(strings.ReplaceAll(question, "\r\n", "\n"), "\r", "\n")
-	return secret.Keys{config.EnvKey()}.Hide(strings.TrimSpace(question))
+	return secret.Known(config.EnvKey()).Hide(strings.TrimSpace(question))
 }

@@ -126,7 +126,7 @@ func (t *Trace) Observe(event agentrun.Event) error {
 // before the text is cut, which could leave a part of one that nothing would know.
 func (t *Trace) newSpan(when agentrun.Span, data spanData) span {
 	const maxText = 25_000 // characters, so under the service's 100,000 bytes
-	keys := secret.Keys{t.settings.Endpoint.Key}
+	keys := secret.Known(t.settings.Endpoint.Key)
 	data.Input, data.Output = termtext.Shorten(keys.Hide(data.Input), maxText), termtext.Shorten(keys.Hide(data.Output), maxText)
 	return span{
 		Object: "trace.span", ID: newID("span_", 12), TraceID: t.header.ID,

@@ -92,7 +92,8 @@ func (r Repo) gitWithInput(ctx context.Context, input io.Reader, args ...string)
 func (r Repo) environment() []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		redirectsGit := strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_CONFIG_")
-		isCredential := strings.HasPrefix(entry, "OPENAI_") || strings.HasPrefix(entry, "ASSYNC_DATABASE_URL=") || strings.HasPrefix(entry, "PGPASSWORD=")
+		name, _, _ := strings.Cut(entry, "=")
+		isCredential := strings.HasPrefix(name, "OPENAI_") || slices.Contains([]string{"ASSYNC_DATABASE_URL", "PGPASSWORD", "PGSSLPASSWORD"}, name)
 		return redirectsGit || isCredential
 	})
 	// With no protocol allowed, a partial clone cannot fetch what it lacks.

@@ -87,5 +87,5 @@ func Report(stderr io.Writer, err error) int {
 // Printable makes an error's text safe to show. It may quote an argument, and
 // people do paste a key in the wrong place.
 func Printable(text string) string {
-	return secret.Keys{strings.TrimSpace(os.Getenv("OPENAI_API_KEY"))}.Hide(termtext.Clean(text))
+	return secret.Known(strings.TrimSpace(os.Getenv("OPENAI_API_KEY"))).Hide(termtext.Clean(text))
 }
