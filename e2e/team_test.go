@@ -64,6 +64,29 @@ func TestTheTeamPage(t *testing.T) {
 	lacks(t, string(backup), pgtest.Password)
 }
 
+func TestTheDatabasePasswordReachesNoModelAndNoError(t *testing.T) {
+	url := pgtest.Shared(t).URL("postgres")
+	each(t, map[string][]string{
+		"in the URL":    {"ASSYNC_DATABASE_URL=" + url},
+		"in a variable": {"ASSYNC_DATABASE_URL=" + strings.Replace(url, ":"+pgtest.Password, "", 1), "PGPASSWORD=" + pgtest.Password},
+	}, func(t *testing.T, variables []string) {
+		s := newScene(t, says(answer))
+		s.Setenv(variables...)
+		s.pipe("login with "+pgtest.Password+" failed", question+" It uses "+pgtest.Password, "-").answers(answer)
+		contains(t, s.requests(1)[0].Body, "login with [key] failed", "It uses [key]")
+		lacks(t, s.requests(1)[0].Body, pgtest.Password)
+		contains(t, s.Run("assync", "status", pgtest.Password).Stderr, "[key]")
+	})
+}
+
+func TestAURLThatIsWithheldDoesNotLeadToTheLocalFile(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, says(answer))
+	s.Must("assync", "project", "register", ".", "--id", "project_local")
+	s.Setenv("ASSYNC_MCP_COMMAND=", "ASSYNC_DATABASE_URL="+strings.Replace(pgtest.Shared(t).URL("postgres"), pgtest.Password, testkit.Key, 1))
+	s.ask(question).fails(2, "CONFIG_INVALID", "ASSYNC_DATABASE_URL holds the API key")
+}
+
 // BenchmarkDistantQuestion times one question on SQLite, and on a server 20 ms
 // away, turn and turn about. The model takes no time. The round trips in a row
 // are what 200 ms more of latency adds, in units of 200 ms.

@@ -31,12 +31,15 @@ func (c Command) environment(parent []string, system string) []string {
 			name = strings.ToUpper(name)
 		}
 		isWanted := findsLedger(name) || slices.Contains(wanted, name)
-		holdsKey := len(c.Secret) >= minSecretLength && strings.Contains(value, c.Secret)
-		if isWanted && !holdsKey && !secret.IsVariable(name) {
+		if isWanted && !c.holdsKey(value) && !secret.IsVariable(name) {
 			env = append(env, variable)
 		}
 	}
 	return append(env, "ASSYNC_READ_ONLY=1") // The last value of a name wins.
+}
+
+func (c Command) holdsKey(value string) bool {
+	return len(c.Secret) >= minSecretLength && strings.Contains(value, c.Secret)
 }
 
 // findsLedger reports whether a variable may say where the ledger is. PostgreSQL's

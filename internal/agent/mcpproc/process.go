@@ -62,6 +62,11 @@ type Process struct {
 
 // Start runs the server in a process group of its own.
 func Start(command Command) (*Process, error) {
+	// Without this variable, the server would answer from the local file.
+	if command.holdsKey(os.Getenv("ASSYNC_DATABASE_URL")) {
+		return nil, fault.New(fault.ConfigInvalid, "ASSYNC_DATABASE_URL holds the API key, which is never passed to the server").
+			WithHint("Put the database's password in ~/.pgpass, or use another key.")
+	}
 	p := &Process{
 		name:     command.Args[0],
 		secret:   command.Secret,
