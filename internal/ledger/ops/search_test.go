@@ -93,6 +93,15 @@ func TestATitleOutranksWordsScatteredInALongText(t *testing.T) {
 	b.want(ops.Query{About: "Which commit fixed draft editing?"}, "title long")
 }
 
+func TestATitleCountsHoweverLongItsRecordIs(t *testing.T) {
+	b := searchable(t)
+	b.must(b.carry(
+		ledger.Record{ID: "mission_title", Title: "Zeppelin", Goal: strings.Repeat("Other words. ", 50)},
+		ledger.Record{ID: "mission_short", Title: "Forms", Goal: strings.Repeat("Zeppelin. ", 8)},
+	))
+	b.want(ops.Query{Text: "zeppelin"}, "title short")
+}
+
 func TestSearchFollowsEdits(t *testing.T) {
 	b := searchable(t)
 	b.ok(b.person.EditMission(t.Context(), ops.MissionEdit{ID: "rds", Title: "Move to Aurora"}))

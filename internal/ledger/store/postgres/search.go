@@ -82,8 +82,9 @@ func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
 	return result, err
 }
 
-// selectRanked orders a batch by BM25, with the constants and the weights of the
-// SQLite store. The batch is the newest matches of each tsquery, after the first skip.
+// selectRanked orders a batch by BM25, as the SQLite store does: with k1 = 1.2 and
+// b = 0.75, and the title scored apart, with a weight of 30 and a double share.
+// The batch is the newest matches of each tsquery, after the first skip.
 func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope, tsqueries []string, skip int) statement {
 	var needles, phrases []string
 	for _, w := range q.Words {
@@ -106,9 +107,10 @@ func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope, tsqueries
 				(SELECT sum(total)::bigint AS everyone FROM assync.counts WHERE project_id = $6 AND facet = $7) e
 		), page AS (
 			SELECT id, number, (
-				SELECT sum(rarity * hits * 2.2::float8 / (hits + 0.3::float8 + 0.9::float8 * size / usual)) FROM (
-					SELECT rarity, (10 * (octet_length(title) - octet_length(replace(title, needle, '')))
-						+ octet_length(other) - octet_length(replace(other, needle, ''))) / octet_length(needle) AS hits
+				SELECT sum(rarity * (2 * in_title / (in_title + damping) + elsewhere / (elsewhere + damping))) FROM (
+					SELECT rarity, 0.3::float8 + 0.9::float8 * size / usual AS damping,
+						30 * (octet_length(title) - octet_length(replace(title, needle, ''))) / octet_length(needle) AS in_title,
+						(octet_length(other) - octet_length(replace(other, needle, ''))) / octet_length(needle) AS elsewhere
 					FROM phrases OFFSET 0
 				) counted
 			) AS score FROM batch, (SELECT avg(size)::float8 AS usual FROM batch) sizes
