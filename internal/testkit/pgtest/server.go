@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -33,8 +34,9 @@ func Chosen() bool { return os.Getenv("ASSYNC_TEST_STORE") == "postgres" }
 // skips the test, except in CI.
 func Program(tb testing.TB, name string) string {
 	tb.Helper()
-	// Debian keeps them off the PATH.
+	// Debian keeps them off the PATH. The newest version comes first.
 	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/" + name)
+	slices.Reverse(found)
 	for _, candidate := range append(found, name, "/usr/sbin/"+name) {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path

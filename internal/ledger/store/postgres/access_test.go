@@ -99,6 +99,27 @@ func TestTheServerItselfRefusesAReadersWrite(t *testing.T) {
 	}
 }
 
+func TestANewCloneIsRecognisedWithNoWrite(t *testing.T) {
+	t.Parallel()
+	tm := emptyDatabase(t, pgtest.Shared(t))
+	first := member(t, tm.url)
+	first.InitRepo()
+	first.Must("assync", "project", "register", ".", "--id", projectID)
+	reader := member(t, tm.role(t, "GRANT USAGE ON SCHEMA assync TO THEM; GRANT SELECT ON ALL TABLES IN SCHEMA assync TO THEM"))
+	reader.Must("git", "clone", "--quiet", first.Dir, ".")
+	reader.Must("git", "switch", "--quiet", "--create", "sidetrack")
+	for _, named := range []string{projectID, ""} {
+		reader.Setenv("ASSYNC_PROJECT_ID=" + named)
+		has(t, reader.Must("assync", "status"), projectID, "sidetrack")
+		has(t, reader.Must("assync-agent", "--brief"), projectID, "sidetrack")
+	}
+	reader.Setenv("ASSYNC_DATABASE_URL=" + tm.url)
+	has(t, reader.Must("assync", "init"), projectID)
+	if got := pgtest.Exec(t, tm.url, "SELECT count(DISTINCT project_id) || ' ' || count(*) FROM assync.folders"); got != "1 2" {
+		t.Errorf("after init the projects and folders number %s", got)
+	}
+}
+
 func TestThePasswordComesFromTheUsualPlaces(t *testing.T) {
 	t.Parallel()
 	server, certificate := pgtest.OwnWithTLS(t)
@@ -135,12 +156,16 @@ func TestNoErrorShowsAPartOfThePassword(t *testing.T) {
 		"postgres://admin:hunter@ADDRESS/postgres?sslmode=wrong",
 		"postgres://admin@ADDRESS/postgres?password=hunter&connect_timeout=soon",
 		"postgres://admin:hunter%zz@ADDRESS/postgres",
+		"postgres://admin:@hunter@ADDRESS/postgres",
 		"postgres://admin:a@hunter@ADDRESS/postgres",
 		"postgres://127.0.0.1:hunter/b@ADDRESS/postgres",
 		"postgres://ADDRESS/hunter@ADDRESS/postgres",
 		"postgres://ADDRESS?hunter@ADDRESS/postgres",
 		"postgres://127.0.0.1:hunter#b@ADDRESS/postgres",
 		"postgres://admin:a hunter@ADDRESS/postgres",
+		"postgres://127.0.0.1:hunter/postgres",
+		"postgres://127.0.0.1:hunter?sslmode=wrong",
+		"postgres://admin@ADDRESS/postgres?sslpassword=hunter&connect_timeout=soon",
 		"mysql://admin:hunter@ADDRESS/postgres",
 		"host=127.0.0.1 port=" + port + " password=hunter",
 	} {

@@ -36,18 +36,28 @@ func parse(url string) (*pgxpool.Config, error) {
 		return nil, invalid("does not start with postgres://")
 	}
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
-		bare := regexp.MustCompile(`(?s)password=.*`).ReplaceAllString(url, "")
-		bare = regexp.MustCompile(`(?s)://.*@`).ReplaceAllString(bare, "://")
-		if _, err := pgxpool.ParseConfig(strings.TrimRight(bare, "?&")); err != nil {
-			return nil, invalid("or a PG variable is wrong: %v", err)
-		}
+	if err == nil && !hasStrayPassword(config.ConnConfig) {
+		return config, nil
 	}
-	// A stray @ or / in a password moves the rest of it to where messages would show it.
-	if err != nil || strings.Index(config.ConnConfig.Host, "@") > 0 || strings.Contains(config.ConnConfig.Database, "@") {
-		return nil, invalid("cannot be read at or after its password")
+	if _, err := pgxpool.ParseConfig(withoutPassword(url)); err != nil {
+		return nil, invalid("or a PG variable is wrong: %v", err)
 	}
-	return config, nil
+	return nil, invalid("has a password or a port that cannot be read")
+}
+
+// hasStrayPassword reports whether an @ or a / in the password has moved the rest
+// of it to where messages would show it. Only an abstract socket's name starts with @.
+func hasStrayPassword(conn *pgx.ConnConfig) bool {
+	return strings.LastIndex(conn.Host, "@") > 0 || strings.Contains(conn.Database, "@")
+}
+
+// withoutPassword cuts from a URL all that may be a password. That includes the
+// port, which is where the password stands if the host was forgotten.
+func withoutPassword(url string) string {
+	url, _, _ = strings.Cut(url, "password=")
+	url = regexp.MustCompile(`(?s)://.*@`).ReplaceAllString(url, "://")
+	url = regexp.MustCompile(`(://[^:\[/?]*):[^?]*`).ReplaceAllString(url, "$1")
+	return strings.TrimRight(strings.TrimSuffix(url, "ssl"), "?&")
 }
 
 // configure fits a pool to short-lived processes, distant servers and PgBouncer.

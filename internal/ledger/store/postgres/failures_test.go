@@ -2,6 +2,9 @@ package postgres_test
 
 import (
 	"crypto/rand"
+	"fmt"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -103,4 +106,46 @@ func TestALongWriteDelaysOtherWritersAndNoReader(t *testing.T) {
 		return nil
 	}))
 	must(t, create.Wait())
+}
+
+// Loopback loses no packets, so this asks the server what it would do about a writer that vanished.
+func TestAWriterTellsTheServerWhenToGiveUpOnIt(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, pgtest.Shared(t))
+	pgtest.Exec(t, tm.url, `CREATE TABLE seen (limits text);
+		CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+			INSERT INTO seen SELECT string_agg(setting, ' ' ORDER BY name COLLATE "C") FROM pg_settings WHERE name IN
+				('idle_in_transaction_session_timeout', 'tcp_keepalives_count', 'tcp_keepalives_idle', 'tcp_keepalives_interval');
+			RETURN NULL;
+		END $$;
+		CREATE TRIGGER note AFTER INSERT ON assync.events EXECUTE FUNCTION note()`)
+	createMission(t, service(t, tm.url, "writer"), "Work")
+	if got := pgtest.Exec(t, tm.url, "SELECT limits FROM seen"); got != "20000 2 5 5" {
+		t.Errorf("the limits are %q", got)
+	}
+}
+
+func TestGitNeverRunsUnderTheLock(t *testing.T) {
+	t.Parallel()
+	tm := emptyDatabase(t, pgtest.Shared(t))
+	user := member(t, tm.url)
+	user.InitRepo()
+	git, err := exec.LookPath("git")
+	must(t, err)
+	// This git first notes how many hold the writers' lock, and whether it was given the URL.
+	const holders = "SELECT count(*) FROM pg_locks l JOIN pg_database d ON d.oid = l.database " +
+		"WHERE datname = current_database() AND relation = to_regclass('assync.ledger') AND mode = 'ExclusiveLock'"
+	log, bin := filepath.Join(user.Home, "log"), t.TempDir()
+	must(t, os.WriteFile(filepath.Join(bin, "git"), fmt.Appendf(nil, "#!/bin/sh\necho \"$(%q %q -Atc %q)$ASSYNC_DATABASE_URL\" >>%q\nexec %q \"$@\"\n",
+		pgtest.Program(t, "psql"), tm.url, holders, log, git), 0o700))
+	user.Setenv("PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH"))
+	user.Must("assync", "project", "register", ".", "--id", projectID)
+	id := strings.Fields(user.Must("assync", "mission", "create", "Work"))[0]
+	user.Must("assync", "mission", "claim")
+	user.Must("assync", "handoff", "create", id, "--to", "codex", "--done", "Half")
+	user.Must("assync", "import", user.Write("more.jsonl", `{"kind":"mission","ref":"r1","title":"More"}`+"\n"))
+	user.Must("assync", "sync")
+	if notes := user.Must("sort", "-u", log); notes != "0" {
+		t.Errorf("git noted %q", notes)
+	}
 }

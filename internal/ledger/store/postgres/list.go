@@ -17,24 +17,29 @@ func (t *tx) List(queries ...store.Query) ([]store.Result, error) {
 func (t *tx) Overview(projectIDs []string, queries []store.Query) ([]store.Counts, []store.Result, error) {
 	counts, results := make([]store.Counts, len(projectIDs)), make([]store.Result, len(queries))
 	var statements []statement
-	read, m := t.read, t.lookUp()
+	mirror, needsTotals := t.lookUp(), len(projectIDs) > 0
 	for i, id := range projectIDs {
 		counts[i] = store.Counts{}
-		statements, read = append(statements, selectCounts(counts[i], id, store.All)), t.readTotals
+		statements = append(statements, selectCounts(counts[i], id, store.All))
 	}
 	for i, q := range queries {
-		if m != nil && m.rulesOut(q.Filter) {
+		if mirror != nil && mirror.rulesOut(q.Filter) {
 			continue
 		}
 		statements = append(statements, selectPage(&results[i].Rows, q))
 		if q.Count {
-			statements, read = append(statements, selectTotal(&results[i].Total, q.Filter)), t.readTotals
+			statements = append(statements, selectTotal(&results[i].Total, q.Filter))
+			needsTotals = true
 		}
 	}
-	if len(statements) == 0 {
+	switch {
+	case len(statements) == 0:
 		return counts, results, nil
+	case needsTotals:
+		return counts, results, t.readTotals(statements...)
+	default:
+		return counts, results, t.read(statements...)
 	}
-	return counts, results, read(statements...)
 }
 
 // walk returns the SQL condition for the rows f of the facets table that answer a

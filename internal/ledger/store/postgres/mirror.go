@@ -59,7 +59,8 @@ func (t *tx) lookUp() *mirror {
 	if t.mirror != nil && time.Since(t.lastSent) > abandonedAfter/4 {
 		_ = t.send(command("SELECT"))
 	}
-	if t.failed != nil || t.mirror != nil && t.mirror.bytes > maxMirrorBytes {
+	tooLarge := t.mirror != nil && t.mirror.bytes > maxMirrorBytes
+	if t.failed != nil || tooLarge {
 		t.mirror = nil
 	}
 	return t.mirror

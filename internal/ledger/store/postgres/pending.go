@@ -58,6 +58,7 @@ func (i indexed) has(facet store.Facet, class store.Class, key int64) bool {
 	return i.class == class && i.facets.Has(facet) && i.facets[facet] == key
 }
 
+// remember saves a later Put the round trip of [tx.lookUpStored].
 func (p *pending) remember(id string, old indexed) {
 	if len(p.stored) >= pageSize {
 		clear(p.stored)
@@ -98,7 +99,8 @@ func (t *tx) Put(e store.Entry) error {
 
 // grow sends what is pending once there is enough of it.
 func (t *tx) grow(bytes int) error {
-	if t.pending.bytes += bytes; t.pending.bytes < maxPendingBytes {
+	t.pending.bytes += bytes
+	if t.pending.bytes < maxPendingBytes {
 		return nil
 	}
 	return t.read()
@@ -184,10 +186,12 @@ func (t *tx) flushTotals() error {
 	}
 	maps.DeleteFunc(totals.Counts, func(_ store.Counter, change int) bool { return change == 0 })
 	// An import can change more counts than one batch should carry.
-	for counters := range slices.Chunk(slices.Collect(maps.Keys(totals.Counts)), 5*pageSize) {
+	const maxCounters = 5000
+	for counters := range slices.Chunk(slices.Collect(maps.Keys(totals.Counts)), maxCounters) {
 		var changed, lowered table
 		for _, c := range counters {
-			if changed.add(c.ProjectID, c.Facet, c.Class, totals.Counts[c]); totals.Counts[c] < 0 {
+			changed.add(c.ProjectID, c.Facet, c.Class, totals.Counts[c])
+			if totals.Counts[c] < 0 {
 				lowered.add(c.ProjectID, c.Facet, c.Class)
 			}
 		}
@@ -196,7 +200,7 @@ func (t *tx) flushTotals() error {
 		// A count of zero would keep the text of a label that was redacted.
 		t.queueTable(lowered, `DELETE FROM assync.counts
 			WHERE total = 0 AND (project_id, facet, class) IN (SELECT * FROM unnest($1::text[], $2::text[], $3::text[]))`)
-		if len(counters) < len(totals.Counts) {
+		if len(totals.Counts) > maxCounters {
 			if err := t.send(); err != nil {
 				return err
 			}

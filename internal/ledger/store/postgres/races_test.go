@@ -86,6 +86,22 @@ func TestEachMissionIsClaimedOnce(t *testing.T) {
 	})
 }
 
+func TestARequestIsGrantedOnce(t *testing.T) {
+	eachRoute(t, func(t *testing.T, url string) {
+		t.Helper()
+		all := racers(t, url, 8)
+		request, err := all[0].RequestAuthorization(t.Context(), ops.Request{Action: "cancel", TargetID: createMission(t, all[0], "Work")})
+		must(t, err)
+		granted := race(t, all, ledger.IllegalTransition, func(_ int, s ops.Service) (ops.Written, error) {
+			return s.Grant(t.Context(), request.ID, "")
+		})
+		logged := pgtest.Exec(t, url, "SELECT count(*) FROM assync.events WHERE action IN ('grant', 'transition')")
+		if granted != 1 || logged != "2" {
+			t.Errorf("%d granted it, and %s grants and transitions are logged", granted, logged)
+		}
+	})
+}
+
 func TestRacingEditsMakeNoCycle(t *testing.T) {
 	eachRoute(t, func(t *testing.T, url string) {
 		t.Helper()

@@ -16,12 +16,21 @@ func (t *tx) Find(id string) (*ledger.Record, error) {
 	if m := t.lookUp(); m != nil {
 		return m.find(id)
 	}
-	var record *ledger.Record
-	var old indexed
-	err := t.read(query(func(*struct{}) []any { return append(indexedFields(&old), sqlrow.JSON(&record)) }, func(struct{}) error { return nil },
-		"SELECT id, class, facets, body FROM assync.records WHERE id = $1", id))
-	t.pending.remember(id, old)
-	return record, err
+	type row struct {
+		indexed
+		record ledger.Record
+	}
+	rows, err := fetch(t, func(r *row) []any { return append(indexedFields(&r.indexed), sqlrow.JSON(&r.record)) },
+		"SELECT id, class, facets, body FROM assync.records WHERE id = $1", id)
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) == 0 {
+		t.pending.remember(id, indexed{})
+		return nil, nil
+	}
+	t.pending.remember(id, rows[0].indexed)
+	return &rows[0].record, nil
 }
 
 func (t *tx) FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Record, error) {
@@ -57,8 +66,8 @@ func (t *tx) Rows(ids ...string) (rows []store.Row, err error) {
 		return nil, nil
 	}
 	err = t.send(selectRows(&rows, ids))
-	if len(rows) == 0 {
-		// That is how an id is tried for a new record.
+	if err == nil && len(rows) == 0 {
+		// The caller is most likely checking that a new record's id is free.
 		t.pending.remember(ids[0], indexed{})
 	}
 	return rows, err

@@ -19,10 +19,12 @@ const format = 1
 // creationLock is the advisory lock of those who create the schema: "assync" in ASCII.
 const creationLock = 0x617373796e63
 
-// checkFormat refuses a ledger that a newer release has upgraded.
+// checkFormat refuses a ledger that a newer release has upgraded. Its row also
+// shows that the transaction has begun.
 func (t *tx) checkFormat() statement {
 	return query(sqlrow.Plain[int], func(found int) error {
-		if t.begun = true; found == format {
+		t.begun = true
+		if found == format {
 			return nil
 		}
 		return fault.New(ledger.TooNew, "the ledger in %s has format %d, from a newer version; this one reads up to %d", t.store.name, found, format).

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"sync/atomic"
 	"time"
@@ -67,7 +66,7 @@ func New(url, home string, readOnly bool) (*Store, error) {
 	conn := config.ConnConfig
 	return &Store{
 		pool: pool, readOnly: readOnly, machine: machineFile(filepath.Join(home, "machine")),
-		name: describe(conn), secrets: secret.Keys{conn.Password, os.Getenv("PGSSLPASSWORD")},
+		name: describe(conn), secrets: secret.Known(conn.Password),
 		patience: conn.ConnectTimeout + lockAttempt + time.Second,
 	}, nil
 }
@@ -120,7 +119,8 @@ func (s *Store) read(ctx context.Context, guess *[]store.Project, fn func(store.
 		return t.failed
 	}
 	if t.begun {
-		s.lastProjects.Store(&t.projects)
+		// A pointer into t would keep its mirror in memory.
+		s.lastProjects.Store(new(t.projects))
 	}
 	return err
 }
@@ -163,11 +163,15 @@ func (s *Store) beginWrite(ctx context.Context) (*tx, error) {
 }
 
 // writerSettings bound the time that a writer waits and that it keeps others
-// waiting. They also make a commit reach the disk, whatever the server's default.
+// waiting. A writer that vanishes in the middle of a batch does not count as idle,
+// so TCP has to notice that one: by two probes, or by data that is not acknowledged.
+// The settings also make a commit reach the disk, whatever the server's default.
 func writerSettings() statement {
 	return command(`SELECT set_config('lock_timeout', $1, true), set_config('idle_in_transaction_session_timeout', $2, true),
+		set_config('tcp_user_timeout', $2, true), set_config('tcp_keepalives_count', '2', true),
+		set_config('tcp_keepalives_idle', $3, true), set_config('tcp_keepalives_interval', $3, true),
 		set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)`,
-		fmt.Sprint(lockAttempt.Milliseconds()), fmt.Sprint(abandonedAfter.Milliseconds()))
+		fmt.Sprint(lockAttempt.Milliseconds()), fmt.Sprint(abandonedAfter.Milliseconds()), fmt.Sprint(int(abandonedAfter.Seconds()/4)))
 }
 
 // plannerSettings keep each query on the index that it was written for, even when
