@@ -98,6 +98,22 @@ func (r *Record) Date() time.Time { return cmp.Or(r.ClosedAt, r.UpdatedAt) }
 // Assignees lists who has the record. A handoff is with its recipient.
 func (r *Record) Assignees() []string { return SplitList(cmp.Or(r.Assignee, r.To)) }
 
+// ClashesWith reports whether a record that has r's ref keeps r from having it.
+// Format 1 told refs apart by letter case, so two of its records may still do so.
+func (r *Record) ClashesWith(holder *Record) bool {
+	if holder == nil || holder.ID == r.ID {
+		return false
+	}
+	bothOfFormat1 := len(r.Revisions) > 0 && len(holder.Revisions) > 0
+	return !bothOfFormat1 || holder.Ref == r.Ref
+}
+
+// IsMet reports whether an acceptance criterion is met. A redacted list may have
+// held several criteria, so it never counts as met.
+func (r *Record) IsMet(criterion string) bool {
+	return criterion != Redacted && slices.Contains(r.CriteriaMet, criterion)
+}
+
 // SplitList reads names with commas between them.
 func SplitList(text string) []string { return tidyList(strings.Split(text, ",")) }
 

@@ -78,3 +78,13 @@ func TestFileOfFormat1EditedByHand(t *testing.T) {
 	want(t, report.Redacted, []exchange.Field{{ID: asked, Name: "goal"}})
 	want(t, strings.Contains(s.export(true), "The asked one"), false)
 }
+
+func TestRefsOfFormat1MayDifferInLetterCaseAlone(t *testing.T) {
+	s := newSide(t, `{"format":1,"kind":"project","id":"project_a","name":"a"}
+{"format":1,"kind":"mission","id":"mission_1","title":"Upper","ref":"X-1","revisions":["90057c6e9a"]}
+{"format":1,"kind":"mission","id":"mission_2","title":"Lower","ref":"x-1","revisions":["1f0a7c6e9b"]}
+`)
+	for _, each := range []side{s, s.clone("reviewer")} {
+		want(t, []string{each.record("X-1").Title, each.record("x-1").Title}, []string{"Upper", "Lower"})
+	}
+}

@@ -83,7 +83,7 @@ func (im *importer) holdBackRef(u *update) error {
 		return nil
 	}
 	twin, err := im.w.FindRef(u.ProjectID, u.Kind, u.Ref)
-	if twin != nil && twin.ID != u.ID {
+	if u.ClashesWith(twin) {
 		im.loose.refs[u.ID], u.Ref = u.Ref, held
 	}
 	return err
@@ -118,7 +118,8 @@ func (im *importer) settleRef(id, ref string) error {
 	if err != nil {
 		return err
 	}
-	if twin != nil && twin.ID != id {
+	after := record.Clone()
+	if after.Ref = ref; after.ClashesWith(twin) {
 		im.listConflicts(merge.Conflict{ID: ledger.Brief(ref), Field: "ref", Ours: ledger.Value{twin.ID}, Theirs: ledger.Value{id}, Kept: im.options.Prefer})
 		if im.options.Prefer != merge.Theirs {
 			return im.dropRef(record, ref)
@@ -127,8 +128,6 @@ func (im *importer) settleRef(id, ref string) error {
 			return err
 		}
 	}
-	after := record.Clone()
-	after.Ref = ref
 	return im.w.Carry(record, &after)
 }
 

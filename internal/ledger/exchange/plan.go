@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"assync/internal/ledger"
@@ -186,6 +187,11 @@ func (r *reader) counterpart(record *ledger.Record) (ours *ledger.Record, err er
 			return nil, fault.New(ledger.Invalid, "each %s needs an id or a ref, so that importing it again adds no twin", record.Kind)
 		}
 		ours, record.ID, err = r.byRef(record.Kind, record.ProjectID, record.Ref)
+		if ours != nil && isLookalike(record, ours) {
+			return nil, fault.New(ledger.Conflict, "the ref %q differs only in letter case from %q, which is another item: %q",
+				ledger.Brief(record.Ref), ledger.Brief(ours.Ref), ledger.Brief(ours.Headline())).
+				WithHint("Nothing was imported. Give it a ref of its own or, if it is that item, spell its ref the same.")
+		}
 	} else {
 		ours, err = r.tx.Find(record.ID)
 	}
@@ -193,6 +199,15 @@ func (r *reader) counterpart(record *ledger.Record) (ours *ledger.Record, err er
 		return nil, fault.New(ledger.Conflict, "%s already belongs to %s", record.ID, ours.ProjectID)
 	}
 	return ours, err
+}
+
+// isLookalike reports whether two items share nothing but a ref that they spell
+// in different letter case. Merging them would overwrite one with the other.
+func isLookalike(theirs, ours *ledger.Record) bool {
+	spelledApart := theirs.Ref != ours.Ref && strings.EqualFold(theirs.Ref, ours.Ref)
+	title := theirs.Title + theirs.Question
+	titledApart := title != "" && title != ours.Title+ours.Question
+	return spelledApart && titledApart && !theirs.CreatedAt.Equal(ours.CreatedAt)
 }
 
 // byRef returns the record that stands for a tracker's item, if there is one, and

@@ -88,3 +88,9 @@ func TestTwoMachinesImportOneBacklog(t *testing.T) {
 	late.swap(b)
 	want(t, late.record("T-1").Title, "Of b, again")
 }
+
+func TestItemsWhoseRefsDifferInLetterCaseAloneAreNotMerged(t *testing.T) {
+	s := newSide(t, project+`{"kind":"mission","ref":"aB","title":"One"}`)
+	s.refuse(`{"kind":"mission","ref":"Ab","title":"Another"}`, ledger.Conflict, `differs only in letter case from "aB"`)
+	s.expect(`{"kind":"mission","ref":"AB","title":"One"}`, merge.Neither, 1, `"ref":"AB"`)
+}

@@ -158,7 +158,7 @@ func (w *Write) checkRef(before, after *ledger.Record) error {
 		return nil
 	}
 	twin, err := w.FindRef(after.ProjectID, after.Kind, after.Ref)
-	if err == nil && twin != nil && twin.ID != after.ID {
+	if err == nil && after.ClashesWith(twin) {
 		return fault.New(ledger.Conflict, "the ref %q already belongs to %s", ledger.Brief(after.Ref), twin.ID)
 	}
 	return err
