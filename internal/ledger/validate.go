@@ -179,7 +179,8 @@ func (r *Record) checkComments() error {
 
 // Validate checks an event that comes from a backup.
 func (e Event) Validate() error {
-	if e.At.IsZero() || e.Actor == "" || e.Action == "" || e.Via != CLI && e.Via != MCP {
+	isWhole := !e.At.IsZero() && e.Actor != "" && e.Action != ""
+	if knownChannel := e.Via == CLI || e.Via == MCP; !isWhole || !knownChannel {
 		return fault.New(Invalid, "each event needs at, actor, action, and via as cli or mcp")
 	}
 	return cmp.Or(CheckID("event", e.ID), CheckID("project", e.ProjectID), CheckID(KindOf(e.RecordID), e.RecordID))

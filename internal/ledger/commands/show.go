@@ -2,7 +2,6 @@ package commands
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"assync/internal/ledger"
@@ -69,7 +68,7 @@ func fieldLines(r *ledger.Record, f ledger.Field) (lines []string) {
 	case f.Name == "acceptance_criteria":
 		for i, criterion := range r.AcceptanceCriteria {
 			mark := " "
-			if slices.Contains(r.CriteriaMet, criterion) {
+			if r.IsMet(criterion) {
 				mark = "x"
 			}
 			lines = append(lines, fmt.Sprintf("%d [%s] %s", i+1, mark, criterion))
@@ -98,11 +97,15 @@ func (v *view) related(d ops.Detail) {
 		return
 	}
 	v.heading("Related")
-	items, relations := []ledger.Summary{}, map[string]string{}
+	// One record can be related twice, as is a child that its parent depends on.
+	items, relations := []ledger.Summary{}, map[string][]string{}
 	for _, other := range d.Related {
-		items, relations[other.ID] = append(items, other.Summary), other.Relation
+		if len(relations[other.ID]) == 0 {
+			items = append(items, other.Summary)
+		}
+		relations[other.ID] = append(relations[other.ID], other.Relation)
 	}
-	relation := column{cell: func(s ledger.Summary) string { return relations[s.ID] }}
+	relation := column{cell: func(s ledger.Summary) string { return ledger.Join(relations[s.ID]) }}
 	v.table(items, append([]column{relation}, briefColumns()...), false)
 	if d.MoreRelated {
 		v.line("and more; pass --text %s to a list", d.ID)

@@ -52,15 +52,18 @@ type DecisionEdit struct {
 	Clear     []string `json:"clear,omitempty"`
 }
 
-// EditDecision changes a decision's text, and not its state. An agent can edit
-// only one that is pending, and such a decision has no outcome.
+// EditDecision changes a decision's text, and not its state. It is a person's
+// call, so no tool offers it: an agent replaces its question with a new one.
 func (s Service) EditDecision(ctx context.Context, in DecisionEdit) (Written, error) {
 	if err := refuseBlank(in); err != nil {
 		return Written{}, err
 	}
 	return s.change(ctx, ledger.Decision, in.ID, "edit", func(w *Write, r *ledger.Record) error {
+		if w.byAgent() {
+			return fault.New(ledger.NeedsPerson, "%s is a decision, so only a person can edit it", r.ID)
+		}
 		options := r.Options
-		if err := cmp.Or(w.mayEdit(r), clearFields(r, in.Clear)); err != nil {
+		if err := clearFields(r, in.Clear); err != nil {
 			return err
 		}
 		if r.State == ledger.Pending && strings.TrimSpace(in.Outcome) != "" {
@@ -110,7 +113,8 @@ func (s Service) SupersedeDecision(ctx context.Context, in Supersession) (Writte
 			return err
 		}
 		// Any other replacement would close a question, or undo an answer, with no person involved.
-		alike := successor.State == r.State && !successor.ClosedAt.Before(r.ClosedAt)
+		// Imported decisions often share one date, and then neither is the later.
+		alike := successor.State == r.State && (r.State == ledger.Pending || successor.ClosedAt.After(r.ClosedAt))
 		if err := r.Move(ledger.Superseded, in.Note); err != nil {
 			return err
 		}

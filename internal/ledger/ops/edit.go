@@ -68,7 +68,7 @@ func (w *Write) mayEdit(r *ledger.Record) error {
 		return nil
 	}
 	return fault.New(ledger.NeedsPerson, "%s is %s, so only a person can edit it", r.ID, r.State).
-		WithHint("Add a comment or a new %[1]s, or ask the user to run `assync %[1]s edit %[2]s`.", r.Kind, r.ID)
+		WithHint("Add a comment or a new mission, or ask the user to run `assync mission edit %s`.", r.ID)
 }
 
 // Transition moves a mission or a handoff to another state.

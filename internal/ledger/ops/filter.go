@@ -104,12 +104,15 @@ func (q Query) times() (since, until time.Time, err error) {
 }
 
 func (s Service) facets(tx store.Tx, projectID string, q Query) (facets []store.Facet, err error) {
-	switch name := s.person(q.Assignee); {
-	case ledger.NameKey(name) == "":
-	case meansNobody(name):
+	switch names := ledger.SplitList(q.Assignee); {
+	case len(names) == 0:
+	case len(names) > 1:
+		return nil, fault.New(ledger.Invalid, "a list takes one assignee, and %q is several", ledger.Brief(q.Assignee)).
+			WithHint("Ask for each name in turn.")
+	case meansNobody(names[0]):
 		facets = append(facets, store.Unassigned)
 	default:
-		facets = append(facets, store.Assignee(name))
+		facets = append(facets, store.Assignee(s.people(names[0])))
 	}
 	for _, label := range ledger.SplitList(q.Label) {
 		facets = append(facets, store.Label(label))

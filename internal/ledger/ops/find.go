@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -14,21 +13,9 @@ import (
 // ambiguousNamed is the most records that an error names.
 const ambiguousNamed = 6
 
-// Expand turns a name into a whole id. A name is an id, a ref in the current
-// project, or any unique start of an id, with or without its prefix. Letter case
-// does not matter.
-func (s Service) Expand(ctx context.Context, name string, kinds ...ledger.Kind) (id string, err error) {
-	err = s.Store.View(ctx, func(tx store.Tx) error {
-		record, _, err := s.find(tx, name, kinds...)
-		if err == nil {
-			id = record.ID
-		}
-		return err
-	})
-	return id, err
-}
-
-// find returns the record that a name stands for, and its project.
+// find returns the record that a name stands for, and its project. A name is an
+// id, a ref in the current project, or any unique start of an id, with or without
+// its prefix. Letter case does not matter.
 func (s Service) find(tx store.Tx, name string, kinds ...ledger.Kind) (*ledger.Record, ledger.Project, error) {
 	// An id needs no current project, so having none is no failure here.
 	current, _, noProject := s.Choose(tx, "")
@@ -96,9 +83,10 @@ func (m *matches) add(tx store.Tx, projectID, name string, kind ledger.Kind) err
 	if ledger.CheckID(kind, prefix) != nil {
 		prefix = ""
 	}
-	// Someone who types 634 means BACK-634, and not the item whose id happens to start so.
-	isItemNumber := len(key) < 4 && strings.Trim(key, "0123456789") == ""
 	records, err := tx.Candidates(kind, key, prefix, ambiguousNamed)
+	if err != nil {
+		return err
+	}
 	for _, r := range records {
 		hasRef := ledger.RefKey(r.Ref) == key
 		switch {
@@ -113,11 +101,32 @@ func (m *matches) add(tx store.Tx, projectID, name string, kind ledger.Kind) err
 		case r.ID == prefix:
 			// A whole id is not ambiguous, however many longer ones it starts.
 			m.ref = append(m.ref, r)
-		case !isItemNumber || r.Ref == "":
-			m.shortID = append(m.shortID, r)
+		default:
+			meansAnother, err := isItemNumber(tx, key, r)
+			if err != nil {
+				return err
+			}
+			if !meansAnother {
+				m.shortID = append(m.shortID, r)
+			}
 		}
 	}
-	return err
+	return nil
+}
+
+// isItemNumber reports whether a name that starts r's id is more likely the
+// number of an item. Someone who types 634 means BACK-634, and not the record
+// whose id happens to start so. A longer number counts if there is such an item.
+func isItemNumber(tx store.Tx, name string, r ledger.Record) (bool, error) {
+	const digits, shortNumber = "0123456789", 3
+	if strings.Trim(name, digits) != "" || !r.Kind.Has("ref") {
+		return false, nil
+	}
+	if len(name) <= shortNumber {
+		return true, nil
+	}
+	item, err := tx.FindRef(r.ProjectID, r.Kind, strings.TrimRight(r.Ref, digits+".")+name)
+	return item != nil && item.ID != r.ID, err
 }
 
 func idsOf(records []ledger.Record) string {

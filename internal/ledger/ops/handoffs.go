@@ -1,8 +1,8 @@
 package ops
 
 import (
-	"cmp"
 	"context"
+	"strings"
 
 	"assync/internal/ledger"
 	"assync/internal/shared/fault"
@@ -30,13 +30,18 @@ func (s Service) CreateHandoff(ctx context.Context, in NewHandoff) (Written, err
 		return Written{}, err
 	}
 	branch, base := tree.Branch(ctx), tree.Head(ctx)
+	// Whoever hands work on from "me" is the one who did it, and so not an agent's user.
+	from := strings.TrimSpace(in.From)
+	if from == "" || ledger.NameKey(from) == "me" {
+		from = s.Actor.Name
+	}
 	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
 		if err := w.refuseCancelled(at.id); err != nil {
 			return nil, err
 		}
 		return w.create(&ledger.Record{
 			Kind: ledger.Handoff, ProjectID: at.project.ID, MissionID: at.id,
-			From: cmp.Or(s.person(in.From), s.Actor.Name), To: s.person(in.To), Done: in.Done, Remaining: in.Remaining, Uncertain: in.Uncertain,
+			From: from, To: s.people(in.To), Done: in.Done, Remaining: in.Remaining, Uncertain: in.Uncertain,
 			Branch: branch, BaseCommit: base,
 		})
 	})

@@ -28,16 +28,19 @@ type BrokenLink struct {
 
 // index stores a record, and whether it is ready.
 func (w *Write) index(r *ledger.Record) error {
+	if r.State != ledger.Planned {
+		return w.Put(store.NewEntry(r, false))
+	}
 	waits, err := w.waitsFor(r)
 	if err != nil {
 		return err
 	}
-	return w.Put(store.NewEntry(r, r.State == ledger.Planned && len(waits) == 0))
+	return w.Put(store.NewEntry(r, len(waits) == 0))
 }
 
-// waitsFor lists the dependencies of a planned mission that are open, or missing.
+// waitsFor lists the dependencies of a mission that are open, or missing.
 func (w *Write) waitsFor(r *ledger.Record) ([]string, error) {
-	if r.State != ledger.Planned || len(r.DependsOn) == 0 {
+	if len(r.DependsOn) == 0 {
 		return nil, nil
 	}
 	rows, err := w.Rows(r.DependsOn...)

@@ -54,7 +54,9 @@ func (s Service) List(ctx context.Context, q Query) (page Page, err error) {
 
 func (q Query) browse(tx store.Tx, filter store.Filter) (Page, error) {
 	var after store.Position
-	if err := readCursor(q.Cursor, &after); err != nil || q.Cursor != "" && !slices.Contains(filter.Classes, after.Class) {
+	err := readCursor(q.Cursor, &after)
+	ofAnotherList := q.Cursor != "" && !slices.Contains(filter.Classes, after.Class)
+	if err != nil || ofAnotherList {
 		return Page{}, errCursor()
 	}
 	results, err := tx.List(store.Query{Filter: filter, After: after, Limit: q.Limit + 1, Count: true})

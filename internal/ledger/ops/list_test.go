@@ -67,6 +67,7 @@ func TestBadFiltersAreRefused(t *testing.T) {
 	b := newBacklog(t)
 	for q, cause := range map[ops.Query]string{
 		{State: "open,done"}:                 `"done" is no mission state`,
+		{Assignee: "codex,me"}:               "one assignee",
 		{Priority: "9"}:                      "is no priority",
 		{Since: "soon"}:                      "is no time",
 		{Since: "2026-08", Until: "2026-06"}: "is before since",

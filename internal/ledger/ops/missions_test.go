@@ -72,6 +72,7 @@ func TestClaim(t *testing.T) {
 		ledger.Record{ID: "mission_mine", Title: "Mine", Priority: new(ledger.High), Assignee: "@Agent"},
 		ledger.Record{ID: "mission_free", Title: "Free"},
 		ledger.Record{ID: "mission_later", Title: "Later", DependsOn: []string{"mission_free"}},
+		ledger.Record{ID: "mission_stuck", Title: "Stuck", State: ledger.Blocked, DependsOn: []string{"mission_later"}},
 	))
 	for _, want := range []string{"mission_mine", "mission_free"} {
 		if claimed := b.ok(b.agent.ClaimMission(t.Context(), ops.Claim{})); claimed.ID != want || claimed.State != ledger.Active {
@@ -81,7 +82,9 @@ func TestClaim(t *testing.T) {
 	b.want(ops.Query{State: "active", Assignee: "agent", Text: "free"}, "free")
 	_, err := b.agent.ClaimMission(t.Context(), ops.Claim{})
 	b.refused(err, ledger.NotFound, "no mission of project_a is ready")
-	for id, cause := range map[string]string{"theirs": "assigned to codex", "free": "already active", "later": "waits for mission_free"} {
+	for id, cause := range map[string]string{
+		"theirs": "assigned to codex", "free": "already active", "later": "waits for mission_free", "stuck": "waits for mission_later",
+	} {
 		_, err := b.agent.ClaimMission(t.Context(), ops.Claim{ID: id})
 		b.refused(err, ledger.Conflict, cause)
 	}
@@ -182,15 +185,49 @@ func TestNames(t *testing.T) {
 	b.must(b.carry(
 		ledger.Record{ID: "mission_634abc", Title: "A", Ref: "SHOP-63"},
 		ledger.Record{ID: "mission_88c1d2", Title: "B", Ref: "SHOP-634"},
+		ledger.Record{ID: "mission_63ffff", Title: "No ref"},
+		ledger.Record{ID: "mission_1234ab", Title: "D", Ref: "SHOP-7.1"},
+		ledger.Record{ID: "mission_5678ab", Title: "E", Ref: "SHOP-1234"},
 	))
 	for name, want := range map[string]string{
 		"shop-63": "mission_634abc", " Shop-634 ": "mission_88c1d2", "88C1": "mission_88c1d2", "mission_88c1": "mission_88c1d2", "mission_634": "mission_634abc",
-		"634": "", "shop-6": "", "": "", "mission_": "",
+		"5678": "mission_5678ab", "mission_1234": "mission_1234ab",
+		"63": "", "634": "", "1234": "", "shop-6": "", "": "", "mission_": "",
 	} {
-		if id, err := b.person.Expand(t.Context(), name, ledger.Kinds()...); id != want || (err == nil) != (want != "") {
-			t.Errorf("%q gives %q, want %q: %v", name, id, want, err)
+		if shown, err := b.person.Show(t.Context(), ledger.Mission, name); shown.ID != want || (err == nil) != (want != "") {
+			t.Errorf("%q gives %q, want %q: %v", name, shown.ID, want, err)
 		}
 	}
 	_, err := b.person.CreateMission(t.Context(), ops.NewMission{Title: "C", MissionFields: ops.MissionFields{Ref: "shop-63"}})
 	b.refused(err, ledger.Conflict, "already belongs to mission_634abc")
+}
+
+func TestMeMeansTheSameInEditsAsInLists(t *testing.T) {
+	b := newBacklog(t)
+	b.must(b.carry(ledger.Record{ID: "mission_a", Title: "A"}))
+	for given, want := range map[string]string{"Me": "person", "codex,me": "codex, person", "@codex": "@codex"} {
+		r := b.ok(b.agent.EditMission(t.Context(), ops.MissionEdit{ID: "a", MissionFields: ops.MissionFields{Assignee: given}}))
+		if r.Assignee != want {
+			t.Errorf("%q assigns %q, want %q", given, r.Assignee, want)
+		}
+		for _, name := range ledger.SplitList(given) {
+			b.want(ops.Query{Assignee: name}, "a")
+		}
+	}
+	if r := b.ok(b.agent.CreateHandoff(t.Context(), ops.NewHandoff{MissionID: "a", From: "me", To: "me"})); r.From != "agent" || r.To != "person" {
+		t.Errorf("the handoff is from %s to %s", r.From, r.To)
+	}
+}
+
+func TestAnAgentCannotRewordOrReorderDecisions(t *testing.T) {
+	b := newBacklog(t)
+	b.must(b.carry(
+		ledger.Record{ID: "decision_open", Question: "Which?"},
+		ledger.Record{ID: "decision_a", Question: "A?", State: ledger.Resolved, Outcome: "A", ClosedAt: noon(1, 1)},
+		ledger.Record{ID: "decision_b", Question: "B?", State: ledger.Resolved, Outcome: "B", ClosedAt: noon(1, 1)},
+	))
+	_, err := b.agent.EditDecision(t.Context(), ops.DecisionEdit{ID: "open", Question: "Why?"})
+	b.refused(err, ledger.NeedsPerson, "only a person can edit it")
+	_, err = b.agent.SupersedeDecision(t.Context(), ops.Supersession{ID: "b", By: "a"})
+	b.refused(err, ledger.NeedsPerson, "resolved later")
 }

@@ -5,6 +5,7 @@ package ops
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"assync/internal/ledger"
@@ -37,12 +38,15 @@ type Service struct {
 
 func (s Service) user() string { return cmp.Or(s.User, s.Actor.Name) }
 
-// person returns a name as given, or the user's for "me".
-func (s Service) person(name string) string {
-	if ledger.NameKey(name) == "me" {
-		return s.user()
+// people returns names that have commas between them, with the user's for "me".
+func (s Service) people(text string) string {
+	names := ledger.SplitList(text)
+	me := slices.IndexFunc(names, sameName("me"))
+	if me < 0 {
+		return strings.TrimSpace(text)
 	}
-	return strings.TrimSpace(name)
+	names[me] = s.user()
+	return ledger.Join(names)
 }
 
 // meansNobody reports whether a word stands for the lack of an assignee.

@@ -62,7 +62,7 @@ type Commit struct {
 	Subject string `json:"subject"`
 }
 
-// Show returns the record that a name stands for; see [Service.Expand].
+// Show returns the record that a name stands for: an id, the start of one, or a ref.
 func (s Service) Show(ctx context.Context, kind ledger.Kind, name string) (detail Detail, err error) {
 	var project ledger.Project
 	err = s.Store.Read(ctx, func(tx store.Tx) error {
@@ -156,8 +156,8 @@ func (d *Detail) readGit(ctx context.Context, repo gitstate.Repo) {
 	if ref := ledger.RefKey(d.Ref); ref != "" {
 		// Commits name the issue gh#12 as #12.
 		names = append(names, ref, strings.Replace(ref, "gh#", "#", 1))
-		// A ref may be older than its record, unless an import brought the item's own dates.
-		if hasOwnDates := d.ID == ledger.RefID(d.Kind, d.ProjectID, ref) && d.CreatedAt.Before(d.UpdatedAt); !hasOwnDates {
+		// A ref may be older than its record.
+		if !d.hasTrackersDates() {
 			since = time.Time{}
 		}
 	}
@@ -168,6 +168,18 @@ func (d *Detail) readGit(ctx context.Context, repo gitstate.Repo) {
 	if d.MoreCommits = len(commits) - len(d.Commits); partial {
 		d.CommitsSearched = gitstate.SearchedCommits
 	}
+}
+
+// hasTrackersDates reports whether the record is known to have come from a
+// tracker that said when the item was created. An item with no such date gets
+// that of its last change, or of the import.
+func (d *Detail) hasTrackersDates() bool {
+	imported := d.ID == ledger.RefID(d.Kind, d.ProjectID, d.Ref)
+	seesFirstStep := len(d.History) > 0 && len(d.History) < historyShown
+	if !imported || !seesFirstStep {
+		return false
+	}
+	return d.CreatedAt.Before(d.UpdatedAt) && d.CreatedAt.Before(d.History[len(d.History)-1].At)
 }
 
 // NextCommands lists what a person could run to move a record on, or to answer
