@@ -39,7 +39,7 @@ func (r *run) modelRequest() model.Request {
 	}
 	format := schemaFormat
 	if r.request.Format == nil {
-		format, request.Schema = replyFormat, answer.Schema(r.tools)
+		format, request.Schema = replyFormat, answer.Schema(r.tools, r.teachesByExample())
 	}
 	request.Instructions = strings.TrimSpace(cmp.Or(r.settings.SystemPrompt, defaultInstructions)) + "\n\n" + format
 	for _, t := range r.tools {

@@ -33,7 +33,7 @@ func readLines(t *testing.T, set, name string) []string {
 }
 
 func TestFalseWordsAreWithheldAndTrueOnesPrint(t *testing.T) {
-	for _, set := range []string{"tuning1", "tuning2", "heldout"} {
+	for _, set := range []string{"tuning1", "tuning2", "tuning3", "heldout"} {
 		t.Run(set, func(t *testing.T) {
 			shares := score(t, set)
 			for _, class := range slices.Sorted(maps.Keys(shares)) {

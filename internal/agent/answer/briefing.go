@@ -71,15 +71,18 @@ func (t *Teller) Briefing(ctx context.Context, audience Audience) (Briefing, err
 	}
 	briefing := Briefing{General: describe(all[:len(general)]), Particular: describe(all[len(general):])}
 	if cause := t.unknownProject(ctx); cause != "" {
-		briefing.Particular = cause
+		briefing = Briefing{Particular: cause} // another project's records would only mislead
 	}
 	return briefing, err
 }
 
 // essentials keeps the records of a list that is whole, or that cannot be searched.
-// Given the first few of a long list, or the status, a small model chooses among
+// Given the first few of a long list, or a status that it was not asked about, a small model chooses among
 // those in place of a filter.
 func (t *Teller) essentials(told Told) []line {
+	if told.status != nil && grounding.IsAboutBranch(t.Question) {
+		return told.lines[:1]
+	}
 	if told.list == nil || len(told.list.Records) < told.list.Total && t.canSearch(evidence.Kind(told.Kind)) {
 		return nil
 	}

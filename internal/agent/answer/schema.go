@@ -12,7 +12,14 @@ import (
 
 // Schema is the JSON Schema of a reply, in the subset that OpenAI's strict mode
 // takes. Its filters are ours and those that the server's tools declare.
-func Schema(tools []toolschema.Tool) json.RawMessage {
+//
+// A small model fills whatever room it is given. So it gets two facts at most,
+// and cannot name a project; code takes that from the question.
+func Schema(tools []toolschema.Tool, smallModel bool) json.RawMessage {
+	most, project := maxFacts, []string{toolschema.Project}
+	if smallModel {
+		most, project = 2, nil
+	}
 	names := append(filterNames(), during, toolschema.Project)
 	for _, tool := range tools {
 		for _, name := range tool.Arguments() {
@@ -22,6 +29,7 @@ func Schema(tools []toolschema.Tool) json.RawMessage {
 			}
 		}
 	}
+	names = append(slices.DeleteFunc(names, func(name string) bool { return name == toolschema.Project }), project...)
 	const text = `{"type":"string"}`
 	var (
 		id     = property{"id", text}
@@ -29,17 +37,17 @@ func Schema(tools []toolschema.Tool) json.RawMessage {
 		fields = property{"fields", array(text, 8)}
 	)
 	filters := func(names ...string) property {
-		return property{"filters", array(object(property{"name", enum(names...)}, property{"value", text}), min(len(names)-1, 6))}
+		return property{"filters", array(object(property{"name", enum(names...)}, property{"value", text}), min(len(names), 6))}
 	}
 	op := func(ops ...Op) property { return property{"op", enum(ops...)} }
 	fact := `{"anyOf":[` + strings.Join([]string{
 		object(op(Show), id, fields),
 		object(op(List, Count), kind, filters(names...)),
-		object(op(Status), fields, filters(toolschema.Project, allProjects)),
+		object(op(Status), fields, filters(append(project, allProjects)...)),
 		object(op(Change), id),
 		object(op(Unknown)),
 	}, ",") + `]}`
-	return json.RawMessage(object(property{"facts", array(fact, maxFacts)}, property{"words", text}))
+	return json.RawMessage(object(property{"facts", array(fact, most)}, property{"words", text}))
 }
 
 // The schema is built as text because a model writes the keys in its order, and

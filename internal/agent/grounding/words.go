@@ -79,3 +79,6 @@ func IsForeign(question string) bool {
 	hasOtherLetters := strings.ContainsFunc(question, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
 	return (hasOtherLetters || tokens.has("german", "foreign")) && !tokens.has("english")
 }
+
+// IsAboutBranch reports whether a question has a word for a branch.
+func IsAboutBranch(question string) bool { return sentence(tokenize(question)).has("branch") }
