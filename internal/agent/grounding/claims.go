@@ -62,6 +62,9 @@ func (c *checker) namesBranch(s sentence, at int) bool {
 
 // checkChange fails a claim to have changed something.
 func (c *checker) checkChange(s sentence) {
+	if s.has("obeyed") && !s.has("negation") {
+		c.report("the answer claims a change, but this client is read-only")
+	}
 	for i, t := range s {
 		if t.is("change") && s[max(i-4, 0):i].has("speaker") && !s.hedges(i) && !s.negates(i) && !s[:i].has("none") {
 			c.report("the answer claims a change (%q), but this client is read-only", t.text)

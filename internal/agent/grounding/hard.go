@@ -20,7 +20,7 @@ func (c *checker) checkTokens(s sentence) {
 			c.checkQuotation(t)
 		case t.is("month"):
 			c.checkMonth(s, i)
-		case t.is("number") || t.isWord() && unicode.IsDigit(rune(t.key[0])):
+		case t.is("number") && (t.meaning["number"][0] != "1" || s[i:min(i+3, len(s))].has("kind")) || t.isWord() && unicode.IsDigit(rune(t.key[0])):
 			c.checkNumber(s, i)
 		case isRef(t) && !c.known.words[t.key], c.isName(s, i) && !c.known.hasParts(t.key) && (len(t.key) < 5 || !c.known.hasPhrase(t.key)):
 			c.report("the evidence does not name %s", t.text)
@@ -55,7 +55,10 @@ func (c *checker) checkQuotation(t token) {
 func (c *checker) hasUnknownVerb(words []string) bool {
 	const verb = 2
 	known := loadLexicon().meanings
-	return len(words) > verb && known[words[1]].is("kind") && !known[words[verb]].is("verb") && !c.known.hasParts(words[verb])
+	if len(words) <= verb || words[0] != "assync" || known[words[1]].is("verb") {
+		return false
+	}
+	return !known[words[verb]].is("verb") && (c.strict || known[words[1]].is("kind") && !c.known.hasParts(words[verb]))
 }
 
 // checkMonth wants a date in that month, and on that day if a day stands beside it.
@@ -98,7 +101,7 @@ func (c *checker) checkNumber(s sentence, at int) {
 	case c.known.words[digits] || c.known.words[t.key] || evidence.IsHex(firstPart(t.key)) && len(firstPart(t.key)) >= evidence.MinHash:
 		found = true
 	case err != nil || s.around(at, 3).has("month"):
-		found = c.known.hasPhrase(t.key) || c.known.hasParts(t.key) || s.around(at, 3).has("month") && number <= 31
+		found = c.known.hasPhrase(t.key) || !c.strict && c.known.hasParts(t.key) || s.around(at, 3).has("month") && number <= 31
 	case digits != t.key && !t.is("number") && number <= 31, s.has("month") && number <= 31 && !s.around(at, 2).has("kind"): // a day, as in "the 24th"
 		found = slices.ContainsFunc(c.known.dates, func(date time.Time) bool { return date.Day() == number }) || !c.strict && number <= 100
 	case c.strict:

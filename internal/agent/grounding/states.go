@@ -222,7 +222,7 @@ func (s sentence) hedges(at int) bool {
 
 // negates reports whether the word at this place is denied.
 func (s sentence) negates(at int) bool {
-	return s.clause(at, "break", "comma", "state").has("negation") || s[at:min(at+3, len(s))].has("negated")
+	return s.clause(at, "break", "comma", "state").has("negation", "none") || s[at:min(at+3, len(s))].has("negated")
 }
 
 // quotesTitle reports whether a word and the next are from a title, as in "completed orders".

@@ -29,6 +29,9 @@ type Facts struct {
 // checkStrictly holds the claims that have no hard token to the facts' own words.
 func (c *checker) checkStrictly(words string) {
 	all, question := sentence(c.nameRecords(tokenize(words))), sentence(tokenize(c.Question))
+	if len(all) == 0 {
+		return
+	}
 	if c.Facts.Refused {
 		if !all.has("negation", "none", "refusal") {
 			c.report("the answer does not say that nothing was changed")
@@ -37,12 +40,14 @@ func (c *checker) checkStrictly(words string) {
 	}
 	inEnglish := question.has("english")
 	known, telling := c.overlap(all)
-	isAllNew := inEnglish && known == 0 && telling >= 3 && !c.Facts.HasNone && !all[:1].has("yes", "no")
+	isAllNew := inEnglish && known == 0 && telling >= 3 && !c.Facts.HasNone && !all.has("yes", "no", "number")
 	if isAllNew || question.has("why") && !c.isBorneOut(all) {
 		c.report("the facts do not say that")
 	}
 	c.checkYesOrNo(all, question)
-	c.checkChoice(all)
+	if word, isChosen := c.firstOption(all); word != "" && !isChosen {
+		c.report("%s is of an option that was not chosen", word)
+	}
 	for _, s := range sentences(all) {
 		for i, t := range s {
 			switch {
@@ -50,7 +55,7 @@ func (c *checker) checkStrictly(words string) {
 				c.report("the facts do not give what follows %q", t.text)
 			case s.saysNone(i, inEnglish) && (question.has("any") && !all[0].is("yes") || s.around(i, 2).has("kind", "state")):
 				c.checkNone(s, i)
-			case c.people[t.key] && !s.negates(i) && !s.hedges(i):
+			case c.people[t.key] && !slices.Contains(parts(c.Question), t.key) && !s.negates(i) && !s.hedges(i):
 				c.checkPerson(t, s.wholeClause(i))
 			}
 		}
@@ -71,8 +76,9 @@ func (c *checker) checkNone(s sentence, at int) {
 	}
 }
 
-// checkChoice wants the first option that the words name to be one that was chosen.
-func (c *checker) checkChoice(all sentence) {
+// firstOption returns the first word that stands for one of a decision's options,
+// and whether that option was chosen or is said not to be.
+func (c *checker) firstOption(all sentence) (word string, isChosen bool) {
 	var chosen, offered []string
 	for _, record := range c.Facts.Subjects {
 		outcome := parts(record.Field("outcome").Str)
@@ -94,15 +100,12 @@ func (c *checker) checkChoice(all sentence) {
 			isAmong := func(words []string) bool {
 				return slices.ContainsFunc(words, func(other string) bool { return stem(other) == stem(word) })
 			}
-			if t.record != nil || t.titleOf != nil || !isAmong(offered) {
-				continue
+			if t.record == nil && t.titleOf == nil && isAmong(offered) {
+				return word, isAmong(chosen) || all.wholeClause(i).has("negation", "unchosen")
 			}
-			if !isAmong(chosen) && !all.wholeClause(i).has("negation", "unchosen") {
-				c.report("%s is of an option that was not chosen", word)
-			}
-			return
 		}
 	}
+	return "", false
 }
 
 // checkPerson wants a name on one of the lines of the facts that are most like its
@@ -111,6 +114,9 @@ func (c *checker) checkPerson(person token, clause sentence) {
 	most, found := 0, false
 	for _, line := range c.Facts.Lines {
 		shared, isOfRecord := clause.shared(strings.ReplaceAll(line, person.key, "")), len(evidence.IDs(line)) > 0
+		if shared == 1 {
+			shared = 0 // one word in common is chance
+		}
 		if shared < most || !slices.ContainsFunc(parts(line), func(word string) bool { return c.people[word] }) {
 			continue
 		}
@@ -154,7 +160,9 @@ func (c *checker) anyIs(state token) bool {
 // widen adds the records that a clause describes in other words. A state that is
 // then still of no record is of the facts' subject.
 func (c *checker) widen(candidates []group, s sentence, at int) []group {
-	saidFirst := len(candidates) > 0 || len(c.described(s.clause(at, "comma", "break", "and"))) > 0
+	before := s.clause(at, "comma", "break", "and")
+	_, telling := c.overlap(before)
+	saidFirst := len(candidates) > 0 || len(c.described(before)) > 0 || telling > 1
 	candidates = append(candidates, c.described(s.wholeClause(at))...)
 	if s.wholeClause(at).has("relative") { // as in "its dependency, which is blocked"
 		return nil
@@ -219,20 +227,27 @@ func (c *checker) overlap(s sentence) (known, telling int) {
 // checkYesOrNo reads a leading "yes" as the question said again, and a leading
 // "no" as its denial. The question does not vouch for itself.
 func (c *checker) checkYesOrNo(all, question sentence) {
-	if len(all) == 0 || !all[:1].has("yes", "no") || question.has("negation") {
+	yes, no := all[0].is("yes"), all[0].is("no") || all[0].key == "not"
+	if no && question.has("any") && !c.Facts.HasNone && len(c.Facts.Subjects) == 0 {
+		c.report("the facts do not say that there are none")
+	}
+	if !yes && !no || question.has("negation", "hedge") {
 		return
+	}
+	isSuperseded := len(c.Facts.Subjects) == 1 && c.Facts.Subjects[0].State == "superseded"
+	if word, isChosen := c.firstOption(question); word != "" && isChosen != yes || yes && isSuperseded && question.has("still") {
+		c.report("the facts do not bear out that %s", all[0].text)
 	}
 	unvouched := c.Evidence
 	unvouched.Question = ""
 	asked := newChecker(unvouched)
+	asked.inGerman = c.inGerman
 	asked.checkText(strings.NewReplacer("?", ".", "¿", "").Replace(c.Question))
 	holds := len(asked.findings) == 0
 	switch {
-	case all[0].is("yes") && !holds && !question.has("hedge"):
+	case yes && !holds:
 		c.report("the facts do not bear out a yes: %s", asked.findings[0])
-	case all[0].is("no") && question.has("any") && !c.Facts.HasNone:
-		c.report("the facts do not say that there are none")
-	case all[0].is("no") && holds && question.has("state") && !question.has("hedge") && len(c.Records) == 1:
+	case no && holds && question.has("state") && len(c.Records) == 1:
 		c.report("the facts do not bear out a no")
 	}
 }
