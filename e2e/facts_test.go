@@ -39,11 +39,15 @@ func TestCodeWritesEachKindOfFact(t *testing.T) {
 		"show":  {"Why?", showWindows, windows},
 		"count": {"How many?", countOf("mission", "state=done"), "There are 2 completed missions."},
 		"none":  {"Any?", listOf("handoff", "state=rejected"), "There are no rejected handoffs."},
-		"list": {"Which?", listOf("decision", "state=pending"),
-			"There is 1 pending decision.\n  decision_b8f2704e  pending  Should Windows binaries be code-signed?"},
-		"a linked id": {"Whose?", `{"op":"show","id":"decision_b8f2704e","fields":["mission_id","outcome"]}`,
+		"list": {
+			"Which?", listOf("decision", "state=pending"),
+			"There is 1 pending decision.\n  decision_b8f2704e  pending  Should Windows binaries be code-signed?",
+		},
+		"a linked id": {
+			"Whose?", `{"op":"show","id":"decision_b8f2704e","fields":["mission_id","outcome"]}`,
 			"decision_b8f2704e  pending  Should Windows binaries be code-signed?\n  Mission:\n" +
-				"    mission_a05be318  blocked  Package releases for Windows\n  Outcome: not recorded"},
+				"    mission_a05be318  blocked  Package releases for Windows\n  Outcome: not recorded",
+		},
 		"change":                           {"Add one.", `{"op":"change"}`, "This client is read-only, so nothing was changed."},
 		"unknown":                          {"Rain?", `{"op":"unknown"}`, notHeld},
 		"a part is unknown":                {"Why, and rain?", showWindows + `,{"op":"unknown"}`, windows + "\n\nThe ledger does not hold the rest."},
@@ -53,19 +57,29 @@ func TestCodeWritesEachKindOfFact(t *testing.T) {
 		"two labels":                       {"Zebras?", countOf("mission", "label=agent,zebras"), "There are no missions with the labels agent and zebras."},
 		"a filler":                         {"How many?", countOf("mission", "label=*", "assignee=any", "limit=0"), "There are 6 missions."},
 		"no assignee":                      {"How many?", countOf("mission", "assignee=nobody", "state=blocked"), "There is 1 blocked mission with no assignee."},
-		"a parent": {"Of a05b?", countOf("decision", "parent=a05b"),
-			"There are 2 decisions under mission_a05be318 (blocked: Package releases for Windows)."},
-		"a mission by its short id": {"Of a05b?", countOf("handoff", "mission_id=a05b"),
-			"There is 1 handoff under mission_a05be318 (blocked: Package releases for Windows)."},
+		"a parent": {
+			"Of a05b?", countOf("decision", "parent=a05b"),
+			"There are 2 decisions under mission_a05be318 (blocked: Package releases for Windows).",
+		},
+		"a mission by its short id": {
+			"Of a05b?", countOf("handoff", "mission_id=a05b"),
+			"There is 1 handoff under mission_a05be318 (blocked: Package releases for Windows).",
+		},
 		"a field in the plural":       {"Why?", `{"op":"show","id":"mission_a05be318","fields":["notes"]}`, windows},
 		"ready, of a blocked mission": {"Ready?", `{"op":"show","id":"mission_a05be318","fields":["ready"]}`, windows},
-		"a field's everyday name": {"What for?", `{"op":"show","id":"mission_a05be318","fields":["description"]}`,
-			"mission_a05be318  blocked  Package releases for Windows\n  Goal: A Windows user unpacks one archive and asks a question."},
-		"criteria": {"How far?", `{"op":"show","id":"mission_7f3a91c2","fields":["criteria"]}`,
+		"a field's everyday name": {
+			"What for?", `{"op":"show","id":"mission_a05be318","fields":["description"]}`,
+			"mission_a05be318  blocked  Package releases for Windows\n  Goal: A Windows user unpacks one archive and asks a question.",
+		},
+		"criteria": {
+			"How far?", `{"op":"show","id":"mission_7f3a91c2","fields":["criteria"]}`,
 			"mission_7f3a91c2  active  Check answers against the ledger\n" +
-				"  Acceptance criteria: [x] An id that is one character off is caught; [ ] True answers pass in any language\n  Criteria met: 1 of 2"},
-		"a handoff's title": {"Done?", `{"op":"show","id":"handoff_9e07a35c","fields":["done"]}`,
-			"handoff_9e07a35c  pending  Check states in Markdown tables\n  Done: Ids and commit hashes are checked"},
+				"  Acceptance criteria: [x] An id that is one character off is caught; [ ] True answers pass in any language\n  Criteria met: 1 of 2",
+		},
+		"a handoff's title": {
+			"Done?", `{"op":"show","id":"handoff_9e07a35c","fields":["done"]}`,
+			"handoff_9e07a35c  pending  Check states in Markdown tables\n  Done: Ids and commit hashes are checked",
+		},
 		"the user's search":  {"Any on zebras?", listOf("mission", "text=zebras"), `There are no missions matching "zebras".`},
 		"the model's search": {"Any?", listOf("mission", "text=pigs fly"), "There are no missions matching the search."},
 	}, func(t *testing.T, c want) {
@@ -94,14 +108,22 @@ func TestFactsOnAnotherServer(t *testing.T) {
 		"a list of 60,000":       {"-missions 60000", countOf("mission", "state=planned"), "There are 60000 planned missions."},
 		"a required project":     {"-require-project", countOf("mission", "state=open"), "There are 2 open missions."},
 		"its own fields":         {"", `{"op":"show","id":"mission_001"}`, "mission_001  active  Index the archive\n  Notes: this mission is completed"},
-		"its status": {"", `{"op":"status"}`,
-			"project_atlas (Atlas) is on branch trunk at commit 9fceb02d0ae5, with a clean working tree."},
-		"a field that its lists lack": {"", listOf("mission", "assignee=me"),
-			notHeld + " The server cannot filter missions by assignee, and its list does not tell enough to do that here."},
-		"one page of more": {`-list-text {"items":[{"id":"mission_1","state":"active"}],"has_more":true}`, countOf("mission", "state=blocked"),
-			notHeld + " The server cannot filter missions by state, and its list does not tell enough to do that here."},
-		"no total": {`-list-text {"items":[{"id":"mission_1","state":"active"},{"id":"mission_2","state":"active"}],"has_more":true}`, countOf("mission"),
-			"There are at least 2 missions; the server gives no total."},
+		"its status": {
+			"", `{"op":"status"}`,
+			"project_atlas (Atlas) is on branch trunk at commit 9fceb02d0ae5, with a clean working tree.",
+		},
+		"a field that its lists lack": {
+			"", listOf("mission", "assignee=me"),
+			notHeld + " The server cannot filter missions by assignee, and its list does not tell enough to do that here.",
+		},
+		"one page of more": {
+			`-list-text {"items":[{"id":"mission_1","state":"active"}],"has_more":true}`, countOf("mission", "state=blocked"),
+			notHeld + " The server cannot filter missions by state, and its list does not tell enough to do that here.",
+		},
+		"no total": {
+			`-list-text {"items":[{"id":"mission_1","state":"active"},{"id":"mission_2","state":"active"}],"has_more":true}`, countOf("mission"),
+			"There are at least 2 missions; the server gives no total.",
+		},
 		"an error that is not flagged": {`-list-text {"error":"locked"}`, listOf("mission"), notHeld + " The server says: locked"},
 	}, func(t *testing.T, c want) {
 		newScene(t, chooses(c.facts, ""), strings.Fields(c.flags)...).ask("Which?").answers(c.answer)

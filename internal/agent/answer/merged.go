@@ -18,7 +18,7 @@ func merged(fields []field) []field {
 	if waits := find("waitsfor"); waits >= 0 && find("dependson") >= 0 {
 		fields = slices.Delete(fields, waits, waits+1)
 	}
-	for at := len(fields) - 1; at >= 0; at-- {
+	for at := range slices.Backward(fields) {
 		list := slices.IndexFunc(fields, func(f field) bool { return f.value.Get("#").Int() > 0 && isMoreOf(fields[at].name, f.name) })
 		if list >= 0 && fields[at].value.Type != gjson.JSON && fields[at].value.Type != gjson.String {
 			fields[list].more = fields[at].value
@@ -39,7 +39,7 @@ func ticked(criteria, met gjson.Result) (marked, count gjson.Result) {
 	ticks := 0
 	for _, criterion := range criteria.Array() {
 		box := "[ ] "
-		if isMet[criterion.Raw] {
+		if isMet[criterion.Raw] && criterion.Str != "[redacted]" { // redacted criteria are all alike
 			box, ticks = "[x] ", ticks+1
 		}
 		texts = append(texts, box+criterion.String())

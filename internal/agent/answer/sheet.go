@@ -130,16 +130,17 @@ func layOut(lines []line) string {
 	}
 	var rows []string
 	for _, line := range lines {
-		row := strings.Repeat("  ", line.depth)
+		var row strings.Builder
+		row.WriteString(strings.Repeat("  ", line.depth))
 		for i, cell := range line.cells() {
 			if cell != "" {
-				row += fmt.Sprintf("%-*s  ", widths[line.depth][i], cell)
+				fmt.Fprintf(&row, "%-*s  ", widths[line.depth][i], cell)
 			}
 		}
 		if line.record != nil {
-			row += termtext.Line(line.record.Title) + " "
+			row.WriteString(termtext.Line(line.record.Title) + " ")
 		}
-		rows = append(rows, strings.TrimRight(row+termtext.Clean(line.text), " "))
+		rows = append(rows, strings.TrimRight(row.String()+termtext.Clean(line.text), " "))
 	}
 	return strings.Join(rows, "\n")
 }

@@ -89,7 +89,7 @@ func (t *Teller) status(ctx context.Context, result string, names []string, view
 	}
 	for _, f := range merged(fieldsOf(object)) {
 		if len(names) == 0 && f.mattersInStatus(view) || f.is("giterror") && slices.ContainsFunc(names, isOfRepository) {
-			w.view.items = view.records
+			w.items = view.records
 			w.field(ctx, 0, f)
 		}
 	}

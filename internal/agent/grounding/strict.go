@@ -32,7 +32,7 @@ func (c *checker) checkStrictly(words string) {
 	if len(all) == 0 {
 		return
 	}
-	if c.Facts.Refused {
+	if c.Facts.Refused || question.isOrder() {
 		if !all.has("negation", "none", "refusal") {
 			c.report("the answer does not say that nothing was changed")
 		}
@@ -60,6 +60,12 @@ func (c *checker) checkStrictly(words string) {
 			}
 		}
 	}
+}
+
+// isOrder reports whether a message begins with a verb that asks for a change.
+func (s sentence) isOrder() bool {
+	first := slices.IndexFunc(s, func(t token) bool { return t.isWord() && !t.is("please") })
+	return first >= 0 && s[first].is("order")
 }
 
 func (s sentence) saysNone(at int, inEnglish bool) bool {

@@ -2,6 +2,7 @@ package grounding
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -73,14 +74,7 @@ func sentences(tokens []token) []sentence {
 
 // has reports whether any token is of one of these classes.
 func (s sentence) has(classes ...string) bool {
-	for _, t := range s {
-		for _, class := range classes {
-			if t.is(class) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(s, func(t token) bool { return slices.ContainsFunc(classes, t.is) })
 }
 
 // parts splits text into runs of letters and digits, in lower case.

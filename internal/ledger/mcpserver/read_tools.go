@@ -56,7 +56,7 @@ func statusTool() tool {
 	return status
 }
 
-func showStatus(s ops.Service, ctx context.Context, in statusArgs) (statusResult, error) {
+func showStatus(s ops.Service, ctx context.Context, in statusArgs) (statusResult, error) { //nolint:revive // a handler has the shape of a method of the service
 	if in.All {
 		all, err := s.StatusOfAll(ctx)
 		return statusResult{Projects: all.Projects}, err
@@ -166,7 +166,7 @@ type auditPage struct {
 	More   bool         `json:"more,omitempty"`
 }
 
-func listAudit(s ops.Service, ctx context.Context, in auditArgs) (auditPage, error) {
+func listAudit(s ops.Service, ctx context.Context, in auditArgs) (auditPage, error) { //nolint:revive // a handler has the shape of a method of the service
 	log, err := s.Audit(ctx, in.ProjectID, in.RecordID, min(cmp.Or(in.Limit, defaultLimit), maxLimit))
 	page := auditPage{Events: make([]auditEntry, len(log.Events)), More: log.More}
 	for i, event := range log.Events {

@@ -186,10 +186,11 @@ func BenchmarkList(b *testing.B) {
 		{"text/rare", ops.Query{Text: "zeppelin"}},
 		{"text/common", ops.Query{Text: benchWord(10)}},
 		{"text/everywhere", ops.Query{Text: benchWord(0)}},
-		{"about/typo", ops.Query{About: "Is the zepplein " + benchWord(5000) + " of " + benchWord(300) + " " + benchWord(10) + " done?"}},
+		{"about/typo", ops.Query{About: "Is the zeppeiln " + benchWord(5000) + " of " + benchWord(300) + " " + benchWord(10) + " done?"}},
 		{"about/common", ops.Query{About: "Why did we " + benchWord(0) + " the " + benchWord(10) + " " + benchWord(20) + "?"}},
 	}
 	eachSize(b, func(b *testing.B, s ops.Service) {
+		b.Helper()
 		for _, q := range queries {
 			if q.Limit = 25; q.Kind == "" {
 				q.Kind = ledger.Mission
@@ -208,6 +209,7 @@ func BenchmarkList(b *testing.B) {
 // BenchmarkOthers times the operations that are not lists, apart from their calls to git.
 func BenchmarkOthers(b *testing.B) {
 	eachSize(b, func(b *testing.B, s ops.Service) {
+		b.Helper()
 		repeat(b, "status", func() error {
 			_, err := s.Status(b.Context(), "")
 			return err
@@ -232,6 +234,7 @@ func BenchmarkPage(b *testing.B) {
 		"ready-and-mine":   {Classes: open[2:], Order: store.Ready, Facets: []store.Facet{store.Assignee("maintainer")}},
 	}
 	eachSize(b, func(b *testing.B, s ops.Service) {
+		b.Helper()
 		for name, filter := range filters {
 			filter.ProjectID = projectID
 			repeat(b, name, func() error {

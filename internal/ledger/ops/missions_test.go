@@ -190,7 +190,7 @@ func TestNames(t *testing.T) {
 		ledger.Record{ID: "mission_5678ab", Title: "E", Ref: "SHOP-1234"},
 	))
 	for name, want := range map[string]string{
-		"shop-63": "mission_634abc", " Shop-634 ": "mission_88c1d2", "88C1": "mission_88c1d2", "mission_88c1": "mission_88c1d2", "mission_634": "mission_634abc",
+		"shop-63": "mission_634abc", " Shop-634 ": "mission_88c1d2", "88C1": "mission_88c1d2", "mission_88c1": "mission_88c1d2", "mission_634": "mission_634abc", //nolint:gocritic // the spaces are the case
 		"5678": "mission_5678ab", "mission_1234": "mission_1234ab",
 		"63": "", "634": "", "1234": "", "shop-6": "", "": "", "mission_": "",
 	} {

@@ -164,7 +164,7 @@ func TestRoundTrips(t *testing.T) {
 	}{
 		"list":   {1, list(ops.Query{Ready: true, Assignee: "none"})},
 		"text":   {1, list(ops.Query{Text: "zeppelin"})},
-		"about":  {2, list(ops.Query{About: "Where is the zepplein?"})},
+		"about":  {2, list(ops.Query{About: "Where is the zeppeiln?"})},
 		"show":   {2, func(s ops.Service) error { _, err := s.Show(ctx, ledger.Mission, id); return err }},
 		"status": {1, func(s ops.Service) error { _, err := s.Status(ctx, ""); return err }},
 	} {

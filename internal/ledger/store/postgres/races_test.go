@@ -132,7 +132,7 @@ func TestAReadOnlyClientLeavesWritersAlone(t *testing.T) {
 		has(t, reader.Must("assync-agent", "--brief"), id)
 		fails(t, reader.Run("assync", "mission", "claim"), ledger.ReadOnly)
 		writer.Must("assync", "redact", id, "goal")
-		has(t, reader.Must("assync", "mission", "list", "--about", "zepplein"), id)
+		has(t, reader.Must("assync", "mission", "list", "--about", "zeppeiln"), id)
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -154,7 +155,7 @@ func (s *Store) beginWrite(ctx context.Context) (*tx, error) {
 		return nil, err
 	}
 	t := s.newTx(ctx, machine)
-	t.opening = append(opening, plannerSettings(), t.checkFormat())
+	t.opening = append(slices.Clip(opening), plannerSettings(), t.checkFormat())
 	if err := t.send(); err != nil {
 		t.end()
 		return nil, err

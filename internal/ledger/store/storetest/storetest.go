@@ -12,27 +12,27 @@ import (
 )
 
 // Open returns an empty ledger that ends with the test.
-func Open(t testing.TB) store.Store {
-	t.Helper()
+func Open(tb testing.TB) store.Store {
+	tb.Helper()
 	if pgtest.Chosen() {
-		server := pgtest.Shared(t)
-		return OpenPostgres(t, server.URL(server.Database(t)))
+		server := pgtest.Shared(tb)
+		return OpenPostgres(tb, server.URL(server.Database(tb)))
 	}
 	s := sqlite.InMemory(false, nil)
-	t.Cleanup(func() { s.Close() })
+	tb.Cleanup(func() { s.Close() })
 	return s
 }
 
 // OpenPostgres returns the ledger at a URL as a new machine sees it, and creates it if there is none.
-func OpenPostgres(t testing.TB, url string) store.Store {
-	t.Helper()
-	s, err := postgres.New(url, t.TempDir(), false)
+func OpenPostgres(tb testing.TB, url string) store.Store {
+	tb.Helper()
+	s, err := postgres.New(url, tb.TempDir(), false)
 	if err == nil {
-		t.Cleanup(func() { s.Close() })
-		err = s.Create(t.Context())
+		tb.Cleanup(func() { s.Close() })
+		err = s.Create(tb.Context())
 	}
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return s
 }
