@@ -74,7 +74,7 @@ type env struct {
 	service ops.Service
 	globals globals
 	stdin   *os.File
-	stdout  io.Writer
+	stdout  output
 	stderr  io.Writer
 	// readsStdin is true if a value of the command line stands for stdin.
 	readsStdin bool

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -158,9 +159,14 @@ func (c exportCmd) Run(e *env) error {
 	if c.Output == "" || c.Output == "-" {
 		// An error object would end up in the file, where it would pass for a record.
 		e.globals.JSON = false
+		if file, isFile := e.stdout.Writer.(*os.File); isFile {
+			if err := exchange.CheckRedirect(e.ctx, e.service, file, c.All); err != nil {
+				return err
+			}
+		}
 		return exchange.Export(e.ctx, e.service, e.stdout, c.All)
 	}
-	if home, err := paths.DataDir(); err == nil && paths.Same(filepath.Dir(c.Output), home) && strings.HasPrefix(filepath.Base(c.Output), "ledger.db") {
+	if isLedgerFile(c.Output) {
 		return fault.New(ledger.Invalid, "%s is the ledger itself", c.Output).WithHint("Name another file, such as backup.jsonl.")
 	}
 	if err := exchange.ExportFile(e.ctx, e.service, c.Output, c.All); err != nil {
@@ -170,6 +176,12 @@ func (c exportCmd) Run(e *env) error {
 		File string `json:"file"`
 	}{c.Output}
 	return e.print(written, func(v *view) { v.line("Wrote %s", c.Output) })
+}
+
+// isLedgerFile knows the database, and the files that SQLite keeps beside it.
+func isLedgerFile(path string) bool {
+	home, err := paths.DataDir()
+	return err == nil && paths.Same(filepath.Dir(path), home) && strings.HasPrefix(filepath.Base(path), "ledger.db")
 }
 
 type redactCmd struct {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,10 +15,11 @@ import (
 
 // A shared file has one line in the repository's .gitattributes:
 //
-//	/ledger.jsonl merge=union assync=project_shop
+//	/ledger.jsonl merge=union eol=lf assync=project_shop
 //
 // With merge=union, git keeps the lines of both sides where it would otherwise stop
-// at a conflict, and leaves the merge to the next sync. The second attribute means
+// at a conflict, and leaves the merge to the next sync. With eol=lf, it checks out
+// the bytes that sync writes, even under core.autocrlf. The last attribute means
 // nothing to git. It tells a new clone which file to sync.
 
 const (
@@ -26,22 +28,25 @@ const (
 )
 
 var (
-	declaration = regexp.MustCompile(`(?m)^("(?:[^"\\\n]|\\.)*"|[^\s"#]\S*)[ \t](?:.*[ \t])?assync=(\S+)`)
-	globSign    = regexp.MustCompile(`[\\*?\[]`)
-	escapedSign = regexp.MustCompile(`\\(.)`)
+	declarationLine = regexp.MustCompile(`(?m)^("(?:[^"\\\n]|\\.)*"|[^\s"#]\S*)[ \t](?:.*[ \t])?assync=(\S+)`)
+	globSign        = regexp.MustCompile(`[\\*?\[]`)
+	escapedSign     = regexp.MustCompile(`\\(.)`)
 )
 
-// declarations lists the shared files that a .gitattributes names, as pairs of a
-// project and a path below the root.
-func declarations(attributes []byte) (found [][2]string) {
-	for _, match := range declaration.FindAllStringSubmatch(string(attributes), -1) {
+// declaration names a project's shared file, by its path below the root.
+type declaration struct{ projectID, path string }
+
+// declarations lists the shared files that a .gitattributes names.
+func declarations(attributes []byte) (found []declaration) {
+	text := strings.TrimPrefix(string(attributes), "\ufeff") // Git skips a byte order mark too.
+	for _, match := range declarationLine.FindAllStringSubmatch(text, -1) {
 		pattern := match[1]
 		if unquoted, err := strconv.Unquote(pattern); err == nil {
 			pattern = unquoted
 		}
 		path := filepath.FromSlash(escapedSign.ReplaceAllString(strings.TrimPrefix(pattern, "/"), "$1"))
 		if filepath.IsLocal(path) && !inGitFolder(path) {
-			found = append(found, [2]string{match[2], path})
+			found = append(found, declaration{match[2], path})
 		}
 	}
 	return found
@@ -55,21 +60,21 @@ func inGitFolder(path string) bool {
 func declaredFile(root, projectID string) (path string) {
 	attributes, _ := readAttributes(root)
 	for _, found := range declarations(attributes) {
-		if projectID == "" || found[0] == projectID {
-			path = found[1]
+		if projectID == "" || found.projectID == projectID {
+			path = found.path
 		}
 	}
 	return path
 }
 
 // readAttributes reads no link or device, and neither does git.
-func readAttributes(root string) ([]byte, bool) {
+func readAttributes(root string) (data []byte, usable bool) {
 	path := filepath.Join(root, attributesFile)
 	info, err := os.Lstat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxAttributes {
 		return nil, os.IsNotExist(err)
 	}
-	data, err := os.ReadFile(path)
+	data, err = os.ReadFile(path)
 	return data, err == nil
 }
 
@@ -82,10 +87,8 @@ func declare(path, projectID string) (string, error) {
 		return "", nil
 	}
 	attributes, usable := readAttributes(repo.Root)
-	for _, found := range declarations(attributes) {
-		usable = usable && found != [2]string{projectID, relative}
-	}
-	if !usable || inGitFolder(relative) {
+	declared := slices.Contains(declarations(attributes), declaration{projectID, relative})
+	if declared || !usable || inGitFolder(relative) {
 		return "", nil
 	}
 	pattern := "/" + globSign.ReplaceAllString(filepath.ToSlash(relative), `\$0`)
@@ -99,7 +102,7 @@ func declare(path, projectID string) (string, error) {
 	file := filepath.Join(repo.Root, attributesFile)
 	textfile.RemoveDrafts(file)
 	return file, asWriteFailure(textfile.Replace(file, sharedPerm, func(out io.Writer) error {
-		_, err := io.WriteString(out, text+pattern+" merge=union assync="+projectID+"\n")
+		_, err := io.WriteString(out, text+pattern+" merge=union eol=lf assync="+projectID+"\n")
 		return err
 	}), file)
 }

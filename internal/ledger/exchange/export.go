@@ -10,9 +10,8 @@ import (
 	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
-	"assync/internal/shared/fault"
+	"assync/internal/shared/secret"
 	"assync/internal/shared/termtext"
-	"assync/internal/shared/textfile"
 )
 
 // Export writes the service's project, with its history and no local path. If all
@@ -28,19 +27,6 @@ func Export(ctx context.Context, service ops.Service, out io.Writer, all bool) e
 		}
 		return writeShared(tx, out, project.Project)
 	})
-}
-
-// ExportFile is [Export] into a file, which is replaced whole or not at all.
-func ExportFile(ctx context.Context, service ops.Service, path string, all bool) error {
-	perm := sharedPerm
-	if all {
-		perm = privatePerm
-	} else if unmerged, err := fileIsAhead(ctx, service, path, ""); err == nil && unmerged {
-		return fault.New(ledger.Conflict, "%s holds changes that this ledger lacks, which an export would drop", path).
-			WithHint("Run `assync sync %s` to keep both, or name another file.", path)
-	}
-	err := textfile.Replace(path, perm, func(out io.Writer) error { return Export(ctx, service, out, all) })
-	return asWriteFailure(err, path)
 }
 
 // eventsAtOnce is how many events share one question to the store.
@@ -67,7 +53,7 @@ func writeLines(tx store.Tx, out io.Writer, write func(exporter) error) error {
 // writeShared writes a project in the form that is fit to commit.
 func writeShared(tx store.Tx, out io.Writer, project ledger.Project) error {
 	return writeLines(tx, out, func(e exporter) error {
-		return e.project(projectLine{Project: ledger.Project{ID: project.ID, Name: project.Name}})
+		return e.project(projectLine{Project: ledger.Project{ID: project.ID, Name: secret.Hide(project.Name)}})
 	})
 }
 

@@ -77,6 +77,8 @@ type importer struct {
 	fromTracker bool
 	// backup is set once the file says that it brings its own audit events.
 	backup bool
+	// syncedName is the project's name at the last sync, if this import is a sync.
+	syncedName string
 	// openConflicts counts those that no side has won.
 	openConflicts int
 	loose         looseEnds
@@ -132,7 +134,7 @@ func (im *importer) readLines(in io.Reader, known knownLines, check func(line) e
 }
 
 // readProject adds a project. One that exists keeps its folder, and any name
-// that it was given.
+// that it was given since its last sync.
 func (im *importer) readProject(in projectLine) error {
 	project := in.Project
 	project.Name = secret.Hide(cmp.Or(project.Name, project.DefaultName()))
@@ -155,12 +157,14 @@ func (im *importer) readProject(in projectLine) error {
 			project.Path = ""
 		}
 	}
+	renamedHere := before.Name != cmp.Or(im.syncedName, before.DefaultName())
 	switch {
 	case before.ID == "":
 		im.report.Added++
 		im.report.NewProjects = append(im.report.NewProjects, project)
-	case before.Name == before.DefaultName() && before.Name != project.Name:
+	case !renamedHere && before.Name != project.Name:
 		im.report.Updated++
+		im.report.Changed = append(im.report.Changed, Changed{ID: project.ID, Title: project.Name, Fields: []string{"name"}})
 		name := project.Name
 		project = before
 		project.Name = name

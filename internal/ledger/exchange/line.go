@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -55,8 +56,16 @@ type recordLine struct {
 	History []entry `json:"history,omitempty"`
 }
 
-// entry is a [ledger.Event] without what its line already says.
+// entry is one event in a record's history.
 type entry struct {
+	bareEvent
+	// SameAs stands in place of changes that are those of the line's first event. Each
+	// person who imports a backlog logs all of it, and the file needs only one copy.
+	SameAs string `json:"same_as,omitempty"`
+}
+
+// bareEvent is a [ledger.Event] without what its line already says.
+type bareEvent struct {
 	ID        string          `json:"id"`
 	ProjectID string          `json:"-"`
 	RecordID  string          `json:"-"`
@@ -70,10 +79,28 @@ type entry struct {
 func newRecordLine(c merge.Copy) recordLine {
 	merge.SortHistory(c.History)
 	line := recordLine{Format: Format, Record: c.Record}
-	for _, event := range c.History {
-		line.History = append(line.History, entry(event))
+	for i, event := range c.History {
+		e, first := entry{bareEvent: bareEvent(event)}, c.History[0]
+		if i > 0 && event.Action == ledger.Import && reflect.DeepEqual(event.Changes, first.Changes) {
+			e.Changes, e.SameAs = nil, first.ID
+		}
+		line.History = append(line.History, e)
 	}
 	return line
+}
+
+func (l recordLine) events() (events []ledger.Event, err error) {
+	for _, e := range l.History {
+		switch first := l.History[0]; e.SameAs {
+		case "":
+		case first.ID:
+			e.Changes = slices.Clone(first.Changes)
+		default:
+			return nil, fault.New(ledger.Invalid, "same_as must name the first event of the history, not %q", ledger.Brief(e.SameAs))
+		}
+		events = append(events, ledger.Event(e.bareEvent))
+	}
+	return events, nil
 }
 
 // line is one decoded line. At most one of its pointers is set.
@@ -133,16 +160,17 @@ func decodeRecord(kind ledger.Kind, data []byte) (*incoming, error) {
 	if err := decode(data, &decoded); err != nil {
 		return nil, err
 	}
-	in := &incoming{Copy: merge.Copy{Record: decoded.Record}}
-	in.Kind = kind
-	for _, e := range decoded.History {
-		in.History = append(in.History, ledger.Event(e))
+	history, err := decoded.events()
+	if err != nil {
+		return nil, err
 	}
+	in := &incoming{Copy: merge.Copy{Record: decoded.Record, History: history}}
+	in.Kind = kind
 	if in.hasHistory() || in.isFormat1() {
 		return in, nil
 	}
 	var keys map[string]json.RawMessage
-	err := json.Unmarshal(data, &keys)
+	err = json.Unmarshal(data, &keys)
 	in.given = make(map[string]bool, len(keys))
 	for key, value := range keys {
 		in.given[strings.ToLower(key)] = string(value) != "null"
@@ -182,6 +210,8 @@ func tidyTimes(times ...*time.Time) error {
 	}
 	return nil
 }
+
+func (l line) startsBackup() bool { return l.project != nil && l.project.Backup }
 
 // projectID is the project that a line names, if any.
 func (l line) projectID() string {

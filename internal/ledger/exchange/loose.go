@@ -54,7 +54,7 @@ func (im *importer) noteRedactions(u update) error {
 		if err != nil {
 			return err
 		}
-		u.Blanked = append(u.Blanked, removed...)
+		u.Blanked = append(u.Blanked, slices.Concat(removed...)...)
 	}
 	if u.before == nil {
 		return nil
@@ -66,10 +66,12 @@ func (im *importer) noteRedactions(u update) error {
 		}
 	}
 	if len(u.Blanked) > 0 {
-		im.loose.blanked[u.ID] = append(im.loose.blanked[u.ID], u.Blanked...)
+		im.loose.blanked[u.ID] = append(im.loose.blanked[u.ID], u.Blanked)
 	}
 	hidSecret := len(u.hidden) > 0 && !u.isEmpty()
-	im.loose.overwroteSecret = im.loose.overwroteSecret || len(redacted)+len(u.rewritten) > 0 || hidSecret
+	if len(redacted) > 0 || len(u.rewritten) > 0 || hidSecret {
+		im.loose.overwroteSecret = true
+	}
 	return nil
 }
 

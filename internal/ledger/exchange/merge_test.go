@@ -70,6 +70,33 @@ func TestNoteGoesWithTheStateThatWins(t *testing.T) {
 	want(t, b.record("mission_1").Note, "")
 }
 
+func TestReasonsGoWithTheDecisionThatWins(t *testing.T) {
+	const decision = `{"kind":"decision","id":"decision_1","question":"Which?"`
+	const successor = `{"kind":"decision","id":"decision_2","question":"Which now?"}` + "\n"
+	const ours = decision + `,"state":"resolved","outcome":"A"}`
+	for _, theirs := range []string{
+		decision + `,"state":"resolved","outcome":"B","rationale":"B is cheaper"}`,
+		decision + `,"state":"superseded","superseded_by":"decision_2"}`,
+	} {
+		a, b := pair(t, successor+decision+"}")
+		a.expect(ours, merge.Neither, 1, "")
+		b.expect(theirs, merge.Neither, 1, "")
+		a.expect(b.export(false), merge.Ours, 0, "")
+		b.swap(a)
+		merged := b.record("decision_1")
+		want(t, []string{merged.Outcome, merged.Rationale, merged.SupersededBy}, []string{"A", "", ""})
+	}
+}
+
+func TestCommentEditedInTheFileIsAConflict(t *testing.T) {
+	s := newSide(t, project+mission)
+	s.must(s.Comment(t.Context(), ops.NewComment{ID: "mission_1", Text: "Ship on Monday"}))
+	edited := strings.Replace(s.export(false), "Monday", "Friday", 1)
+	s.refuse(edited, ledger.Conflict, `ours is "Ship on Monday", theirs is "Ship on Friday"`)
+	s.expect(edited, merge.Ours, 0, "Monday")
+	s.expect(edited, merge.Theirs, 1, "Friday")
+}
+
 func TestListsMergeByItem(t *testing.T) {
 	a, b := pair(t, `{"kind":"mission","id":"mission_1","title":"T","labels":["old","kept"],"acceptance_criteria":["One","Two","Three"]}`)
 	a.edit(ops.MissionEdit{Remove: []string{"old"}, MissionFields: ops.MissionFields{AcceptanceCriteria: []string{"Zero", "One", "Three"}}})

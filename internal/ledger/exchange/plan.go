@@ -45,7 +45,8 @@ type update struct {
 }
 
 func (u update) isEmpty() bool {
-	if u.before == nil || len(u.arrived)+len(u.rewritten)+len(u.imported)+len(u.Choices)+len(u.changedFields()) > 0 {
+	changesHistory := len(u.arrived)+len(u.rewritten)+len(u.imported)+len(u.Choices) > 0
+	if u.before == nil || changesHistory || len(u.changedFields()) > 0 {
 		return false
 	}
 	sameTimes := u.CreatedAt.Equal(u.before.CreatedAt) && u.Date().Equal(u.before.Date()) && u.UpdatedAt.Equal(u.before.UpdatedAt)

@@ -50,6 +50,19 @@ func eachLine(in io.Reader, known knownLines, visit func(line) error) error {
 	return whole.check()
 }
 
+var errStop = errors.New("read enough")
+
+func firstLine(in io.Reader) (first line, err error) {
+	err = eachLine(in, nil, func(l line) error {
+		first = l
+		return errStop
+	})
+	if errors.Is(err, errStop) {
+		return first, nil
+	}
+	return first, err
+}
+
 func atLine(number int, err error) error {
 	known, ok := errors.AsType[*fault.Error](err)
 	if !ok {
@@ -71,7 +84,7 @@ func (w *wholeness) see(l line) {
 	switch {
 	case l.project != nil && l.Format >= 2:
 		w.awaited = endKind
-	case l.project != nil && l.project.Backup:
+	case l.startsBackup():
 		// A backup of format 1 had no last line, but its events came last.
 		w.awaited = eventKind
 	case l.Kind == w.awaited, l.Kind == endKind:

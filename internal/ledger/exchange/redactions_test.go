@@ -92,3 +92,24 @@ func TestCredentialsAreBlankedAndReported(t *testing.T) {
 	want(t, strings.Contains(s.export(true), token), false)
 	s.expect(line, merge.Neither, 0, `"title":"Rotate [key]"`)
 }
+
+func TestHarmlessItemsCanBeSetAgainAfterARedaction(t *testing.T) {
+	a, b := pair(t, `{"kind":"mission","id":"mission_1","title":"T","acceptance_criteria":["Refunds work","Use hunter2x"]}`)
+	old := a.export(false)
+	a.redact("mission_1", "acceptance_criteria")
+	a.set(ops.MissionFields{AcceptanceCriteria: []string{"Refunds work"}})
+	a.edit(ops.MissionEdit{Met: []int{1}})
+	const kept = `"acceptance_criteria":["Refunds work"],"criteria_met":["Refunds work"]`
+	b.expect(a.export(false), merge.Neither, 1, kept)
+	a.expect(old, merge.Neither, 0, kept)
+	a.swap(b)
+	b.wantNoSecret()
+}
+
+func TestTrackerDoesNotTickOffARedactedCriterion(t *testing.T) {
+	const line = `{"kind":"mission","id":"mission_1","title":"T","acceptance_criteria":["Use hunter2x"]`
+	s := newSide(t, project+line+"}")
+	s.redact("mission_1", "acceptance_criteria")
+	s.expect(line+`,"criteria_met":["Use hunter2x"]}`, merge.Neither, 0, "")
+	s.wantNoSecret()
+}

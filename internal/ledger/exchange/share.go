@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"path/filepath"
 
 	"assync/internal/ledger"
@@ -27,6 +26,8 @@ type memory struct {
 	File   string `json:"file"`
 	Digest string `json:"digest"`
 	Events int    `json:"events"`
+	// Name is the project's name, which has no history in the file to be merged by.
+	Name string `json:"name"`
 }
 
 // share is a project and the file through which it is shared.
@@ -117,8 +118,10 @@ func openShare(ctx context.Context, service ops.Service, path string) (*share, e
 			return nil, err
 		}
 	}
-	switch owner := ownerOf(s.path); {
-	case s.noProject != nil && !paths.Exists(s.path), s.noProject != nil && cmp.Or(owner, s.projectID) == "":
+	owner := ownerOf(s.path)
+	fileBringsProject := paths.Exists(s.path) && cmp.Or(owner, s.projectID) != ""
+	switch {
+	case s.noProject != nil && !fileBringsProject:
 		return nil, s.noProject
 	case s.projectID == "":
 		s.projectID = owner
@@ -136,21 +139,16 @@ func openShare(ctx context.Context, service ops.Service, path string) (*share, e
 	})
 }
 
-var errStop = errors.New("read enough")
-
 // ownerOf returns the project that a file's first line names, or "". If the file
 // cannot be read, the merge will say why.
-func ownerOf(path string) (projectID string) {
+func ownerOf(path string) string {
 	file, err := openRegular(path)
 	if err != nil {
 		return ""
 	}
 	defer file.Close()
-	_ = eachLine(file, nil, func(l line) error {
-		projectID = l.projectID()
-		return errStop
-	})
-	return projectID
+	first, _ := firstLine(file)
+	return first.projectID()
 }
 
 // SharedProject returns the project whose shared file is committed in the

@@ -1,6 +1,7 @@
 package exchange_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -93,4 +94,30 @@ func TestItemsWhoseRefsDifferInLetterCaseAloneAreNotMerged(t *testing.T) {
 	s := newSide(t, project+`{"kind":"mission","ref":"aB","title":"One"}`)
 	s.refuse(`{"kind":"mission","ref":"Ab","title":"Another"}`, ledger.Conflict, `differs only in letter case from "aB"`)
 	s.expect(`{"kind":"mission","ref":"AB","title":"One"}`, merge.Neither, 1, `"ref":"AB"`)
+}
+
+func TestSecondImportOfABacklogIsWrittenOnce(t *testing.T) {
+	a, b := newSide(t, project), newSide(t, project)
+	a.bring(task("T-1", "Some title"))
+	b.bring(task("T-1", "Some title"))
+	alone := strings.Count(a.export(false), "Some title")
+	a.swap(b)
+	file := a.export(false)
+	want(t, strings.Count(file, "Some title"), alone)
+	want(t, a.clone("c").export(false), file)
+	a.refuse(strings.Replace(file, `"same_as":"event_`, `"same_as":"event_0`, 1), ledger.Invalid, "same_as must name the first event")
+}
+
+// Each copy has left the value that the other ends with, so neither can win unasked.
+func TestGoingBackToAnImportedValueIsNotUndone(t *testing.T) {
+	a, b := newSide(t, project), newSide(t, project)
+	for _, s := range []side{a, b} {
+		s.bring(task("T-1", "One", "bug"))
+		s.bring(task("T-1", "Two"))
+	}
+	b.edit(ops.MissionEdit{ID: "T-1", Title: "One", MissionFields: ops.MissionFields{Labels: []string{"bug"}}})
+	b.refuse(a.export(false), ledger.Conflict, "2 fields changed on both sides")
+	b.expect(a.export(false), merge.Ours, 0, `"title":"One","labels":["bug"]`)
+	a.swap(b)
+	want(t, a.record("T-1").Title, "One")
 }

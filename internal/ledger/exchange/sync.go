@@ -91,10 +91,10 @@ func (s *share) merge(im *importer) error {
 	if err != nil {
 		return err
 	}
-	im.project = s.projectID
+	im.project, im.syncedName = s.projectID, s.last.Name
 	return im.readLines(file, known, func(l line) error {
 		// The file is replaced by an export of one project, which would drop all else.
-		if l.event != nil || l.project != nil && l.project.Backup {
+		if l.event != nil || l.startsBackup() {
 			return fault.New(ledger.Invalid, "this is a backup, which sync would overwrite").WithHint("Restore it with `assync import`.")
 		}
 		if other := l.projectID(); other != "" && ledger.ProjectID(other) != s.projectID {
@@ -120,10 +120,14 @@ var errUnchanged = errors.New("the file is as it should be")
 
 // write replaces the file unless it is up to date, and remembers how both stand.
 func (s *share) write(tx store.Tx, synced *Synced) error {
-	now := memory{File: s.portablePath()}
+	project, _, err := s.service.Choose(tx, s.projectID)
+	if err != nil {
+		return err
+	}
+	now := memory{File: s.portablePath(), Name: project.Name}
 	lines := &lineHasher{line: sha256.New()}
 	textfile.RemoveDrafts(s.path)
-	err := textfile.Replace(s.path, sharedPerm, func(out io.Writer) (err error) {
+	err = textfile.Replace(s.path, sharedPerm, func(out io.Writer) (err error) {
 		if now.Digest, err = s.export(tx, io.MultiWriter(out, lines)); err != nil {
 			return err
 		}

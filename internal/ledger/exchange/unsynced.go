@@ -3,6 +3,7 @@ package exchange
 import (
 	"context"
 	"errors"
+	"io"
 	"path/filepath"
 	"time"
 
@@ -20,7 +21,10 @@ const compareWithin = time.Second
 func Unsynced(ctx context.Context, service ops.Service, projectID string) string {
 	service.ProjectID = projectID
 	s, err := findShare(ctx, service, "")
-	if err != nil || s.noProject != nil || !s.declared && ownerOf(s.path) != s.projectID {
+	if err != nil || s.noProject != nil {
+		return ""
+	}
+	if isShared := s.declared || ownerOf(s.path) == s.projectID; !isShared {
 		return ""
 	}
 	if digest, err := digestOf(s.path); err == nil && (digest == "" || digest == s.last.Digest) {
@@ -28,7 +32,7 @@ func Unsynced(ctx context.Context, service ops.Service, projectID string) string
 	}
 	ctx, cancel := context.WithTimeout(ctx, compareWithin)
 	defer cancel()
-	switch ahead, err := fileIsAhead(ctx, service, s.path, s.projectID); {
+	switch ahead, err := s.fileIsAhead(ctx); {
 	case err != nil:
 		return filepath.Base(s.path) + " may hold changes that this ledger lacks; run `assync sync`"
 	case ahead:
@@ -39,15 +43,19 @@ func Unsynced(ctx context.Context, service ops.Service, projectID string) string
 
 var errAhead = errors.New("the file is ahead of the ledger")
 
-// fileIsAhead reports whether importing a file would change a record, or conflict.
-// If a project is named, the lines of its last sync are taken as read.
-func fileIsAhead(ctx context.Context, service ops.Service, path, projectID string) (bool, error) {
-	file, err := openRegular(path)
+func (s *share) fileIsAhead(ctx context.Context) (bool, error) {
+	file, err := openRegular(s.path)
 	if err != nil {
 		return false, err
 	}
 	defer file.Close()
-	err = service.Store.View(ctx, func(tx store.Tx) error {
+	return isAhead(ctx, s.service, file, s.projectID)
+}
+
+// isAhead reports whether importing a file would change a record, or conflict.
+// If a project is named, the lines of its last sync are taken as read.
+func isAhead(ctx context.Context, service ops.Service, file io.Reader, projectID string) (bool, error) {
+	err := service.Store.View(ctx, func(tx store.Tx) error {
 		known, err := loadKnownLines(tx, projectID)
 		if err != nil {
 			return err

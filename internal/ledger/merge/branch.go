@@ -15,12 +15,12 @@ type branch struct {
 	unseen map[string]bool
 	// missed holds the fields whose redaction this copy had not heard of.
 	missed map[string]bool
-	// blanked holds the text that the other copy's redactions removed from this one.
-	blanked []ledger.Value
+	// blanked holds, by field, the text that the other copy's redactions removed from this one.
+	blanked map[string][]string
 }
 
 func newBranch(own, other Copy) *branch {
-	b := &branch{Copy: own.clone(), unseen: map[string]bool{}, missed: map[string]bool{}}
+	b := &branch{Copy: own.clone(), unseen: map[string]bool{}, missed: map[string]bool{}, blanked: map[string][]string{}}
 	SortHistory(b.History)
 	b.History = slices.CompactFunc(b.History, func(x, y ledger.Event) bool { return x.ID == y.ID })
 	for _, event := range b.History {
@@ -65,51 +65,62 @@ type step struct {
 	event    *ledger.Event
 }
 
-// line is a value in one copy, with the steps to it that the other has not seen.
-type line struct {
+// timeline is a value in one copy, with the steps to it that the other has not seen.
+type timeline struct {
 	value ledger.Value
 	steps []step
 }
 
-// line leaves out the changes that a redaction has overruled.
-func (b *branch) line(f ledger.Field) line {
-	l := line{value: f.Get(&b.Record)}
-	if l.value.IsRedacted() {
-		return l
+// timeline leaves out the changes that a redaction has overruled.
+func (b *branch) timeline(f ledger.Field) timeline {
+	t := timeline{value: f.Get(&b.Record)}
+	if t.value.IsRedacted() {
+		return t
 	}
 	for event, change := range changesOf(b.History, f.Name) {
 		if b.unseen[event.ID] && event.Action != ledger.Redaction && !change.After.IsRedacted() {
-			l.steps = append(l.steps, step{change.Before, change.After, event.Action == ledger.Import, event})
+			t.steps = append(t.steps, step{change.Before, change.After, event.Action == ledger.Import, event})
 		}
 	}
-	return l
+	return t
 }
 
-// changedSince reports whether l holds a change that the other line has not seen.
+// whoChanged reports which of two timelines hold a change that the other has not
+// seen. If each has moved on from the other's value, nothing says which came last.
+func whoChanged(ours, theirs timeline) (oursChanged, theirsChanged bool) {
+	oursChanged, theirsChanged = ours.changedSince(theirs), theirs.changedSince(ours)
+	if oursChanged || theirsChanged {
+		return oursChanged, theirsChanged
+	}
+	bothMoved := len(ours.steps) > 0 && len(theirs.steps) > 0
+	return bothMoved, bothMoved
+}
+
+// changedSince reports whether t holds a change that the other timeline has not seen.
 //
 // Each ledger logs its own event for what it imports, so one change can have
-// two ids. It counts as seen if the other line has moved on from that very value.
-func (l line) changedSince(other line) bool {
-	if len(l.steps) == 0 {
+// two ids. It counts as seen if the other timeline has moved on from that very value.
+func (t timeline) changedSince(other timeline) bool {
+	if len(t.steps) == 0 {
 		return false
 	}
-	movedOn := slices.ContainsFunc(other.steps, func(s step) bool { return slices.Equal(s.before, l.value) })
-	return !movedOn || !l.copiedBy(other)
+	movedOn := slices.ContainsFunc(other.steps, func(s step) bool { return slices.Equal(s.before, t.value) })
+	return !movedOn || !t.copiedBy(other)
 }
 
-// copiedBy reports whether all that l did was to import, or else the other line
-// imported l's last own value as often as l wrote it.
-func (l line) copiedBy(other line) bool {
-	for _, last := range slices.Backward(l.steps) {
+// copiedBy reports whether all that t did was to import, or else the other timeline
+// imported t's last own value as often as t wrote it.
+func (t timeline) copiedBy(other timeline) bool {
+	for _, last := range slices.Backward(t.steps) {
 		if !last.imported {
-			return other.count(last.after, true) >= l.count(last.after, false)
+			return other.count(last.after, true) >= t.count(last.after, false)
 		}
 	}
 	return true
 }
 
-func (l line) count(value ledger.Value, imported bool) (count int) {
-	for _, s := range l.steps {
+func (t timeline) count(value ledger.Value, imported bool) (count int) {
+	for _, s := range t.steps {
 		if s.imported == imported && slices.Equal(s.after, value) {
 			count++
 		}

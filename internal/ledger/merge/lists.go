@@ -8,7 +8,7 @@ import (
 
 // mergeList decides each item on its own, as a value that is there or is not.
 func (m *Result) mergeList(f ledger.Field, a, b *branch, prefer Side) {
-	ours, theirs := a.line(f), b.line(f)
+	ours, theirs := a.timeline(f), b.timeline(f)
 	// The order of the items is all that the time of a change ever decides.
 	all := weave(theirs.value, ours.value)
 	if ours.endsAfter(theirs) {
@@ -38,9 +38,9 @@ func (m *Result) mergeList(f ledger.Field, a, b *branch, prefer Side) {
 
 // mergeItem reports whether an item stays, and whether that was a choice which no
 // event accounts for.
-func (m *Result) mergeItem(f ledger.Field, ours, theirs line, prefer Side) (kept, chosen bool) {
+func (m *Result) mergeItem(f ledger.Field, ours, theirs timeline, prefer Side) (kept, chosen bool) {
 	inOurs, inTheirs := ours.value != nil, theirs.value != nil
-	oursChanged, theirsChanged := ours.changedSince(theirs), theirs.changedSince(ours)
+	oursChanged, theirsChanged := whoChanged(ours, theirs)
 	switch {
 	case inOurs == inTheirs, oursChanged && !theirsChanged:
 		return inOurs, false
@@ -54,14 +54,16 @@ func (m *Result) mergeItem(f ledger.Field, ours, theirs line, prefer Side) (kept
 	return inOurs, prefer == Ours
 }
 
-// byItem splits a list's line into one for each item, whose value is the item or nothing.
-func (l line) byItem() map[string]line {
-	lines := map[string]line{}
-	for _, item := range l.value {
-		lines[item] = line{value: ledger.Value{item}}
+// byItem splits a list's timeline into one for each item, whose value is the item or nothing.
+func (t timeline) byItem() map[string]timeline {
+	timelines := map[string]timeline{}
+	for _, item := range t.value {
+		timelines[item] = timeline{value: ledger.Value{item}}
 	}
-	note := func(item string, s step) { lines[item] = line{lines[item].value, append(lines[item].steps, s)} }
-	for _, s := range l.steps {
+	note := func(item string, s step) {
+		timelines[item] = timeline{timelines[item].value, append(timelines[item].steps, s)}
+	}
+	for _, s := range t.steps {
 		for _, item := range without(s.after, s.before) {
 			note(item, step{after: ledger.Value{item}, imported: s.imported})
 		}
@@ -69,14 +71,14 @@ func (l line) byItem() map[string]line {
 			note(item, step{before: ledger.Value{item}, imported: s.imported})
 		}
 	}
-	return lines
+	return timelines
 }
 
-func (l line) endsAfter(other line) bool {
-	if len(l.steps) == 0 || len(other.steps) == 0 {
-		return len(l.steps) > 0
+func (t timeline) endsAfter(other timeline) bool {
+	if len(t.steps) == 0 || len(other.steps) == 0 {
+		return len(t.steps) > 0
 	}
-	return compareEvents(*l.steps[len(l.steps)-1].event, *other.steps[len(other.steps)-1].event) > 0
+	return compareEvents(*t.steps[len(t.steps)-1].event, *other.steps[len(other.steps)-1].event) > 0
 }
 
 // weave adds to a list the items that only another has, each behind the item

@@ -53,9 +53,9 @@ type Result struct {
 	// the winner of a conflict. The caller logs them as one event.
 	Choices []ledger.Change
 	// Blanked holds the text that redactions removed from either copy.
-	Blanked []ledger.Value
-	// stateFrom is the side that won a conflict over the state.
-	stateFrom Side
+	Blanked ledger.Value
+	// stateFrom and outcomeFrom are the sides that won a conflict over those fields.
+	stateFrom, outcomeFrom Side
 }
 
 // Copies merges two copies that both carry their history. Conflicts go to the
@@ -65,12 +65,13 @@ func Copies(ours, theirs Copy, prefer Side) Result {
 	a.takeRedactions(b)
 	b.takeRedactions(a)
 	m := &Result{Copy: Copy{Record: a.Clone(), History: slices.Concat(a.History, b.unseenEvents())}}
-	m.Blanked = slices.Concat(a.blanked, b.blanked)
 	SortHistory(m.History)
 	for _, f := range ours.Kind.Fields() {
 		m.mergeField(f, a, b, prefer)
 	}
+	m.Blanked = m.removedText(a, b)
 	m.Comments = mergeComments(a.Comments, b.Comments)
+	m.settleEditedComments(b.Comments, prefer)
 	m.Choices = append(m.Choices, m.untoldComments(&a.Record)...)
 	m.Revisions = mergeRevisions(a.Revisions, b.Revisions)
 	m.mergeTimes(&a.Record, &b.Record)
@@ -94,15 +95,15 @@ func (m *Result) mergeField(f ledger.Field, a, b *branch, prefer Side) {
 }
 
 func (m *Result) mergeValue(f ledger.Field, a, b *branch, prefer Side) {
-	ours, theirs := a.line(f), b.line(f)
-	oursChanged, theirsChanged := ours.changedSince(theirs), theirs.changedSince(ours)
-	// A value that no event tells of was typed into the file.
-	theirsTyped := !m.tellsOf(f.Name, theirs.value) || !oursChanged && !theirsChanged
-	oursChanged = oursChanged || theirsChanged && !m.tellsOf(f.Name, ours.value)
-	switch side := m.sideOfNote(f); {
+	ours, theirs := a.timeline(f), b.timeline(f)
+	oursChanged, theirsChanged := whoChanged(ours, theirs)
+	// A value that no event accounts for was typed into a file.
+	neitherChanged := !oursChanged && !theirsChanged
+	oursTyped, theirsTyped := !m.tellsOf(f.Name, ours.value), neitherChanged || !m.tellsOf(f.Name, theirs.value)
+	switch side := m.sideToFollow(f); {
 	case side != Neither:
 		m.choose(f, ours.value, theirs.value, side)
-	case oursChanged && (theirsChanged || theirsTyped):
+	case oursChanged && theirsChanged, oursChanged && theirsTyped, oursTyped && theirsChanged:
 		m.conflict(f, ours.value, theirs.value, prefer)
 	case theirsTyped:
 		m.choose(f, ours.value, theirs.value, Theirs)
@@ -124,13 +125,16 @@ func (m *Result) tellsOf(name string, value ledger.Value) bool {
 	return false
 }
 
-// sideOfNote makes a note follow a state that had to be chosen, since the note
-// says why the record is in that state.
-func (m *Result) sideOfNote(f ledger.Field) Side {
-	if f.Name != "note" {
-		return Neither
+// sideToFollow makes a field go with the value that it explains, if that had to be
+// chosen. Otherwise one side's outcome could stand beside the other's reasons.
+func (m *Result) sideToFollow(f ledger.Field) Side {
+	switch f.Name {
+	case "note", "superseded_by":
+		return m.stateFrom
+	case "rationale":
+		return m.outcomeFrom
 	}
-	return m.stateFrom
+	return Neither
 }
 
 func (m *Result) conflict(f ledger.Field, ours, theirs ledger.Value, prefer Side) {
@@ -144,8 +148,11 @@ func (m *Result) conflict(f ledger.Field, ours, theirs ledger.Value, prefer Side
 	default:
 		m.Conflicts = append(m.Conflicts, Conflict{ID: m.ID, Field: f.Name, Ours: ours, Theirs: theirs, Kept: prefer})
 	}
-	if f.Name == stateField {
+	switch f.Name {
+	case stateField:
 		m.stateFrom = cmp.Or(prefer, Ours)
+	case "outcome":
+		m.outcomeFrom = cmp.Or(prefer, Ours)
 	}
 	if prefer != Neither {
 		m.choose(f, ours, theirs, prefer)
@@ -172,50 +179,6 @@ func (m *Result) mergeTimes(a, b *ledger.Record) {
 	case m.State == b.State:
 		m.ClosedAt = b.ClosedAt
 	}
-}
-
-// mergeComments is the union of two sets of comments, oldest first.
-func mergeComments(ours, theirs []ledger.Comment) []ledger.Comment {
-	merged := slices.Clone(ours)
-	index := make(map[string]int, len(ours))
-	for i, comment := range ours {
-		index[comment.ID] = i
-	}
-	for _, comment := range theirs {
-		i, known := index[comment.ID]
-		if !known {
-			index[comment.ID] = len(merged)
-			merged = append(merged, comment)
-			continue
-		}
-		// Two imports of one comment that had no date each gave it their own.
-		merged[i].At = earliest(merged[i].At, comment.At)
-		if comment.Text == ledger.Redacted {
-			merged[i].Text = ledger.Redacted
-		}
-	}
-	slices.SortFunc(merged, func(a, b ledger.Comment) int { return cmp.Or(a.At.Compare(b.At), strings.Compare(a.ID, b.ID)) })
-	return merged
-}
-
-// untoldComments lists, as changes, the comments that are new to us and that no
-// event tells of.
-func (m *Result) untoldComments(ours *ledger.Record) (changes []ledger.Change) {
-	told := map[string]bool{}
-	for _, comment := range ours.Comments {
-		told[comment.ID] = true
-	}
-	for _, event := range m.History {
-		for _, change := range event.Changes {
-			told[change.Field] = true
-		}
-	}
-	for _, comment := range m.Comments {
-		if !told[comment.ID] {
-			changes = append(changes, ledger.Change{Field: comment.ID})
-		}
-	}
-	return changes
 }
 
 // SortHistory puts events in the one order that every ledger agrees on.

@@ -33,8 +33,9 @@ func (b *branch) takeRedaction(redaction ledger.Change, other *branch) {
 		if !b.unseen[event.ID] {
 			continue
 		}
-		if b.blank(&change.Before); !heard || !slices.Equal(change.After, value) {
-			b.blank(&change.After)
+		b.blank(name, &change.Before)
+		if !heard || !slices.Equal(change.After, value) {
+			b.blank(name, &change.After)
 		}
 	}
 	if heard {
@@ -43,15 +44,30 @@ func (b *branch) takeRedaction(redaction ledger.Change, other *branch) {
 	b.missed[name] = true
 	// A value that the other copy kept through its redaction is no secret.
 	if kept, _ := other.Text(name); !slices.Equal(value, kept) || b.redacts(name) {
-		b.blank(&value)
+		b.blank(name, &value)
 		b.SetText(name, value)
 	}
 }
 
-func (b *branch) blank(value *ledger.Value) {
+func (b *branch) blank(name string, value *ledger.Value) {
 	if text := *value; value.Redact() {
-		b.blanked = append(b.blanked, text)
+		b.blanked[name] = append(b.blanked[name], text...)
 	}
+}
+
+// removedText lists the text that redactions took from either copy. It leaves out
+// what was written to those fields again afterwards, such as the harmless items of a list.
+func (m *Result) removedText(a, b *branch) (removed []string) {
+	var rewritten []string
+	for _, blanked := range []map[string][]string{a.blanked, b.blanked} {
+		for name, text := range blanked {
+			removed = append(removed, text...)
+			for _, change := range changesOf(m.History, name) {
+				rewritten = append(rewritten, change.After...)
+			}
+		}
+	}
+	return without(removed, rewritten)
 }
 
 // redacts reports whether b holds a redaction of this field that the other copy lacks.
@@ -74,10 +90,10 @@ func (b *branch) matchBlanks(others []ledger.Event) {
 		theirs := byID[event.ID]
 		for i := range min(len(event.Changes), len(theirs)) {
 			if theirs[i].Before.IsRedacted() {
-				b.blank(&event.Changes[i].Before)
+				b.blank(event.Changes[i].Field, &event.Changes[i].Before)
 			}
 			if theirs[i].After.IsRedacted() {
-				b.blank(&event.Changes[i].After)
+				b.blank(event.Changes[i].Field, &event.Changes[i].After)
 			}
 		}
 	}

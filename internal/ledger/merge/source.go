@@ -16,6 +16,10 @@ func Source(ours Copy, theirs *ledger.Record, gives func(field string) bool, pre
 	m.Copy = ours.clone()
 	SortHistory(m.History)
 	redacted := Redactions(m.History)
+	if slices.Contains(redacted, "acceptance_criteria") {
+		// A criterion that the source ticks off would come back by its text.
+		redacted = append(redacted, "criteria_met")
+	}
 	for _, f := range ours.Kind.Fields() {
 		base, now := m.lastHeard(f), f.Get(theirs)
 		if !gives(f.Name) || slices.Contains(redacted, f.Name) || slices.Equal(base, now) {
@@ -46,7 +50,7 @@ func (m *Result) lastHeard(f ledger.Field) ledger.Value {
 
 // threeWay merges two values of a field that both come from a known base.
 func (m *Result) threeWay(f ledger.Field, base, ours, theirs ledger.Value, prefer Side) {
-	switch side := m.sideOfNote(f); {
+	switch side := m.sideToFollow(f); {
 	case slices.Equal(ours, theirs), slices.Equal(theirs, base):
 	case side != Neither:
 		m.choose(f, ours, theirs, side)

@@ -14,6 +14,7 @@ import (
 	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/paths"
+	"assync/internal/shared/secret"
 )
 
 // Registration binds a folder to a project.
@@ -42,6 +43,9 @@ func (s Service) Register(ctx context.Context, in Registration) (result Register
 	folder, err := s.folder(in.Path)
 	if err != nil {
 		return result, err
+	}
+	if kind, found := secret.Find(in.Name); found {
+		return result, fault.New(ledger.Invalid, "the name holds %s, and the ledger stores no credentials", kind).WithHint("Choose another name.")
 	}
 	wanted := ledger.Project{ID: ledger.ProjectID(in.ID), Name: strings.TrimSpace(in.Name), Path: folder}
 	if strings.TrimSpace(in.ID) == "" {

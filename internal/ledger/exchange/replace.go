@@ -1,0 +1,93 @@
+package exchange
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
+	"assync/internal/ledger/ops"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/textfile"
+)
+
+// ExportFile is [Export] into a file, which is replaced whole or not at all. It
+// refuses to replace an export that holds more than the new one would.
+func ExportFile(ctx context.Context, service ops.Service, path string, all bool) error {
+	if old, err := openRegular(path); err == nil {
+		err := checkReplaceable(ctx, service, path, old, all)
+		old.Close() // Windows replaces no open file.
+		if err != nil {
+			return err
+		}
+	}
+	perm := sharedPerm
+	if all {
+		perm = privatePerm
+	}
+	err := textfile.Replace(path, perm, func(out io.Writer) error { return Export(ctx, service, out, all) })
+	return asWriteFailure(err, path)
+}
+
+// CheckRedirect does for `assync export > FILE` what [ExportFile] does for itself.
+// The shell has emptied the file by now, so only git still knows what it held. If
+// that must not be replaced, it is written back.
+func CheckRedirect(ctx context.Context, service ops.Service, stdout *os.File, all bool) error {
+	info, err := stdout.Stat()
+	if emptied := err == nil && info.Mode().IsRegular() && info.Size() == 0; !emptied {
+		return nil
+	}
+	repo, _ := gitstate.Find(service.Dir)
+	path, old := repo.Staged(ctx, info)
+	refusal := checkReplaceable(ctx, service, path, bytes.NewReader(old), all)
+	if refusal == nil {
+		return nil
+	}
+	if _, err := stdout.Write(old); err != nil {
+		return fault.New(ledger.Failed, "%w", err).WithHint("Restore %s from git.", path)
+	}
+	failure := ledger.Fault(refusal)
+	return failure.WithHint("The file now holds what git has. %s", failure.Hint)
+}
+
+// checkReplaceable fails if writing an export over the old content of a file would
+// lose records, or swap a backup and a shared file.
+func checkReplaceable(ctx context.Context, service ops.Service, path string, old io.ReadSeeker, all bool) error {
+	first, err := firstLine(old)
+	switch {
+	case fault.Is(err, ledger.TooNew):
+		return asUnreadable(err, path)
+	case first.project == nil:
+		return nil // This is no export.
+	case first.startsBackup() && !all:
+		return fault.New(ledger.Conflict, "%s is a backup, which an export of one project would replace", path).
+			WithHint("Add --all, or name another file.")
+	case !first.startsBackup() && all:
+		return fault.New(ledger.Conflict, "%s is a project's shared file, and a backup holds every project and its local path", path).
+			WithHint("Leave out --all, or name another file.")
+	}
+	if _, err := old.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	ahead, err := isAhead(ctx, service, old, "")
+	if err != nil || !ahead {
+		return asUnreadable(err, path)
+	}
+	remedy := "sync"
+	if all {
+		remedy = "import"
+	}
+	return fault.New(ledger.Conflict, "%s holds changes that this ledger lacks, which an export would drop", path).
+		WithHint("Run `assync %s %s` to keep both, or name another file.", remedy, path)
+}
+
+// asUnreadable leaves a failure of the ledger itself as it is.
+func asUnreadable(err error, path string) error {
+	if !fault.Is(err, ledger.Invalid) && !fault.Is(err, ledger.TooNew) {
+		return err
+	}
+	return fault.New(ledger.Conflict, "%s may hold changes that this ledger lacks: %s", path, ledger.Fault(err).Message).
+		WithHint("Move that file away, or name another.")
+}
