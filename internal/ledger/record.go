@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"assync/internal/shared/secret"
 	"assync/internal/shared/termtext"
 )
 
@@ -168,8 +169,9 @@ func (r *Record) Headline() string {
 	}
 }
 
-// Brief is text on one line of at most 120 characters.
-func Brief(text string) string { return termtext.Shorten(termtext.Line(text), 120) }
+// Brief is text on one line of at most 120 characters. It hides credentials first,
+// since one that is cut no longer has its shape.
+func Brief(text string) string { return termtext.Shorten(termtext.Line(secret.Hide(text)), 120) }
 
 // Clone returns a copy that shares nothing with r.
 func (r Record) Clone() Record {

@@ -125,7 +125,8 @@ func quote(value, other ledger.Value) string {
 	if len(value) == 0 {
 		return "empty"
 	}
-	text, rival := []rune(termtext.Line(strings.Join(value, "; "))), []rune(termtext.Line(strings.Join(other, "; ")))
+	oneLine := func(v ledger.Value) []rune { return []rune(termtext.Line(secret.Hide(strings.Join(v, "; ")))) }
+	text, rival := oneLine(value), oneLine(other)
 	same := 0
 	for same < min(len(text), len(rival)) && text[same] == rival[same] {
 		same++
@@ -133,7 +134,7 @@ func quote(value, other ledger.Value) string {
 	if same > width-lead {
 		text = append([]rune("..."), text[same-lead:]...)
 	}
-	return `"` + termtext.Shorten(secret.Hide(string(text)), width) + `"`
+	return `"` + termtext.Shorten(string(text), width) + `"`
 }
 
 func conflictError(conflicts []merge.Conflict, total int) error {

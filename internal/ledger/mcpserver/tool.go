@@ -13,6 +13,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/shared/fault"
+	"assync/internal/shared/secret"
 )
 
 // effect is what a tool does to the ledger.
@@ -72,7 +73,9 @@ func (t tool) handler(service ops.Service, input *schema) mcp.ToolHandler {
 			return failure(err), nil
 		}
 		data, err := json.Marshal(out)
-		return &mcp.CallToolResult{StructuredContent: json.RawMessage(data), Content: []mcp.Content{&mcp.TextContent{Text: string(data)}}}, err
+		// A ledger from before credentials were refused may hold one, and this goes to a model.
+		text := secret.Hide(string(data))
+		return &mcp.CallToolResult{StructuredContent: json.RawMessage(text), Content: []mcp.Content{&mcp.TextContent{Text: text}}}, err
 	}
 }
 

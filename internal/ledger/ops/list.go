@@ -13,6 +13,7 @@ import (
 	"assync/internal/ledger/search"
 	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
+	"assync/internal/shared/secret"
 	"assync/internal/shared/termtext"
 )
 
@@ -101,7 +102,11 @@ func (q Query) search(tx store.Tx, filter store.Filter) (Page, error) {
 
 // snippet is the passage that matched, apart from the title that stands beside it.
 func snippet(words search.Query, r *ledger.Record) string {
-	return termtext.Line(words.Snippet(store.Passages(r)...))
+	passages := store.Passages(r)
+	for i, text := range passages {
+		passages[i] = secret.Hide(text) // A credential that is cut no longer has its shape.
+	}
+	return termtext.Line(words.Snippet(passages...))
 }
 
 func (q Query) words(tx store.Tx, filter store.Filter) (search.Query, error) {
