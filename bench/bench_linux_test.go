@@ -113,11 +113,11 @@ func TestAttemptsAreGradedAndCapped(t *testing.T) {
 	}
 	server := httptest.NewServer(fakemodel.Handler(book.Script, func(err error) { t.Error(err) }))
 	defer server.Close()
-	ours, question := l.ours("--local", "--model", "m", "--base-url", server.URL), e.cases[1].Question
-	if got := l.attempt(ours, e.place, question, e.rubrics[1], time.Minute); !got.right() {
+	ours, question := l.ours("--local", "--model", "m", "--base-url", server.URL), e.cases[0].Question
+	if got := l.attempt(ours, e.place, question, e.rubrics[0], time.Minute); !got.right() {
 		t.Errorf("the right answer gives %#v", got)
 	}
-	if got := l.attempt(ours, e.place, question, e.rubrics[0], time.Minute); got.right() || got.failure != "" {
+	if got := l.attempt(ours, e.place, question, e.rubrics[1], time.Minute); got.right() || got.failure != "" {
 		t.Errorf("the answer to another question gives %#v", got)
 	}
 	idle := contender{args: []string{"/bin/sleep"}}

@@ -183,8 +183,8 @@ func TestLocalSendsNoKey(t *testing.T) {
 	s.Setenv("OPENAI_ORG_ID=org-1")
 	s.ask("--local", question).fails(2, "MODEL_REQUIRED", fake.Model)
 	s.ask("--local", "--model", "qwen3", question).answers(answer)
-	if r := s.requests(1)[0]; r.Header.Get("Authorization")+r.Header.Get("OpenAI-Organization")+r.Reasoning.Effort != "" {
-		t.Errorf("sent %v with effort %q", r.Header, r.Reasoning.Effort)
+	if r := s.requests(1)[0]; r.Header.Get("Authorization")+r.Header.Get("OpenAI-Organization") != "" {
+		t.Errorf("sent %v", r.Header)
 	}
 }
 

@@ -134,7 +134,7 @@ func TestAFactThatCannotBeResolvedEarnsOneRepair(t *testing.T) {
 	each(t, map[string][2]string{
 		"id":            {`{"op":"show","id":"mission_deadbeef"}`, "mission_deadbeef"},
 		"field":         {`{"op":"show","id":"mission_a05be318","fields":["revenue"]}`, "revenue"},
-		"state":         {listOf("mission", "state=shipped"), "shipped"},
+		"state":         {listOf("mission", "state=launched"), "launched"},
 		"assignee":      {listOf("mission", "assignee=zebulon"), "zebulon"},
 		"two assignees": {listOf("mission", "assignee=codex,claude-code"), "a list for each"},
 		"label":         {listOf("mission", "label=agent,zebulon"), "zebulon"},
