@@ -10,6 +10,9 @@ import (
 	"strings"
 	"sync"
 
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/toolschema"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -146,10 +149,18 @@ func readFact(object gjson.Result) Fact {
 			values = append(values, item.String())
 		}
 		if joined := strings.TrimSpace(strings.Join(values, ",")); joined != "" {
-			fact.Filters = append(fact.Filters, Filter{strings.TrimSpace(name), joined})
+			fact.Filters = append(fact.Filters, newFilter(strings.TrimSpace(name), joined))
 		}
 	}
 	return fact
+}
+
+// newFilter takes a project as the parent of all its records, as small models do.
+func newFilter(name, value string) Filter {
+	if name == "parent" && evidence.KindOf(value) == evidence.Project {
+		name = toolschema.Project
+	}
+	return Filter{name, value}
 }
 
 // IsToolCall reports whether text is a tool call that a local server failed to parse.

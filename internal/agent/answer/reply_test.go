@@ -22,6 +22,7 @@ func TestParseIsLenient(t *testing.T) {
 		`{"why":"x","words":"Hello."}`:                                   {Words: "Hello."},
 		`{}`:                                                             {},
 		`Send [{"op":"add"}].`:                                           {Words: `Send [{"op":"add"}].`},
+		`{"op":"list","filters":{"parent":"project_a"}}`:                 {Facts: []answer.Fact{{Op: answer.List, Filters: []answer.Filter{{Name: "project_id", Value: "project_a"}}}}},
 		`{"words":" Hello. ","facts":null}`:                              {Words: "Hello."},
 		`Plain prose, with {"a": 1} in it.`:                              {Words: `Plain prose, with {"a": 1} in it.`},
 	} {
