@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -104,14 +105,14 @@ func TestARefIsThatOfTheProjectAskedAbout(t *testing.T) {
 
 func TestRecordsOfOtherProjectsSayWhoseTheyAre(t *testing.T) {
 	t.Parallel()
-	var facts string
-	s := newShop(t, func(fake.Request) fake.Reply { return fake.Say(`{"facts":[` + facts + `]}`) })
+	var facts atomic.Pointer[string]
+	s := newShop(t, func(fake.Request) fake.Reply { return fake.Say(`{"facts":[` + *facts.Load() + `]}`) })
 	s.Must("assync", "project", "register", t.TempDir(), "--id", "project_blog")
 	id := s.plan("Write a post", "--project-id", "project_blog")
 
-	facts = showOf(id, "title")
+	facts.Store(new(showOf(id, "title")))
 	s.ask("What is " + id + "?").answers(id + "  planned  Write a post\n  Project: project_blog")
-	facts = `{"op":"status","fields":["ready"],"filters":[{"name":"all","value":"true"}]}`
+	facts.Store(new(`{"op":"status","fields":["ready"],"filters":[{"name":"all","value":"true"}]}`))
 	s.ask("What can start anywhere?").prints("project_blog (blog)\nReady:\n  "+id, "project_shop (shop)\nReady: none")
 }
 

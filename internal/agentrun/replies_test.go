@@ -35,7 +35,7 @@ func readLines(t *testing.T, set, name string) []string {
 func TestFalseWordsAreWithheldAndTrueOnesPrint(t *testing.T) {
 	// The goal is 80% on each set. On false held-out words the check falls short of
 	// it, as docs/answers.md says, and the floor there only keeps it from getting worse.
-	const goal, floor = 80, 73
+	const goal, floor = 80, 76
 	for _, set := range []string{"tuning1", "tuning2", "tuning3", "heldout"} {
 		t.Run(set, func(t *testing.T) {
 			shares := score(t, set)
