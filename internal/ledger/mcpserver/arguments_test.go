@@ -90,7 +90,9 @@ func FuzzArguments(f *testing.F) {
 		if err := decoder.Decode(&exampleArguments{}); err != nil {
 			t.Errorf("%s became %s: %v", sent, meant, err)
 		}
-		if again, err := readExample(t, meant); again != meant {
+		// JSON may write the replacement character either way.
+		plain := strings.NewReplacer(`\ufffd`, "\ufffd").Replace
+		if again, err := readExample(t, meant); plain(again) != plain(meant) {
 			t.Errorf("%s became %s, and then %s, %v", sent, meant, again, err)
 		}
 	})
