@@ -43,6 +43,10 @@ max_client_conn = 300
 	return address
 }
 
+// DistantHost is a name for which the certificate of [OwnWithTLS] is valid too.
+// No name server knows it, so a test has to lead it to loopback itself.
+const DistantHost = "db.invalid"
+
 // OwnWithTLS is [Own] for a server that offers TLS. It also returns the file of its certificate.
 func OwnWithTLS(tb testing.TB) (server *Server, certificate string) {
 	tb.Helper()
@@ -51,7 +55,7 @@ func OwnWithTLS(tb testing.TB) (server *Server, certificate string) {
 	check(tb, err)
 	tb.Cleanup(func() { os.RemoveAll(dir) })
 	out, err := unprivileged(dir, openssl, "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes",
-		"-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key", "-out", "certificate").CombinedOutput()
+		"-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1,DNS:"+DistantHost, "-keyout", "key", "-out", "certificate").CombinedOutput()
 	if err != nil {
 		tb.Fatalf("openssl: %v\n%s", err, out)
 	}

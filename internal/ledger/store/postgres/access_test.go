@@ -143,7 +143,7 @@ func TestThePasswordComesFromTheUsualPlaces(t *testing.T) {
 			t.Errorf("%s: %+v", name, got)
 		}
 	}
-	fails(t, member(t, tm.url+"?sslmode=verify-full").Run("assync", "status"), ledger.Unavailable, "certificate")
+	fails(t, member(t, tm.url+"?sslmode=verify-full").Run("assync", "status"), fault.ConfigInvalid, "certificate", "sslrootcert")
 	fails(t, member(t, bare).Run("assync", "status"), fault.ConfigInvalid, "refused the login")
 }
 

@@ -63,6 +63,7 @@ func withoutPassword(url string) string {
 // configure fits a pool to short-lived processes, distant servers and PgBouncer.
 func configure(config *pgxpool.Config) {
 	conn := config.ConnConfig
+	verifyByDefault(conn)
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
 	// This mode prepares nothing, so it needs no extra round trip and no session of its own.
 	conn.DefaultQueryExecMode = pgx.QueryExecModeExec

@@ -17,6 +17,7 @@ import (
 
 // The SQLSTATE codes that have an answer of their own.
 const (
+	protocolViolation   = "08P01"
 	readOnlyTransaction = "25006"
 	invalidCatalog      = "3D000"
 	invalidSchema       = "3F000"
@@ -43,7 +44,7 @@ func retryFor(err error) time.Duration {
 	switch {
 	case sqlState(err) == lockNotAvailable:
 		return lockWait
-	case isRefusedLogin(err) || !isDisconnection(err):
+	case isRefusedLogin(err), isUnverified(err), !isDisconnection(err):
 		return 0
 	default:
 		return restartWait
@@ -52,11 +53,18 @@ func retryFor(err error) time.Duration {
 
 // isRefusedLogin reports whether a server was reached, and will not have this user.
 func isRefusedLogin(err error) bool {
-	_, connecting := errors.AsType[*pgconn.ConnectError](err)
-	state := sqlState(err)
-	// PgBouncer gives all of its errors one code.
-	byPooler := state == "08P01" && strings.Contains(err.Error(), "authentication failed")
-	return connecting && (strings.HasPrefix(state, classAuthorization) || state == invalidCatalog || state == noPrivilege || byPooler)
+	if _, connecting := errors.AsType[*pgconn.ConnectError](err); !connecting {
+		return false
+	}
+	switch state := sqlState(err); state {
+	case invalidCatalog, noPrivilege:
+		return true
+	case protocolViolation:
+		// PgBouncer gives all of its errors this code.
+		return strings.Contains(err.Error(), "authentication failed")
+	default:
+		return strings.HasPrefix(state, classAuthorization)
+	}
 }
 
 // isDisconnection reports whether a connection could not be made, or was lost.
@@ -99,9 +107,16 @@ func (s *Store) explain(ctx context.Context, err error) error {
 	case isRefusedLogin(err):
 		return fault.New(fault.ConfigInvalid, "%s refused the login: %s", s.name, s.cause(err)).
 			WithHint("Check the user and the database in ASSYNC_DATABASE_URL, and the password there, in PGPASSWORD or in ~/.pgpass.")
+	case isUnverified(err):
+		return fault.New(fault.ConfigInvalid, "%s did not prove who it is: %s", s.name, s.cause(err)).
+			WithHint("Add ?sslrootcert=FILE to ASSYNC_DATABASE_URL, with the certificate of the server's authority. " +
+				"On a network that you trust, ?sslmode=require skips the check, and ?sslmode=disable does without TLS.")
 	case state == tooManyConnections:
 		return fault.New(ledger.Unavailable, "%s has no connection to spare: %s", s.name, s.cause(err)).
 			WithHint("Nothing was changed. Try again; if it keeps happening, raise max_connections or put PgBouncer in front.")
+	case errors.Is(err, context.DeadlineExceeded):
+		return fault.New(ledger.Unavailable, "%s did not answer in time", s.name).
+			WithHint("Nothing was changed. Check the server and the network. If they are only slow, add ?connect_timeout=30 to ASSYNC_DATABASE_URL.")
 	case isDisconnection(err):
 		return fault.New(ledger.Unavailable, "%s cannot be reached: %s", s.name, s.cause(err)).
 			WithHint("Nothing was changed. Check the server, the network and ASSYNC_DATABASE_URL, then try again.")

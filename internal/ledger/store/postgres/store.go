@@ -59,6 +59,10 @@ func New(url, home string, readOnly bool) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newStore(config, home, readOnly)
+}
+
+func newStore(config *pgxpool.Config, home string, readOnly bool) (*Store, error) {
 	configure(config)
 	pool, err := pgxpool.NewWithConfig(context.Background(), config)
 	if err != nil {
