@@ -149,3 +149,27 @@ func TestGitNeverRunsUnderTheLock(t *testing.T) {
 		t.Errorf("git noted %q", notes)
 	}
 }
+
+func TestNoSavedWordIsLeftOutOfTheIndex(t *testing.T) {
+	t.Parallel()
+	s := service(t, newTeam(t, pgtest.Shared(t)).url, "writer")
+	id := createMission(t, s, "Logs")
+	const perComment, comments = 8000, 10
+	for first := 0; first < perComment*comments; first += perComment {
+		var words []string
+		for i := range perComment {
+			words = append(words, fmt.Sprintf("w%05d", first+i))
+		}
+		_, err := s.Comment(t.Context(), ops.NewComment{ID: id, Text: strings.Join(words, " ")})
+		if fault.Is(err, ledger.Invalid) && first >= 60_000 {
+			return
+		}
+		must(t, err)
+		page, err := s.List(t.Context(), ops.Query{Kind: ledger.Mission, Text: words[perComment-1], Limit: 1})
+		must(t, err)
+		if len(page.Items) != 1 {
+			t.Fatalf("%s was saved, but is not found", words[perComment-1])
+		}
+	}
+	t.Error("no comment was refused")
+}

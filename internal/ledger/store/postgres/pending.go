@@ -77,6 +77,10 @@ func encode(value any) string {
 }
 
 func (t *tx) Put(e store.Entry) error {
+	terms, err := lexemes(e)
+	if err != nil {
+		return err
+	}
 	facets := store.Facets{}
 	for facet, key := range e.Facets {
 		facets[store.Facet(storable(string(facet)))] = key
@@ -92,7 +96,7 @@ func (t *tx) Put(e store.Entry) error {
 		}
 		t.mirror.put(row)
 	}
-	t.pending.records[e.ID] = record{row, lexemes(e), bracketed(e.TitleTerms), bracketed(e.OtherTerms)}
+	t.pending.records[e.ID] = record{row, terms, bracketed(e.TitleTerms), bracketed(e.OtherTerms)}
 	t.pending.totals.Touch(e.Record)
 	return t.grow(len(row.body))
 }

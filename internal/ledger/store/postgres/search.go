@@ -10,6 +10,7 @@ import (
 	"assync/internal/ledger/search"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlrow"
+	"assync/internal/shared/fault"
 )
 
 // scope starts each lexeme of one project's records of one kind, so that the
@@ -36,20 +37,25 @@ func (s scope) expression(words []search.Word, operator string) string {
 }
 
 // maxLexemeBytes is PostgreSQL's limit on one tsvector, less some room. It is
-// reached at about 60,000 different words in one record; later ones are not found.
+// reached at about 60,000 different words in one record.
 const maxLexemeBytes = 1_000_000
 
-// lexemes is the tsvector of an entry's distinct terms.
-func lexemes(e store.Entry) string {
+// lexemes is the tsvector of an entry's distinct terms. It refuses an entry that
+// has too many, since a search would miss the rest without a word of warning.
+func lexemes(e store.Entry) (string, error) {
 	scope, seen := scopeOf(e.ProjectID, e.Kind), map[string]bool{}
 	var vector strings.Builder
 	for _, term := range slices.Concat(e.TitleTerms, e.OtherTerms) {
-		if !seen[term] && vector.Len() < maxLexemeBytes {
+		if !seen[term] {
 			seen[term] = true
 			vector.WriteString(scope.lexeme(term) + " ")
 		}
 	}
-	return vector.String()
+	if vector.Len() > maxLexemeBytes {
+		return "", fault.New(ledger.Invalid, "%s would hold more different words than PostgreSQL can index, which is about 60,000", e.ID).
+			WithHint("Nothing was saved. Keep long text in a file of the repository, or go on in a new record.")
+	}
+	return vector.String(), nil
 }
 
 // bracketed writes terms so that replace() can count a whole one, "<term>", or
