@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -72,10 +73,12 @@ func (s *Store) open(ctx context.Context, slot **sql.DB, opener opener) (_ *sql.
 	if err != nil {
 		return nil, err
 	}
-	// A server outlives a restore, and must not go on with the file that was removed.
-	if !os.SameFile(file, s.file) {
+	// A server runs for long, and must not go on with a file that a restore has
+	// replaced, or with a frozen view of one that has changed since.
+	outdated := s.frozenAt != "" && s.frozenAt != s.version()
+	if outdated || !os.SameFile(file, s.file) {
 		_ = s.disconnect() // Every write to it was committed.
-		s.reader, s.writer, s.file = nil, nil, file
+		s.reader, s.writer, s.file, s.frozenAt = nil, nil, file, ""
 	}
 	if file == nil {
 		return nil, fault.New(ledger.Missing, "there is no ledger at %s", s.path).
@@ -100,6 +103,17 @@ func (s *Store) stat() (fs.FileInfo, error) {
 	return info, err
 }
 
+// version is a text that changes with each write to the file or its log.
+func (s *Store) version() (version string) {
+	for _, path := range []string{s.path, s.path + "-wal"} {
+		// A reader may create an empty log, which is no change.
+		if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+			version += fmt.Sprintln(info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return version
+}
+
 func (s *Store) openReader(ctx context.Context) (*sql.DB, error) {
 	source := uri(s.path, readOptions)
 	db, current, err := s.inspect(ctx, source)
@@ -108,6 +122,7 @@ func (s *Store) openReader(ctx context.Context) (*sql.DB, error) {
 		// beside it, the file is whole and needs none.
 		if _, logErr := os.Stat(s.path + "-wal"); errors.Is(logErr, fs.ErrNotExist) {
 			source += "&immutable=1"
+			s.frozenAt = cmp.Or(s.frozenAt, s.version())
 			db, current, err = s.inspect(ctx, source)
 		}
 	}
@@ -117,6 +132,7 @@ func (s *Store) openReader(ctx context.Context) (*sql.DB, error) {
 	if s.readOnly {
 		db.Close()
 		// An older format is upgraded in a copy.
+		s.frozenAt = cmp.Or(s.frozenAt, s.version())
 		return s.inMemory(ctx, source, nil)
 	}
 	writer, err := s.openWriter(ctx)

@@ -110,6 +110,29 @@ func TestReadOnlyStoreAnswersFromAnOlderFormat(t *testing.T) {
 	wantUnchanged(t, path, before)
 }
 
+func TestReadOnlyStoreFollowsChangesToAnOlderFormat(t *testing.T) {
+	path, _ := newFile(t)
+	chat := nextRelease(path, true)
+	defer chat.Close()
+	projectNames(t, chat)
+	firstCopy := chat.reader
+	if projectNames(t, chat); chat.reader != firstCopy {
+		t.Error("a file that had not changed was copied again")
+	}
+
+	older, newer := New(path, false), nextRelease(path, false)
+	defer older.Close()
+	defer newer.Close()
+	must(t, older.Update(t.Context(), addProject("project_b")))
+	if names := projectNames(t, chat); names != "upgradedupgraded" {
+		t.Errorf("after a write by the older release, the projects are %q", names)
+	}
+	must(t, newer.Update(t.Context(), addProject("project_c")))
+	if names := projectNames(t, chat); names != "upgradedupgradedproject_c" {
+		t.Errorf("after the upgrade, the projects are %q", names)
+	}
+}
+
 func TestNewerFormatIsRefusedUntouched(t *testing.T) {
 	path, _ := newFile(t)
 	running := New(path, false)

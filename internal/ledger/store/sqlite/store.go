@@ -32,6 +32,9 @@ type Store struct {
 	reader, writer *sql.DB
 	// file is the one that they were opened on.
 	file fs.FileInfo
+	// frozenAt is set if they cannot see later changes to that file. It is the
+	// file's [Store.version] when they were opened.
+	frozenAt string
 }
 
 // New returns the ledger at path. If readOnly is set, SQLite opens it so, and
