@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -127,12 +128,11 @@ func (q Query) words(tx store.Tx, filter store.Filter) (search.Query, error) {
 	return words, nil
 }
 
-// withoutKinds drops the prefix of each id, as the index does.
+// withoutKinds drops the prefix of each id, as the index does. Only a word's start
+// counts, so that permission_denied is left whole.
 func withoutKinds(text string) string {
-	for _, kind := range ledger.Kinds() {
-		text = strings.ReplaceAll(strings.ToLower(text), string(kind)+"_", " ")
-	}
-	return text
+	kinds := strings.ReplaceAll(ledger.Join(ledger.Kinds()), ", ", "|")
+	return regexp.MustCompile(`(?i)\b(`+kinds+`)_`).ReplaceAllString(text, " ")
 }
 
 // summaries gives each row the date that a facet holds.

@@ -102,6 +102,17 @@ func TestATitleCountsHoweverLongItsRecordIs(t *testing.T) {
 	b.want(ops.Query{Text: "zeppelin"}, "title short")
 }
 
+func TestAWordThatEndsInAKindIsNoID(t *testing.T) {
+	b := newBacklog(t)
+	b.must(b.carry(
+		ledger.Record{ID: "mission_right", Title: "Handle permission_denied"},
+		ledger.Record{ID: "mission_wrong", Title: "Denied requests per second"},
+	))
+	b.want(ops.Query{Text: "permission_denied"}, "right")
+	b.want(ops.Query{About: "Who reads permission_bits?"}, "right")
+	b.want(ops.Query{Text: "(MISSION_wrong)"}, "wrong")
+}
+
 func TestSearchFollowsEdits(t *testing.T) {
 	b := searchable(t)
 	b.ok(b.person.EditMission(t.Context(), ops.MissionEdit{ID: "rds", Title: "Move to Aurora"}))
