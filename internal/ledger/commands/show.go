@@ -23,10 +23,7 @@ func (c showCmd) Run(e *env, kind ledger.Kind) error {
 		v.comments(detail.Comments)
 		v.related(detail)
 		v.commits(detail)
-		v.heading("History")
-		for _, step := range detail.History {
-			v.row(localTime(step.At), who(step), step.Action, step.Change)
-		}
+		v.history(detail)
 		if len(detail.Next) > 0 {
 			v.heading("Next")
 		}
@@ -125,6 +122,16 @@ func (v *view) commits(d ops.Detail) {
 	}
 	if d.CommitsSearched > 0 {
 		v.line("Only the newest %d commits were searched.", d.CommitsSearched)
+	}
+}
+
+func (v *view) history(d ops.Detail) {
+	v.heading("History")
+	for _, step := range d.History {
+		v.row(localTime(step.At), who(step), step.Action, step.Change)
+	}
+	if d.MoreHistory {
+		v.line("and earlier changes; see `assync audit %s`", d.ID)
 	}
 }
 

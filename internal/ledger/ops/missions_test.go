@@ -1,6 +1,7 @@
 package ops_test
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -230,4 +231,20 @@ func TestAnAgentCannotRewordOrReorderDecisions(t *testing.T) {
 	b.refused(err, ledger.NeedsPerson, "only a person can edit it")
 	_, err = b.agent.SupersedeDecision(t.Context(), ops.Supersession{ID: "b", By: "a"})
 	b.refused(err, ledger.NeedsPerson, "resolved later")
+}
+
+func TestRedactionReachesEachChangeOfAnEvent(t *testing.T) {
+	b := newBacklog(t)
+	// An imported history may name one field twice in an event.
+	twice := []ledger.Change{{Field: "goal", After: ledger.Value{"hunter2"}}, {Field: "goal", Before: ledger.Value{"hunter2"}}}
+	b.must(b.person.Write(t.Context(), func(w *ops.Write) error {
+		mission := &ledger.Record{Kind: ledger.Mission, ID: "mission_a", ProjectID: projectID, State: ledger.Planned, Title: "A"}
+		return w.Carry(nil, mission, w.Actor.NewEvent(w.Now, ledger.Import, projectID, mission.ID, twice))
+	}))
+	_, err := b.person.Redact(t.Context(), "mission_a", "goal")
+	b.must(err)
+	log, err := b.person.Audit(t.Context(), "", "mission_a", 10)
+	if b.must(err); len(log.Events) != 2 || strings.Contains(fmt.Sprint(log.Events), "hunter2") {
+		t.Errorf("the history is %v", log.Events)
+	}
 }

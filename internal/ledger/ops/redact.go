@@ -96,11 +96,14 @@ func (w *Write) blank(id, field string, matches func(ledger.Value) bool) (remove
 func (w *Write) blankHistory(id, field string, remove func(*ledger.Value) bool) error {
 	events, err := w.History(id, -1)
 	for _, event := range events {
-		at := slices.IndexFunc(event.Changes, func(c ledger.Change) bool { return c.Field == field })
-		if at < 0 {
-			continue
+		rewrite := false
+		for i := range event.Changes {
+			if change := &event.Changes[i]; change.Field == field {
+				before, after := remove(&change.Before), remove(&change.After)
+				rewrite = rewrite || before || after
+			}
 		}
-		if before, after := remove(&event.Changes[at].Before), remove(&event.Changes[at].After); before || after {
+		if rewrite {
 			if err := w.RewriteChanges(event); err != nil {
 				return err
 			}
