@@ -66,10 +66,6 @@ func (s Service) setFields(w *Write, r *ledger.Record, in MissionFields) error {
 // splitAll reads names that were given one by one, or with commas between them.
 func splitAll(names []string) []string { return ledger.SplitList(strings.Join(names, ",")) }
 
-func sameName(name string) func(string) bool {
-	return func(other string) bool { return ledger.NameKey(other) == ledger.NameKey(name) }
-}
-
 // NewMission is a piece of work to plan.
 type NewMission struct {
 	ProjectID string `json:"project_id,omitempty"`

@@ -4,10 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
 )
 
@@ -53,13 +51,6 @@ type Progress struct {
 type Related struct {
 	ledger.Summary
 	Relation string `json:"relation"`
-}
-
-// Commit is a commit whose message names a record.
-type Commit struct {
-	Hash    string `json:"hash"`
-	Date    string `json:"date"`
-	Subject string `json:"subject"`
 }
 
 // Show returns the record that a name stands for: an id, the start of one, or a ref.
@@ -143,43 +134,6 @@ func namesAs(row store.Row, r *ledger.Record) string {
 	default:
 		return "dependent"
 	}
-}
-
-func (d *Detail) readGit(ctx context.Context, repo gitstate.Repo) {
-	if d.BaseCommit != "" && d.Branch != "" {
-		if commits, err := repo.CommitsOn(ctx, d.Branch, d.BaseCommit); err == nil {
-			d.CommitsSinceBase = &commits
-		}
-	}
-	// No commit names an item before it exists, give or take a wrong date.
-	names, since := []string{d.ID}, d.CreatedAt.AddDate(0, 0, -7)
-	if ref := ledger.RefKey(d.Ref); ref != "" {
-		// Commits name the issue gh#12 as #12.
-		names = append(names, ref, strings.Replace(ref, "gh#", "#", 1))
-		// A ref may be older than its record.
-		if !d.hasTrackersDates() {
-			since = time.Time{}
-		}
-	}
-	commits, partial, _ := repo.Mentions(ctx, since, names...)
-	for _, commit := range commits[:min(len(commits), commitsShown)] {
-		d.Commits = append(d.Commits, Commit{commit.Hash[:12], day(commit.At), ledger.Brief(commit.Subject)})
-	}
-	if d.MoreCommits = len(commits) - len(d.Commits); partial {
-		d.CommitsSearched = gitstate.SearchedCommits
-	}
-}
-
-// hasTrackersDates reports whether the record is known to have come from a
-// tracker that said when the item was created. An item with no such date gets
-// that of its last change, or of the import.
-func (d *Detail) hasTrackersDates() bool {
-	imported := d.ID == ledger.RefID(d.Kind, d.ProjectID, d.Ref)
-	seesFirstStep := len(d.History) > 0 && len(d.History) < historyShown
-	if !imported || !seesFirstStep {
-		return false
-	}
-	return d.CreatedAt.Before(d.UpdatedAt) && d.CreatedAt.Before(d.History[len(d.History)-1].At)
 }
 
 // NextCommands lists what a person could run to move a record on, or to answer

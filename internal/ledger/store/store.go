@@ -5,10 +5,12 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/search"
+	"assync/internal/shared/fault"
 )
 
 // Store is a ledger. It connects on first use, so that a server can start before
@@ -144,34 +146,6 @@ func (c Counts) Of(kind ledger.Kind) map[ledger.State]int {
 	return counts
 }
 
-// Filter selects records of a project.
-type Filter struct {
-	ProjectID string
-	// Classes are listed in this order.
-	Classes []Class
-	// Order is All, Changed or Ready. Within a class, records are listed by that
-	// facet's key, the greatest first, and those that lack it are left out.
-	Order Facet
-	// Facets are those that a record must have as well.
-	Facets []Facet
-	// OneOf, unless it is empty, holds facets of which a record must have one.
-	OneOf []Facet
-	// Since and Until bound the key of the facet that [Filter.Clock] names. Since
-	// is included and Until is not. Zero means no bound.
-	Since, Until time.Time
-}
-
-// Clock is the facet whose key is the time that Since and Until bound.
-func (f Filter) Clock() Facet {
-	if f.Order == All {
-		return All
-	}
-	return Changed
-}
-
-// Timed reports whether the filter has a bound in time.
-func (f Filter) Timed() bool { return !f.Since.IsZero() || !f.Until.IsZero() }
-
 // Position is a record's place in a list. The zero Position comes before them all.
 type Position struct {
 	Class Class  `json:"c"`
@@ -230,4 +204,19 @@ type Surroundings struct {
 	Children Counts
 	// History holds its newest events.
 	History []ledger.Event
+}
+
+// ErrReadOnly is a store's answer to a change under ASSYNC_READ_ONLY.
+func ErrReadOnly() error {
+	return fault.New(ledger.ReadOnly, "the ledger is open read-only, because ASSYNC_READ_ONLY is set").
+		WithHint("A person can make the change with the assync command.")
+}
+
+// SpelledAs picks from records whose refs differ only in letter case: the one
+// with exactly this ref, else the first, else nil.
+func SpelledAs(ref string, records []ledger.Record) *ledger.Record {
+	if len(records) == 0 {
+		return nil
+	}
+	return &records[max(0, slices.IndexFunc(records, func(r ledger.Record) bool { return r.Ref == ref }))]
 }

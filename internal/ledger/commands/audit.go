@@ -1,0 +1,31 @@
+package commands
+
+import (
+	"fmt"
+
+	"assync/internal/ledger/ops"
+)
+
+func who(step ops.Step) string { return fmt.Sprintf("%s (%s)", step.Actor, step.Via) }
+
+type auditCmd struct {
+	ID    string `arg:"" optional:"" help:"Only the events of this record."`
+	Limit int    `help:"The most events to show." default:"50"`
+}
+
+func (c auditCmd) Run(e *env) error {
+	log, err := e.service.Audit(e.ctx, "", c.ID, c.Limit)
+	if err != nil {
+		return err
+	}
+	return e.print(log, func(v *view) {
+		v.row("WHEN", "WHO", "RECORD", "ACTION", "CHANGE")
+		for _, event := range log.Events {
+			step := ops.StepOf(event)
+			v.row(localTime(step.At), who(step), event.RecordID, step.Action, step.Change)
+		}
+		if log.More {
+			v.line("There are older events; raise --limit.")
+		}
+	})
+}

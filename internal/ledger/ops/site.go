@@ -1,0 +1,98 @@
+package ops
+
+import (
+	"context"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/store"
+)
+
+// site is where an operation happens. It is read before the write begins, so
+// that no lock is held while git runs.
+type site struct {
+	project ledger.Project
+	// id is that of the record that the caller named, if any.
+	id   string
+	head string
+	// learned is the project's repository, if the ledger does not know it yet.
+	learned ledger.Repository
+}
+
+// atProject finds the project that a new record goes to.
+func (s Service) atProject(ctx context.Context, projectID string) (site, error) {
+	return s.locate(ctx, func(tx store.Tx) (site, error) {
+		project, _, err := s.Choose(tx, projectID)
+		return site{project: project.Project}, err
+	})
+}
+
+// atRecord finds the record that a caller names, among those of some kinds.
+func (s Service) atRecord(ctx context.Context, name string, kinds ...ledger.Kind) (site, error) {
+	return s.locate(ctx, func(tx store.Tx) (site, error) {
+		record, project, err := s.find(tx, name, kinds...)
+		if err != nil {
+			return site{}, err
+		}
+		return site{project: project, id: record.ID}, nil
+	})
+}
+
+func (s Service) locate(ctx context.Context, find func(store.Tx) (site, error)) (at site, err error) {
+	err = s.Store.Read(ctx, func(tx store.Tx) (err error) {
+		at, err = find(tx)
+		return err
+	})
+	if err == nil {
+		repo, _ := s.checkout(ctx, at.project)
+		at.head = repo.Head(ctx)
+		// A project that was registered before its first commit has nothing to be known by yet.
+		if at.head != "" && !at.project.Repository.Known() {
+			at.learned = identify(ctx, at.project.Path)
+		}
+	}
+	return at, err
+}
+
+// commit runs fn, which returns the record that it changed. It also notes the
+// repository's HEAD, from which status later counts commits.
+func (s Service) commit(ctx context.Context, at site, fn func(*Write) (*ledger.Record, error)) (written Written, err error) {
+	err = s.Write(ctx, func(w *Write) error {
+		record, err := fn(w)
+		if err != nil {
+			return err
+		}
+		written = Written{Record: *record, Notice: w.notice}
+		written.Revisions = nil
+		if record.UpdatedAt.Before(w.Now) {
+			return nil
+		}
+		if err := w.learnRepository(at); err != nil {
+			return err
+		}
+		return w.MarkHead(at.project.ID, at.head)
+	})
+	return written, err
+}
+
+func (w *Write) learnRepository(at site) error {
+	if !at.learned.Known() {
+		return nil
+	}
+	project, err := w.Project(at.project.ID)
+	if err != nil || project == nil || project.Path != at.project.Path {
+		return err
+	}
+	project.Repository = at.learned
+	return w.PutProject(*project)
+}
+
+// change applies fn to the record that a caller names, and saves the result.
+func (s Service) change(ctx context.Context, kind ledger.Kind, name, action string, fn func(*Write, *ledger.Record) error) (Written, error) {
+	at, err := s.atRecord(ctx, name, kind)
+	if err != nil {
+		return Written{}, err
+	}
+	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
+		return w.edit(at.id, action, func(r *ledger.Record) error { return fn(w, r) })
+	})
+}
