@@ -9,7 +9,7 @@ import (
 // Channel is the interface through which a change was made.
 type Channel string
 
-// The two faces of the ledger.
+// A change through the CLI counts as a person's, and one through MCP as an agent's.
 const (
 	CLI Channel = "cli"
 	MCP Channel = "mcp"
@@ -70,17 +70,20 @@ func (a Actor) NewEvent(at time.Time, action, projectID, recordID string, change
 // other fields by name.
 func (e Event) Describe() string {
 	var parts []string
-	for _, change := range e.Changes {
+	for i, change := range e.Changes {
 		before, after := strings.Join(change.Before, "; "), strings.Join(change.After, "; ")
 		switch {
 		case change.Field == "state" && before == "":
 			return "as " + Brief(after)
 		case change.Field == "state":
 			parts = append(parts, Brief(before)+" to "+Brief(after))
-		case change.Field != "note" || len(parts) == 0:
+		case change.Field == "note" && i > 0:
+			// A note that comes with another change gives the reason for it.
+			if after != "" {
+				parts = append(parts, "note: "+Brief(after))
+			}
+		default:
 			parts = append(parts, Brief(change.Field))
-		case after != "":
-			parts = append(parts, "note: "+Brief(after))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -30,11 +30,11 @@ type Field struct {
 	Kinds    []Kind
 	Role     Role
 	Required bool
-	// Unordered lists are sets: each item stands once, and the order means nothing.
+	// Unordered lists are sets: each item occurs once, and the order means nothing.
 	Unordered bool
 	// Target is the kind of record that a Link names, if that is always the same.
 	Target Kind
-	// at returns a *string, a *[]string or a **Priority.
+	// at returns the field's address in a record: a *string, a *[]string or a **Priority.
 	at func(*Record) any
 }
 
@@ -46,7 +46,8 @@ var (
 	ofAll      = []Kind{Mission, Handoff, Decision, Authorization}
 )
 
-// The order is part of the stored format, since hashes of a record follow it.
+// fields is never changed. Its order is part of the stored format, because
+// [Record.Fingerprint] follows it.
 var fields = []Field{
 	{Name: "state", Kinds: ofAll, Role: Code, Required: true, at: func(r *Record) any { return (*string)(&r.State) }},
 	{Name: "mission_id", Kinds: []Kind{Handoff, Decision}, Role: Link, Target: Mission, at: func(r *Record) any { return &r.MissionID }},

@@ -46,11 +46,15 @@ func RefKey(ref string) string {
 // CheckID accepts the prefix, an underscore, and a short lower-case name.
 func CheckID(prefix Kind, id string) error {
 	suffix, ok := strings.CutPrefix(id, string(prefix)+"_")
-	if !ok || suffix == "" || len(suffix) > maxIDSuffix || strings.Trim(suffix, idAlphabet) != "" {
+	if !ok || !isIDSuffix(suffix) {
 		return fault.New(Invalid, "%q is no %s id: that is %s_ and then up to %d of a-z, 0-9, _ and -",
 			Brief(id), prefix, prefix, maxIDSuffix)
 	}
 	return nil
+}
+
+func isIDSuffix(text string) bool {
+	return text != "" && len(text) <= maxIDSuffix && strings.Trim(text, idAlphabet) == ""
 }
 
 // ProjectID spells a project's id in full: "Assync" gives "project_assync".

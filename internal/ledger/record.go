@@ -99,8 +99,9 @@ func (r *Record) Date() time.Time { return cmp.Or(r.ClosedAt, r.UpdatedAt) }
 // Assignees lists who has the record. A handoff is with its recipient.
 func (r *Record) Assignees() []string { return SplitList(cmp.Or(r.Assignee, r.To)) }
 
-// ClashesWith reports whether a record that has r's ref keeps r from having it.
-// Format 1 told refs apart by letter case, so two of its records may still do so.
+// ClashesWith reports whether r may not have its ref because holder has it already.
+// Format 1 told refs apart by letter case, so two records from that format may
+// keep refs that differ only in case.
 func (r *Record) ClashesWith(holder *Record) bool {
 	if holder == nil || holder.ID == r.ID {
 		return false
@@ -170,7 +171,7 @@ func (r *Record) Headline() string {
 }
 
 // Brief is text on one line of at most 120 characters. It hides credentials first,
-// since one that is cut no longer has its shape.
+// because one that has been cut short could no longer be recognised.
 func Brief(text string) string { return termtext.Shorten(termtext.Line(secret.Hide(text)), 120) }
 
 // Clone returns a copy that shares nothing with r.

@@ -90,12 +90,11 @@ func (r *Record) Validate() error {
 	return cmp.Or(r.checkCodes(), r.checkNames(), r.checkComments())
 }
 
+// check validates this field of r.
 func (f Field) check(r *Record) error {
 	value, own := f.Get(r), slices.Contains(f.Kinds, r.Kind)
-	// A decision may stand alone, but a handoff is always of a mission's work.
-	required := own && f.Required || r.Kind == Handoff && f.Name == "mission_id"
 	switch {
-	case len(value) == 0 && required:
+	case len(value) == 0 && f.isRequiredOf(r.Kind):
 		return fault.New(Invalid, "each %s needs a value for %s", r.Kind, f.Name)
 	case len(value) > 0 && !own:
 		return fault.New(Invalid, "no %s has a field %s; the fields are %s", r.Kind, f.Name, Join(r.Kind.FieldNames(func(Field) bool { return true })))
@@ -108,6 +107,14 @@ func (f Field) check(r *Record) error {
 		}
 	}
 	return checkText(f.Name, value...)
+}
+
+func (f Field) isRequiredOf(kind Kind) bool {
+	// A decision may stand alone, but a handoff is always of a mission's work.
+	if f.Name == "mission_id" {
+		return kind == Handoff
+	}
+	return f.Required && slices.Contains(f.Kinds, kind)
 }
 
 // checkText refuses a field that is too long or is not UTF-8.
@@ -125,6 +132,7 @@ func checkText(name string, items ...string) error {
 	return nil
 }
 
+// checkCodes validates the fields whose role is [Code].
 func (r *Record) checkCodes() error {
 	if r.BaseCommit != "" && !isCommit(r.BaseCommit) {
 		return fault.New(Invalid, "base_commit %q is no commit hash", Brief(r.BaseCommit))

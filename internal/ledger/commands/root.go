@@ -33,6 +33,7 @@ const description = `A ledger of missions, handoffs and decisions, for people an
   assync mission create "Add a checkout page"
   assync status`
 
+// globals are the flags that every command takes.
 type globals struct {
 	ProjectID string `help:"The project; by default, that of the working directory." env:"ASSYNC_PROJECT_ID" placeholder:"ID"`
 	JSON      bool   `help:"Print JSON."`
@@ -40,6 +41,7 @@ type globals struct {
 	Demo      bool   `help:"Use a throwaway sample ledger."`
 }
 
+// grammar is the whole command line, as kong reads it.
 type grammar struct {
 	Globals globals `embed:""`
 	cli.Standard
@@ -61,7 +63,7 @@ type grammar struct {
 	Chat          chatCmd          `cmd:"" passthrough:"" help:"Talk about the ledger with a read-only agent."`
 }
 
-// serverGrammar is all that `assync mcp` needs. The agent starts that for every
+// serverGrammar is the part of the grammar that `assync mcp` needs. The agent starts that for every
 // question, and kong's cost grows with the number of commands.
 type serverGrammar struct {
 	Globals globals `embed:""`
@@ -142,7 +144,9 @@ func (e *env) parse(args []string) (*kong.Context, error) {
 	parsed, err := cli.Parse("assync", &full, args, kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}), kong.Help(printHelp))
 	e.globals = full.Globals
-	e.globals.JSON = e.globals.JSON || err != nil && slices.Contains(args, "--json")
+	if err != nil && slices.Contains(args, "--json") {
+		e.globals.JSON = true // The parser may have failed before it came to the flag.
+	}
 	return parsed, withGuess(err)
 }
 
@@ -160,6 +164,7 @@ func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
 	return err
 }
 
+// open sets up the service, with the store that the flags and the environment choose.
 func (e *env) open() error {
 	// A working directory that is gone matches no project, which is reported in its turn.
 	dir := paths.WorkingDir()
@@ -168,17 +173,15 @@ func (e *env) open() error {
 	if e.service.Actor.Name == "" {
 		e.service.Actor.Name = userName()
 	}
-	e.service.Unsynced = exchange.Unsynced
 	e.service.User = e.service.Actor.Name
 	// Any value but a clear "no" counts, so that a slip fails safe.
 	readOnly := !slices.Contains([]string{"", "0", "false"}, strings.ToLower(strings.TrimSpace(os.Getenv("ASSYNC_READ_ONLY"))))
 	if e.globals.Demo {
 		e.service.ProjectID = cmp.Or(e.service.ProjectID, sample.ProjectID)
-		// The sample is no copy of whatever this repository shares.
-		e.service.Unsynced = nil
 		e.service.Store = sample.Open(dir, readOnly)
 		return nil
 	}
+	e.service.Unsynced = exchange.Unsynced
 	home, err := paths.DataDir()
 	if err != nil {
 		return fault.New(fault.ConfigInvalid, "%w", err).WithHint("Set ASSYNC_HOME to the folder for the ledger.")

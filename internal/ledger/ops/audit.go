@@ -37,7 +37,7 @@ func (s Service) Audit(ctx context.Context, projectID, recordID string, limit in
 	}
 	err = s.Store.View(ctx, func(tx store.Tx) error {
 		if recordID != "" {
-			if recordID, err = s.subject(tx, recordID); err != nil {
+			if recordID, err = s.auditedID(tx, recordID); err != nil {
 				return err
 			}
 			if log.Events, err = tx.History(recordID, limit+1); err == nil && len(log.Events) == 0 {
@@ -57,8 +57,8 @@ func (s Service) Audit(ctx context.Context, projectID, recordID string, limit in
 	return log, err
 }
 
-// subject is the id of the project or the record that a name stands for.
-func (s Service) subject(tx store.Tx, name string) (string, error) {
+// auditedID is the id of the project or the record that a name stands for.
+func (s Service) auditedID(tx store.Tx, name string) (string, error) {
 	if id := strings.ToLower(strings.TrimSpace(name)); ledger.KindOf(id) == "project" {
 		return id, nil
 	}

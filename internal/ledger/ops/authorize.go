@@ -47,11 +47,12 @@ func (s Service) RequestAuthorization(ctx context.Context, in Request) (Written,
 		if err := target.Move(to, ""); err != nil {
 			return nil, err
 		}
-		return w.file(request, target)
+		return w.fileRequest(request, target)
 	})
 }
 
-func (w *Write) file(request, target *ledger.Record) (*ledger.Record, error) {
+// fileRequest creates a request, unless the same one is already open.
+func (w *Write) fileRequest(request, target *ledger.Record) (*ledger.Record, error) {
 	request.Tidy()
 	open, err := w.Requests(target, ledger.Requested)
 	if err != nil {
@@ -114,14 +115,14 @@ func (w *Write) Expire(requests ...string) error {
 }
 
 // Grant performs a requested action, in the transaction that closes the request.
-// Of two that race, the second finds it closed.
+// If two grants race, the second finds the request closed.
 func (s Service) Grant(ctx context.Context, name, note string) (Written, error) {
 	at, err := s.atRecord(ctx, name, ledger.Authorization)
 	if err != nil {
 		return Written{}, err
 	}
 	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
-		request, err := w.edit(at.id, "grant", func(r *ledger.Record) error { return w.answer(r, ledger.Granted, note) })
+		request, err := w.edit(at.id, "grant", func(r *ledger.Record) error { return w.answerRequest(r, ledger.Granted, note) })
 		if err != nil {
 			return nil, err
 		}
@@ -130,23 +131,24 @@ func (s Service) Grant(ctx context.Context, name, note string) (Written, error) 
 }
 
 func (w *Write) perform(request *ledger.Record) error {
-	_, to, err := request.Action.Effect()
-	switch {
-	case err != nil:
-	case request.Action == ledger.Resolve:
-		_, err = w.edit(request.TargetID, "resolve", func(r *ledger.Record) error { return w.resolve(r, request.Outcome, request.Rationale) })
-	default:
-		_, err = w.move(request.TargetID, to, request.Rationale)
+	if request.Action == ledger.Resolve {
+		_, err := w.edit(request.TargetID, "resolve", func(r *ledger.Record) error { return w.resolve(r, request.Outcome, request.Rationale) })
+		return err
 	}
+	_, to, err := request.Action.Effect()
+	if err != nil {
+		return err
+	}
+	_, err = w.move(request.TargetID, to, request.Rationale)
 	return err
 }
 
 // Deny closes a request, and leaves its record as it is.
 func (s Service) Deny(ctx context.Context, name, note string) (Written, error) {
-	return s.change(ctx, ledger.Authorization, name, "deny", func(w *Write, r *ledger.Record) error { return w.answer(r, ledger.Denied, note) })
+	return s.change(ctx, ledger.Authorization, name, "deny", func(w *Write, r *ledger.Record) error { return w.answerRequest(r, ledger.Denied, note) })
 }
 
-func (w *Write) answer(request *ledger.Record, to ledger.State, note string) error {
+func (w *Write) answerRequest(request *ledger.Record, to ledger.State, note string) error {
 	if w.byAgent() {
 		return fault.New(ledger.NeedsPerson, "only the command line can grant or deny a request")
 	}

@@ -37,6 +37,7 @@ func (s Service) ClaimMission(ctx context.Context, in Claim) (Written, error) {
 	})
 }
 
+// claim takes a mission that is free, or that is reserved for the actor and not yet active.
 func (w *Write) claim(r *ledger.Record) error {
 	if !r.State.Open() {
 		return fault.New(ledger.IllegalTransition, "%s is %s, so there is nothing to claim", r.ID, r.State)
@@ -46,7 +47,8 @@ func (w *Write) claim(r *ledger.Record) error {
 		return fault.New(ledger.Conflict, "%s is already %s and assigned to %s", r.ID, r.State, ledger.Brief(r.Assignee)).
 			WithHint("Claim with no id to take the first ready mission, or edit the assignee to take this one over.")
 	}
-	if r.Assignee = cmp.Or(r.Assignee, w.Actor.Name); r.State == ledger.Active {
+	r.Assignee = cmp.Or(r.Assignee, w.Actor.Name)
+	if r.State == ledger.Active {
 		return nil
 	}
 	waits, err := w.waitsFor(r)

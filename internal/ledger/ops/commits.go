@@ -16,19 +16,20 @@ type Commit struct {
 	Subject string `json:"subject"`
 }
 
+// readGit adds the commits that name the record, and how far a handoff's branch has moved.
 func (d *Detail) readGit(ctx context.Context, repo gitstate.Repo) {
 	if d.BaseCommit != "" && d.Branch != "" {
 		if commits, err := repo.CommitsOn(ctx, d.Branch, d.BaseCommit); err == nil {
 			d.CommitsSinceBase = &commits
 		}
 	}
-	// No commit names an item before it exists, give or take a wrong date.
+	// A commit cannot name a record before it exists. A week allows for wrong clocks.
 	names, since := []string{d.ID}, d.CreatedAt.AddDate(0, 0, -7)
 	if ref := ledger.RefKey(d.Ref); ref != "" {
 		// Commits name the issue gh#12 as #12.
 		names = append(names, ref, strings.Replace(ref, "gh#", "#", 1))
 		// A ref may be older than its record.
-		if !d.hasTrackersDates() {
+		if !d.knowsCreationInTracker() {
 			since = time.Time{}
 		}
 	}
@@ -41,10 +42,10 @@ func (d *Detail) readGit(ctx context.Context, repo gitstate.Repo) {
 	}
 }
 
-// hasTrackersDates reports whether the record is known to have come from a
+// knowsCreationInTracker reports whether the record is known to have come from a
 // tracker that said when the item was created. An item with no such date gets
 // that of its last change, or of the import.
-func (d *Detail) hasTrackersDates() bool {
+func (d *Detail) knowsCreationInTracker() bool {
 	imported := d.ID == ledger.RefID(d.Kind, d.ProjectID, d.Ref)
 	seesFirstStep := len(d.History) > 0 && len(d.History) < historyShown
 	if !imported || !seesFirstStep {

@@ -11,11 +11,13 @@ import (
 // counts as a retry of the first.
 const retryWindow = 5 * time.Minute
 
-// retryIDs returns the ids that a request gets now and got in the window before.
-// Since they follow from its content, finding a retry takes no search.
-func (w *Write) retryIDs(prefix ledger.Kind, owner, content string) (ids []string) {
+// retryIDs returns the id that a new record gets in the present retry window, and
+// the one that it would have got in the window before. Both are derived from its
+// content, so a retry is found by its id, with no search.
+func (w *Write) retryIDs(r *ledger.Record) (ids []string) {
 	for _, at := range []time.Time{w.Now, w.Now.Add(-retryWindow)} {
-		ids = append(ids, ledger.DerivedID(prefix, owner, w.Actor.Name, content, at.Truncate(retryWindow).String()))
+		id := ledger.DerivedID(r.Kind, r.ProjectID, w.Actor.Name, r.Fingerprint(), at.Truncate(retryWindow).String())
+		ids = append(ids, id[:len(r.ID)]) // It is cut to the length of a random id.
 	}
 	return ids
 }
@@ -26,11 +28,11 @@ func (w *Write) create(r *ledger.Record) (*ledger.Record, error) {
 	r.State = r.Kind.Initial()
 	r.Tidy()
 	r.ID = ledger.NewID(r.Kind, idBytes)
-	// A repeated authorization has a rule of its own.
+	// A repeated authorization is left to fileRequest.
 	if w.byAgent() && r.Kind != ledger.Authorization {
-		ids := w.retryIDs(r.Kind, r.ProjectID, r.Fingerprint())
+		ids := w.retryIDs(r)
 		for _, id := range ids {
-			earlier, err := w.Find(id[:len(r.ID)])
+			earlier, err := w.Find(id)
 			if err != nil {
 				return nil, err
 			}
@@ -39,7 +41,7 @@ func (w *Write) create(r *ledger.Record) (*ledger.Record, error) {
 				return earlier, nil
 			}
 		}
-		r.ID = ids[0][:len(r.ID)]
+		r.ID = ids[0]
 	}
 	for {
 		taken, err := w.Rows(r.ID)
@@ -53,7 +55,8 @@ func (w *Write) create(r *ledger.Record) (*ledger.Record, error) {
 	}
 }
 
-// isRetryOf tells the record that a request made from one whose id is the same by chance.
+// isRetryOf reports whether earlier came from the same request as r, and does not
+// merely have the same id by chance.
 func (w *Write) isRetryOf(earlier, r *ledger.Record) bool {
 	if earlier == nil || !earlier.State.Open() {
 		return false

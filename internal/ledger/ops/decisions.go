@@ -88,7 +88,7 @@ func (s Service) ResolveDecision(ctx context.Context, name, outcome, rationale s
 
 func (w *Write) resolve(r *ledger.Record, outcome, rationale string) error {
 	overlay(r, &ledger.Record{Outcome: outcome, Rationale: rationale})
-	return cmp.Or(w.step(r, ledger.Resolved, ""), needOutcome(outcome))
+	return cmp.Or(w.moveIfAllowed(r, ledger.Resolved, ""), needOutcome(outcome))
 }
 
 func needOutcome(outcome string) error {
@@ -112,20 +112,28 @@ func (s Service) SupersedeDecision(ctx context.Context, in Supersession) (Writte
 		if err != nil {
 			return err
 		}
-		// Any other replacement would close a question, or undo an answer, with no person involved.
-		// Imported decisions often share one date, and then neither is the later.
-		alike := successor.State == r.State && (r.State == ledger.Pending || successor.ClosedAt.After(r.ClosedAt))
+		allowed := !w.byAgent() || agentMayReplace(r, successor)
 		if err := r.Move(ledger.Superseded, in.Note); err != nil {
 			return err
 		}
 		r.SupersededBy = successor.ID
-		if w.byAgent() && !alike {
+		if !allowed {
 			return fault.New(ledger.NeedsPerson, "an agent can only replace a pending decision with a pending one, "+
 				"or a resolved one with one resolved later; %s was not changed", r.ID).
 				WithHint("Name such a decision in by, or ask the user to run `assync decision supersede %s`.", r.ID)
 		}
 		return nil
 	})
+}
+
+// agentMayReplace accepts a pending decision for a pending one, and a later answer
+// for an earlier one. Anything else would close a question, or undo an answer, with
+// no person involved. Of two imported decisions with one date, neither is the later.
+func agentMayReplace(old, successor *ledger.Record) bool {
+	if successor.State != old.State {
+		return false
+	}
+	return old.State == ledger.Pending || successor.ClosedAt.After(old.ClosedAt)
 }
 
 // successor is the decision that replaces r, or an empty record if name is empty.

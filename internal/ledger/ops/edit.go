@@ -19,7 +19,8 @@ func overlay(r, given *ledger.Record) {
 	}
 }
 
-// refuseBlank refuses an edit that gives nothing but the record's id.
+// refuseBlank refuses an edit that gives nothing but the record's id. It looks at
+// the edit's JSON, so that it serves any kind of edit and cannot miss a new field.
 func refuseBlank(edit any) error {
 	data, err := json.Marshal(edit)
 	if err != nil {

@@ -112,7 +112,7 @@ func (s Service) facets(tx store.Tx, projectID string, q Query) (facets []store.
 	case meansNobody(names[0]):
 		facets = append(facets, store.Unassigned)
 	default:
-		facets = append(facets, store.Assignee(s.people(names[0])))
+		facets = append(facets, store.Assignee(s.expandMe(names[0])))
 	}
 	for _, label := range ledger.SplitList(q.Label) {
 		facets = append(facets, store.Label(label))

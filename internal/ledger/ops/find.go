@@ -10,8 +10,8 @@ import (
 	"assync/internal/shared/fault"
 )
 
-// ambiguousNamed is the most records that an error names.
-const ambiguousNamed = 6
+// maxAmbiguous is the most records that an error names.
+const maxAmbiguous = 6
 
 // find returns the record that a name stands for, and its project. A name is an
 // id, a ref in the current project, or any unique start of an id, with or without
@@ -26,8 +26,10 @@ func (s Service) find(tx store.Tx, name string, kinds ...ledger.Kind) (*ledger.R
 	if err != nil || record.ProjectID == current.ID {
 		return record, current.Project, err
 	}
-	// Many projects have a gh#12, so a caller who means some project never gets another's.
-	if isRef := ledger.RefKey(record.Ref) == ledger.RefKey(name); isRef && noProject != nil && s.meansAProject() {
+	// Many projects have a gh#12. If the caller's own project was not found, the ref
+	// must not lead to the record of another.
+	byRef := ledger.RefKey(record.Ref) == ledger.RefKey(name)
+	if byRef && noProject != nil && s.meansAProject() {
 		return nil, ledger.Project{}, noProject
 	}
 	project, err := tx.Project(record.ProjectID)
@@ -83,7 +85,7 @@ func (m *matches) add(tx store.Tx, projectID, name string, kind ledger.Kind) err
 	if ledger.CheckID(kind, prefix) != nil {
 		prefix = ""
 	}
-	records, err := tx.Candidates(kind, key, prefix, ambiguousNamed)
+	records, err := tx.Candidates(kind, key, prefix, maxAmbiguous)
 	if err != nil {
 		return err
 	}
@@ -131,7 +133,7 @@ func isItemNumber(tx store.Tx, name string, r ledger.Record) (bool, error) {
 
 func idsOf(records []ledger.Record) string {
 	var ids []string
-	for _, r := range records[:min(len(records), ambiguousNamed)] {
+	for _, r := range records[:min(len(records), maxAmbiguous)] {
 		ids = append(ids, r.ID)
 	}
 	slices.Sort(ids)

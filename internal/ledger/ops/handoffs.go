@@ -30,7 +30,7 @@ func (s Service) CreateHandoff(ctx context.Context, in NewHandoff) (Written, err
 		return Written{}, err
 	}
 	branch, base := tree.Branch(ctx), tree.Head(ctx)
-	// Whoever hands work on from "me" is the one who did it, and so not an agent's user.
+	// Here "me" is the actor and not the user, since an agent hands on its own work.
 	from := strings.TrimSpace(in.From)
 	if from == "" || ledger.NameKey(from) == "me" {
 		from = s.Actor.Name
@@ -41,7 +41,7 @@ func (s Service) CreateHandoff(ctx context.Context, in NewHandoff) (Written, err
 		}
 		return w.create(&ledger.Record{
 			Kind: ledger.Handoff, ProjectID: at.project.ID, MissionID: at.id,
-			From: from, To: s.people(in.To), Done: in.Done, Remaining: in.Remaining, Uncertain: in.Uncertain,
+			From: from, To: s.expandMe(in.To), Done: in.Done, Remaining: in.Remaining, Uncertain: in.Uncertain,
 			Branch: branch, BaseCommit: base,
 		})
 	})

@@ -66,13 +66,14 @@ func (w *Write) linking(r *ledger.Record, limit int, classes ...store.Class) ([]
 	return results[0].Rows, nil
 }
 
-// followLinks does what a change to a record means for its neighbours.
+// followLinks checks a record's new links. If a mission was closed or reopened, it
+// also works out anew whether those that depend on it are ready.
 func (w *Write) followLinks(before, after *ledger.Record) error {
 	if err := w.noteLinks(before, after); err != nil {
 		return err
 	}
-	wasClosed := before.ID != "" && !before.State.Open()
-	if after.Kind != ledger.Mission || wasClosed == !after.State.Open() {
+	wasClosed, isClosed := before.ID != "" && !before.State.Open(), !after.State.Open()
+	if after.Kind != ledger.Mission || wasClosed == isClosed {
 		return nil
 	}
 	dependents, err := w.linking(after, math.MaxInt32, store.ClassOf(ledger.Mission, ledger.Planned))
@@ -104,39 +105,40 @@ func (w *Write) noteLinks(before, after *ledger.Record) error {
 			}
 			made := link{from: after.ID, field: f.Name, to: to}
 			// Nothing can lead back to a new record, unless it was named before it came.
-			mayLoop := before.ID != "" || len(w.doubtful[after.ID]) > 0 || to == after.ID
-			problem, err := w.check(after, made, mayLoop)
+			mayLoop := before.ID != "" || len(w.unsound[after.ID]) > 0 || to == after.ID
+			problem, err := w.checkLink(after, made, mayLoop)
 			if err != nil {
 				return err
 			}
 			if problem != nil {
 				made.looped = problem.Code != ledger.NotFound
-				w.doubtful[to] = append(w.doubtful[to], made)
+				w.unsound[to] = append(w.unsound[to], made)
 			}
 		}
 	}
-	if before.ID != "" || len(w.doubtful[after.ID]) == 0 {
+	if before.ID != "" || len(w.unsound[after.ID]) == 0 {
 		return nil
 	}
 	return w.forgetLinksTo(after)
 }
 
+// forgetLinksTo forgets the unsound links that only waited for this new record.
 func (w *Write) forgetLinksTo(r *ledger.Record) error {
-	// The facets of a project hold only its own records, so a link from another stays.
+	// This lists only the project's own records, so a link from another project stays unsound.
 	own, err := w.linking(r, math.MaxInt32, store.Classes()...)
 	sound := map[string]bool{}
 	for _, row := range own {
 		sound[row.Summary.ID] = true
 	}
-	w.doubtful[r.ID] = slices.DeleteFunc(w.doubtful[r.ID], func(l link) bool { return sound[l.from] && !l.looped })
-	if len(w.doubtful[r.ID]) == 0 {
-		delete(w.doubtful, r.ID)
+	w.unsound[r.ID] = slices.DeleteFunc(w.unsound[r.ID], func(l link) bool { return sound[l.from] && !l.looped })
+	if len(w.unsound[r.ID]) == 0 {
+		delete(w.unsound, r.ID)
 	}
 	return err
 }
 
-// check says what is wrong with one of r's links, if anything.
-func (w *Write) check(r *ledger.Record, l link, mayLoop bool) (*fault.Error, error) {
+// checkLink says what is wrong with one of r's links, if anything.
+func (w *Write) checkLink(r *ledger.Record, l link, mayLoop bool) (*fault.Error, error) {
 	rows, err := w.Rows(l.to)
 	if err != nil {
 		return nil, err
@@ -194,11 +196,11 @@ func nameOf(r *ledger.Record) string {
 }
 
 // BrokenLinks lists the links that this transaction made and that are still
-// broken. A caller who takes the list answers for them: they no longer fail the
-// transaction. Reads cope with such links.
+// broken. Once listed, they no longer fail the transaction, so the caller must
+// mend or report them. Reads cope with such links.
 func (w *Write) BrokenLinks() (broken []BrokenLink, err error) {
-	links := slices.Concat(slices.Collect(maps.Values(w.doubtful))...)
-	clear(w.doubtful)
+	links := slices.Concat(slices.Collect(maps.Values(w.unsound))...)
+	clear(w.unsound)
 	slices.SortFunc(links, func(a, b link) int {
 		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.field, b.field), cmp.Compare(a.to, b.to))
 	})
@@ -210,7 +212,7 @@ func (w *Write) BrokenLinks() (broken []BrokenLink, err error) {
 		if field, _ := record.Kind.Field(l.field); !slices.Contains(field.Get(record), l.to) {
 			continue
 		}
-		problem, err := w.check(record, l, true)
+		problem, err := w.checkLink(record, l, true)
 		if err != nil {
 			return nil, err
 		}

@@ -54,6 +54,7 @@ func (s Service) List(ctx context.Context, q Query) (page Page, err error) {
 	return page, err
 }
 
+// browse reads a page of a list that has no words to search for.
 func (q Query) browse(tx store.Tx, filter store.Filter) (Page, error) {
 	var after store.Position
 	err := readCursor(q.Cursor, &after)
@@ -66,7 +67,7 @@ func (q Query) browse(tx store.Tx, filter store.Filter) (Page, error) {
 		return Page{}, err
 	}
 	rows := results[0].Rows
-	page := Page{Total: &results[0].Total, Items: q.fitting(summaries(rows, filter.Clock()))}
+	page := Page{Total: &results[0].Total, Items: q.fitToPage(summaries(rows, filter.Clock()))}
 	if shown := len(page.Items); shown < len(rows) {
 		page.NextCursor = writeCursor(rows[shown-1].Position(filter.Order))
 	}
@@ -90,7 +91,7 @@ func (q Query) search(tx store.Tx, filter store.Filter) (Page, error) {
 	for i, row := range result.Rows {
 		items[i].Snippet = snippet(words, row.Record)
 	}
-	page := Page{Items: q.fitting(items)}
+	page := Page{Items: q.fitToPage(items)}
 	next := int(offset) + len(page.Items)
 	if len(page.Items) < len(items) || next < result.Total {
 		page.NextCursor = writeCursor(next)
@@ -105,11 +106,12 @@ func (q Query) search(tx store.Tx, filter store.Filter) (Page, error) {
 func snippet(words search.Query, r *ledger.Record) string {
 	passages := store.Passages(r)
 	for i, text := range passages {
-		passages[i] = secret.Hide(text) // A credential that is cut no longer has its shape.
+		passages[i] = secret.Hide(text) // Once cut, a credential could not be recognised.
 	}
 	return termtext.Line(words.Snippet(passages...))
 }
 
+// words turns Text or About into the words that a store looks for.
 func (q Query) words(tx store.Tx, filter store.Filter) (search.Query, error) {
 	if strings.TrimSpace(q.Text) == "" {
 		return search.About(withoutKinds(q.About)).Refine(func(words []search.Word) (map[string]int, error) {
@@ -145,8 +147,8 @@ func summaries(rows []store.Row, clock store.Facet) []ledger.Summary {
 	return items
 }
 
-// fitting returns the items that go on the page.
-func (q Query) fitting(items []ledger.Summary) []ledger.Summary {
+// fitToPage returns the items that go on the page.
+func (q Query) fitToPage(items []ledger.Summary) []ledger.Summary {
 	items, size := items[:min(len(items), q.Limit)], 0
 	for i := 0; q.MaxBytes > 0 && i < len(items); i++ {
 		data, _ := json.Marshal(items[i]) // Strings and numbers always encode.

@@ -33,7 +33,7 @@ func (s Service) setFields(w *Write, r *ledger.Record, in MissionFields) error {
 		}
 		in.Assignee = ""
 	}
-	overlay(r, &ledger.Record{Goal: in.Goal, AcceptanceCriteria: in.AcceptanceCriteria, Assignee: s.people(in.Assignee), Ref: in.Ref})
+	overlay(r, &ledger.Record{Goal: in.Goal, AcceptanceCriteria: in.AcceptanceCriteria, Assignee: s.expandMe(in.Assignee), Ref: in.Ref})
 	if strings.TrimSpace(in.Priority) != "" {
 		priority, err := ledger.ParsePriority(in.Priority)
 		if err != nil {
@@ -124,6 +124,7 @@ func (s Service) EditMission(ctx context.Context, in MissionEdit) (Written, erro
 	})
 }
 
+// missingFrom returns those of the items that list lacks.
 func missingFrom(list, items []string) []string {
 	has := map[string]bool{}
 	for _, item := range list {
@@ -132,6 +133,7 @@ func missingFrom(list, items []string) []string {
 	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return has[strings.TrimSpace(item)] })
 }
 
+// quoteSome quotes the first few texts for a notice, and counts the rest.
 func quoteSome(texts []string) string {
 	const named = 10
 	var quoted []string
@@ -166,6 +168,7 @@ func markCriteria(r *ledger.Record, met, unmet []int) error {
 	return nil
 }
 
+// removeItems takes labels and dependencies off a mission, by their names.
 func (w *Write) removeItems(r *ledger.Record, names []string) error {
 	for _, name := range splitAll(names) {
 		if slices.ContainsFunc(r.Labels, sameName(name)) {
@@ -193,6 +196,6 @@ func (s Service) ReopenMission(ctx context.Context, name, note string) (Written,
 		if r.State.Open() {
 			return fault.New(ledger.IllegalTransition, "%s is %s, so it is already open", r.ID, r.State)
 		}
-		return w.step(r, ledger.Planned, note)
+		return w.moveIfAllowed(r, ledger.Planned, note)
 	})
 }

@@ -10,8 +10,8 @@ import (
 
 func (s Service) user() string { return cmp.Or(s.User, s.Actor.Name) }
 
-// people returns names that have commas between them, with the user's for "me".
-func (s Service) people(text string) string {
+// expandMe replaces "me" with the user's name, in names with commas between them.
+func (s Service) expandMe(text string) string {
 	names := ledger.SplitList(text)
 	me := slices.IndexFunc(names, sameName("me"))
 	if me < 0 {

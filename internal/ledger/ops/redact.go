@@ -154,7 +154,7 @@ func (w *Write) RedactCopies(id string, removed []ledger.Value) (found bool, err
 // OtherHolders lists the records that still hold removed text, whole or in part.
 func (w *Write) OtherHolders(removed []ledger.Value) ([]string, error) {
 	ids := []string{}
-	for _, text := range suspects(slices.Concat(removed...)) {
+	for _, text := range likelySecrets(slices.Concat(removed...)) {
 		found, err := w.Holders(text)
 		if err != nil {
 			return nil, err
@@ -165,10 +165,10 @@ func (w *Write) OtherHolders(removed []ledger.Value) ([]string, error) {
 	return slices.Compact(ids), nil
 }
 
-// suspects picks from removed texts what could be the secret: each word that looks
+// likelySecrets picks from removed texts what could be the secret: each word that looks
 // like one, or else the whole text. Each costs a scan of the ledger, so only the
 // longest are kept.
-func suspects(texts []string) (found []string) {
+func likelySecrets(texts []string) (found []string) {
 	// Shorter text is no secret, and would match all over the ledger.
 	const shortest, most = 8, 20
 	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`=:@/,;()<>[]{}", r) }

@@ -154,12 +154,14 @@ func candidatesFor(ctx context.Context, folder string, projects []store.Project)
 		samePlace := project.Repository.Subfolder == subfolder
 		isWorktree := there.SameRepository(repo) && there.Subfolder(project.Path) == subfolder
 		isLost := errors.Is(err, gitstate.ErrGone)
-		// A subfolder that is gone from a repository may have been renamed.
-		mayBeRenamed := isLost && slices.Contains(clones, project)
+		isClone, isRelative := slices.Contains(clones, project), slices.Contains(relatives, project)
+		// A project whose folder is gone may be this one under a new name, unless it is
+		// known to belong to another repository.
+		mayBeRenamed := isLost && (isClone || !project.Repository.Known())
 		switch {
-		case isWorktree, samePlace && slices.Contains(clones, project):
+		case isWorktree, samePlace && isClone:
 			certain = append(certain, project)
-		case samePlace && slices.Contains(relatives, project), isLost && !project.Repository.Known(), mayBeRenamed:
+		case samePlace && isRelative, mayBeRenamed:
 			possible = append(possible, project)
 		}
 	}

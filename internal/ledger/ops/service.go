@@ -1,5 +1,5 @@
 // Package ops holds each operation on the ledger, once. The command line and the
-// MCP server are two thin faces of it.
+// MCP server only read their arguments, call an operation and show its result.
 package ops
 
 import (
@@ -15,7 +15,7 @@ type Service struct {
 	Store store.Store
 	Actor ledger.Actor
 	// User is the person at this machine, whom "me" stands for. Over MCP the
-	// actor is their agent. If it is empty, the actor stands in.
+	// actor is their agent. If it is empty, the actor's name is used.
 	User string
 	// ProjectID is the project of operations that name none. If it is empty
 	// too, they use the one that holds Dir.

@@ -95,10 +95,10 @@ func newDetail(r *ledger.Record, around store.Surroundings) Detail {
 	links := r.Links()
 	slices.SortFunc(around.Linked, func(a, b store.Row) int { return slices.Index(links, a.Summary.ID) - slices.Index(links, b.Summary.ID) })
 	for _, row := range around.Linked {
-		d.Related = append(d.Related, Related{row.Summary, namedAs(r, row.Summary.ID)})
+		d.Related = append(d.Related, Related{row.Summary, relationOfLinked(r, row.Summary.ID)})
 	}
 	for _, row := range around.Linking[:min(len(around.Linking), linkingShown)] {
-		d.Related = append(d.Related, Related{row.Summary, namesAs(row, r)})
+		d.Related = append(d.Related, Related{row.Summary, relationOfLinking(row, r)})
 	}
 	d.MoreHistory = len(around.History) > historyShown
 	for _, event := range around.History[:min(len(around.History), historyShown)] {
@@ -108,8 +108,8 @@ func newDetail(r *ledger.Record, around store.Surroundings) Detail {
 	return d
 }
 
-// namedAs says what a record that r names is to r.
-func namedAs(r *ledger.Record, id string) string {
+// relationOfLinked says what a record that r names is to r.
+func relationOfLinked(r *ledger.Record, id string) string {
 	switch id {
 	case r.ParentID:
 		return "parent"
@@ -122,8 +122,8 @@ func namedAs(r *ledger.Record, id string) string {
 	}
 }
 
-// namesAs says what a record that names r is to r.
-func namesAs(row store.Row, r *ledger.Record) string {
+// relationOfLinking says what a record that names r is to r.
+func relationOfLinking(row store.Row, r *ledger.Record) string {
 	switch kind := ledger.KindOf(row.Summary.ID); {
 	case kind != r.Kind:
 		return string(kind)

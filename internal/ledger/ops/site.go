@@ -7,20 +7,20 @@ import (
 	"assync/internal/ledger/store"
 )
 
-// site is where an operation happens. It is read before the write begins, so
-// that no lock is held while git runs.
+// site is where a write happens: its project, its record and the repository's HEAD.
+// It is read before the write begins, so that no lock is held while git runs.
 type site struct {
 	project ledger.Project
 	// id is that of the record that the caller named, if any.
 	id   string
 	head string
-	// learned is the project's repository, if the ledger does not know it yet.
-	learned ledger.Repository
+	// newRepository is the project's repository, if the ledger does not know it yet.
+	newRepository ledger.Repository
 }
 
 // atProject finds the project that a new record goes to.
 func (s Service) atProject(ctx context.Context, projectID string) (site, error) {
-	return s.locate(ctx, func(tx store.Tx) (site, error) {
+	return s.readSite(ctx, func(tx store.Tx) (site, error) {
 		project, _, err := s.Choose(tx, projectID)
 		return site{project: project.Project}, err
 	})
@@ -28,7 +28,7 @@ func (s Service) atProject(ctx context.Context, projectID string) (site, error) 
 
 // atRecord finds the record that a caller names, among those of some kinds.
 func (s Service) atRecord(ctx context.Context, name string, kinds ...ledger.Kind) (site, error) {
-	return s.locate(ctx, func(tx store.Tx) (site, error) {
+	return s.readSite(ctx, func(tx store.Tx) (site, error) {
 		record, project, err := s.find(tx, name, kinds...)
 		if err != nil {
 			return site{}, err
@@ -37,7 +37,8 @@ func (s Service) atRecord(ctx context.Context, name string, kinds ...ledger.Kind
 	})
 }
 
-func (s Service) locate(ctx context.Context, find func(store.Tx) (site, error)) (at site, err error) {
+// readSite finds a site in the ledger, and then adds what git says of it.
+func (s Service) readSite(ctx context.Context, find func(store.Tx) (site, error)) (at site, err error) {
 	err = s.Store.Read(ctx, func(tx store.Tx) (err error) {
 		at, err = find(tx)
 		return err
@@ -47,7 +48,7 @@ func (s Service) locate(ctx context.Context, find func(store.Tx) (site, error)) 
 		at.head = repo.Head(ctx)
 		// A project that was registered before its first commit has nothing to be known by yet.
 		if at.head != "" && !at.project.Repository.Known() {
-			at.learned = identify(ctx, at.project.Path)
+			at.newRepository = identify(ctx, at.project.Path)
 		}
 	}
 	return at, err
@@ -63,7 +64,7 @@ func (s Service) commit(ctx context.Context, at site, fn func(*Write) (*ledger.R
 		}
 		written = Written{Record: *record, Notice: w.notice}
 		written.Revisions = nil
-		if record.UpdatedAt.Before(w.Now) {
+		if unchanged := record.UpdatedAt.Before(w.Now); unchanged {
 			return nil
 		}
 		if err := w.learnRepository(at); err != nil {
@@ -74,15 +75,16 @@ func (s Service) commit(ctx context.Context, at site, fn func(*Write) (*ledger.R
 	return written, err
 }
 
+// learnRepository stores the site's new repository, unless the project has moved meanwhile.
 func (w *Write) learnRepository(at site) error {
-	if !at.learned.Known() {
+	if !at.newRepository.Known() {
 		return nil
 	}
 	project, err := w.Project(at.project.ID)
 	if err != nil || project == nil || project.Path != at.project.Path {
 		return err
 	}
-	project.Repository = at.learned
+	project.Repository = at.newRepository
 	return w.PutProject(*project)
 }
 

@@ -26,12 +26,12 @@ func (s Service) Transition(ctx context.Context, kind ledger.Kind, in Transition
 				return err
 			}
 		}
-		return w.step(r, to, in.Note)
+		return w.moveIfAllowed(r, to, in.Note)
 	})
 }
 
-// step moves a record, unless that is a person's call and the actor is an agent.
-func (w *Write) step(r *ledger.Record, to ledger.State, note string) error {
+// moveIfAllowed moves a record, unless that is a person's call and the actor is an agent.
+func (w *Write) moveIfAllowed(r *ledger.Record, to ledger.State, note string) error {
 	from := r.State
 	if err := r.Move(to, note); err != nil || !w.byAgent() {
 		return err

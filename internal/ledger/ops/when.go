@@ -28,10 +28,19 @@ func parseSpan(text string, now time.Time) (span, error) {
 }
 
 func parseDate(text string, now time.Time) (span, bool) {
-	for _, form := range []struct {
-		layout       string
+	forms := []struct {
+		layout string
+		// months and days are the length of the span.
 		months, days int
-	}{{time.DateOnly, 0, 1}, {"2006-01", 1, 0}, {time.RFC3339, 0, 0}, {"2006-01-02T15:04:05", 0, 0}, {time.DateTime, 0, 0}, {"2006-01-02 15:04", 0, 0}} {
+	}{
+		{layout: time.DateOnly, days: 1},
+		{layout: "2006-01", months: 1},
+		{layout: time.RFC3339},
+		{layout: "2006-01-02T15:04:05"},
+		{layout: time.DateTime},
+		{layout: "2006-01-02 15:04"},
+	}
+	for _, form := range forms {
 		if start, err := time.ParseInLocation(form.layout, strings.ToUpper(text), now.Location()); err == nil {
 			return span{start, start.AddDate(0, form.months, form.days)}, true
 		}
@@ -39,9 +48,10 @@ func parseDate(text string, now time.Time) (span, bool) {
 	return span{}, false
 }
 
+// parseAge reads 12h, 7d or 2w as the moment that long ago.
 func parseAge(text string, now time.Time) (span, bool) {
 	hours := map[string]time.Duration{"h": 1, "d": 24, "w": 7 * 24}[strings.ToLower(text[len(text)-1:])]
-	// Thirteen bits of weeks are 150 years, which a Duration still holds.
+	// A count of 13 bits is at most 157 years in weeks, which does not overflow a Duration.
 	count, err := strconv.ParseUint(text[:len(text)-1], 10, 13)
 	at := now.Add(-time.Duration(count) * hours * time.Hour)
 	return span{at, at}, err == nil && hours > 0

@@ -19,17 +19,18 @@ type Write struct {
 	Actor ledger.Actor
 	Now   time.Time
 
+	// notice becomes [Written.Notice].
 	notice string
-	// doubtful holds the links that were dangling or in a cycle when they were
+	// unsound holds the links that were dangling or in a cycle when they were
 	// made, by their target. A later change may still mend them.
-	doubtful map[string][]link
+	unsound map[string][]link
 }
 
-// Write runs fn in a transaction, which fails if fn leaves a link broken. The
-// store may run fn again, so fn keeps nothing from an earlier run and runs no git.
+// Write runs fn in a transaction, which fails if fn leaves a link broken. Other
+// writers wait meanwhile, so fn must not run git.
 func (s Service) Write(ctx context.Context, fn func(*Write) error) error {
 	return s.Store.Update(ctx, func(tx store.Tx) error {
-		w := &Write{Tx: tx, Actor: s.Actor, Now: ledger.Now(), doubtful: map[string][]link{}}
+		w := &Write{Tx: tx, Actor: s.Actor, Now: ledger.Now(), unsound: map[string][]link{}}
 		if err := fn(w); err != nil {
 			return err
 		}
@@ -113,6 +114,7 @@ func (w *Write) Carry(before, after *ledger.Record, events ...ledger.Event) erro
 	return w.Append(events...)
 }
 
+// fillTimes gives a record the times that it lacks, from those that it has.
 func (w *Write) fillTimes(r *ledger.Record) {
 	r.CreatedAt = cmp.Or(r.CreatedAt, r.UpdatedAt, r.ClosedAt, w.Now)
 	r.UpdatedAt = cmp.Or(r.UpdatedAt, r.ClosedAt, r.CreatedAt)
@@ -153,6 +155,7 @@ func refuseSecrets(before, after *ledger.Record) error {
 	return nil
 }
 
+// checkRef refuses a new ref that another record of the same project and kind has.
 func (w *Write) checkRef(before, after *ledger.Record) error {
 	if key := ledger.RefKey(after.Ref); key == "" || after.Ref == before.Ref {
 		return nil

@@ -76,13 +76,13 @@ func split(text string, keep func(typed string) bool) (all []Word) {
 	return all
 }
 
-// Common is the number of records from which a word says little about which one
-// is meant. Counting stops there.
+// Common is the number of records that makes a word common: one that so many hold
+// says little about which record is meant.
 const Common = 10_000
 
-// Counter says how many records hold a term, up to [Common], for the term of each
-// word and for the [Guesses] that follow from those. One call does both, since a
-// call can be a round trip to a server.
+// Counter counts the records that hold each word's term, and then those that hold
+// each of the [Guesses]. A count stops at [Common]. One call does both steps,
+// because a call can be a round trip to a server.
 type Counter func(words []Word) (map[string]int, error)
 
 // MaxGuesses is the most spellings that one question tries.

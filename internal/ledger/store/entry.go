@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -55,7 +56,8 @@ type Facet string
 
 // The facets that give a list its order.
 const (
-	// All holds every record, by its [ledger.Record.Date]. So are the other facets ordered.
+	// All holds every record, by its [ledger.Record.Date]. Every facet but Changed
+	// and Ready has this order.
 	All Facet = "all"
 	// Changed holds every record, by its last change.
 	Changed Facet = "changed"
@@ -104,7 +106,8 @@ type Entry struct {
 	*ledger.Record
 	Class  Class
 	Facets Facets
-	// TitleTerms weigh more in a search than OtherTerms. People know a decision by its outcome too.
+	// TitleTerms weigh more in a search than OtherTerms. They include a decision's
+	// outcome, since people often look for a decision by that.
 	TitleTerms, OtherTerms []string
 }
 
@@ -118,8 +121,11 @@ func NewEntry(r *ledger.Record, ready bool) Entry {
 		names = append(names, suffix)
 	}
 	return Entry{
-		Record: r, Class: ClassOf(r.Kind, r.State), Facets: facetsOf(r, ready),
-		TitleTerms: search.Terms(r.Title, r.Question, r.Outcome), OtherTerms: search.Terms(append(Passages(r), append(names, r.BaseCommit)...)...),
+		Record:     r,
+		Class:      ClassOf(r.Kind, r.State),
+		Facets:     facetsOf(r, ready),
+		TitleTerms: search.Terms(r.Title, r.Question, r.Outcome),
+		OtherTerms: search.Terms(slices.Concat(Passages(r), names, []string{r.BaseCommit})...),
 	}
 }
 
@@ -151,7 +157,7 @@ func facetsOf(r *ledger.Record, ready bool) Facets {
 	for _, id := range r.Links() {
 		facets[LinksTo(id)] = date
 	}
-	if parent := r.ParentID + r.MissionID; parent != "" {
+	if parent := cmp.Or(r.ParentID, r.MissionID); parent != "" {
 		facets[Parent(parent)] = date
 	}
 	priority := ledger.Medium
@@ -163,7 +169,8 @@ func facetsOf(r *ledger.Record, ready bool) Facets {
 		facets[Urgent] = date
 	}
 	if ready {
-		// Any time fits in 48 bits. The sign is turned because lists run from the greatest key.
+		// The key sorts by priority, and then by a time, which fits in 48 bits. It is
+		// negative because lists start from the greatest key.
 		facets[Ready] = -(int64(priority)<<48 + r.CreatedAt.UnixMilli())
 	}
 	return facets

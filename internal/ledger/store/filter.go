@@ -46,11 +46,12 @@ func (f Filter) Bounds() (low, high int64) {
 	return low, high
 }
 
-// Walk says how to answer a filter: walk any one of the facets, best the smallest,
-// from the high key down to the low one, and check the rest on each record met.
+// Walk says how to answer a filter. A store reads the records of any one of the
+// facets, ideally the smallest, from the high key down to the low one. It then
+// checks each record against rest.
 func (f Filter) Walk() (facets []Facet, low, high int64, rest Filter) {
 	facets, low, high = []Facet{f.Order}, math.MinInt64, math.MaxInt64
-	// Every other facet has the order of All, and so can stand for it.
+	// The other facets have the same order as All, and fewer records.
 	if f.Order == All && len(f.Facets) > 0 {
 		facets = f.Facets
 	}

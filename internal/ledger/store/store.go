@@ -20,12 +20,12 @@ type Store interface {
 	Create(ctx context.Context) error
 	// View runs fn once, on one snapshot of the ledger.
 	View(ctx context.Context, fn func(Tx) error) error
-	// Read is View for a fn that does nothing but work out a result. A store may
-	// first run it on a guess, to save a round trip, and then again.
+	// Read is View for a fn that has no side effect and so can run twice. To save a
+	// round trip, a store may run it with the projects that it last saw, and again
+	// if those turn out to have changed.
 	Read(ctx context.Context, fn func(Tx) error) error
-	// Update runs fn as if it were the only writer. All of its changes last, or
-	// none. A store may run fn again after a clash, so fn must not depend on an
-	// earlier run, and must not wait for anything but the store.
+	// Update runs fn as the only writer. All of its changes last, or none. Other
+	// writers wait meanwhile, so fn must not wait for anything but the store.
 	Update(ctx context.Context, fn func(Tx) error) error
 	// Scrub removes what traces it can of text that was overwritten.
 	Scrub(ctx context.Context) error
@@ -92,7 +92,8 @@ type ListTx interface {
 	Search(q SearchQuery) (Result, error)
 	// Frequencies is a [search.Counter] over a project's records of one kind.
 	Frequencies(projectID string, kind ledger.Kind, words []search.Word) (map[string]int, error)
-	// Surroundings reads what is shown beside a record.
+	// Surroundings reads what is shown beside a record, with at most this many
+	// linking records and events.
 	Surroundings(r *ledger.Record, linking, history int) (Surroundings, error)
 }
 
@@ -101,7 +102,7 @@ type ListTx interface {
 type EventTx interface {
 	// Log appends an event, and reports false if the log already had its id.
 	Log(e ledger.Event) (bool, error)
-	// Append is Log for a caller who need not know, and so need not wait.
+	// Append is Log without the report, which saves a round trip for each event.
 	Append(events ...ledger.Event) error
 	// RewriteChanges replaces the values that an event holds. It is for redaction alone.
 	RewriteChanges(e ledger.Event) error
@@ -115,7 +116,7 @@ type EventTx interface {
 	EachEvent(visit func(ledger.Event) error) error
 	// Redactions lists the events that blanked a field.
 	Redactions() ([]ledger.Event, error)
-	// Holders lists a few records whose content or history contains text.
+	// Holders lists up to 20 records whose content or history contains text.
 	Holders(text string) ([]string, error)
 }
 
@@ -146,7 +147,7 @@ func (c Counts) Of(kind ledger.Kind) map[ledger.State]int {
 	return counts
 }
 
-// Position is a record's place in a list. The zero Position comes before them all.
+// Position is a record's place in a list, which a cursor holds. The zero Position comes before them all.
 type Position struct {
 	Class Class  `json:"c"`
 	Key   int64  `json:"k"`

@@ -9,10 +9,11 @@ type Counter struct {
 	Class     Class
 }
 
-// Totals gathers what a transaction's records change in the figures that many of
-// them share, so that a store writes each figure once. The zero value is empty.
+// Totals collects a transaction's changes to the counts and to each project's time
+// of last change. Many records share those rows, so a store writes each of them
+// once, and not once for each record. The zero value is empty.
 type Totals struct {
-	// Counts holds what to add to each.
+	// Counts holds the amount to add to each counter.
 	Counts map[Counter]int
 	// Changed holds the time of each project's newest record, in Unix milliseconds.
 	Changed map[string]int64

@@ -21,7 +21,7 @@ const (
 	connectTimeout = 4 * time.Second
 	// maxConnections lets all the calls of one question run at once.
 	maxConnections = 12
-	// idleLife is short, since a server has few connections to give to a whole team.
+	// idleLife is short, because a whole team shares the server's few connections.
 	idleLife = time.Minute
 )
 
@@ -82,8 +82,8 @@ func describe(conn *pgx.ConnConfig) string {
 	return fmt.Sprintf("the database %q at %s", cmp.Or(conn.Database, conn.User), net.JoinHostPort(conn.Host, strconv.Itoa(int(conn.Port))))
 }
 
-// acquire takes a connection from the pool. It would rather wait one round trip
-// for a transaction to end than several for a new connection.
+// acquire takes a connection from the pool. If a released one is still rolling
+// back, it waits for that: one round trip, where a new connection takes several.
 func (s *Store) acquire(ctx context.Context) (*pgxpool.Conn, error) {
 	if ended := s.lastEnd.Load(); ended != nil && s.pool.Stat().IdleConns() == 0 {
 		<-*ended
@@ -103,7 +103,7 @@ func (s *Store) release(conn *pgxpool.Conn) {
 	go func() {
 		defer close(ended)
 		defer conn.Release()
-		ctx, cancel := context.WithTimeout(context.Background(), farewell)
+		ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 		defer cancel()
 		_, _ = conn.Exec(ctx, "ROLLBACK") // If this fails, the pool drops the connection.
 	}()

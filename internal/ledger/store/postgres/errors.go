@@ -83,8 +83,9 @@ func endsSession(err *pgconn.PgError) bool {
 	return err.SeverityUnlocalized == "FATAL" || err.SeverityUnlocalized == "PANIC" || strings.HasPrefix(err.Code, "08")
 }
 
-// mayHaveCommitted reports whether a batch that ends in COMMIT may have done so
-// despite this error. Only a server that refuses and carries on rules it out.
+// mayHaveCommitted reports whether a batch that ends in COMMIT may have been saved
+// despite this error. That is ruled out only if the server itself reported the
+// error and kept the session open.
 func mayHaveCommitted(err error) bool {
 	reported, ok := errors.AsType[*pgconn.PgError](err)
 	return !ok || endsSession(reported)
@@ -135,7 +136,7 @@ func (s *Store) explain(ctx context.Context, err error) error {
 	}
 }
 
-// cause is the heart of an error, on one line and with no password in it.
+// cause is the part of an error that a user needs, on one line and with no password in it.
 func (s *Store) cause(err error) string {
 	text := err.Error()
 	if reported, ok := errors.AsType[*pgconn.PgError](err); ok {
@@ -143,7 +144,7 @@ func (s *Store) cause(err error) string {
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		text = "it did not answer in time"
 	} else if failed, ok := errors.AsType[*pgconn.ConnectError](err); ok {
-		// There is a line for each address, with TLS and without. The last is the last resort.
+		// There is a line for each address, with TLS and without. The last one is the final attempt.
 		text = failed.Unwrap().Error()
 		text = text[strings.LastIndex(text, "\n")+1:]
 	}

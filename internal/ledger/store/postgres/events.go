@@ -29,7 +29,7 @@ func (t *tx) Append(events ...ledger.Event) error {
 
 func (t *tx) Log(e ledger.Event) (bool, error) {
 	var known bool
-	if m := t.lookUp(); m != nil {
+	if m := t.mirrorForLookup(); m != nil {
 		known = m.logged[e.ID]
 	} else if err := t.read(value(&known, "SELECT true FROM assync.events WHERE id = $1", e.ID)); err != nil {
 		return false, err
@@ -52,7 +52,7 @@ func selectHistory(into *[]ledger.Event, recordID string, limit int) statement {
 }
 
 func (t *tx) History(recordID string, limit int) ([]ledger.Event, error) {
-	if m := t.lookUp(); m != nil {
+	if m := t.mirrorForLookup(); m != nil {
 		return m.history(recordID, limit)
 	}
 	events := []ledger.Event{}
@@ -96,7 +96,7 @@ func (t *tx) Holders(text string) (ids []string, err error) {
 	if err := t.flush(); err != nil {
 		return nil, err
 	}
-	err = t.sendWithin(longPatience, []statement{all(&ids, sqlrow.Plain[string], `SELECT id FROM assync.records WHERE strpos(body, $1) > 0
+	err = t.sendWithin(longTimeout, []statement{all(&ids, sqlrow.Plain[string], `SELECT id FROM assync.records WHERE strpos(body, $1) > 0
 		UNION SELECT record_id FROM assync.events WHERE strpos(changes, $1) > 0 ORDER BY 1 LIMIT 20`, sqlrow.InJSON(text))})
 	return ids, err
 }

@@ -17,7 +17,7 @@ func (t *tx) List(queries ...store.Query) ([]store.Result, error) {
 func (t *tx) Overview(projectIDs []string, queries []store.Query) ([]store.Counts, []store.Result, error) {
 	counts, results := make([]store.Counts, len(projectIDs)), make([]store.Result, len(queries))
 	var statements []statement
-	mirror, needsTotals := t.lookUp(), len(projectIDs) > 0
+	mirror, needsTotals := t.mirrorForLookup(), len(projectIDs) > 0
 	for i, id := range projectIDs {
 		counts[i] = store.Counts{}
 		statements = append(statements, selectCounts(counts[i], id, store.All))
@@ -43,8 +43,8 @@ func (t *tx) Overview(projectIDs []string, queries []store.Query) ([]store.Count
 }
 
 // walk returns the SQL condition for the rows f of the facets table that answer a
-// filter, in any class. It is plain if the counts table knows how many they are.
-func walk(f store.Filter, p *params) (condition string, plain bool) {
+// filter, in any class. It also reports whether the counts table has their number.
+func walk(f store.Filter, p *params) (condition string, counted bool) {
 	// The server picks among several facets, which saves asking it for their sizes.
 	facets, low, high, rest := f.Walk()
 	project := p.add(f.ProjectID)
@@ -112,8 +112,8 @@ const recordOfPage = "LATERAL (SELECT * FROM assync.records WHERE id = page.id L
 
 func selectTotal(into *int, f store.Filter) statement {
 	p := params{texts(f.Classes)}
-	condition, plain := walk(f, &p)
-	if plain {
+	condition, counted := walk(f, &p)
+	if counted {
 		return value(into, "SELECT coalesce(sum(total), 0)::bigint FROM assync.counts f WHERE f.class = ANY ($1) AND "+condition, p...)
 	}
 	return value(into, "SELECT count(*) FROM assync.facets f WHERE f.class = ANY ($1) AND "+condition, p...)

@@ -41,9 +41,9 @@ type storedEvent struct {
 	changes string
 }
 
-// lookUp counts a lookup, and returns the mirror that can answer it, or nil. A
-// failure stays in t.failed, which the lookup then meets.
-func (t *tx) lookUp() *mirror {
+// mirrorForLookup counts a lookup, and returns the mirror that can answer it, or nil.
+// If a query fails here, t.failed keeps the error and the caller's own query returns it.
+func (t *tx) mirrorForLookup() *mirror {
 	t.lookups++
 	if t.lookups == fewLookups {
 		var size int
@@ -55,7 +55,7 @@ func (t *tx) lookUp() *mirror {
 	if t.lookups == t.mirrorAt {
 		t.fetchMirror()
 	}
-	// The server takes a writer that stays silent for one that has gone.
+	// The server ends the session of a writer that stays silent, so keep it alive.
 	if t.mirror != nil && time.Since(t.lastSent) > abandonedAfter/4 {
 		_ = t.send(command("SELECT"))
 	}

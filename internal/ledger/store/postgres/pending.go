@@ -15,12 +15,14 @@ import (
 // PostgreSQL keeps each version of a row until the transaction ends, so an import
 // that updated a count for every record would slow down with each one.
 type pending struct {
-	// records holds the last of each, and order their ids as they came.
+	// records holds the latest version of each record, and order holds their ids in
+	// the order of their first Put.
 	records map[string]record
 	order   []string
 	events  table
 	bytes   int
-	// stored holds how some records are indexed on the server. One that is not there has no facets.
+	// stored remembers how some records are indexed on the server. An entry with no
+	// facets means that the server has no such record.
 	stored map[string]indexed
 	totals store.Totals
 }

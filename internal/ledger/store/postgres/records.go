@@ -13,7 +13,7 @@ const pageSize = 1000
 
 // Find also notes how the record is indexed, since a Put of it tends to follow.
 func (t *tx) Find(id string) (*ledger.Record, error) {
-	if m := t.lookUp(); m != nil {
+	if m := t.mirrorForLookup(); m != nil {
 		return m.find(id)
 	}
 	type row struct {
@@ -34,7 +34,7 @@ func (t *tx) Find(id string) (*ledger.Record, error) {
 }
 
 func (t *tx) FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Record, error) {
-	if m := t.lookUp(); m != nil {
+	if m := t.mirrorForLookup(); m != nil {
 		found, err := m.withRef(projectID, kind, ledger.RefKey(ref))
 		return store.SpelledAs(ref, found), err
 	}
@@ -56,7 +56,7 @@ func selectRows(into *[]store.Row, ids []string) statement {
 }
 
 func (t *tx) Rows(ids ...string) (rows []store.Row, err error) {
-	if m := t.lookUp(); m != nil {
+	if m := t.mirrorForLookup(); m != nil {
 		return m.rows(ids)
 	}
 	if err := t.flush(); err != nil {

@@ -63,7 +63,7 @@ func (s *Store) Create(ctx context.Context) error {
 	if !hasSchema {
 		script = "CREATE SCHEMA assync;" + script
 	}
-	if err := t.script(script, s.patience); err != nil {
+	if err := t.script(script, s.batchTimeout); err != nil {
 		return err
 	}
 	t.queue(command("INSERT INTO assync.ledger VALUES ($1)", format))
@@ -89,5 +89,5 @@ func (s *Store) Scrub(ctx context.Context) error {
 	if err != nil || tables == "" {
 		return err
 	}
-	return t.script("VACUUM (FULL, SKIP_LOCKED) "+tables, longPatience)
+	return t.script("VACUUM (FULL, SKIP_LOCKED) "+tables, longTimeout)
 }

@@ -13,8 +13,8 @@ import (
 	"assync/internal/shared/fault"
 )
 
-// scope starts each lexeme of one project's records of one kind, so that the
-// index of terms alone finds them.
+// scope is a prefix that stands for one project and one kind of record. Each lexeme
+// starts with it, so that the index of terms alone narrows a search to those records.
 type scope string
 
 func scopeOf(projectID string, kind ledger.Kind) scope {
@@ -94,7 +94,7 @@ func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
 func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope, tsqueries []string, skip int) statement {
 	var needles, phrases []string
 	for _, w := range q.Words {
-		// The whole word counts twice, and so comes before its longer kin.
+		// A whole word counts twice, and so ranks above the longer ones that it starts.
 		needles, phrases = append(needles, "<"+w.Term+">"), append(phrases, scope.lexeme(w.Term))
 		if w.Prefix != "" {
 			needles, phrases = append(needles, "<"+w.Prefix), append(phrases, scope.lexeme(w.Prefix)+":*")

@@ -1,10 +1,10 @@
 // Package postgres keeps the ledger in the schema "assync" of a PostgreSQL
 // database, which a team shares.
 //
-// Writers take turns on one table lock, so each sees all that came before it and
-// the operations need no other rule than on SQLite. Readers never wait for it.
-// The server may be far away, so statements travel in batches, and no state
-// outlasts a transaction, so PgBouncer may lend each one another session.
+// Writers take turns on one table lock, as they do on SQLite, so each sees all
+// earlier writes. Readers never wait for that lock. Statements are sent in batches,
+// because the server may be far away. No session state outlasts a transaction, so
+// the store also works behind PgBouncer in transaction mode.
 package postgres
 
 import (
@@ -29,10 +29,10 @@ const (
 	lockAttempt = 3 * time.Second
 	// abandonedAfter is when the server takes the lock from a writer that has gone silent.
 	abandonedAfter = 20 * time.Second
-	// longPatience is for the few statements that read the whole ledger.
-	longPatience = 10 * time.Minute
-	// farewell bounds the wait for a server to acknowledge what no longer matters.
-	farewell = time.Second
+	// longTimeout is for the few statements that read the whole ledger.
+	longTimeout = 10 * time.Minute
+	// closeTimeout bounds the wait for a rollback, or for the connections to close.
+	closeTimeout = time.Second
 )
 
 // Store is a [store.Store] on a server.
@@ -43,8 +43,8 @@ type Store struct {
 	// name and secrets are for messages.
 	name    string
 	secrets secret.Keys
-	// patience is how long the server may take to answer one batch.
-	patience time.Duration
+	// batchTimeout is how long the server may take to answer one batch.
+	batchTimeout time.Duration
 
 	// lastEnd is closed once the transaction that was last released has ended.
 	lastEnd atomic.Pointer[chan struct{}]
@@ -72,7 +72,7 @@ func newStore(config *pgxpool.Config, home string, readOnly bool) (*Store, error
 	return &Store{
 		pool: pool, readOnly: readOnly, machine: machineFile(filepath.Join(home, "machine")),
 		name: describe(conn), secrets: secret.Known(conn.Password),
-		patience: conn.ConnectTimeout + lockAttempt + time.Second,
+		batchTimeout: conn.ConnectTimeout + lockAttempt + time.Second,
 	}, nil
 }
 
@@ -85,7 +85,7 @@ func (s *Store) Close() error {
 	}()
 	select {
 	case <-closed:
-	case <-time.After(farewell):
+	case <-time.After(closeTimeout):
 	}
 	return nil
 }
@@ -93,8 +93,9 @@ func (s *Store) Close() error {
 // View runs fn once, on one snapshot of the ledger.
 func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error { return s.read(ctx, nil, fn) }
 
-// Read is View, but tells fn the projects that the last reader found, and checks
-// them along with fn's first query. That saves a round trip unless they changed.
+// Read is View, but it guesses that the projects are those that the last reader
+// found, and checks the guess along with fn's first query. A right guess saves a
+// round trip. After a wrong one, fn runs again.
 func (s *Store) Read(ctx context.Context, fn func(store.Tx) error) error {
 	return s.read(ctx, s.lastProjects.Load(), fn)
 }

@@ -29,7 +29,7 @@ type tx struct {
 
 	// projects is nil until they are read, and again once they are changed.
 	projects []store.Project
-	// guess stands in for them until then. guessed is set if it was used.
+	// guess is what Projects returns before the first batch. guessed is set if it did.
 	guess   *[]store.Project
 	guessed bool
 
@@ -63,16 +63,18 @@ func (t *tx) read(queries ...statement) error {
 }
 
 // send runs what is queued and then these statements, in one round trip.
-func (t *tx) send(statements ...statement) error { return t.sendWithin(t.store.patience, statements) }
+func (t *tx) send(statements ...statement) error {
+	return t.sendWithin(t.store.batchTimeout, statements)
+}
 
-func (t *tx) sendWithin(patience time.Duration, statements []statement) error {
+func (t *tx) sendWithin(timeout time.Duration, statements []statement) error {
 	statements, t.queued = append(t.queued, statements...), nil
 	switch {
 	case t.failed != nil:
 	case t.conn != nil:
-		t.failed = t.store.explain(t.ctx, t.roundTrip(t.ctx, patience, statements))
+		t.failed = t.store.explain(t.ctx, t.roundTrip(t.ctx, timeout, statements))
 	default:
-		t.failed = t.store.explain(t.ctx, t.open(patience, slices.Concat(t.opening, statements)))
+		t.failed = t.store.explain(t.ctx, t.open(timeout, slices.Concat(t.opening, statements)))
 		if t.failed == nil && t.guessed && !sameProjects(*t.guess, t.projects) {
 			t.failed = errWrongGuess
 		}
@@ -82,11 +84,11 @@ func (t *tx) sendWithin(patience time.Duration, statements []statement) error {
 
 // open sends the first batch. Until the server has answered its opening, nothing
 // has been read or changed, so it is safe to try again on another connection.
-func (t *tx) open(patience time.Duration, statements []statement) (err error) {
+func (t *tx) open(timeout time.Duration, statements []statement) (err error) {
 	start := time.Now()
 	for pause := time.Millisecond; ; pause = min(2*pause, time.Second/4) {
 		if t.conn, err = t.store.acquire(t.ctx); err == nil {
-			err = t.roundTrip(t.ctx, patience, statements)
+			err = t.roundTrip(t.ctx, timeout, statements)
 		}
 		if err == nil || t.begun {
 			return err
@@ -103,8 +105,8 @@ func (t *tx) open(patience time.Duration, statements []statement) (err error) {
 	}
 }
 
-func (t *tx) roundTrip(ctx context.Context, patience time.Duration, statements []statement) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (t *tx) roundTrip(ctx context.Context, timeout time.Duration, statements []statement) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	t.lastSent = time.Now()
 	var batch pgx.Batch
@@ -117,8 +119,8 @@ func (t *tx) roundTrip(ctx context.Context, patience time.Duration, statements [
 }
 
 // script runs SQL that cannot be part of a batch, after the transaction's first one.
-func (t *tx) script(sql string, patience time.Duration) error {
-	ctx, cancel := context.WithTimeout(t.ctx, patience)
+func (t *tx) script(sql string, timeout time.Duration) error {
+	ctx, cancel := context.WithTimeout(t.ctx, timeout)
 	defer cancel()
 	_, err := t.conn.Exec(ctx, sql)
 	return t.store.explain(t.ctx, err)
@@ -136,7 +138,7 @@ func (t *tx) commit() error {
 	}
 	// To give up now would only leave the outcome unknown.
 	ctx := context.WithoutCancel(t.ctx)
-	err := t.roundTrip(ctx, t.store.patience, append(t.queued, command("COMMIT")))
+	err := t.roundTrip(ctx, t.store.batchTimeout, append(t.queued, command("COMMIT")))
 	if err != nil && mayHaveCommitted(err) {
 		return t.store.unknownOutcome(err)
 	}

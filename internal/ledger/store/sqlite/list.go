@@ -59,13 +59,12 @@ func (t *tx) list(q store.Query) (result store.Result, err error) {
 	return result, nil
 }
 
-// plan is a way to answer a filter: walk one facet from a high key down to a low
-// one, and check the rest on each record met.
+// plan is a way to answer a filter, as [store.Filter.Walk] describes.
 type plan struct {
 	projectID string
 	walk      store.Facet
 	low, high int64
-	// checks is an SQL condition on the records r, or empty if all that are met match.
+	// checks is an SQL condition on the records r, or empty if each record of the walk matches.
 	checks    string
 	checkArgs []any
 }

@@ -55,7 +55,8 @@ func anyTag[S ~string](projectID string, names ...S) string {
 	return "(" + strings.Join(tags, " OR ") + ")"
 }
 
-// expression is the FTS5 query for some words. A term never holds a quotation mark.
+// expression is the FTS5 query that finds some words or, if ranking is set, scores
+// them. A term never holds a quotation mark.
 func expression(words []search.Word, operator string, ranking bool) string {
 	parts := make([]string, len(words))
 	for i, w := range words {
@@ -113,6 +114,7 @@ func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
 	return result, err
 }
 
+// searchAny ranks the newest matches of each word together.
 func (t *tx) searchAny(q store.SearchQuery) ([]store.Row, error) {
 	var batch []int64
 	for i := range q.Words {

@@ -55,10 +55,15 @@ func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// A log that an import left large would slow every later reader's start.
-	if log, err := os.Stat(s.path + "-wal"); err == nil && log.Size() > largeLog && s.writer != nil && !s.readOnly {
+	if hasWritten := s.writer != nil && !s.readOnly; hasWritten && s.logIsLarge() {
 		_ = emptyLog(s.writer) // If another process is in the way, the next writer does it.
 	}
 	return s.disconnect()
+}
+
+func (s *Store) logIsLarge() bool {
+	log, err := os.Stat(s.path + "-wal")
+	return err == nil && log.Size() > largeLog
 }
 
 func (s *Store) disconnect() (err error) {
@@ -116,8 +121,8 @@ func emptyLog(db *sql.DB) error {
 	return err
 }
 
-// with runs use on an open database, again for as long as another process is in
-// the way. SQLite waits only briefly each time, since its wait ignores ctx.
+// with opens the database in slot and runs use on it. It retries while another
+// process holds a lock. SQLite's own wait is kept short, because it ignores ctx.
 func (s *Store) with(ctx context.Context, slot **sql.DB, opener opener, use func(*sql.DB) error) error {
 	for deadline := time.Now().Add(lockWait); ; time.Sleep(time.Millisecond) {
 		db, err := s.open(ctx, slot, opener)

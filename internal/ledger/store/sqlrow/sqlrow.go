@@ -1,5 +1,6 @@
-// Package sqlrow holds the shapes of the rows that both SQL stores read. A
-// function named for fields gives the places that a row's columns are scanned into.
+// Package sqlrow holds the shapes of the rows that both SQL stores read. Plain,
+// Document and the functions whose names end in Fields each return the destinations
+// that a row's columns are scanned into.
 package sqlrow
 
 import (
