@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"assync/internal/ledger"
@@ -91,12 +92,14 @@ type place struct {
 // byFolder returns the id of the working directory's project, or "". A project's
 // folder counts in each worktree of its repository.
 func (s Service) byFolder(projects []store.Project) string {
+	bound := slices.DeleteFunc(slices.Clone(projects), func(p store.Project) bool { return p.Path == "" })
+	// Most commands run in the very folder that was registered, and no repository need be read.
+	if at := slices.IndexFunc(bound, func(p store.Project) bool { return p.Path == s.Dir }); at >= 0 {
+		return bound[at].ID
+	}
 	here, _ := gitstate.Find(s.Dir)
 	var own, mirrored []place
-	for _, project := range projects {
-		if project.Path == "" {
-			continue
-		}
+	for _, project := range bound {
 		there, _ := gitstate.Find(project.Path)
 		if sameRepository := there.SameRepository(here); sameRepository && !there.SameTree(here) {
 			mirrored = append(mirrored, place{project.ID, filepath.Join(here.Root, there.Subfolder(project.Path)), true})
