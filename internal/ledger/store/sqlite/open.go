@@ -44,12 +44,14 @@ func uri(path, options string) string {
 
 // connect returns a pool of one connection: a second would cost more to open
 // than a query takes, and in memory it would be another database.
-func connect(source string) (*sql.DB, error) {
+func connect(source string) (*sql.DB, error) { return connectOn(runtime.GOOS, source) }
+
+func connectOn(system, source string) (*sql.DB, error) {
 	db, err := sql.Open("sqlite", source)
 	if err == nil {
 		db.SetMaxOpenConns(1)
 		// Windows cannot move a file that is open, so an idle server lets go of it.
-		if runtime.GOOS == "windows" && source != memory {
+		if system == "windows" && source != memory {
 			db.SetConnMaxIdleTime(time.Second)
 		}
 	}

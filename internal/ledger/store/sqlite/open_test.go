@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"testing"
+	"time"
 
 	"assync/internal/ledger/store"
 )
@@ -18,6 +19,20 @@ func TestAWriteWaitsForTheDrive(t *testing.T) {
 		must(t, s.writer.QueryRowContext(t.Context(), "PRAGMA "+pragma).Scan(&got))
 		if got != want {
 			t.Errorf("%s is %d, want %d", pragma, got, want)
+		}
+	}
+}
+
+func TestOnWindowsAnIdleStoreLetsGoOfTheFile(t *testing.T) {
+	t.Parallel()
+	path, _ := newFile(t)
+	db, err := connectOn("windows", uri(path, readOptions))
+	must(t, err)
+	defer db.Close()
+	must(t, db.PingContext(t.Context()))
+	for deadline := time.Now().Add(time.Minute); db.Stats().OpenConnections > 0; time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the file stays open")
 		}
 	}
 }
