@@ -43,6 +43,7 @@ func isUnverified(err error) bool {
 	if _, badCertificate := errors.AsType[*tls.CertificateVerificationError](err); badCertificate {
 		return true
 	}
-	// pgx has no type for this error.
-	return strings.Contains(err.Error(), "server refused TLS connection")
+	// pgx has no type for this error. It is the cause only if it ended the last
+	// attempt, and no attempt without TLS got an answer from the server.
+	return sqlState(err) == "" && strings.HasSuffix(err.Error(), "server refused TLS connection")
 }

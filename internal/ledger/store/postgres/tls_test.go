@@ -26,6 +26,7 @@ func TestAServerOnAnotherMachineIsVerifiedByDefault(t *testing.T) {
 	}{
 		{"no TLS", plain, pgtest.DistantHost, "", refuses},
 		{"no TLS, on this machine", plain, "localhost", "", connects},
+		{"no TLS, and another failure", plain, "localhost", "?no_such_setting=1", ledger.Unavailable},
 		{"no TLS, by choice", plain, pgtest.DistantHost, "?sslmode=disable", connects},
 		{"prefer, by choice", plain, pgtest.DistantHost, "?sslmode=prefer", connects},
 		{"an unknown certificate", encrypted, pgtest.DistantHost, "", refuses},
