@@ -70,7 +70,7 @@ func (c importCmd) repository() string {
 	return repo.Root
 }
 
-// input can be read more than once.
+// input is a file to import. It is read once to tell its format, and then again.
 type input interface {
 	io.ReadSeekCloser
 	io.ReaderAt
@@ -98,6 +98,7 @@ func (c importCmd) open(stdin io.Reader) (input, error) {
 // maxPiped keeps a pipe that never ends from filling the disk.
 const maxPiped = 256 << 20
 
+// spooled is a temporary file that holds piped input, and goes when it is closed.
 type spooled struct{ *os.File }
 
 func spool(in io.Reader) (input, error) {

@@ -47,7 +47,7 @@ func (c initCmd) Run(e *env) error {
 	if !isWithin(dir, sharedPath) {
 		sharedID = "" // The file of an enclosing repository is not this folder's.
 	}
-	newID := cmp.Or(e.globals.ProjectID, sharedID, e.nameOf(dir))
+	newID := cmp.Or(e.globals.ProjectID, sharedID, e.newProjectName(dir))
 	project, err := e.service.Register(e.ctx, ops.Registration{Path: dir, ID: c.ID, NewID: newID})
 	if err != nil {
 		return err
@@ -93,9 +93,9 @@ func isWithin(dir, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// nameOf prefers the remote's name to the folder's: the ids of imported records
-// derive from the project's, and so must not depend on where it was cloned.
-func (e *env) nameOf(dir string) string {
+// newProjectName prefers the remote's name to the folder's. The ids of imported records
+// derive from the project's id, so that must not depend on where it was cloned.
+func (e *env) newProjectName(dir string) string {
 	name := filepath.Base(dir)
 	if repo, err := gitstate.Find(dir); err == nil && repo.Root == dir {
 		name = cmp.Or(repo.OriginName(e.ctx), name)
@@ -104,6 +104,7 @@ func (e *env) nameOf(dir string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(name), isForbidden), "_")
 }
 
+// importShared merges the file that a teammate has committed, and leaves it as it is.
 func (e *env) importShared(projectID, path string) (*sharedFile, error) {
 	name := e.shortPath(path)
 	if projectID = ledger.ProjectID(projectID); projectID != e.service.ProjectID {
@@ -124,9 +125,10 @@ func (e *env) importShared(projectID, path string) (*sharedFile, error) {
 	return &sharedFile{name, report}, nil
 }
 
+// failedAt puts the name of a source before the error that it caused.
 func failedAt(name string, err error) *fault.Error {
 	known := ledger.Fault(err)
-	return fault.New(known.Code, "%s: %s", name, known.Message).WithHint("%s", known.Hint)
+	return fault.New(known.Code, "%s: %w", name, known).WithHint("%s", known.Hint)
 }
 
 func (v *view) initialized(done initialized, succeeded bool) {

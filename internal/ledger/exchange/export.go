@@ -29,9 +29,10 @@ func Export(ctx context.Context, service ops.Service, out io.Writer, all bool) e
 	})
 }
 
-// eventsAtOnce is how many events share one question to the store.
+// eventsAtOnce is the number of events whose records are looked up in one call to the store.
 const eventsAtOnce = 500
 
+// exporter writes the lines of one export, from one snapshot of the ledger.
 type exporter struct {
 	tx    store.Tx
 	lines *json.Encoder
@@ -57,6 +58,7 @@ func writeShared(tx store.Tx, out io.Writer, project ledger.Project) error {
 	})
 }
 
+// project writes a project's line, and then its records.
 func (e exporter) project(head projectLine) error {
 	head.envelope = envelope{Format, projectKind}
 	if err := e.lines.Encode(head); err != nil {
@@ -82,6 +84,7 @@ func (e exporter) project(head projectLine) error {
 	return nil
 }
 
+// backup writes every project, and then the events that belong to no record.
 func (e exporter) backup() error {
 	projects, err := e.tx.Projects()
 	if err != nil {
@@ -95,18 +98,18 @@ func (e exporter) backup() error {
 	var batch []ledger.Event
 	err = e.tx.EachEvent(func(event ledger.Event) (err error) {
 		if batch = append(batch, event); len(batch) == eventsAtOnce {
-			batch, err = batch[:0], e.looseEvents(batch)
+			batch, err = batch[:0], e.standaloneEvents(batch)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return e.looseEvents(batch)
+	return e.standaloneEvents(batch)
 }
 
-// looseEvents writes those of the events that no record's line has carried.
-func (e exporter) looseEvents(events []ledger.Event) error {
+// standaloneEvents writes those of the events that are in no record's history.
+func (e exporter) standaloneEvents(events []ledger.Event) error {
 	ids := make([]string, len(events))
 	for i, event := range events {
 		ids[i] = event.RecordID

@@ -19,7 +19,7 @@ import (
 
 // Options adjusts an import.
 type Options struct {
-	// Untold names the fields that a tracker says nothing of. [Bring] leaves them as they are.
+	// Untold names the fields that a tracker says nothing of. [ImportTracker] leaves them as they are.
 	Untold []string
 	// Prefer is the side that wins each conflict. With none, a conflict fails the import.
 	Prefer merge.Side
@@ -40,12 +40,12 @@ func Import(ctx context.Context, service ops.Service, in io.ReadSeeker, options 
 	})
 }
 
-// Bring merges the records of another tracker into the service's project. They
+// ImportTracker merges the records of another tracker into the service's project. They
 // need a ref and no id, and their links hold refs. Bringing them again picks up
 // what the tracker has changed since, and keeps what was changed here. A record
 // that is not valid is named in the report and left out. The store may ask for
 // the records more than once.
-func Bring(ctx context.Context, service ops.Service, records iter.Seq2[ledger.Record, error], options Options) (Report, error) {
+func ImportTracker(ctx context.Context, service ops.Service, records iter.Seq2[ledger.Record, error], options Options) (Report, error) {
 	return run(ctx, service, options, func(im *importer) error {
 		im.fromTracker = true
 		given := map[string]bool{}
@@ -58,7 +58,7 @@ func Bring(ctx context.Context, service ops.Service, records iter.Seq2[ledger.Re
 			}
 			err := im.readRecord(&incoming{Copy: merge.Copy{Record: record.Clone()}, given: given})
 			if fault.Is(err, ledger.Invalid) {
-				list(&im.report, &im.report.Problems, secret.Hide(ledger.Brief(record.Ref)+" was left out: "+ledger.Fault(err).Message))
+				addToList(&im.report, &im.report.Problems, secret.Hide(ledger.Brief(record.Ref)+" was left out: "+ledger.Fault(err).Message))
 			} else if err != nil {
 				return err
 			}
@@ -69,32 +69,33 @@ func Bring(ctx context.Context, service ops.Service, records iter.Seq2[ledger.Re
 
 // importer is the state of one import, inside its transaction.
 type importer struct {
-	reader
+	planner
 	w       *ops.Write
 	options Options
 	report  Report
-	// fromTracker is set for records that a person cannot mend line by line.
+	// fromTracker is set if the records come from a tracker, and not from lines that a person could mend.
 	fromTracker bool
 	// backup is set once the file says that it brings its own audit events.
 	backup bool
 	// syncedName is the project's name at the last sync, if this import is a sync.
 	syncedName string
-	// openConflicts counts those that no side has won.
+	// openConflicts counts the conflicts that no side has won.
 	openConflicts int
-	loose         looseEnds
-	// redactions holds the redacted fields by record, once a loose event needs them.
+	deferred      deferred
+	// redactions holds the redacted fields by record, once [importer.readEvent] needs them.
 	redactions map[string][]string
 }
 
 var errDryRun = errors.New("a dry run commits nothing")
 
+// run gives read an importer inside one transaction, which a dry run rolls back.
 func run(ctx context.Context, service ops.Service, options Options, read func(*importer) error) (Report, error) {
 	if err := service.Store.Create(ctx); err != nil {
 		return Report{}, err
 	}
 	var im *importer
 	err := service.Write(ctx, func(w *ops.Write) error {
-		im = &importer{reader: reader{tx: w, service: service}, w: w, options: options, loose: newLooseEnds()}
+		im = &importer{planner: planner{tx: w, service: service}, w: w, options: options, deferred: newDeferred()}
 		im.report.DryRun = options.DryRun
 		if err := read(im); err != nil || !options.DryRun {
 			return err
@@ -106,7 +107,7 @@ func run(ctx context.Context, service ops.Service, options Options, read func(*i
 		return im.report, nil
 	case err != nil:
 		return Report{}, err
-	case im.loose.overwroteSecret:
+	case im.deferred.overwroteSecret:
 		return im.report, service.Scrub(ctx)
 	}
 	return im.report, nil
@@ -144,7 +145,9 @@ func (im *importer) readProject(in projectLine) error {
 	if !filepath.IsAbs(project.Path) {
 		project.Path = im.options.Folder
 	}
-	im.project, im.backup, im.options.Folder = project.ID, im.backup || in.Backup, ""
+	im.project = project.ID
+	im.backup = im.backup || in.Backup
+	im.options.Folder = "" // Only the file's first project gets it.
 	projects, err := im.w.Projects()
 	if err != nil {
 		return err
@@ -221,11 +224,11 @@ func (im *importer) readRecord(in *incoming) error {
 		im.report.listSecrets(u.ID, u.hidden)
 	}
 	im.report.count(u)
-	return im.noteLooseEnds(u)
+	return im.deferChecks(u)
 }
 
 func (im *importer) listConflicts(conflicts ...merge.Conflict) {
-	list(&im.report, &im.report.Conflicts, conflicts...)
+	addToList(&im.report, &im.report.Conflicts, conflicts...)
 	if im.options.Prefer == merge.Neither {
 		im.openConflicts += len(conflicts)
 	}
@@ -243,6 +246,7 @@ func (im *importer) store(u *update) error {
 		events = append(events, im.w.Actor.NewEvent(at, action, u.ProjectID, u.ID, changes))
 		at = at.Add(ledger.Tick)
 	}
+	// A record that a backup restores gets its events from that backup.
 	if restored := im.backup && u.before == nil; len(u.imported) > 0 && !restored {
 		log(ledger.Import, u.imported)
 	}
@@ -252,7 +256,7 @@ func (im *importer) store(u *update) error {
 	if u.undated {
 		u.UpdatedAt = merge.Latest(u.UpdatedAt, im.w.Now)
 	}
-	if err := im.holdBackRef(u); err != nil {
+	if err := im.deferTakenRef(u); err != nil {
 		return err
 	}
 	if err := im.w.Carry(u.before, &u.Record, events...); err != nil {

@@ -13,9 +13,9 @@ import (
 // knownKey names the setting that holds a project's [knownLines].
 const knownKey = "sync lines"
 
-// knownLines holds a hash of each record's line that the last sync wrote, in order
-// of the hashes. A ledger only gains changes, so such a line can hold no news, and
-// after a pull only the other lines need to be decoded and merged.
+// knownLines holds the sorted hashes of the record lines that the last sync wrote.
+// A ledger never forgets a change, so such a line holds nothing new. After a pull,
+// only the other lines need to be decoded and merged.
 type knownLines []lineSum
 
 const sumSize = 8
@@ -62,7 +62,8 @@ func (h *lineHasher) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// save leaves out the first line and the last, which a reader always needs.
+// save stores the hashes as the project's [knownLines]. It leaves out the project's
+// line and the closing one, which must never be skipped.
 func (h *lineHasher) save(tx store.Tx, projectID string) error {
 	records := h.sums[1 : len(h.sums)-1]
 	slices.SortFunc(records, compareSums)

@@ -30,7 +30,7 @@ const (
 	endKind ledger.Kind = "end"
 )
 
-// Each line names its format, so that files can be filtered and joined.
+// envelope starts each line. Since each names its format, files can be filtered and joined.
 type envelope struct {
 	Format int         `json:"format"`
 	Kind   ledger.Kind `json:"kind"`
@@ -53,11 +53,11 @@ type eventLine struct {
 type recordLine struct {
 	Format int `json:"format"`
 	ledger.Record
-	History []entry `json:"history,omitempty"`
+	History []historyEntry `json:"history,omitempty"`
 }
 
-// entry is one event in a record's history.
-type entry struct {
+// historyEntry is one event in a record's history.
+type historyEntry struct {
 	bareEvent
 	// SameAs stands in place of changes that are those of the line's first event. Each
 	// person who imports a backlog logs all of it, and the file needs only one copy.
@@ -80,7 +80,7 @@ func newRecordLine(c merge.Copy) recordLine {
 	merge.SortHistory(c.History)
 	line := recordLine{Format: Format, Record: c.Record}
 	for i, event := range c.History {
-		e, first := entry{bareEvent: bareEvent(event)}, c.History[0]
+		e, first := historyEntry{bareEvent: bareEvent(event)}, c.History[0]
 		if i > 0 && event.Action == ledger.Import && reflect.DeepEqual(event.Changes, first.Changes) {
 			e.Changes, e.SameAs = nil, first.ID
 		}
@@ -89,6 +89,7 @@ func newRecordLine(c merge.Copy) recordLine {
 	return line
 }
 
+// events returns the line's history, with each same_as spelled out.
 func (l recordLine) events() (events []ledger.Event, err error) {
 	for _, e := range l.History {
 		switch first := l.History[0]; e.SameAs {

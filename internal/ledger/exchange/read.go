@@ -52,6 +52,7 @@ func eachLine(in io.Reader, known knownLines, visit func(line) error) error {
 
 var errStop = errors.New("read enough")
 
+// firstLine decodes the first line of a file, and reads no further.
 func firstLine(in io.Reader) (first line, err error) {
 	err = eachLine(in, nil, func(l line) error {
 		first = l
@@ -68,7 +69,7 @@ func atLine(number int, err error) error {
 	if !ok {
 		return err
 	}
-	return fault.New(known.Code, "line %d: %s", number, known.Message).
+	return fault.New(known.Code, "line %d: %w", number, known).
 		WithHint("Nothing was imported. %s", cmp.Or(known.Hint, "Mend that line, and run the command again."))
 }
 

@@ -12,7 +12,7 @@ import (
 	"assync/internal/shared/termtext"
 )
 
-// The most entries in a report's lists, which keeps an import's memory constant.
+// These bound the lists of a report, so that they do not grow with the file.
 const (
 	changesListed  = 20
 	problemsListed = 1000
@@ -62,8 +62,8 @@ type Field struct {
 	Name string `json:"field"`
 }
 
-// list adds entries to one of the report's lists, as far as it has room.
-func list[T any](r *Report, to *[]T, entries ...T) {
+// addToList adds entries to one of the report's lists, as far as it has room.
+func addToList[T any](r *Report, to *[]T, entries ...T) {
 	room := min(len(entries), problemsListed-len(*to))
 	*to = append(*to, entries[:room]...)
 	r.Unlisted += len(entries) - room
@@ -72,7 +72,7 @@ func list[T any](r *Report, to *[]T, entries ...T) {
 func (r *Report) listSecrets(id string, names []string) {
 	for _, name := range names {
 		if field := (Field{id, name}); !slices.Contains(r.Secrets, field) {
-			list(r, &r.Secrets, field)
+			addToList(r, &r.Secrets, field)
 		}
 	}
 }
@@ -108,8 +108,8 @@ func (r *Report) count(u update) {
 	}
 }
 
-// Describe names a conflict's record, its field and both values.
-func Describe(c merge.Conflict) string {
+// DescribeConflict names a conflict's record, its field and both values.
+func DescribeConflict(c merge.Conflict) string {
 	switch {
 	case c.Item && len(c.Ours) > 0:
 		return fmt.Sprintf("%s %s: ours added %s, theirs removed it", c.ID, c.Field, quote(c.Ours, nil))
@@ -140,7 +140,7 @@ func quote(value, other ledger.Value) string {
 func conflictError(conflicts []merge.Conflict, total int) error {
 	var lines strings.Builder
 	for _, conflict := range conflicts[:min(len(conflicts), changesListed)] {
-		lines.WriteString("\n  " + Describe(conflict))
+		lines.WriteString("\n  " + DescribeConflict(conflict))
 	}
 	if total > changesListed {
 		fmt.Fprintf(&lines, "\n  and %d more", total-changesListed)

@@ -17,16 +17,16 @@ import (
 // DefaultFile is the name of a shared file that was given none.
 const DefaultFile = "ledger.jsonl"
 
-// memoryKey names the setting that holds a [memory].
-const memoryKey = "sync"
+// lastSyncKey names the setting that holds a [syncState].
+const lastSyncKey = "sync"
 
-// memory is how a project and its file stood after the last sync on this machine.
-type memory struct {
+// syncState is how a project and its file stood after the last sync on this machine.
+type syncState struct {
 	// File is relative to the working tree if it lies there, so it holds in any worktree.
 	File   string `json:"file"`
 	Digest string `json:"digest"`
 	Events int    `json:"events"`
-	// Name is the project's name, which has no history in the file to be merged by.
+	// Name is the project's name. The file holds no history of it, so this tells who changed it.
 	Name string `json:"name"`
 }
 
@@ -39,7 +39,7 @@ type share struct {
 	path string
 	// declared is set if an earlier sync, here or in another clone, chose the file.
 	declared bool
-	last     memory
+	last     syncState
 	// digest and events are how the file and the project stand now.
 	digest string
 	events int
@@ -56,7 +56,7 @@ func findShare(ctx context.Context, service ops.Service, path string) (*share, e
 		if project, _, err = service.Choose(tx, ""); err != nil {
 			return err
 		}
-		remembered, err := tx.Setting(project.ID, memoryKey)
+		remembered, err := tx.Setting(project.ID, lastSyncKey)
 		if err != nil || remembered == "" {
 			return err
 		}
@@ -73,6 +73,7 @@ func findShare(ctx context.Context, service ops.Service, path string) (*share, e
 	}
 	var folder string
 	s.root, folder = workingTree(service, project.Path)
+	// The file that this machine synced last comes first, unless it is not on this branch.
 	known := cmp.Or(declaredFile(s.root, s.projectID), s.last.File)
 	if filepath.IsAbs(s.last.File) || paths.Exists(s.inRoot(s.last.File)) {
 		known = cmp.Or(s.last.File, known)
@@ -101,7 +102,7 @@ func workingTree(service ops.Service, projectPath string) (root, folder string) 
 	folder, _ = relativeTo(there.Root, projectPath)
 	_, inProject := relativeTo(there.Root, service.Dir)
 	chosenByFolder := service.ProjectID == "" && here.Root != "" && !inProject
-	if here.Common == there.Common || chosenByFolder {
+	if here.SameRepository(there) || chosenByFolder {
 		return here.Root, folder
 	}
 	return there.Root, folder
@@ -114,7 +115,7 @@ func openShare(ctx context.Context, service ops.Service, path string) (*share, e
 		return nil, err
 	}
 	if path == "" {
-		if err := s.checkNotPlanted(); err != nil {
+		if err := s.checkStaysInRepository(); err != nil {
 			return nil, err
 		}
 	}
@@ -130,7 +131,7 @@ func openShare(ctx context.Context, service ops.Service, path string) (*share, e
 			WithHint("Name another file for %s, or sync that one with --project-id %s.", s.projectID, ledger.Brief(owner))
 	}
 	if s.last.File != s.portablePath() {
-		s.last = memory{}
+		s.last = syncState{}
 		return s, nil
 	}
 	return s, service.Store.View(ctx, func(tx store.Tx) (err error) {
@@ -169,6 +170,7 @@ func (s *share) newFolder() string {
 	return cmp.Or(repo.Root, s.root)
 }
 
+// inRoot resolves a path that may be relative to the working tree.
 func (s *share) inRoot(path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -176,6 +178,7 @@ func (s *share) inRoot(path string) string {
 	return filepath.Join(s.root, path)
 }
 
+// portablePath spells the file's path as [syncState] keeps it.
 func (s *share) portablePath() string {
 	if relative, inside := relativeTo(s.root, s.path); inside {
 		return relative
@@ -199,9 +202,9 @@ func resolveFolder(path string) string {
 	return path
 }
 
-// checkNotPlanted refuses a file that the repository names, if links lead from there
-// to somewhere else. Whoever can commit could otherwise have any file written.
-func (s *share) checkNotPlanted() error {
+// checkStaysInRepository refuses a shared file that is a symbolic link to somewhere else.
+// Anyone who can commit could otherwise make a sync overwrite any file of the user's.
+func (s *share) checkStaysInRepository() error {
 	target, err := filepath.EvalSymlinks(s.path)
 	if err != nil {
 		target = resolveFolder(s.path)

@@ -13,7 +13,7 @@ import (
 
 func (s side) bring(records ...ledger.Record) exchange.Report {
 	s.t.Helper()
-	report, err := exchange.Bring(s.t.Context(), s.Service, func(yield func(ledger.Record, error) bool) {
+	report, err := exchange.ImportTracker(s.t.Context(), s.Service, func(yield func(ledger.Record, error) bool) {
 		for _, record := range records {
 			if !yield(record, nil) {
 				return
@@ -58,7 +58,7 @@ func TestTrackerAndLedgerBothChangeAList(t *testing.T) {
 	want(t, s.record("T-1").Labels, []string{"c", "ours", "theirs"})
 }
 
-func TestBringResolvesRefsAndLeavesOutBadRecords(t *testing.T) {
+func TestTrackerResolvesRefsAndLeavesOutBadRecords(t *testing.T) {
 	s := newSide(t, project)
 	first := task("T-1", "First")
 	first.DependsOn = []string{"t-3"}

@@ -124,7 +124,7 @@ func (s *share) write(tx store.Tx, synced *Synced) error {
 	if err != nil {
 		return err
 	}
-	now := memory{File: s.portablePath(), Name: project.Name}
+	now := syncState{File: s.portablePath(), Name: project.Name}
 	lines := &lineHasher{line: sha256.New()}
 	textfile.RemoveDrafts(s.path)
 	err = textfile.Replace(s.path, sharedPerm, func(out io.Writer) (err error) {
@@ -151,7 +151,7 @@ func (s *share) write(tx store.Tx, synced *Synced) error {
 		return err
 	}
 	encoded, err := json.Marshal(now)
-	return cmp.Or(err, tx.SetSetting(s.projectID, memoryKey, string(encoded)), lines.save(tx, s.projectID))
+	return cmp.Or(err, tx.SetSetting(s.projectID, lastSyncKey, string(encoded)), lines.save(tx, s.projectID))
 }
 
 // digestOf returns a file's hash, or "" if there is no such file.

@@ -53,22 +53,22 @@ func (s *share) fileIsAhead(ctx context.Context) (bool, error) {
 }
 
 // isAhead reports whether importing a file would change a record, or conflict.
-// If a project is named, the lines of its last sync are taken as read.
+// If a project is named, the lines that its last sync wrote are skipped.
 func isAhead(ctx context.Context, service ops.Service, file io.Reader, projectID string) (bool, error) {
 	err := service.Store.View(ctx, func(tx store.Tx) error {
 		known, err := loadKnownLines(tx, projectID)
 		if err != nil {
 			return err
 		}
-		r := reader{tx: tx, service: service}
+		p := planner{tx: tx, service: service}
 		return eachLine(file, known, func(l line) error {
 			if l.project != nil {
-				r.project = l.project.ID
+				p.project = l.project.ID
 			}
 			if l.record == nil || ctx.Err() != nil {
 				return ctx.Err()
 			}
-			u, err := r.plan(l.record, merge.Neither)
+			u, err := p.plan(l.record, merge.Neither)
 			if err == nil && u.hasNews() {
 				return errAhead
 			}
@@ -81,6 +81,7 @@ func isAhead(ctx context.Context, service ops.Service, file io.Reader, projectID
 	return false, err
 }
 
+// hasNews reports whether the incoming record holds anything that the ledger lacks.
 func (u update) hasNews() bool {
 	return u.before == nil || len(u.arrived)+len(u.changedFields())+len(u.Conflicts)+len(u.redact) > 0
 }

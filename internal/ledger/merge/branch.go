@@ -8,12 +8,12 @@ import (
 	"assync/internal/ledger"
 )
 
-// branch is one copy, seen against the other.
+// branch is one of the two copies in a merge, with what the other copy lacks of it.
 type branch struct {
 	Copy
 	// unseen holds the ids of the events that the other copy lacks.
 	unseen map[string]bool
-	// missed holds the fields whose redaction this copy had not heard of.
+	// missed holds the fields that the other copy redacted without this one knowing.
 	missed map[string]bool
 	// blanked holds, by field, the text that the other copy's redactions removed from this one.
 	blanked map[string][]string
@@ -71,7 +71,7 @@ type timeline struct {
 	steps []step
 }
 
-// timeline leaves out the changes that a redaction has overruled.
+// timeline returns the timeline of one field, without the changes that a redaction has blanked.
 func (b *branch) timeline(f ledger.Field) timeline {
 	t := timeline{value: f.Get(&b.Record)}
 	if t.value.IsRedacted() {
@@ -108,8 +108,9 @@ func (t timeline) changedSince(other timeline) bool {
 	return !movedOn || !t.copiedBy(other)
 }
 
-// copiedBy reports whether all that t did was to import, or else the other timeline
-// imported t's last own value as often as t wrote it.
+// copiedBy reports whether the other timeline can hold t's changes under other event
+// ids. It can if t only imported them, or if it has imported the last value that was
+// written in t. That value may have been written several times, so the counts must match.
 func (t timeline) copiedBy(other timeline) bool {
 	for _, last := range slices.Backward(t.steps) {
 		if !last.imported {
@@ -119,6 +120,7 @@ func (t timeline) copiedBy(other timeline) bool {
 	return true
 }
 
+// count is the number of steps that imported this value, or of those that wrote it.
 func (t timeline) count(value ledger.Value, imported bool) (count int) {
 	for _, s := range t.steps {
 		if s.imported == imported && slices.Equal(s.after, value) {
@@ -128,7 +130,7 @@ func (t timeline) count(value ledger.Value, imported bool) (count int) {
 	return count
 }
 
-// earliest passes over a time that is not set.
+// earliest returns the earlier of two times, unless that one is not set.
 func earliest(a, b time.Time) time.Time {
 	if a.IsZero() || !b.IsZero() && b.Before(a) {
 		return b

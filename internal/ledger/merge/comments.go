@@ -32,20 +32,20 @@ func mergeComments(ours, theirs []ledger.Comment) []ledger.Comment {
 	return merged
 }
 
-// untoldComments lists, as changes, the comments that are new to us and that no
-// event tells of.
-func (m *Result) untoldComments(ours *ledger.Record) (changes []ledger.Change) {
-	told := map[string]bool{}
+// unloggedComments lists, as changes, the comments that our copy lacks and that came
+// with no event.
+func (m *Result) unloggedComments(ours *ledger.Record) (changes []ledger.Change) {
+	known := map[string]bool{}
 	for _, comment := range ours.Comments {
-		told[comment.ID] = true
+		known[comment.ID] = true
 	}
 	for _, event := range m.History {
 		for _, change := range event.Changes {
-			told[change.Field] = true
+			known[change.Field] = true
 		}
 	}
 	for _, comment := range m.Comments {
-		if !told[comment.ID] {
+		if !known[comment.ID] {
 			changes = append(changes, ledger.Change{Field: comment.ID})
 		}
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 // Format 1 shared no history. Each record carried its revisions instead: for each
-// version, a hash of the content and of the revision before. Records keep those
-// that they had, so that a file of format 1 can still be told from an older one.
+// version, a hash of the content and of the revision before. Records keep the revisions
+// that they had, so that a merge can still tell a newer file of format 1 from an older one.
 
 // format1Fields lists the fields of format 1, in the order that its hash took them.
 func format1Fields() []string {
@@ -28,7 +28,7 @@ func format1Fields() []string {
 func Format1(ours Copy, theirs ledger.Record, prefer Side) (m Result, redact []string) {
 	m.Copy = ours.clone()
 	SortHistory(m.History)
-	theirs.Revisions = Seal(&theirs)
+	theirs.Revisions = Lineage(&theirs)
 	if len(without(theirs.Revisions, ours.Revisions)) == 0 {
 		return m, nil
 	}
@@ -37,7 +37,7 @@ func Format1(ours Copy, theirs ledger.Record, prefer Side) (m Result, redact []s
 		own, given := f.Get(&ours.Record), f.Get(&theirs)
 		switch {
 		case f.Name != stateField && !slices.Contains(format1Fields(), f.Name):
-		case slices.Equal(own, given), m.redactedSince(f.Name, theirs.Revisions):
+		case slices.Equal(own, given), m.redactedAfter(f.Name, theirs.Revisions):
 		case given.IsRedacted() && !slices.Equal(f.Get(&base), given):
 			redact = append(redact, f.Name)
 		case found:
@@ -50,7 +50,8 @@ func Format1(ours Copy, theirs ledger.Record, prefer Side) (m Result, redact []s
 	return m, redact
 }
 
-// ancestor undoes our history until it meets a version that the lineage holds.
+// ancestor finds the last version that both copies have been through. It undoes our
+// events, newest first, until the record hashes to a revision that they share.
 func (m *Result) ancestor(lineage []string) (version ledger.Record, found bool) {
 	known := setOf(m.Revisions)
 	last := len(lineage) - 1
@@ -76,8 +77,8 @@ func (m *Result) ancestor(lineage []string) (version ledger.Record, found bool) 
 	return version, true
 }
 
-// redactedSince reports whether we redacted a field in a version that the lineage lacks.
-func (m *Result) redactedSince(name string, lineage []string) bool {
+// redactedAfter reports whether we redacted a field in a version that the lineage lacks.
+func (m *Result) redactedAfter(name string, lineage []string) bool {
 	for event, change := range changesOf(m.History, name) {
 		if event.Action == ledger.Redaction && !slices.Contains(lineage, change.Revision) {
 			return true
@@ -86,9 +87,9 @@ func (m *Result) redactedSince(name string, lineage []string) bool {
 	return false
 }
 
-// Seal returns the revisions of a record from a file of format 1, with one more
+// Lineage returns the revisions of a record from a file of format 1, with one more
 // if its line was edited by hand.
-func Seal(r *ledger.Record) []string {
+func Lineage(r *ledger.Record) []string {
 	if isRevision(r, r.Revisions) {
 		return r.Revisions
 	}

@@ -9,10 +9,10 @@ import (
 // mergeList decides each item on its own, as a value that is there or is not.
 func (m *Result) mergeList(f ledger.Field, a, b *branch, prefer Side) {
 	ours, theirs := a.timeline(f), b.timeline(f)
-	// The order of the items is all that the time of a change ever decides.
-	all := weave(theirs.value, ours.value)
+	// The side that changed the list last decides the order. No clock decides anything else.
+	all := interleave(theirs.value, ours.value)
 	if ours.endsAfter(theirs) {
-		all = weave(ours.value, theirs.value)
+		all = interleave(ours.value, theirs.value)
 	}
 	ourItems, theirItems := ours.byItem(), theirs.byItem()
 	// rejected is the list as it would be if each choice had gone the other way.
@@ -74,6 +74,7 @@ func (t timeline) byItem() map[string]timeline {
 	return timelines
 }
 
+// endsAfter reports whether t's last step is later than the other's.
 func (t timeline) endsAfter(other timeline) bool {
 	if len(t.steps) == 0 || len(other.steps) == 0 {
 		return len(t.steps) > 0
@@ -81,9 +82,9 @@ func (t timeline) endsAfter(other timeline) bool {
 	return compareEvents(*t.steps[len(t.steps)-1].event, *other.steps[len(other.steps)-1].event) > 0
 }
 
-// weave adds to a list the items that only another has, each behind the item
+// interleave adds to a list the items that only another has, each behind the item
 // that it follows there.
-func weave(list, other ledger.Value) ledger.Value {
+func interleave(list, other ledger.Value) ledger.Value {
 	inList := setOf(list)
 	followers := map[string]ledger.Value{}
 	anchor := "" // No item is empty, so this stands for the start.

@@ -72,19 +72,20 @@ func Copies(ours, theirs Copy, prefer Side) Result {
 	m.Blanked = m.removedText(a, b)
 	m.Comments = mergeComments(a.Comments, b.Comments)
 	m.settleEditedComments(b.Comments, prefer)
-	m.Choices = append(m.Choices, m.untoldComments(&a.Record)...)
+	m.Choices = append(m.Choices, m.unloggedComments(&a.Record)...)
 	m.Revisions = mergeRevisions(a.Revisions, b.Revisions)
 	m.mergeTimes(&a.Record, &b.Record)
 	return *m
 }
 
+// mergeField settles one field. m starts with our value, so a case that keeps it is empty.
 func (m *Result) mergeField(f ledger.Field, a, b *branch, prefer Side) {
 	ours, theirs := f.Get(&a.Record), f.Get(&b.Record)
 	switch {
 	case slices.Equal(ours, theirs):
 	case a.missed[f.Name] && b.missed[f.Name]:
 		f.Set(&m.Record, ledger.Value{ledger.Redacted})
-	case a.missed[f.Name]:
+	case a.missed[f.Name]: // The side that redacted a field wins it.
 		f.Set(&m.Record, theirs)
 	case b.missed[f.Name]:
 	case f.IsList():
@@ -99,7 +100,8 @@ func (m *Result) mergeValue(f ledger.Field, a, b *branch, prefer Side) {
 	oursChanged, theirsChanged := whoChanged(ours, theirs)
 	// A value that no event accounts for was typed into a file.
 	neitherChanged := !oursChanged && !theirsChanged
-	oursTyped, theirsTyped := !m.tellsOf(f.Name, ours.value), neitherChanged || !m.tellsOf(f.Name, theirs.value)
+	oursTyped := !m.hasLogged(f.Name, ours.value)
+	theirsTyped := neitherChanged || !m.hasLogged(f.Name, theirs.value)
 	switch side := m.sideToFollow(f); {
 	case side != Neither:
 		m.choose(f, ours.value, theirs.value, side)
@@ -112,8 +114,8 @@ func (m *Result) mergeValue(f ledger.Field, a, b *branch, prefer Side) {
 	}
 }
 
-// tellsOf reports whether the history shows that a field ever had this value.
-func (m *Result) tellsOf(name string, value ledger.Value) bool {
+// hasLogged reports whether the history shows that a field ever had this value.
+func (m *Result) hasLogged(name string, value ledger.Value) bool {
 	if len(value) == 0 || value.IsRedacted() {
 		return true
 	}
@@ -125,8 +127,8 @@ func (m *Result) tellsOf(name string, value ledger.Value) bool {
 	return false
 }
 
-// sideToFollow makes a field go with the value that it explains, if that had to be
-// chosen. Otherwise one side's outcome could stand beside the other's reasons.
+// sideToFollow returns the side that won a conflict over the field which f explains,
+// if any. f goes with it, or one side's outcome could stand beside the other's reasons.
 func (m *Result) sideToFollow(f ledger.Field) Side {
 	switch f.Name {
 	case "note", "superseded_by":
@@ -137,6 +139,7 @@ func (m *Result) sideToFollow(f ledger.Field) Side {
 	return Neither
 }
 
+// conflict notes that both sides changed a field, and takes the preferred side's value.
 func (m *Result) conflict(f ledger.Field, ours, theirs ledger.Value, prefer Side) {
 	// A request expires by itself, so a person's answer to it is no conflict.
 	expired := ledger.Value{string(ledger.Expired)}

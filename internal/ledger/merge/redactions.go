@@ -18,16 +18,16 @@ func (b *branch) takeRedactions(other *branch) {
 	}
 }
 
-// takeRedaction also blanks whatever b wrote to the field before it heard of the
-// redaction, since an edit of a secret most likely still holds it.
+// takeRedaction applies one redaction to b. It also blanks whatever b wrote to the field
+// before the redaction arrived, since an edit of a secret most likely still holds it.
 func (b *branch) takeRedaction(redaction ledger.Change, other *branch) {
 	name := redaction.Field
 	value, err := b.Text(name)
 	if err != nil {
-		return
+		return // This copy lacks the comment, so it has nothing to blank.
 	}
-	// Format 1 passed on a redaction's revision, but not its event. The value of
-	// such a copy is newer than the redaction, though its history is not.
+	// A file of format 1 passed on a redaction's revision, but not its event. A copy that
+	// has the revision wrote its present value after the redaction, so that value stays.
 	heard := slices.Contains(b.Revisions, redaction.Revision)
 	for event, change := range changesOf(b.History, name) {
 		if !b.unseen[event.ID] {

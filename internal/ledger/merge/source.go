@@ -29,7 +29,7 @@ func Source(ours Copy, theirs *ledger.Record, gives func(field string) bool, pre
 		m.threeWay(f, base, f.Get(&ours.Record), now, prefer)
 	}
 	m.Comments = mergeComments(m.Comments, theirs.Comments)
-	return m, append(heard, m.untoldComments(&ours.Record)...)
+	return m, append(heard, m.unloggedComments(&ours.Record)...)
 }
 
 // lastHeard is the value that the source last gave a field, else its first value.
@@ -58,7 +58,7 @@ func (m *Result) threeWay(f ledger.Field, base, ours, theirs ledger.Value, prefe
 		f.Set(&m.Record, theirs)
 	case f.IsList():
 		removed := slices.Concat(without(base, ours), without(base, theirs))
-		f.Set(&m.Record, without(weave(theirs, ours), removed))
+		f.Set(&m.Record, without(interleave(theirs, ours), removed))
 	default:
 		m.conflict(f, ours, theirs, prefer)
 	}

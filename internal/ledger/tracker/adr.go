@@ -66,7 +66,7 @@ func readDecision(doc document, ref string, summary *Summary) item {
 
 	for i, s := range sections {
 		if key := fold(s.heading); key == "consideredoptions" || key == "optionsconsidered" || key == "options" {
-			sections[i].leave(it.takeOptions(s.text))
+			sections[i].keepOnly(it.takeOptions(s.text))
 		}
 	}
 	decided := slices.IndexFunc(sections, isDecisionSection)
@@ -77,7 +77,7 @@ func readDecision(doc document, ref string, summary *Summary) item {
 	} else if it.State != ledger.Pending && decided >= 0 {
 		outcome, rest := cutOutcome(sections[decided].text)
 		it.Outcome = outcome
-		sections[decided].leave(rest)
+		sections[decided].keepOnly(rest)
 	}
 	if it.State == ledger.Resolved && it.Outcome == "" {
 		it.Outcome = "Accepted"

@@ -130,7 +130,7 @@ func (it *item) readTaskText(sections []section) {
 		case "finalsummary":
 			it.Note, sections[i] = paragraphs(it.Note, s.text), section{}
 		case "comments":
-			sections[i].leave(it.takeComments(s.text))
+			sections[i].keepOnly(it.takeComments(s.text))
 		}
 	}
 	it.Goal = it.takeCriteria(sections)

@@ -19,7 +19,7 @@ const maxDepth = 4
 // OpenFolder reads a Backlog.md folder or a folder of decision records. It
 // returns nil if dir is neither. root is the repository that holds dir, if any.
 func OpenFolder(dir, root string) (*Source, error) {
-	// A part of a backlog stands for the whole, which its links lead into.
+	// A subfolder of a backlog stands for all of it, since its tasks link to those of the others.
 	isPart := slices.Contains([]string{"tasks", "completed", "drafts", "decisions"}, filepath.Base(dir))
 	if isPart && isBacklog(os.DirFS(filepath.Dir(dir)), ".") {
 		dir = filepath.Dir(dir)
@@ -105,8 +105,8 @@ func findDecisionFolders(repo fs.FS, backlog string) (found []string) {
 		entries, _ := fs.ReadDir(repo, queue[0]) // A folder that cannot be read offers nothing.
 		for _, entry := range entries {
 			dir := path.Join(queue[0], entry.Name())
-			switch {
-			case !entry.IsDir() || dir == backlog || slices.Contains(found, dir) || isForeign(repo, dir):
+			switch isTaken := dir == backlog || slices.Contains(found, dir); {
+			case !entry.IsDir(), isTaken, isForeign(repo, dir):
 			case isDecisionFolderName(entry.Name()) && isDecisionFolder(repo, dir, entry.Name()):
 				found = append(found, dir)
 			case strings.Count(dir, "/") < maxDepth-1:
@@ -136,10 +136,11 @@ func decisionScope(dir, root string) string {
 	}
 	repo := os.DirFS(root)
 	folders := findDecisionFolders(repo, findBacklog(repo))
-	if relative = filepath.ToSlash(relative); len(folders) == 0 || relative == "." || strings.HasPrefix(relative+"/", folders[0]+"/") {
+	scope := filepath.ToSlash(relative) + "/"
+	if isFirst := len(folders) == 0 || strings.HasPrefix(scope, folders[0]+"/"); isFirst || relative == "." {
 		return ""
 	}
-	return relative + "/"
+	return scope
 }
 
 func exists(folder fs.FS, name string) bool {

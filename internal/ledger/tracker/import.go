@@ -34,7 +34,7 @@ func (s *Source) Import(ctx context.Context, service ops.Service, options exchan
 			WithHint("Nothing was imported. Import it into a project of its own, or replace those records with `assync import PATH --theirs`.")
 	}
 	options.Prefer, options.Untold = cmp.Or(options.Prefer, merge.Ours), s.untold
-	merged, err := exchange.Bring(ctx, service, s.Records(), options)
+	merged, err := exchange.ImportTracker(ctx, service, s.Records(), options)
 	for _, ref := range known.gone {
 		s.Summary.problem(ref, "it is open here, but not in the source; close it if it is over")
 	}

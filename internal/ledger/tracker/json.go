@@ -70,6 +70,7 @@ func fileSource(format Format, file io.ReaderAt, convert func(object, *Summary) 
 func sniff(file io.ReaderAt) Format {
 	for o, err := range objects(io.NewSectionReader(file, 0, maxItem), &Summary{}) {
 		f := jsonFields(o.Result)
+		hasBeadsFields := f.text("id") != "" && f.text("status", "issue_type") != ""
 		switch {
 		case err != nil && isArray(file):
 			return GitHub // Reading it will say where the list is broken.
@@ -77,7 +78,7 @@ func sniff(file io.ReaderAt) Format {
 			return ""
 		case o.Get("number").Exists():
 			return GitHub
-		case o.Get("_type").Exists() || f.text("id") != "" && f.text("status", "issue_type") != "":
+		case o.Get("_type").Exists() || hasBeadsFields:
 			return Beads
 		}
 		return ""

@@ -8,7 +8,7 @@ import (
 	"assync/internal/ledger"
 )
 
-// commentCost is more than a comment takes beside its text, in [ledger.MaxComments].
+// commentCost is an upper bound on what a comment's id, author and time take of [ledger.MaxComments].
 const commentCost = 200
 
 // fit moves the text that is over a field's limit into comments by this author.

@@ -72,8 +72,10 @@ func isFrontPage(name string) bool {
 	if at := slices.Index(words, "adr"); at >= 0 && !strings.ContainsAny(strings.Join(words[:at], ""), "123456789") {
 		words = words[at+1:]
 	}
+	// Its number is a placeholder, such as 0000, xxx or nnnn.
 	words = slices.DeleteFunc(words, func(word string) bool { return strings.Trim(word, "0xn") == "" })
-	return len(words) > 0 && (words[0] == "template" || len(words) == 1 && (words[0] == "readme" || words[0] == "index"))
+	title := strings.Join(words, " ")
+	return title == "readme" || title == "index" || strings.HasPrefix(title+" ", "template ")
 }
 
 func isSeparator(r rune) bool { return strings.ContainsRune("-_ .", r) }

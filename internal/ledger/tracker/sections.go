@@ -15,9 +15,9 @@ func (s section) String() string {
 	return paragraphs("## "+s.heading, s.text)
 }
 
-// leave replaces the text with what no field has taken of it. With nothing left,
-// the heading goes too.
-func (s *section) leave(rest string) {
+// keepOnly replaces the text with the part of it that no field has taken. If that is
+// empty, the heading goes too.
+func (s *section) keepOnly(rest string) {
 	if s.text = rest; rest == "" {
 		s.heading = ""
 	}
@@ -125,7 +125,7 @@ func parseListItem(line string) (entry listItem, ok bool) {
 func (it *item) takeCriteria(sections []section) string {
 	for i, s := range sections {
 		if fold(s.heading) == "acceptancecriteria" {
-			sections[i].leave(it.takeCheckBoxes(s.text))
+			sections[i].keepOnly(it.takeCheckBoxes(s.text))
 		}
 	}
 	return joinSections(sections)

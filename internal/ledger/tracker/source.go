@@ -93,7 +93,7 @@ func (s *Source) Records() iter.Seq2[ledger.Record, error] {
 	}
 }
 
-// record finishes an item.
+// record turns an item into a record that the ledger will take.
 func (s *Source) record(it item) ledger.Record {
 	for _, l := range it.links {
 		s.link(&it, l)

@@ -8,11 +8,11 @@ import (
 	"assync/internal/shared/fault"
 )
 
-// looseEnds holds what can only be judged once every record has been read, since
-// a later line may bring the rest of the story.
-type looseEnds struct {
-	// requests holds the open requests that may be outdated. The value says whether
-	// one is, for a request of format 1, which did not note its record's version.
+// deferred holds what an import can only judge once it has read every record. A later
+// line may free a ref, answer a request, or bring a copy of redacted text.
+type deferred struct {
+	// requests holds the open requests that may be outdated. A request of format 1 does
+	// not name the version of its record, so for such a one the value says if it is.
 	requests map[string]bool
 	// behind holds the records of which the file has an older version.
 	behind map[string]bool
@@ -24,30 +24,33 @@ type looseEnds struct {
 	overwroteSecret bool
 }
 
-func newLooseEnds() looseEnds {
-	return looseEnds{requests: map[string]bool{}, behind: map[string]bool{}, refs: map[string]string{}, blanked: map[string][]ledger.Value{}}
+func newDeferred() deferred {
+	return deferred{requests: map[string]bool{}, behind: map[string]bool{}, refs: map[string]string{}, blanked: map[string][]ledger.Value{}}
 }
 
-func (im *importer) noteLooseEnds(u update) error {
+// deferChecks notes what [importer.finish] must look at because of an update.
+func (im *importer) deferChecks(u update) error {
 	if err := im.noteRedactions(u); err != nil {
 		return err
 	}
 	if u.behind && u.State.Open() {
-		im.loose.behind[u.ID] = true
+		im.deferred.behind[u.ID] = true
 	}
 	if u.before == nil && u.State == ledger.Requested {
-		im.loose.requests[u.ID] = im.loose.behind[u.TargetID]
+		im.deferred.requests[u.ID] = im.deferred.behind[u.TargetID]
 	}
 	if u.before == nil || len(ledger.Diff(u.before, &u.Record)) == 0 {
 		return nil
 	}
 	requests, err := im.w.OpenRequests(&u.Record)
 	for _, id := range requests {
-		im.loose.requests[id] = true
+		im.deferred.requests[id] = true
 	}
 	return err
 }
 
+// noteRedactions applies the redactions of a file of format 1, and notes all text
+// that an update has blanked.
 func (im *importer) noteRedactions(u update) error {
 	for _, name := range u.redact {
 		removed, err := im.w.Redact(u.ID, name)
@@ -62,21 +65,21 @@ func (im *importer) noteRedactions(u update) error {
 	redacted := slices.Concat(u.redact, merge.Redactions(u.arrived))
 	for _, name := range redacted {
 		if field := (Field{u.ID, name}); !slices.Contains(im.report.Redacted, field) {
-			list(&im.report, &im.report.Redacted, field)
+			addToList(&im.report, &im.report.Redacted, field)
 		}
 	}
 	if len(u.Blanked) > 0 {
-		im.loose.blanked[u.ID] = append(im.loose.blanked[u.ID], u.Blanked)
+		im.deferred.blanked[u.ID] = append(im.deferred.blanked[u.ID], u.Blanked)
 	}
 	hidSecret := len(u.hidden) > 0 && !u.isEmpty()
 	if len(redacted) > 0 || len(u.rewritten) > 0 || hidSecret {
-		im.loose.overwroteSecret = true
+		im.deferred.overwroteSecret = true
 	}
 	return nil
 }
 
-// holdBackRef keeps a ref from a record while another one has it.
-func (im *importer) holdBackRef(u *update) error {
+// deferTakenRef leaves a record its old ref for now, if another record has the new one.
+func (im *importer) deferTakenRef(u *update) error {
 	var held string
 	if u.before != nil {
 		held = u.before.Ref
@@ -86,15 +89,15 @@ func (im *importer) holdBackRef(u *update) error {
 	}
 	twin, err := im.w.FindRef(u.ProjectID, u.Kind, u.Ref)
 	if u.ClashesWith(twin) {
-		im.loose.refs[u.ID], u.Ref = u.Ref, held
+		im.deferred.refs[u.ID], u.Ref = u.Ref, held
 	}
 	return err
 }
 
-// finish ties up the loose ends, and fails if a conflict is still open.
+// finish makes the deferred checks, and fails if a conflict is still open.
 func (im *importer) finish() error {
-	for _, id := range sortedKeys(im.loose.refs) {
-		if err := im.settleRef(id, im.loose.refs[id]); err != nil {
+	for _, id := range sortedKeys(im.deferred.refs) {
+		if err := im.settleRef(id, im.deferred.refs[id]); err != nil {
 			return err
 		}
 	}
@@ -109,7 +112,7 @@ func (im *importer) finish() error {
 	return nil
 }
 
-// settleRef gives a record the ref that was held back. If another record still has
+// settleRef gives a record the ref that was deferred. If another record still has
 // it, that is a conflict, and the loser goes on without the ref.
 func (im *importer) settleRef(id, ref string) error {
 	record, err := im.w.Get(id)
@@ -147,23 +150,23 @@ func (im *importer) checkLinks() error {
 		if isOwner := link.Field == "mission_id" || link.Field == "target_id"; isOwner && !im.fromTracker {
 			return fault.New(link.Err.Code, "%s", link.Err.Message).WithHint("Nothing was imported. Add the line of that record.")
 		}
-		list(&im.report, &im.report.Problems, link.Err.Message)
+		addToList(&im.report, &im.report.Problems, link.Err.Message)
 	}
 	return err
 }
 
-// followRedactions blanks the copies of redacted text that were made before the
-// redaction was heard of, and names the other records that hold it.
+// followRedactions blanks the copies of redacted text that this ledger made before
+// the redaction arrived, and names the other records that hold the text.
 func (im *importer) followRedactions() error {
 	var news []ledger.Value
-	for _, id := range sortedKeys(im.loose.blanked) {
-		found, err := im.w.RedactCopies(id, im.loose.blanked[id])
+	for _, id := range sortedKeys(im.deferred.blanked) {
+		found, err := im.w.RedactCopies(id, im.deferred.blanked[id])
 		if err != nil {
 			return err
 		}
-		im.loose.overwroteSecret = im.loose.overwroteSecret || found
+		im.deferred.overwroteSecret = im.deferred.overwroteSecret || found
 		if slices.ContainsFunc(im.report.Redacted, func(f Field) bool { return f.ID == id }) {
-			news = append(news, im.loose.blanked[id]...)
+			news = append(news, im.deferred.blanked[id]...)
 		}
 	}
 	var err error
@@ -173,7 +176,7 @@ func (im *importer) followRedactions() error {
 
 // expireRequests closes each request whose record is no longer what its author saw.
 func (im *importer) expireRequests() error {
-	for _, id := range sortedKeys(im.loose.requests) {
+	for _, id := range sortedKeys(im.deferred.requests) {
 		request, err := im.w.Get(id)
 		if err != nil {
 			return err
@@ -182,12 +185,12 @@ func (im *importer) expireRequests() error {
 		if err != nil {
 			return err
 		}
-		outdated := im.loose.requests[id]
+		outdated := im.deferred.requests[id]
 		if request.TargetVersion != "" {
 			outdated = request.TargetVersion != target.Fingerprint()
 		}
 		if outdated && request.State == ledger.Requested {
-			list(&im.report, &im.report.Expired, id)
+			addToList(&im.report, &im.report.Expired, id)
 			if err := im.w.Expire(id); err != nil {
 				return err
 			}
