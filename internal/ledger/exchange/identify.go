@@ -88,10 +88,10 @@ func isLookalike(theirs, ours *ledger.Record) bool {
 // the id that it has or will have. A record whose ref was edited or redacted is
 // still found by the id that the ref gave it.
 func (p *planner) byRef(kind ledger.Kind, projectID, ref string) (*ledger.Record, string, error) {
-	id := ledger.RefID(kind, projectID, ref)
+	var id string
 	record, err := p.tx.FindRef(projectID, kind, ref)
 	if err == nil && record == nil {
-		record, err = p.tx.Find(id)
+		record, id, err = p.byDerivedID(kind, projectID, ref)
 	}
 	if err == nil && record == nil {
 		record, err = p.redactedInFormat1(kind, projectID, ref)
@@ -100,6 +100,17 @@ func (p *planner) byRef(kind ledger.Kind, projectID, ref string) (*ledger.Record
 		id = record.ID
 	}
 	return record, id, err
+}
+
+// byDerivedID returns the id that a ref gives, and the record that has it, if any. It
+// passes over a record that took a suffix when the tracker gave its id to another item.
+func (p *planner) byDerivedID(kind ledger.Kind, projectID, ref string) (*ledger.Record, string, error) {
+	for id := ledger.RefID(kind, projectID, ref); ; id = ledger.DerivedID(kind, id) {
+		record, err := p.tx.Find(id)
+		if record == nil || TrackerID(record.Ref) != TrackerID(ref) {
+			return record, id, err
+		}
+	}
 }
 
 // redactedInFormat1 tries the shorter id that format 1 derived from a ref.

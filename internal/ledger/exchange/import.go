@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -13,14 +12,11 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
-	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 )
 
 // Options adjusts an import.
 type Options struct {
-	// Untold names the fields that a tracker says nothing of. [ImportTracker] leaves them as they are.
-	Untold []string
 	// Prefer is the side that wins each conflict. With none, a conflict fails the import.
 	Prefer merge.Side
 	// DryRun reports what would happen, and changes nothing.
@@ -37,33 +33,6 @@ func Import(ctx context.Context, service ops.Service, in io.ReadSeeker, options 
 			return err
 		}
 		return im.readLines(in, nil, func(line) error { return nil })
-	})
-}
-
-// ImportTracker merges the records of another tracker into the service's project. They
-// need a ref and no id, and their links hold refs. Bringing them again picks up
-// what the tracker has changed since, and keeps what was changed here. A record
-// that is not valid is named in the report and left out. The store may ask for
-// the records more than once.
-func ImportTracker(ctx context.Context, service ops.Service, records iter.Seq2[ledger.Record, error], options Options) (Report, error) {
-	return run(ctx, service, options, func(im *importer) error {
-		im.fromTracker = true
-		given := map[string]bool{}
-		for _, field := range ledger.Fields() {
-			given[field.Name] = !slices.Contains(options.Untold, field.Name)
-		}
-		for record, err := range records {
-			if err != nil {
-				return err
-			}
-			err := im.readRecord(&incoming{Copy: merge.Copy{Record: record.Clone()}, given: given})
-			if fault.Is(err, ledger.Invalid) {
-				addToList(&im.report, &im.report.Problems, secret.Hide(ledger.Brief(record.Ref)+" was left out: "+ledger.Fault(err).Message))
-			} else if err != nil {
-				return err
-			}
-		}
-		return im.finish()
 	})
 }
 

@@ -113,17 +113,16 @@ type line struct {
 }
 
 // incoming is a record from outside, in one of three forms: a copy with its
-// history, a copy of format 1 with its revisions, or what a tracker says.
+// history, a copy of format 1 with its revisions, or what another source says.
 type incoming struct {
 	merge.Copy
-	// given holds the fields that a tracker's line speaks of. Nil means all.
-	given map[string]bool
+	// fill and fromTracker are those of a [merge.Statement].
+	fill        merge.Fill
+	fromTracker bool
 }
 
 func (in *incoming) hasHistory() bool { return len(in.History) > 0 }
 func (in *incoming) isFormat1() bool  { return !in.hasHistory() && len(in.Revisions) > 0 }
-
-func (in *incoming) gives(field string) bool { return in.given == nil || in.given[field] }
 
 func decodeLine(data []byte) (l line, err error) {
 	switch err := json.Unmarshal(data, &l.envelope); {
@@ -170,13 +169,25 @@ func decodeRecord(kind ledger.Kind, data []byte) (*incoming, error) {
 	if in.hasHistory() || in.isFormat1() {
 		return in, nil
 	}
-	var keys map[string]json.RawMessage
-	err = json.Unmarshal(data, &keys)
-	in.given = make(map[string]bool, len(keys))
-	for key, value := range keys {
-		in.given[strings.ToLower(key)] = string(value) != "null"
-	}
+	in.fill, err = fillOmitted(data)
 	return in, err
+}
+
+// fillOmitted makes a line speak only of the fields to which it gives a value.
+func fillOmitted(data []byte) (merge.Fill, error) {
+	var keys map[string]json.RawMessage
+	err := json.Unmarshal(data, &keys)
+	given := make(map[string]bool, len(keys))
+	for key, value := range keys {
+		given[strings.ToLower(key)] = string(value) != "null"
+	}
+	return func(now, last *ledger.Record) {
+		for _, f := range ledger.Fields() {
+			if !given[f.Name] {
+				f.Set(now, f.Get(last))
+			}
+		}
+	}, err
 }
 
 // decode refuses a field that it does not know, since dropping it would lose data.

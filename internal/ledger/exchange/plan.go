@@ -91,7 +91,8 @@ func (p *planner) plan(in *incoming, prefer merge.Side) (u update, err error) {
 		u.imported = ledger.Diff(&ours.Record, &u.Record)
 		u.takeTimes(in)
 	default:
-		u.Result, u.imported = merge.Source(ours, &in.Record, in.gives, prefer)
+		said := merge.Statement{Record: in.Record, Fill: in.fill, FromTracker: in.fromTracker}
+		u.Result, u.imported = merge.Source(ours, said, prefer)
 		u.takeTimes(in)
 	}
 	u.behind = (in.hasHistory() || in.isFormat1()) && len(ledger.Diff(&in.Record, &u.Record)) > 0

@@ -13,13 +13,13 @@ import (
 
 func (s side) bring(records ...ledger.Record) exchange.Report {
 	s.t.Helper()
-	report, err := exchange.ImportTracker(s.t.Context(), s.Service, func(yield func(ledger.Record, error) bool) {
+	report, err := exchange.ImportTracker(s.t.Context(), s.Service, exchange.Tracker{Records: func(yield func(ledger.Record, error) bool) {
 		for _, record := range records {
 			if !yield(record, nil) {
 				return
 			}
 		}
-	}, exchange.Options{})
+	}}, exchange.Options{Prefer: merge.Ours})
 	want(s.t, err, nil)
 	return report
 }
@@ -120,4 +120,16 @@ func TestGoingBackToAnImportedValueIsNotUndone(t *testing.T) {
 	b.expect(a.export(false), merge.Ours, 0, `"title":"One","labels":["bug"]`)
 	a.swap(b)
 	want(t, a.record("T-1").Title, "One")
+}
+
+func TestTrackerKeepsWhatWasTypedBeforeItsFirstImport(t *testing.T) {
+	s := newSide(t, project)
+	typed := ops.MissionFields{Ref: "T-1", Goal: "Our plan", Assignee: "codex", Labels: []string{"ours"}}
+	s.must(s.CreateMission(t.Context(), ops.NewMission{Title: "T", MissionFields: typed}))
+	item := task("T-1", "T", "theirs")
+	item.State, item.Goal = ledger.Active, "Their report"
+	want(t, len(s.bring(item).Conflicts), 1)
+	want(t, len(s.bring(item).Conflicts), 0)
+	merged := s.record("T-1")
+	want(t, []any{merged.State, merged.Goal, merged.Assignee, merged.Labels}, []any{ledger.Active, "Our plan", "codex", []string{"ours", "theirs"}})
 }

@@ -6,13 +6,25 @@ import (
 	"assync/internal/ledger"
 )
 
-// Source merges what another tracker now says of a record. A tracker brings no
-// history, so its changes are those since it was last imported. It speaks only
-// of the fields that gives accepts, and never sets one that was redacted.
+// Statement is what a source with no history now says of a record.
+type Statement struct {
+	ledger.Record
+	// Fill is nil if the source speaks of every field.
+	Fill Fill
+	// FromTracker is set if the source is another tracker, and not a line that someone
+	// wrote for the ledger. A tracker never saw what a person typed to create the record.
+	FromTracker bool
+}
+
+// Fill completes what a source says now with what it said last, wherever it is now silent.
+type Fill func(now, last *ledger.Record)
+
+// Source merges a statement into our copy. The source's changes are those since it
+// was last imported. It never sets a field that was redacted.
 //
-// heard holds the source's changes. The caller logs them as an import, ahead of
-// the result's choices, and the next merge starts from them.
-func Source(ours Copy, theirs *ledger.Record, gives func(field string) bool, prefer Side) (m Result, heard []ledger.Change) {
+// The caller logs imported as an import, ahead of the result's choices, and the next
+// merge starts from those values.
+func Source(ours Copy, theirs Statement, prefer Side) (m Result, imported []ledger.Change) {
 	m.Copy = ours.clone()
 	SortHistory(m.History)
 	redacted := Redactions(m.History)
@@ -20,25 +32,36 @@ func Source(ours Copy, theirs *ledger.Record, gives func(field string) bool, pre
 		// A criterion that the source ticks off would come back by its text.
 		redacted = append(redacted, "criteria_met")
 	}
-	for _, f := range ours.Kind.Fields() {
-		base, now := m.lastHeard(f), f.Get(theirs)
-		if !gives(f.Name) || slices.Contains(redacted, f.Name) || slices.Equal(base, now) {
+	fields := ours.Kind.Fields()
+	var last ledger.Record
+	for _, f := range fields {
+		f.Set(&last, m.lastImported(f, theirs.FromTracker))
+	}
+	if theirs.Fill != nil {
+		theirs.Fill(&theirs.Record, &last)
+	}
+	for _, f := range fields {
+		base, now := f.Get(&last), f.Get(&theirs.Record)
+		if slices.Contains(redacted, f.Name) || slices.Equal(base, now) {
 			continue
 		}
-		heard = append(heard, ledger.Change{Field: f.Name, Before: base, After: now, FromSource: true})
+		imported = append(imported, ledger.Change{Field: f.Name, Before: base, After: now, FromSource: true})
 		m.threeWay(f, base, f.Get(&ours.Record), now, prefer)
 	}
 	m.Comments = mergeComments(m.Comments, theirs.Comments)
-	return m, append(heard, m.unloggedComments(&ours.Record)...)
+	return m, append(imported, m.unloggedComments(&ours.Record)...)
 }
 
-// lastHeard is the value that the source last gave a field, else its first value.
-func (m *Result) lastHeard(f ledger.Field) ledger.Value {
+// lastImported is the value that the source last gave a field. If it never gave one,
+// it is the value that the record started with, as far as the source can know it.
+func (m *Result) lastImported(f ledger.Field, fromTracker bool) ledger.Value {
+	knowsTypedValue := !fromTracker || f.Name == stateField
 	value, first := f.Get(&m.Record), true
 	for event, change := range changesOf(m.History, f.Name) {
-		createdIt := event.Action == ledger.Creation || event.Action == ledger.Import && event == &m.History[0]
+		typedFirst := event.Action == ledger.Creation && knowsTypedValue
+		importedFirst := event.Action == ledger.Import && event == &m.History[0]
 		switch {
-		case change.FromSource, first && createdIt:
+		case change.FromSource, first && (typedFirst || importedFirst):
 			value = change.After
 		case first:
 			value = change.Before

@@ -3,7 +3,6 @@ package tracker
 import (
 	"errors"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +22,10 @@ func githubItem(o object, summary *Summary) (it item, ok bool) {
 		return it, false
 	}
 	it = newMission(o.place, "gh#"+strconv.FormatUint(number, 10), f)
-	it.untold = githubUntold(o.Result)
+	it.keys = githubKeysOf(o.Result)
+	if kind := jsonText(o.Get("issueType")); kind != "" {
+		f.add(issueTypeLine, kind) // A later list without types can then tell which label this is.
+	}
 	it.setStatus(githubStatus(f, !it.ClosedAt.IsZero()), summary)
 	it.Goal = it.takeCriteria(splitSections(f.text("body")))
 	for _, label := range it.Labels {
@@ -44,30 +46,6 @@ func githubItem(o object, summary *Summary) (it item, ok bool) {
 	it.addGitHubLinks(o.Result)
 	summary.leaveOutFields(f, "id", "reactionGroups", "subIssuesSummary")
 	return it, true
-}
-
-// githubUntold names the fields that an issue says nothing of. gh prints each key
-// that it was asked for, even an empty one, so a missing key is no empty value.
-func githubUntold(issue gjson.Result) (untold []string) {
-	has := map[string]bool{}
-	for key := range issue.Map() {
-		has[fold(key)] = true
-	}
-	for keys, fields := range map[string]string{
-		"title":                 "title",
-		"body":                  "goal acceptance_criteria criteria_met",
-		"state closed closedat": "state note",
-		"assignees assignee":    "assignee",
-		"labels":                "labels",
-		"labels priority":       "priority",
-		"blockedby":             "depends_on",
-		"parent":                "parent_id",
-	} {
-		if !slices.ContainsFunc(strings.Fields(keys), func(key string) bool { return has[key] }) {
-			untold = append(untold, strings.Fields(fields)...)
-		}
-	}
-	return untold
 }
 
 // githubStatus is the reason why an issue was closed, or else its state. A list

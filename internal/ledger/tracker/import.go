@@ -3,8 +3,9 @@ package tracker
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"strings"
-	"time"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
@@ -28,61 +29,135 @@ func (s *Source) Import(ctx context.Context, service ops.Service, options exchan
 	if err != nil {
 		return Report{}, err
 	}
-	if known.areOtherItems() && options.Prefer != merge.Theirs {
-		return Report{}, fault.New(ledger.Conflict, "this looks like a second backlog with the same ids: %s is already %q, with another title and date",
-			known.example.Ref, ledger.Brief(known.example.Headline())).
-			WithHint("Nothing was imported. Import it into a project of its own, or replace those records with `assync import PATH --theirs`.")
+	if known.isOtherBacklog() {
+		if options.Prefer != merge.Theirs {
+			return Report{}, fault.New(ledger.Conflict, "this looks like a second backlog with the same ids: %s is already %q, with another title and date",
+				known.example.Ref, ledger.Brief(known.example.Headline())).
+				WithHint("Nothing was imported. Import it into a project of its own, or replace those records with `assync import PATH --theirs`.")
+		}
+		known.moves = nil // The user has asked to replace the records.
 	}
-	options.Prefer, options.Untold = cmp.Or(options.Prefer, merge.Ours), s.untold
-	merged, err := exchange.ImportTracker(ctx, service, s.Records(), options)
+	from := exchange.Tracker{Records: s.Records(), NewRefs: map[string]string{}}
+	for _, m := range known.moves {
+		from.NewRefs[m.record.ID] = m.to
+	}
+	if s.Format == GitHub {
+		from.Fill = s.keys.fill
+	}
+	options.Prefer = cmp.Or(options.Prefer, merge.Ours)
+	merged, err := exchange.ImportTracker(ctx, service, from, options)
+	for _, m := range known.moves {
+		s.Summary.problem(m.record.Ref, "several items have had this id, so the record of %q is now %s", ledger.Brief(m.record.Headline()), m.to)
+	}
 	for _, ref := range known.gone {
 		s.Summary.problem(ref, "it is open here, but not in the source; close it if it is over")
 	}
 	return Report{Format: s.Format, Report: merged, Source: s.Summary}, err
 }
 
-// comparison is how a project's records stand to a source, by their refs.
+// comparison is what a project's records have in common with a source, by their refs.
 type comparison struct {
-	// shared counts those whose ref the source has too.
+	source *Source
+	// shared counts the records whose ref the source has too.
 	shared int
-	// unlike counts the shared ones whose title and creation time both differ.
+	// unlike counts those of them that are like no item with their id. example is one.
 	unlike  int
 	example ledger.Record
-	// gone lists the open ones with a ref of the source's kind that it lacks.
-	gone []string
+	// gone lists the refs of the open records that the source seems to have lost.
+	gone  []string
+	moves []move
 }
 
-// areOtherItems tells the issues of a second repository from a few that were rewritten.
-func (c comparison) areOtherItems() bool { return c.unlike > c.shared/2 }
+// move gives a record the ref that its item now has.
+type move struct {
+	record ledger.Record
+	to     string
+}
 
-func (s *Source) compare(ctx context.Context, service ops.Service) (c comparison, err error) {
-	err = service.Store.View(ctx, func(tx store.Tx) error {
+// isOtherBacklog tells the issues of a second repository from a few that were rewritten.
+func (c *comparison) isOtherBacklog() bool { return c.unlike > c.shared/2 }
+
+func (s *Source) compare(ctx context.Context, service ops.Service) (*comparison, error) {
+	c := &comparison{source: s}
+	err := service.Store.View(ctx, func(tx store.Tx) error {
 		project, _, err := service.Choose(tx, "")
 		if err != nil {
 			return err
 		}
-		for _, kind := range []ledger.Kind{ledger.Mission, ledger.Decision} {
-			if err := tx.EachRecord(project.ID, kind, func(r ledger.Record) error { c.add(r, s); return nil }); err != nil {
-				return err
-			}
-		}
-		return nil
+		return c.readProject(tx, project.ID)
 	})
 	return c, err
 }
 
-func (c *comparison) add(r ledger.Record, s *Source) {
-	known, shared := s.index[digest(r.Ref)]
-	if !shared {
-		if r.State.Open() && r.Ref != "" && s.series[seriesOf(r.Ref)] {
+func (c *comparison) readProject(tx store.Tx, projectID string) error {
+	// reused holds the missions whose id may have named several items, by that id.
+	reused := map[string][]ledger.Record{}
+	for _, kind := range []ledger.Kind{ledger.Mission, ledger.Decision} {
+		err := tx.EachRecord(projectID, kind, func(r ledger.Record) error {
+			if id := exchange.TrackerID(r.Ref); c.source.mayHaveReused(r) {
+				reused[id] = append(reused[id], r)
+			} else {
+				c.count(r, c.source.index.likeness(r, r.Ref) > unlike)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(reused)) {
+		// The record with the plain id was passed over if it still fits its item.
+		plain, err := tx.FindRef(projectID, ledger.Mission, id)
+		if err != nil {
+			return err
+		}
+		records := reused[id]
+		if plain != nil && !c.source.mayHaveReused(*plain) {
+			records = append(records, *plain)
+		}
+		c.followItems(records)
+	}
+	return nil
+}
+
+// mayHaveReused reports whether the source may have given a record's id to several items.
+// GitHub never does, and a decision's title and date can both change as it is accepted.
+func (s *Source) mayHaveReused(r ledger.Record) bool {
+	id := exchange.TrackerID(r.Ref)
+	if s.Format == GitHub || r.Kind != ledger.Mission || !s.index.has(id) {
+		return false
+	}
+	return hasSuffix(r.Ref) || len(s.index.suffixed[id]) > 0 || s.index.likeness(r, r.Ref) == unlike
+}
+
+// followItems keeps each of the records that share an id with its own item.
+func (c *comparison) followItems(records []ledger.Record) {
+	x := c.source.index
+	for i, ref := range x.pairUp(records) {
+		r := records[i]
+		if c.source.mayHaveReused(r) { // Any other is counted already.
+			c.count(r, ref != "")
+		}
+		if ref == "" && x.has(r.Ref) {
+			ref = x.spareRef(r, records)
+		}
+		if ref != "" && !strings.EqualFold(ref, r.Ref) {
+			c.moves = append(c.moves, move{r, ref})
+		}
+	}
+}
+
+// count notes one record, and whether the source has an item like it.
+func (c *comparison) count(r ledger.Record, hasItem bool) {
+	if !c.source.index.has(r.Ref) {
+		isOfSource := r.Ref != "" && c.source.series[seriesOf(r.Ref)]
+		if isOfSource && r.State.Open() && !hasItem {
 			c.gone = append(c.gone, r.Ref)
 		}
 		return
 	}
 	c.shared++
-	ours, theirs := (&item{Record: r}).identity(), known.identity
-	isDated := !time.UnixMilli(theirs.created).IsZero()
-	if isDated && theirs.created != ours.created && theirs.title != ours.title {
+	if !hasItem {
 		c.unlike, c.example = c.unlike+1, r
 	}
 }

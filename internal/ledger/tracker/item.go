@@ -22,8 +22,8 @@ type item struct {
 	links  []link
 	// archived sets an item apart from a live one that is otherwise the same.
 	archived bool
-	// untold names the record's fields of which the tracker was not asked to speak.
-	untold []string
+	// keys is set for a GitHub issue alone.
+	keys githubKeys
 }
 
 // relation is a kind of link, in words that fit between two refs.

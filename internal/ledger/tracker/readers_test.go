@@ -45,7 +45,7 @@ func TestGitHub(t *testing.T) {
 	got := readFile(t, fixture(t, "github.json"))
 
 	want := checkout("gh#12", 1)
-	want.State, want.Goal = ledger.Planned, "Take payment.\n\nauthor: reporter\nurl: https://github.com/acme/shop/issues/12"
+	want.State, want.Goal = ledger.Planned, "Take payment.\n\nauthor: reporter\nissueType: Feature\nurl: https://github.com/acme/shop/issues/12"
 	want.Assignee, want.Labels = "codex, claude", []string{"web", "priority: high", "Feature", "milestone:Launch"}
 	want.DependsOn, want.ParentID = []string{"gh#9"}, "gh#10"
 	equal(t, "gh#12", got.record(t, "gh#12"), want)

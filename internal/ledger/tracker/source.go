@@ -9,6 +9,7 @@ package tracker
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 
 	"assync/internal/ledger"
@@ -39,14 +40,14 @@ type Source struct {
 	index index
 	// series holds what the source's refs start with, such as "back-" and "gh#".
 	series map[string]bool
-	// untold names the fields that no item speaks of.
-	untold []string
+	// keys holds those that any issue has, if the source is a list of GitHub's.
+	keys githubKeys
 }
 
 // newSource reads the source once, to learn which ids it holds. Only that index
 // stays in memory, so a file of any size can then be streamed.
 func newSource(format Format, read reader) (*Source, error) {
-	source := &Source{Format: format, read: read, index: index{}, series: map[string]bool{}}
+	source := &Source{Format: format, read: read, index: newIndex(), series: map[string]bool{}, keys: githubKeys{}}
 	// Promoting a draft removes it, and it may have been the last.
 	source.series["draft-"] = format == BacklogMD
 	position := 0
@@ -54,10 +55,7 @@ func newSource(format Format, read reader) (*Source, error) {
 		if err != nil {
 			return nil, err
 		}
-		if position == 0 {
-			source.untold = slices.Clone(it.untold)
-		}
-		source.untold = slices.DeleteFunc(source.untold, func(field string) bool { return !slices.Contains(it.untold, field) })
+		maps.Copy(source.keys, it.keys)
 		source.index.add(it, position)
 		source.series[seriesOf(it.Ref)] = true
 		position++

@@ -1,0 +1,82 @@
+package exchange
+
+import (
+	"context"
+	"iter"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/merge"
+	"assync/internal/ledger/ops"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/secret"
+)
+
+// Tracker is the backlog of another tool, as [ImportTracker] takes it.
+type Tracker struct {
+	// Records need a ref and no id, and their links hold refs. The store may ask
+	// for them more than once.
+	Records iter.Seq2[ledger.Record, error]
+	// Fill is set if the records lack parts that an earlier import may have had.
+	Fill merge.Fill
+	// NewRefs holds, by record id, the refs that have changed since the last import.
+	NewRefs map[string]string
+}
+
+// SuffixMark starts the suffix that tells apart the items to which a tracker gave one id.
+const SuffixMark = "~"
+
+// TrackerID is a ref without such a suffix, in the form in which refs are compared.
+func TrackerID(ref string) string {
+	id, _, _ := strings.Cut(ledger.RefKey(ref), SuffixMark)
+	return id
+}
+
+// ImportTracker merges a backlog into the service's project. Importing it again picks
+// up what the tracker has changed since, and keeps what was changed here. A record
+// that is not valid is named in the report and left out.
+func ImportTracker(ctx context.Context, service ops.Service, from Tracker, options Options) (Report, error) {
+	return run(ctx, service, options, func(im *importer) error {
+		im.fromTracker = true
+		if err := im.changeRefs(from.NewRefs); err != nil {
+			return err
+		}
+		for record, err := range from.Records {
+			if err != nil {
+				return err
+			}
+			err := im.readRecord(&incoming{Copy: merge.Copy{Record: record.Clone()}, fill: from.Fill, fromTracker: true})
+			if fault.Is(err, ledger.Invalid) {
+				addToList(&im.report, &im.report.Problems, secret.Hide(ledger.Brief(record.Ref)+" was left out: "+ledger.Fault(err).Message))
+			} else if err != nil {
+				return err
+			}
+		}
+		return im.finish()
+	})
+}
+
+// changeRefs frees all the old refs first, since two records may swap theirs.
+func (im *importer) changeRefs(newRefs map[string]string) error {
+	var records []*ledger.Record
+	for _, id := range sortedKeys(newRefs) {
+		record, err := im.w.Get(id)
+		if err != nil {
+			return err
+		}
+		freed := record.Clone()
+		freed.Ref = ""
+		if err := im.w.Carry(record, &freed); err != nil {
+			return err
+		}
+		records = append(records, record)
+	}
+	for _, record := range records {
+		renamed := record.Clone()
+		renamed.Ref = newRefs[record.ID]
+		if err := im.w.Save(record, &renamed, ledger.Import); err != nil {
+			return err
+		}
+	}
+	return nil
+}
