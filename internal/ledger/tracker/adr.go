@@ -55,7 +55,7 @@ func wholeNameRef(stem string) string {
 func readDecision(doc document, ref string, summary *Summary) item {
 	it := item{place: doc.path, fields: doc.front}
 	it.Kind, it.Ref = ledger.Decision, ref
-	heading, sections := takeHeader(doc.sections, it.fields)
+	heading, sections := takeHeader(doc.body, it.fields)
 	heading = titlePrefix().ReplaceAllString(heading, "")
 	if it.Question = cmp.Or(it.fields.text("title"), heading, doc.stem()); it.Question != heading {
 		it.fields.add("heading", heading)
@@ -91,9 +91,10 @@ func isDecisionSection(s section) bool {
 	return key == "decision" || key == "decisionoutcome"
 }
 
-// takeHeader removes the title, and moves the status and the date to f from
-// wherever the record has them: a section, or a line under the title.
-func takeHeader(all []section, f *fields) (title string, rest []section) {
+// takeHeader splits a record into its title and its sections. It moves the status and
+// the date to f from wherever the record has them: a section, or a line under the title.
+func takeHeader(body string, f *fields) (title string, rest []section) {
+	all := splitSections(withHashHeadings(body))
 	var preamble strings.Builder
 	for line := range strings.Lines(all[0].text) {
 		if heading, ok := cutHeading(line, "#"); ok && title == "" {

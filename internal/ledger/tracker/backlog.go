@@ -81,7 +81,7 @@ func (b *backlog) task(doc document, dir string) (it item, ok bool) {
 	it = newMission(doc.path, b.withPrefix(id), f)
 	it.archived = strings.HasPrefix(dir, "archive/")
 	b.setState(&it, f.text("status"), dir)
-	it.readTaskText(doc.sections)
+	it.readTaskText(splitSections(doc.body))
 	if milestone := f.text("milestone"); milestone != "" {
 		it.addLabels(milestoneLabel + cmp.Or(b.milestones[strings.ToLower(milestone)], milestone))
 	}

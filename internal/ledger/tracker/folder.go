@@ -170,7 +170,7 @@ func isDecisionFolderName(name string) bool {
 // is named for them, a status is enough.
 func isDecisionFolder(folder fs.FS, dir, name string) bool {
 	return holdsDocument(folder, dir, func(doc document) bool {
-		_, sections := takeHeader(doc.sections, doc.front)
+		_, sections := takeHeader(doc.body, doc.front)
 		return slices.ContainsFunc(sections, isDecisionSection) || isDecisionFolderName(name) && doc.front.text("status") != ""
 	})
 }

@@ -20,8 +20,8 @@ type document struct {
 	// path is relative to the folder that is being read.
 	path string
 	// front is the YAML front matter.
-	front    *fields
-	sections []section
+	front *fields
+	body  string
 }
 
 func (d document) stem() string { return strings.TrimSuffix(path.Base(d.path), path.Ext(d.path)) }
@@ -113,7 +113,7 @@ func readDocument(folder fs.FS, name string) (document, error) {
 		return document{}, errors.New("it is empty")
 	}
 	front, body := cutFrontMatter(text)
-	doc := document{path: name, sections: splitSections(body)}
+	doc := document{path: name, body: body}
 	if doc.front, err = yamlFields(front); err != nil {
 		return doc, fmt.Errorf("its front matter cannot be read: %w", err)
 	}

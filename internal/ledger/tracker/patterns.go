@@ -16,6 +16,10 @@ var (
 	blockMarker = pattern(`^<!-- (SECTION:[A-Z_]+|AC|DOD|COMMENTS):(BEGIN|END) -->$`)
 	// ---
 	ruleLine = pattern(`(?m)^---[ \t]*$`)
+	// ===== and -----, under a heading
+	underline = pattern(`^ {0,3}(?:={2,}|-{2,})[ \t]*$`)
+	// Context and **Status**, but not a list item, a quotation, a table's row or code
+	headingText = pattern(`^ {0,3}(?:[^\s#>|<*+=~\x60-]|\*\S)`)
 	// 007, in task-007.01
 	leadingZeros = pattern(`\b0+(\d)`)
 

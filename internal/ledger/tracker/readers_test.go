@@ -160,6 +160,22 @@ func TestHeadings(t *testing.T) {
 	equal(t, "a heading with no text", readFile(t, `[{"number":1,"body":"## Waits for legal"}]`).records[0].Goal, "## Waits for legal")
 }
 
+func TestUnderlinedHeadings(t *testing.T) {
+	const code = "```\n\nNot a heading\n---\n```\n\n- Nor this\n---"
+	read := func(text string) ledger.Record {
+		return readFolder(t, writeFolder(t, "-- 0001-a.md --\n"+text)).records[0]
+	}
+	want := read("# 1. Use tabs\n\n## Status\n\nAccepted\n\n## Context\n\n" + code + "\n\n## Decision\n\nYes.")
+	equal(t, "with hashes", []string{want.Question, want.Outcome, want.Rationale}, []string{"Use tabs", "Yes.", "## Context\n\n" + code})
+	for _, text := range []string{
+		"1. Use tabs\n===\nStatus\n---\nAccepted\n\nContext\n-------\n" + code + "\n\nDecision\n--------\n\nYes.",
+		"# Use tabs\n\nStatus\n======\nAccepted\n\n## Context\n" + code + "\n\nDecision\n--------\nYes.",
+	} {
+		equal(t, text, read(text), want)
+	}
+	equal(t, "a rule", read("# Use tabs\n\n## Status\n\nProposed\n---\n\n## Decision\n\nYes.").State, ledger.Pending)
+}
+
 func TestDates(t *testing.T) {
 	for _, text := range []string{
 		"2026-07-01", "2026/7/1", "July 1, 2026", "01-Jul-2026", "2026-07-01 12:00", "2026-07-01 14:00:00+02:00", "2026-07-01T04:00:00-0800",

@@ -37,6 +37,35 @@ func cutHeading(line, mark string) (heading string, ok bool) {
 	return strings.TrimSpace(rest), marked && strings.IndexFunc(rest, unicode.IsSpace) == 0
 }
 
+// withHashHeadings rewrites each underlined heading as one that starts with #. Only a
+// first heading can be the title. It is not for Backlog.md's tasks, in which a line of
+// dashes opens a comment.
+func withHashHeadings(text string) string {
+	lines := strings.Split(text, "\n")
+	// Beside headings that start with ##, three dashes are meant as a rule.
+	hasHashes := strings.Contains("\n"+text, "\n## ")
+	isUnderlined := func(i int) bool {
+		startsParagraph := i == 0 || strings.TrimSpace(lines[i-1]) == ""
+		isRule := hasHashes && strings.TrimSpace(lines[i+1]) == "---"
+		return startsParagraph && !isRule && underline().MatchString(lines[i+1])
+	}
+	fence, titled := "", false
+	for i := range len(lines) - 1 {
+		if fence = fenceAfter(lines[i], fence); fence != "" {
+			continue
+		}
+		if isUnderlined(i) && headingText().MatchString(lines[i]) {
+			mark := "## "
+			if !titled && strings.Contains(lines[i+1], "=") {
+				mark = "# "
+			}
+			lines[i], lines[i+1] = mark+strings.TrimSpace(lines[i]), ""
+		}
+		titled = titled || strings.HasPrefix(lines[i], "#")
+	}
+	return strings.Join(lines, "\n")
+}
+
 // splitSections cuts a text at its second-level headings. A heading does not
 // count inside a code fence, or between a pair of Backlog.md's markers, such as
 // <!-- SECTION:NOTES:BEGIN --> and <!-- SECTION:NOTES:END -->. Those are dropped.
