@@ -88,3 +88,17 @@ func TestRefsOfFormat1MayDifferInLetterCaseAlone(t *testing.T) {
 		want(t, []string{each.record("X-1").Title, each.record("x-1").Title}, []string{"Upper", "Lower"})
 	}
 }
+
+func TestBackupOfFormat1CutAmongItsEventsIsRefused(t *testing.T) {
+	s := newSide(t, project)
+	for _, name := range []string{"maintainer-backup", "reviewer-backup"} {
+		lines := strings.SplitAfter(strings.TrimSpace(format1(t, name)), "\n")
+		for count := 1; count < len(lines); count++ {
+			s.refuse(strings.Join(lines[:count], ""), ledger.Invalid, "cut short")
+		}
+		newSide(t, strings.Join(lines[:len(lines)-1], "")+`{"kind":"end"}`)
+	}
+
+	// A record may be newer than its events, if it came from a machine whose clock was ahead.
+	newSide(t, strings.ReplaceAll(format1(t, "reviewer-backup"), `"updated_at":"2027`, `"updated_at":"2028`))
+}

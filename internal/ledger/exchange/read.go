@@ -25,7 +25,7 @@ var conflictMarker = regexp.MustCompile(`^(<{7,}|\|{7,}|={7,}|>{7,})( |$)`)
 func eachLine(in io.Reader, known knownLines, visit func(line) error) error {
 	lines := bufio.NewScanner(textfile.NewReader(in))
 	lines.Buffer(make([]byte, 64<<10), maxLine)
-	var whole wholeness
+	var progress cutDetector
 	number := 1
 	for ; lines.Scan(); number++ {
 		data := bytes.TrimSpace(lines.Bytes())
@@ -34,7 +34,7 @@ func eachLine(in io.Reader, known knownLines, visit func(line) error) error {
 		}
 		decoded, err := decodeLine(data)
 		if err == nil {
-			whole.see(decoded)
+			progress.see(decoded)
 			err = visit(decoded)
 		}
 		if err != nil {
@@ -47,7 +47,7 @@ func eachLine(in io.Reader, known knownLines, visit func(line) error) error {
 	if lines.Err() != nil {
 		return atLine(number, fault.New(ledger.Invalid, "%w", lines.Err()).WithHint("Check that the file can be read."))
 	}
-	return whole.check()
+	return progress.check()
 }
 
 var errStop = errors.New("read enough")
@@ -71,36 +71,4 @@ func atLine(number int, err error) error {
 	}
 	return fault.New(known.Code, "line %d: %w", number, known).
 		WithHint("Nothing was imported. %s", cmp.Or(known.Hint, "Mend that line, and run the command again."))
-}
-
-// wholeness tells from a file's lines whether it has all been read.
-type wholeness struct {
-	lines int
-	// awaited is the kind of line that the file has yet to show.
-	awaited ledger.Kind
-}
-
-func (w *wholeness) see(l line) {
-	w.lines++
-	switch {
-	case l.project != nil && l.Format >= 2:
-		w.awaited = endKind
-	case l.startsBackup():
-		// A backup of format 1 had no last line, but its events came last.
-		w.awaited = eventKind
-	case l.Kind == w.awaited, l.Kind == endKind:
-		w.awaited = ""
-	}
-}
-
-func (w *wholeness) check() error {
-	const hint = "Nothing was imported. Use an earlier backup, or restore the file from git."
-	switch {
-	case w.lines == 0:
-		return fault.New(ledger.Invalid, "the file is empty").WithHint(hint)
-	case w.awaited != "":
-		return fault.New(ledger.Invalid, "the file is cut short: it lacks the %q line that closes an export", w.awaited).
-			WithHint(hint + ` To take what is left of it, add this as its last line: {"kind":"end"}`)
-	}
-	return nil
 }

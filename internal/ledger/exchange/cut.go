@@ -1,0 +1,93 @@
+package exchange
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"assync/internal/ledger"
+	"assync/internal/shared/fault"
+)
+
+// cutDetector tells from a file's lines whether the file was cut short.
+//
+// An export ends with a closing line. A backup of format 1 had none, but its events
+// came last. It is cut if it has no event, or if a record lacks that of its last change.
+type cutDetector struct {
+	lines int
+	// awaited is the kind of line that the file has yet to show.
+	awaited ledger.Kind
+	// unlogged holds, by id, the records whose last change no event has shown yet. It
+	// is nil outside a backup of format 1.
+	unlogged map[string]lastChange
+}
+
+// lastChange is shown by an event that is as new. The clock of another machine may
+// have dated it, so it is also enough if events show each of the record's values.
+type lastChange struct {
+	at time.Time
+	// values holds the hash of each value that no event has shown, by field.
+	values map[string][sha256.Size]byte
+}
+
+func hashOf(value ledger.Value) [sha256.Size]byte {
+	return sha256.Sum256(fmt.Appendf(nil, "%q", value))
+}
+
+func (d *cutDetector) see(l line) {
+	d.lines++
+	switch {
+	case l.project != nil && l.Format >= 2:
+		d.awaited, d.unlogged = endKind, nil
+	case l.startsBackup():
+		if d.awaited = eventKind; d.unlogged == nil {
+			d.unlogged = map[string]lastChange{}
+		}
+	case l.Kind == endKind:
+		d.awaited, d.unlogged = "", nil
+	case l.event != nil:
+		d.seeEvent(l.event)
+	case l.record != nil && d.unlogged != nil:
+		last := lastChange{at: l.record.UpdatedAt, values: map[string][sha256.Size]byte{}}
+		for _, change := range ledger.Diff(&ledger.Record{}, &l.record.Record) {
+			if !change.After.IsRedacted() {
+				last.values[change.Field] = hashOf(change.After)
+			}
+		}
+		d.unlogged[l.record.ID] = last
+	}
+}
+
+func (d *cutDetector) seeEvent(event *ledger.Event) {
+	if d.awaited == eventKind {
+		d.awaited = ""
+	}
+	last := d.unlogged[event.RecordID]
+	for _, change := range event.Changes {
+		if change.After.IsRedacted() || last.values[change.Field] == hashOf(change.After) {
+			delete(last.values, change.Field)
+		}
+	}
+	if len(last.values) == 0 || !event.At.Before(last.at) {
+		delete(d.unlogged, event.RecordID)
+	}
+}
+
+func (d *cutDetector) check() error {
+	const hint = "Nothing was imported. Use an earlier backup, or restore the file from git."
+	var lacks string
+	switch {
+	case d.lines == 0:
+		return fault.New(ledger.Invalid, "the file is empty").WithHint(hint)
+	case d.awaited != "":
+		lacks = fmt.Sprintf("the %q line that closes an export", d.awaited)
+	case len(d.unlogged) > 0:
+		lacks = "the event of the last change to " + ledger.Brief(slices.Min(slices.Collect(maps.Keys(d.unlogged))))
+	default:
+		return nil
+	}
+	return fault.New(ledger.Invalid, "the file is cut short: it lacks %s", lacks).
+		WithHint(hint + ` To take what is left of it, add this as its last line: {"kind":"end"}`)
+}
