@@ -5,7 +5,6 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/merge"
-	"assync/internal/shared/fault"
 )
 
 // deferred holds what an import can only judge once it has read every record. A later
@@ -140,19 +139,6 @@ func (im *importer) dropRef(record *ledger.Record, ref string) error {
 	before, after := record.Clone(), record.Clone()
 	before.Ref, after.Ref = ref, ""
 	return im.w.Save(&before, &after, ledger.Merge)
-}
-
-// checkLinks reports cycles and dangling links. Each copy may have been sound on
-// its own, so they fail no import. Only a record whose owner is missing does.
-func (im *importer) checkLinks() error {
-	broken, err := im.w.BrokenLinks()
-	for _, link := range broken {
-		if isOwner := link.Field == "mission_id" || link.Field == "target_id"; isOwner && !im.fromTracker {
-			return fault.New(link.Err.Code, "%s", link.Err.Message).WithHint("Nothing was imported. Add the line of that record.")
-		}
-		addToList(&im.report, &im.report.Problems, link.Err.Message)
-	}
-	return err
 }
 
 // followRedactions blanks the copies of redacted text that this ledger made before

@@ -43,6 +43,8 @@ type share struct {
 	// digest and events are how the file and the project stand now.
 	digest string
 	events int
+	// hasBrokenLinks is set if an earlier import left any, which may have been mended since.
+	hasBrokenLinks bool
 	// noProject says why the ledger has no project for this file yet.
 	noProject error
 }
@@ -132,10 +134,16 @@ func openShare(ctx context.Context, service ops.Service, path string) (*share, e
 	}
 	if s.last.File != s.portablePath() {
 		s.last = syncState{}
+	}
+	if s.noProject != nil {
 		return s, nil
 	}
 	return s, service.Store.View(ctx, func(tx store.Tx) (err error) {
-		s.events, err = tx.EventCount(s.projectID)
+		if s.events, err = tx.EventCount(s.projectID); err != nil {
+			return err
+		}
+		broken, err := tx.Setting(s.projectID, brokenLinksKey)
+		s.hasBrokenLinks = broken != ""
 		return err
 	})
 }

@@ -44,44 +44,50 @@ func Sync(ctx context.Context, service ops.Service, path string, options Options
 	if s.digest, err = digestOf(s.path); err != nil {
 		return synced, err
 	}
-	if s.digest == "" || s.digest != s.last.Digest || s.events != s.last.Events {
-		if err := s.exchange(ctx, options, &synced); err != nil {
+	if mustPreview := options.DryRun && !s.inStep(); s.fileChanged() || s.hasBrokenLinks || mustPreview {
+		options.Folder = s.newFolder()
+		if synced.Report, synced.Written, err = s.takeIn(ctx, options); err != nil {
 			return synced, err
 		}
 	}
-	if !options.DryRun {
-		synced.Attributes, err = declare(s.path, s.projectID)
+	if options.DryRun {
+		return synced, nil
 	}
+	if !s.inStep() {
+		// The write lock keeps two syncs from replacing the file at once.
+		if err := service.Store.Update(ctx, func(tx store.Tx) error { return s.write(tx, &synced) }); err != nil {
+			return synced, err
+		}
+	}
+	synced.Attributes, err = declare(s.path, s.projectID)
 	return synced, err
 }
 
-func (s *share) exchange(ctx context.Context, options Options, synced *Synced) (err error) {
-	// This ledger holds all of a file that it wrote itself.
-	mustMerge := s.digest != "" && s.digest != s.last.Digest
-	if mustMerge || options.DryRun {
-		options.Folder = s.newFolder()
-		synced.Report, err = run(ctx, s.service, options, func(im *importer) error {
-			if mustMerge {
-				if err := s.merge(im); err != nil {
-					return err
-				}
-			}
-			if !options.DryRun {
-				return nil
-			}
-			digest, err := s.export(im.w, io.Discard)
-			synced.Written = digest != s.digest
+// fileChanged reports whether the file exists, and is not the one that the last sync wrote.
+func (s *share) fileChanged() bool { return s.digest != "" && s.digest != s.last.Digest }
+
+// inStep reports whether neither the file nor the project has changed since the last sync.
+func (s *share) inStep() bool { return s.digest != "" && !s.fileChanged() && s.events == s.last.Events }
+
+// takeIn is the first step of a sync. A dry run has no second step, so it also reports
+// whether that would write the file.
+func (s *share) takeIn(ctx context.Context, options Options) (report Report, wouldWrite bool, err error) {
+	report, err = run(ctx, s.service, options, func(im *importer) error {
+		if err := s.merge(im); err != nil || !options.DryRun {
 			return err
-		})
-	}
-	if err != nil || options.DryRun {
+		}
+		digest, err := s.export(im.w, io.Discard)
+		wouldWrite = digest != s.digest
 		return err
-	}
-	// The write lock keeps two syncs from replacing the file at once.
-	return s.service.Store.Update(ctx, func(tx store.Tx) error { return s.write(tx, synced) })
+	})
+	return report, wouldWrite, err
 }
 
 func (s *share) merge(im *importer) error {
+	im.project, im.syncedName = s.projectID, s.last.Name
+	if !s.fileChanged() {
+		return im.checkLinks()
+	}
 	file, err := os.Open(s.path)
 	if err != nil {
 		return asReadFailure(err)
@@ -91,7 +97,6 @@ func (s *share) merge(im *importer) error {
 	if err != nil {
 		return err
 	}
-	im.project, im.syncedName = s.projectID, s.last.Name
 	return im.readLines(file, known, func(l line) error {
 		// The file is replaced by an export of one project, which would drop all else.
 		if l.event != nil || l.startsBackup() {

@@ -222,3 +222,12 @@ func (w *Write) BrokenLinks() (broken []BrokenLink, err error) {
 	}
 	return broken, nil
 }
+
+// RecheckLinks makes [Write.BrokenLinks] also judge the links that a record had already.
+func (w *Write) RecheckLinks(id string) error {
+	record, err := w.Get(id)
+	if err != nil {
+		return err
+	}
+	return w.noteLinks(&ledger.Record{ID: id}, record)
+}

@@ -1,0 +1,60 @@
+package exchange
+
+import (
+	"slices"
+	"strings"
+
+	"assync/internal/ledger/ops"
+	"assync/internal/shared/fault"
+)
+
+// brokenLinksKey names the setting that lists the ids of a project's records in which
+// an import left a broken link. Such a link can keep a mission from ever being ready,
+// so each later import or sync names it again until it is mended.
+const brokenLinksKey = "broken links"
+
+// checkLinks reports cycles, and links that name no record. Each copy may have been
+// sound on its own, so they fail no import. Only a record whose owner is missing does.
+func (im *importer) checkLinks() error {
+	remembered, err := im.w.Setting(im.project, brokenLinksKey)
+	if err != nil {
+		return err
+	}
+	for id := range strings.FieldsSeq(remembered) {
+		if err := im.w.RecheckLinks(id); err != nil {
+			return err
+		}
+	}
+	broken, err := im.w.BrokenLinks()
+	if err != nil {
+		return err
+	}
+	broken = slices.CompactFunc(broken, func(a, b ops.BrokenLink) bool { return a.Err.Message == b.Err.Message })
+	var ids []string
+	for _, link := range broken {
+		if isOwner := link.Field == "mission_id" || link.Field == "target_id"; isOwner && !im.fromTracker {
+			return fault.New(link.Err.Code, "%w", link.Err).WithHint("Nothing was imported. Add the line of that record.")
+		}
+		addToList(&im.report, &im.report.Problems, link.Err.Message)
+		ids = append(ids, link.ID)
+	}
+	return im.rememberBroken(slices.Compact(ids), remembered)
+}
+
+// rememberBroken keeps those of the ids that are of the import's project. A backup may hold others.
+func (im *importer) rememberBroken(ids []string, remembered string) error {
+	var own []string
+	for _, id := range ids {
+		record, err := im.w.Get(id)
+		if err != nil {
+			return err
+		}
+		if record.ProjectID == im.project {
+			own = append(own, id)
+		}
+	}
+	if listed := strings.Join(own, " "); listed != remembered {
+		return im.w.SetSetting(im.project, brokenLinksKey, listed)
+	}
+	return nil
+}
