@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"io/fs"
 	"os"
 
 	"assync/internal/ledger"
@@ -31,16 +32,16 @@ func ExportFile(ctx context.Context, service ops.Service, path string, all bool)
 	return asWriteFailure(err, path)
 }
 
-// CheckRedirect does for `assync export > FILE` what [ExportFile] does for itself.
-// The shell has emptied the file by now, so only git still knows what it held. If
-// that must not be replaced, it is written back.
+// CheckRedirect does for `assync export > FILE` and `assync export | tee FILE` what
+// [ExportFile] does for itself. The file has been emptied by now, so only git still
+// knows what it held. If that must not be replaced, it goes to stdout in place of an export.
 func CheckRedirect(ctx context.Context, service ops.Service, stdout *os.File, all bool) error {
-	info, err := stdout.Stat()
-	if emptied := err == nil && info.Mode().IsRegular() && info.Size() == 0; !emptied {
+	target, dir := redirectTarget(ctx, service, stdout)
+	if emptied := target != nil && target.Mode().IsRegular() && target.Size() == 0; !emptied {
 		return nil
 	}
-	repo, _ := gitstate.Find(service.Dir)
-	path, old := repo.Staged(ctx, info)
+	repo, _ := gitstate.Find(dir)
+	path, old := repo.Staged(ctx, target)
 	refusal := checkReplaceable(ctx, service, path, bytes.NewReader(old), all)
 	if refusal == nil {
 		return nil
@@ -49,7 +50,23 @@ func CheckRedirect(ctx context.Context, service ops.Service, stdout *os.File, al
 		return fault.New(ledger.Failed, "%w", err).WithHint("Restore %s from git.", path)
 	}
 	failure := ledger.Fault(refusal)
-	return failure.WithHint("The file now holds what git has. %s", failure.Hint)
+	return failure.WithHint("The file was emptied, so git's copy of it was written in place of an export. %s", failure.Hint)
+}
+
+// redirectTarget returns the file that stdout may end in, if any, and a folder of the
+// repository that may track it. A pipe does not say where it leads, so the project's
+// shared file stands in: if that is empty, the far end of the pipe has just opened it.
+func redirectTarget(ctx context.Context, service ops.Service, stdout *os.File) (target fs.FileInfo, dir string) {
+	target, _ = stdout.Stat()
+	if target == nil || target.Mode()&fs.ModeNamedPipe == 0 {
+		return target, service.Dir
+	}
+	s, err := findShare(ctx, service, "")
+	if err != nil {
+		return nil, "" // The export will meet the same failure.
+	}
+	target, _ = os.Stat(s.path)
+	return target, s.root
 }
 
 // checkReplaceable fails if writing an export over the old content of a file would
