@@ -114,7 +114,7 @@ func (has githubKeys) goal(now, last string) string {
 // "author: codex", that an import has put after it.
 func cutFieldLines(goal string) (body string, lines []string) {
 	end := max(0, strings.LastIndex(goal, "\n\n"))
-	lines = strings.Split(strings.TrimSpace(goal[end:]), "\n")
+	lines = strings.Split(strings.TrimPrefix(goal[end:], "\n\n"), "\n")
 	isProse := func(line string) bool { return keyOfLine(line) == "" }
 	if slices.ContainsFunc(lines, isProse) || !slices.IsSorted(lines) {
 		return goal, nil

@@ -58,7 +58,7 @@ func (s *Source) Import(ctx context.Context, service ops.Service, options exchan
 // comparison is what a project's records have in common with a source, by their refs.
 type comparison struct {
 	source *Source
-	// shared counts the records whose ref the source has too.
+	// shared counts the records whose id the source has too.
 	shared int
 	// unlike counts those of them that are like no item with their id. example is one.
 	unlike  int
@@ -149,16 +149,15 @@ func (c *comparison) followItems(records []ledger.Record) {
 
 // count notes one record, and whether the source has an item like it.
 func (c *comparison) count(r ledger.Record, hasItem bool) {
-	if !c.source.index.has(r.Ref) {
-		isOfSource := r.Ref != "" && c.source.series[seriesOf(r.Ref)]
-		if isOfSource && r.State.Open() && !hasItem {
-			c.gone = append(c.gone, r.Ref)
-		}
-		return
-	}
-	c.shared++
-	if !hasItem {
-		c.unlike, c.example = c.unlike+1, r
+	switch isOfSource := r.Ref != "" && c.source.series[seriesOf(r.Ref)]; {
+	case hasItem:
+		c.shared++
+	case c.source.index.has(r.Ref):
+		c.shared++
+		c.unlike++
+		c.example = r
+	case isOfSource && r.State.Open():
+		c.gone = append(c.gone, r.Ref)
 	}
 }
 
