@@ -57,7 +57,8 @@ func (x index) pairUp(records []ledger.Record) []string {
 		for i, r := range records {
 			at := slices.IndexFunc(free, func(ref string) bool { return matches(r, ref) })
 			if refs[i] == "" && at >= 0 {
-				refs[i], free = free[at], slices.Delete(free, at, at+1)
+				refs[i] = free[at]
+				free = slices.Delete(free, at, at+1)
 			}
 		}
 	}
