@@ -135,10 +135,15 @@ func openShare(ctx context.Context, service ops.Service, path string) (*share, e
 	if s.last.File != s.portablePath() {
 		s.last = syncState{}
 	}
-	if s.noProject != nil {
-		return s, nil
+	if s.noProject == nil {
+		err = s.readProject(ctx)
 	}
-	return s, service.Store.View(ctx, func(tx store.Tx) (err error) {
+	return s, err
+}
+
+// readProject notes how the project stands in the ledger now.
+func (s *share) readProject(ctx context.Context) error {
+	return s.service.Store.View(ctx, func(tx store.Tx) (err error) {
 		if s.events, err = tx.EventCount(s.projectID); err != nil {
 			return err
 		}
