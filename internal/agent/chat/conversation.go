@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"sync"
 
@@ -24,7 +23,7 @@ import (
 type userConsole interface {
 	// Greet opens the chat, with the end of the session that it resumes.
 	Greet(banner string, recent []session.Exchange)
-	// Read returns the next message or command, or io.EOF.
+	// Read returns the next message or command, or console.ErrEnded.
 	Read(ctx context.Context) (string, error)
 	// Busy shows that a turn is under way, until done. The user may call stop.
 	Busy(ctx context.Context, stop func()) (done func())
@@ -107,7 +106,7 @@ func (c *conversation) converse(ctx context.Context) error {
 		switch {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
-		case errors.Is(err, io.EOF):
+		case errors.Is(err, console.ErrEnded):
 			return c.console.Outcome()
 		case fault.Is(err, fault.OutputFailed):
 			return err

@@ -29,7 +29,7 @@ func (e *env) useKeychain(request func(context.Context, keychain.Keychain) error
 	ctx, cancel := context.WithCancelCause(e.ctx)
 	defer cancel(nil)
 	system := keychain.Keychain{
-		Attended: keychain.HasDesktop() || console.IsKeyboard(e.stdin) || console.IsKeyboard(e.stderr),
+		Attended: keychain.HasDesktop() || console.IsTerminal(e.stdin) || console.IsTerminal(e.stderr),
 		Notify:   func(text string) { fmt.Fprintln(e.stderr, text) },
 	}
 	if e.terminal != nil {
@@ -90,7 +90,7 @@ func (k keySetCmd) Run(e *env) error {
 	if e.settings.Local {
 		return usage("a local model is sent no key").WithHint("Add --local=false to store the key of a hosted endpoint.")
 	}
-	if console.IsKeyboard(e.stdin) {
+	if console.IsTerminal(e.stdin) {
 		if err := e.openTerminal(e.stderr, nil); err != nil {
 			return err
 		}

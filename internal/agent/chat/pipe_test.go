@@ -275,3 +275,17 @@ func TestTracesAreGroupedBySession(t *testing.T) {
 	want := u.sessionIn(got.Stderr) + " response"
 	equal(t, []string{<-uploads, <-uploads}, want, want)
 }
+
+// The cause of such a failure is io.EOF, which must not pass for the end of the input.
+func TestADroppedConnectionEndsOnlyItsTurn(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, func(r fakemodel.Request) fakemodel.Reply {
+		if r.Question() == "drop" {
+			return func(http.ResponseWriter, fakemodel.Request) { panic(http.ErrAbortHandler) }
+		}
+		return echo(r)
+	})
+	got := u.pipe(1, "drop\nnext\n")
+	has(t, got.Stderr, "MODEL_UNREACHABLE")
+	equal(t, []string{got.Stdout}, "Re: next\n")
+}

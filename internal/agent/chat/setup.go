@@ -39,7 +39,7 @@ version: %d
 type initCmd struct{}
 
 func (initCmd) Run(e *env) error {
-	if !console.IsTerminal(e.stdin, e.stdout) {
+	if !console.IsInteractive(e.stdin, e.stdout) {
 		return usage("init asks questions, which needs a terminal").WithHint("Pipe the key to `assync chat key set`, and edit agent.yaml.")
 	}
 	if err := e.openTerminal(e.stdout, nil); err != nil {

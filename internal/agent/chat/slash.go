@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 	"unicode"
 
+	"assync/internal/agent/chat/console"
 	"assync/internal/agent/chat/session"
 	"assync/internal/agent/model"
 	"assync/internal/shared/paths"
@@ -40,7 +40,7 @@ func (c *conversation) commands(ctx context.Context) []slashCommand {
 		{"/usage", "", "count this session's tokens", c.showUsage},
 		{"/export", "[PATH]", "save this session as Markdown", c.export},
 		{"/help", "", "show this list", func(string) error { return c.showHelp(ctx) }},
-		{"/exit", "", "leave", func(string) error { return io.EOF }},
+		{"/exit", "", "leave", func(string) error { return console.ErrEnded }},
 	}
 }
 

@@ -67,7 +67,7 @@ func (e *env) openSession(c *conversation) (past session.Past, err error) {
 
 // openConsole also finds the key, for which only a terminal may ask.
 func (e *env) openConsole(c *conversation) error {
-	if !console.IsTerminal(e.stdin, e.stdout) {
+	if !console.IsInteractive(e.stdin, e.stdout) {
 		c.console = console.NewPipe(e.stdin, e.stdout, e.stderr, e.options.Verbose)
 		return e.requireKey()
 	}

@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strings"
 )
@@ -86,7 +85,7 @@ func (t *Terminal) applyKey(ctx context.Context, p prompt, stroke keystroke) (se
 	case key == "enter", key == keyPastedEnter:
 		return !e.isEmpty() || p.isQuestion, nil
 	case key == "ctrl+d" && e.isEmpty(), key == "ctrl+c" && p.isQuestion:
-		return false, io.EOF
+		return false, ErrEnded
 	case key == "ctrl+c" && e.isEmpty():
 		t.hints = []string{"Ctrl-D leaves"}
 	case key == "ctrl+c":

@@ -1,4 +1,3 @@
-// Package console is the user's end of a chat: a terminal, or a pipe.
 package console
 
 import (
@@ -35,21 +34,21 @@ type Pipe struct {
 
 // NewPipe returns a console that shows tool calls on stderr if verbose.
 func NewPipe(stdin, stdout, stderr *os.File, verbose bool) *Pipe {
-	typed := IsKeyboard(stdin)
+	typed := IsTerminal(stdin)
 	var input io.Reader = stdin
 	if !typed {
 		input = textfile.NewReader(stdin)
 	}
 	return &Pipe{
 		lines:  bufio.NewReader(input),
-		stdout: stdout, stderr: stderr, typed: typed, verbose: verbose || IsKeyboard(stderr),
+		stdout: stdout, stderr: stderr, typed: typed, verbose: verbose || IsTerminal(stderr),
 	}
 }
 
 // Greet says nothing: a script needs no welcome.
 func (*Pipe) Greet(string, []session.Exchange) {}
 
-// Read returns the next line.
+// Read returns the next line, or ErrEnded.
 func (p *Pipe) Read(ctx context.Context) (string, error) {
 	if p.typed {
 		fmt.Fprint(p.stderr, "> ")
@@ -63,14 +62,16 @@ func (p *Pipe) next(ctx context.Context) (line string, err error) {
 		return line, nil
 	}
 	if p.ended {
-		return "", io.EOF
+		return "", ErrEnded
 	}
 	line, err = cli.Await(ctx, p.readLine)
 	p.ended = err != nil
 	switch {
 	case err == nil, errors.Is(err, io.EOF) && line != "":
 		return line, nil
-	case errors.Is(err, io.EOF), ctx.Err() != nil:
+	case errors.Is(err, io.EOF):
+		return "", ErrEnded
+	case ctx.Err() != nil:
 		return "", err
 	}
 	return "", fault.New(fault.Usage, "cannot read stdin: %w", err).WithHint("Pipe in text, one message to a line.")
@@ -136,12 +137,6 @@ func (p *Pipe) Answer(ctx context.Context, answer session.Answer) error {
 		return OutputFailed(err)
 	}
 	return nil
-}
-
-// OutputFailed is the fault of a write to stdout.
-func OutputFailed(err error) error {
-	return fault.New(fault.OutputFailed, "cannot write the output: %w", err).
-		WithHint("Check the pipe or the disk. `assync chat sessions show` prints a session's answers.")
 }
 
 // Note writes to stderr.

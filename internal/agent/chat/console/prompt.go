@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -15,15 +12,6 @@ import (
 )
 
 const messageMark = "> "
-
-// StartsWithCommand reports whether the first word is a slash and letters alone.
-// So /etc/hosts or /* a comment */ starts a message.
-func StartsWithCommand(text string) bool {
-	rest, slash := strings.CutPrefix(text, "/")
-	rest = strings.TrimLeftFunc(rest, unicode.IsLetter)
-	next, _ := utf8.DecodeRuneInString(rest)
-	return slash && (rest == "" || unicode.IsSpace(next))
-}
 
 // prompt is input that is awaited: a message, or the reply to a question.
 type prompt struct {
@@ -59,7 +47,7 @@ func (t *Terminal) faintRow(text string, width int) string {
 	return "  " + t.style.Faint(ansi.Truncate(oneLine, width-3, "…"))
 }
 
-// Read returns the next message or command, or io.EOF after Ctrl-D.
+// Read returns the next message or command, or ErrEnded after Ctrl-D.
 func (t *Terminal) Read(ctx context.Context) (string, error) {
 	return t.await(ctx, messagePrompt())
 }
@@ -81,7 +69,7 @@ func (t *Terminal) ask(ctx context.Context, p prompt) (string, error) {
 		t.editor = editor{} // Ctrl-Y must not bring back a part of a secret
 		return ""
 	})
-	if errors.Is(err, io.EOF) {
+	if errors.Is(err, ErrEnded) {
 		return "", fault.New(fault.Interrupted, "the question was not answered")
 	}
 	return reply, err
@@ -119,13 +107,13 @@ func (t *Terminal) nextLine(ctx context.Context, p prompt) (line string, sent bo
 		line, t.queued = t.queued[0], t.queued[1:]
 		return line, true, nil
 	case t.leaving:
-		return "", false, io.EOF
+		return "", false, ErrEnded
 	}
 	if sent, err = t.applyKeys(ctx, p); sent {
 		return t.editor.take(), true, nil
 	}
 	if t.inputEnded {
-		err = io.EOF
+		err = ErrEnded
 	}
 	return "", false, err
 }

@@ -43,15 +43,6 @@ type Terminal struct {
 	inputEnded bool
 }
 
-// IsKeyboard reports whether file is a terminal of any kind.
-func IsKeyboard(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-// IsTerminal reports whether a person types at in and reads out, on a terminal
-// that can move its cursor.
-func IsTerminal(in, out *os.File) bool {
-	return IsKeyboard(in) && IsKeyboard(out) && os.Getenv("TERM") != "dumb"
-}
-
 // OpenTerminal takes the terminal over until Close. Only Read needs a completer.
 func OpenTerminal(ctx context.Context, in, out, stderr *os.File, complete Completer) (*Terminal, error) {
 	t := &Terminal{
@@ -190,7 +181,7 @@ func (*Terminal) Outcome() error { return nil }
 // remark goes to stderr, which is most often the same screen.
 func (t *Terminal) remark(text string, paint func(string) string) {
 	t.show(func() string {
-		if text = t.safe(text); !IsKeyboard(t.stderr) {
+		if text = t.safe(text); !IsTerminal(t.stderr) {
 			fmt.Fprintln(t.stderr, text)
 		}
 		var lines []string

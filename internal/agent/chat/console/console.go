@@ -1,0 +1,42 @@
+// Package console is the user's end of a chat: a terminal, or a pipe.
+package console
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+
+	"assync/internal/shared/fault"
+)
+
+// ErrEnded means that the user has left, or that the input has run out. It is
+// not io.EOF, which is also the cause of a turn whose connection was dropped.
+var ErrEnded = errors.New("the chat has ended")
+
+// IsTerminal reports whether file is a terminal of any kind.
+func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// IsInteractive reports whether a person types at in and reads out, on a
+// terminal that can move its cursor.
+func IsInteractive(in, out *os.File) bool {
+	return IsTerminal(in) && IsTerminal(out) && os.Getenv("TERM") != "dumb"
+}
+
+// StartsWithCommand reports whether the first word is a slash and letters alone.
+// So /etc/hosts or /* a comment */ starts a message.
+func StartsWithCommand(text string) bool {
+	rest, slash := strings.CutPrefix(text, "/")
+	rest = strings.TrimLeftFunc(rest, unicode.IsLetter)
+	next, _ := utf8.DecodeRuneInString(rest)
+	return slash && (rest == "" || unicode.IsSpace(next))
+}
+
+// OutputFailed is the fault of a write to stdout.
+func OutputFailed(err error) error {
+	return fault.New(fault.OutputFailed, "cannot write the output: %w", err).
+		WithHint("Check the pipe or the disk. `assync chat sessions show` prints a session's answers.")
+}
