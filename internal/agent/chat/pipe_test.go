@@ -289,3 +289,16 @@ func TestADroppedConnectionEndsOnlyItsTurn(t *testing.T) {
 	has(t, got.Stderr, "MODEL_UNREACHABLE")
 	equal(t, []string{got.Stdout}, "Re: next\n")
 }
+
+func TestEffortDefaultIsTheConfiguredOne(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	u.Write(u.path("agent.yaml"), "effort: high\n")
+	u.pipe(0, "/effort low\none\n")
+	u.pipe(0, "two\n/effort default\nthree\n", "--continue")
+	var efforts []string
+	for _, request := range u.model.Requests() {
+		efforts = append(efforts, request.Reasoning.Effort)
+	}
+	equal(t, efforts, "low", "low", "high")
+}

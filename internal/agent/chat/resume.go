@@ -38,7 +38,7 @@ func (e *env) restoreSettings(c *conversation) error {
 			e.settings.Model = saved.Settings.Model
 		}
 		if flags.Effort == "" {
-			e.settings.Effort = saved.Settings.Effort
+			c.chosen.Effort = saved.Settings.Effort
 		}
 	}
 	c.chosen.System = saved.Settings.System

@@ -88,7 +88,7 @@ func (c *conversation) setModel(name string) error {
 func (c *conversation) setEffort(argument string) error {
 	level := strings.ToLower(argument)
 	if level == reset {
-		level = ""
+		level = c.configured.Effort
 	} else if level != "" && !slices.Contains(model.Efforts(), level) {
 		return usage("there is no effort %q", argument).WithHint("Choose from %s or %s.", strings.Join(model.Efforts(), ", "), reset)
 	}

@@ -21,6 +21,7 @@ func (t talkCmd) Run(e *env) (err error) {
 			WithHint(`Type it at the prompt, or run: assync-agent "QUESTION". The commands are init, key and sessions.`)
 	}
 	c := &conversation{approve: e.options.Approve, scope: scope(e.settings.ProjectID)}
+	c.chosen.Effort = e.settings.Effort
 	if c.store, err = session.NewStore(e.settings.MediaStore); err != nil {
 		return err
 	}
@@ -40,7 +41,7 @@ func (t talkCmd) Run(e *env) (err error) {
 
 	c.keys, c.log.Keys = e.keys(), e.keys()
 	c.console.Hide(c.keys)
-	c.chosen.Model, c.chosen.Effort = e.settings.Model, e.settings.Effort
+	c.chosen.Model = e.settings.Model // only now, since the first run asks for it
 	c.configured, c.history, c.agent = e.settings, past.History, agentrun.New(e.settings)
 	if err := c.agent.RequireModel(e.ctx); err != nil {
 		return err
