@@ -2,6 +2,7 @@ package answer
 
 import (
 	"context"
+	"strings"
 
 	"assync/internal/agent/evidence"
 	"assync/internal/shared/fault"
@@ -29,7 +30,8 @@ func (t *Teller) Brief(ctx context.Context) (Brief, error) {
 	}
 	brief := Brief{Status: evidence.Status{ProjectID: t.Project}, Lists: map[evidence.Kind]evidence.List{}}
 	if _, hasStatus := t.statusQuery(t.Project); all[0].status == nil && (hasStatus || t.Project == "") {
-		return brief, fault.New(fault.ProjectNotFound, "no project resolves. %s", all[0].cause).
+		cause := strings.Replace(all[0].cause, string(fault.ProjectNotFound)+": ", "", 1) // our server gives the same code
+		return brief, fault.New(fault.ProjectNotFound, "no project resolves. %s", cause).
 			WithHint("Name one with --project-id, or register this repository: assync init")
 	}
 	if all[0].status != nil {

@@ -84,7 +84,8 @@ func TestProjectChangesAndStays(t *testing.T) {
 		lacks(t, u.lastRequest().Ledger(), other)
 	}
 	got := u.pipe(1, "/project\n/project Depot\n/project project_atlantis\none\n")
-	has(t, got.Stderr, "Project: project_shop", "Project: project_depot", "PROJECT_NOT_FOUND")
+	has(t, got.Stderr, "Project: project_shop", "Project: project_depot")
+	equal(t, []int{strings.Count(got.Stderr, "PROJECT_NOT_FOUND")}, 1)
 	reads(missions[0], missions[1])
 	u.pipe(0, "two\n", "--continue")
 	reads(missions[0], missions[1])
