@@ -233,3 +233,34 @@ func TestFormat1Resumes(t *testing.T) {
 	u.pipe(0, "", "sessions", "delete", id)
 	lacks(t, u.stored(), "some notes", png)
 }
+
+func TestRedactNamesTheCommandThatDeletesChatsCopies(t *testing.T) {
+	t.Parallel()
+	u, _ := newOwner(t, fakemodel.InOrder(listMissions("")), "shop")
+	mission := u.createMission("The door code is swordfish")
+	u.pipe(0, "What is there?\n")
+	u.pipe(0, "/status\n")
+	advice := u.Must("assync", "redact", mission, "title")
+	has(t, u.stored(), "swordfish")
+
+	u.Must("assync", strings.Fields(advice[strings.LastIndex(advice, "chat sessions"):])...)
+	lacks(t, u.stored(), "swordfish")
+}
+
+func TestDeletingSeveralSessions(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, echo)
+	closed := u.sessionIn(u.pipe(0, "closed\n").Stderr)
+	held := u.open().send("held\n").expect("Re: held")
+	for _, args := range [][]string{{}, {closed, "--all"}, {closed, "mistyped"}} {
+		u.pipe(2, "", append([]string{"sessions", "delete"}, args...)...)
+	}
+	has(t, u.stored(), "Re: closed")
+
+	got := u.pipe(2, "", "sessions", "delete", "--all")
+	has(t, got.Stderr, "another process")
+	equal(t, []string{got.Stdout}, "Deleted "+closed+"\n")
+	held.send("/exit\n").ends(0)
+	u.pipe(0, "", "sessions", "delete", "--all")
+	lacks(t, u.stored(), "Re: ")
+}

@@ -3,6 +3,7 @@ package chat
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"assync/internal/agent/chat/session"
@@ -52,42 +53,71 @@ type sessionsShowCmd struct {
 }
 
 func (s sessionsShowCmd) Run(e *env) error {
-	return e.withSession(s.ID, func(store session.Store, id string) error {
-		transcript, err := store.Transcript(id)
-		if err != nil {
-			return err
-		}
-		return e.printf("%s", transcript)
-	})
-}
-
-type sessionsDeleteCmd struct {
-	IDs []string `arg:"" name:"id" help:"Each session's id, or its start."`
-}
-
-func (s sessionsDeleteCmd) Run(e *env) error {
-	for _, given := range s.IDs {
-		err := e.withSession(given, func(store session.Store, id string) error {
-			if err := store.Delete(id); err != nil {
-				return err
-			}
-			return e.printf("Deleted %s\n", termtext.Line(id))
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (e *env) withSession(given string, use func(store session.Store, id string) error) error {
 	store, err := session.NewStore(e.settings.MediaStore)
 	if err != nil {
 		return err
 	}
-	id, err := store.Find(given)
+	id, err := store.Find(s.ID)
 	if err != nil {
 		return err
 	}
-	return use(store, id)
+	transcript, err := store.Transcript(id)
+	if err != nil {
+		return err
+	}
+	return e.printf("%s", transcript)
+}
+
+type sessionsDeleteCmd struct {
+	IDs []string `arg:"" optional:"" name:"id" help:"Each session's id, or its start."`
+	All bool     `help:"Delete every session, of every project."`
+}
+
+// Run goes on past a session that is in use, so that as little as possible is left.
+func (s sessionsDeleteCmd) Run(e *env) error {
+	if s.All == (len(s.IDs) > 0) {
+		return usage("name the sessions to delete, or else give --all").WithHint("List them with: assync chat sessions")
+	}
+	store, err := session.NewStore(e.settings.MediaStore)
+	if err != nil {
+		return err
+	}
+	ids, err := s.choose(store)
+	if err != nil {
+		return err
+	}
+	if len(ids) == 0 {
+		fmt.Fprintln(e.stderr, "There are no sessions.")
+	}
+	var failure error
+	for _, id := range ids {
+		if err := store.Delete(id); err != nil {
+			fault.Report(e.stderr, failure) // The caller reports only the last one.
+			failure = err
+		} else if err := e.printf("Deleted %s\n", termtext.Line(id)); err != nil {
+			return err
+		}
+	}
+	return failure
+}
+
+// choose returns the whole ids. If one is mistyped, nothing is deleted.
+func (s sessionsDeleteCmd) choose(store session.Store) (ids []string, err error) {
+	if s.All {
+		entries, err := store.List()
+		for _, entry := range entries {
+			ids = append(ids, entry.ID)
+		}
+		return ids, err
+	}
+	for _, given := range s.IDs {
+		id, err := store.Find(given)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
 }

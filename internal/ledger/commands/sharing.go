@@ -115,5 +115,6 @@ func (c redactCmd) Run(e *env) error {
 			v.line("The server's write-ahead log, replicas, backups and dumps are out of reach, and its data files may keep traces.")
 		}
 		v.line("Git history, earlier exports and chat logs may still hold it, so revoke the secret too.")
+		v.line("To delete the chat logs on this machine: assync chat sessions delete --all")
 	})
 }
