@@ -1,41 +1,18 @@
 package chat
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
-	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
-	"go.yaml.in/yaml/v3"
-
 	"assync/internal/agent/chat/console"
-	"assync/internal/agent/chat/session"
 	"assync/internal/agent/config"
 	"assync/internal/agentrun"
 	"assync/internal/shared/fault"
-	"assync/internal/shared/paths"
 	"assync/internal/shared/secret"
-	"assync/internal/shared/textfile"
 )
 
-const configTemplate = `# Settings of assync-agent and assync chat. Flags and variables win over them.
-# The API key never goes here: use OPENAI_API_KEY or ` + "`assync chat key set`" + `.
-version: %d
-
-# effort: low                          # by default, the lowest that the model takes
-# base_url: https://api.openai.com/v1  # or another OpenAI-style API
-# local: true                          # Ollama, llama.cpp or vLLM; no key is sent
-# server: assync mcp                   # the MCP server to start
-# tools: [assync_status_show]          # narrows the seven read tools
-# system_prompt: Answer in French.     # replaces the instructions
-# timeout: 2m                          # for each question
-`
-
+// initCmd asks the questions of the first run again.
 type initCmd struct{}
 
 func (initCmd) Run(e *env) error {
@@ -114,7 +91,7 @@ func (e *env) chooseModel() error {
 		e.settings.Model = name
 		break
 	}
-	path, err := e.saveChoices()
+	path, err := e.settings.SaveModel(e.options.Flags)
 	if err != nil {
 		return fault.New(fault.ConfigInvalid, "cannot write agent.yaml: %w", err).WithHint("Set ASSYNC_HOME to a folder that you can write to.")
 	}
@@ -122,57 +99,10 @@ func (e *env) chooseModel() error {
 	return nil
 }
 
+// checkModel refuses what cannot be the name of a model, above all a pasted key.
 func checkModel(name string, keys secret.Keys) error {
 	if strings.ContainsFunc(name, unicode.IsSpace) || strings.Contains(keys.Hide(name), secret.Mark) {
 		return usage("that is not the name of a model").WithHint("A name is one word, such as %s.", config.DefaultModel)
 	}
 	return nil
-}
-
-// saveChoices keeps the other settings and the comments of a file that is there.
-func (e *env) saveChoices() (string, error) {
-	path, err := paths.ConfigFile()
-	if err != nil {
-		return "", err
-	}
-	text, err := textfile.Read(path, 1<<20)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
-	var document yaml.Node
-	parsed := yaml.Unmarshal(text, &document) == nil && len(document.Content) > 0
-	if !parsed || document.Content[0].Kind != yaml.MappingNode {
-		// The file has passed config.Load, so it holds comments at most.
-		if err := yaml.Unmarshal(fmt.Appendf(text, "\n"+configTemplate, config.FileVersion), &document); err != nil {
-			return "", err
-		}
-	}
-	settings := document.Content[0]
-	setKey(settings, "model", "!!str", e.settings.Model)
-	if e.settings.Local || e.options.Flags.Local != nil {
-		setKey(settings, "local", "!!bool", fmt.Sprint(e.settings.Local))
-	}
-	if e.options.Flags.BaseURL != "" {
-		setKey(settings, "base_url", "!!str", e.settings.Endpoint.URL.String())
-	}
-	var encoded bytes.Buffer
-	encoder := yaml.NewEncoder(&encoded)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(&document); err != nil {
-		return "", err
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil { // as dotfile managers make
-		path = target
-	}
-	return path, session.WriteFile(path, encoded.Bytes())
-}
-
-func setKey(mapping *yaml.Node, key, tag, value string) {
-	for pair := range slices.Chunk(mapping.Content, 2) {
-		if pair[0].Value == key {
-			*pair[1] = yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: value, LineComment: pair[1].LineComment}
-			return
-		}
-	}
-	mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: value})
 }

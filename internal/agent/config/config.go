@@ -18,7 +18,7 @@ import (
 	"assync/internal/toolfilter"
 )
 
-// Defaults.
+// What holds where nothing else is set.
 const (
 	DefaultModel    = "gpt-5.4-mini"
 	defaultServer   = "assync mcp"
@@ -93,14 +93,12 @@ func Load(flags Flags) (Settings, error) {
 	if s.Local = *cmp.Or(flags.Local, local, &file.Local); !s.Local {
 		s.Model = cmp.Or(s.Model, DefaultModel)
 	}
-	// A veto that cannot be read still counts as one.
-	veto, err := envSwitch("OPENAI_AGENTS_DISABLE_TRACING")
-	s.Trace = *cmp.Or(flags.Trace, &file.Trace) && err == nil && (veto == nil || !*veto)
+	s.Trace = *cmp.Or(flags.Trace, &file.Trace) && !tracingIsVetoed()
 
 	if s.Timeout, err = parseTimeout(pick(flags.Timeout, file.Timeout, defaultTimeout)); err != nil {
 		return Settings{}, err
 	}
-	if s.Endpoint, err = endpoint(flags.BaseURL, file.BaseURL, s.Local); err != nil {
+	if s.Endpoint, err = endpoint(baseURL(flags.BaseURL, file, s.Local), s.Local); err != nil {
 		return Settings{}, err
 	}
 	if s.Server, err = serverCommand(flags.Server, file); err != nil {
@@ -123,6 +121,12 @@ func (s *Settings) validate() error {
 		return invalid("--project-id or ASSYNC_PROJECT_ID", "the project id %q is more than one word", s.ProjectID)
 	}
 	return nil
+}
+
+// tracingIsVetoed also counts a value that it cannot read as a veto.
+func tracingIsVetoed() bool {
+	veto, err := envSwitch("OPENAI_AGENTS_DISABLE_TRACING")
+	return err != nil || veto != nil && *veto
 }
 
 // OfferedTools lists those of the seven read tools that the settings leave in.

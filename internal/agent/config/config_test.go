@@ -179,3 +179,33 @@ func TestAPastedRouteIsLeftOutOfTheBaseURL(t *testing.T) {
 		}
 	}
 }
+
+func TestAHostedAddressInTheFileGetsNoLocalRun(t *testing.T) {
+	for inFile, want := range map[string]string{
+		"https://hosted.invalid/v1": "http://127.0.0.1:11434/v1",
+		"http://127.0.0.1:8080/v1":  "http://127.0.0.1:8080/v1",
+	} {
+		home(t, "base_url: "+inFile)
+		flags := config.Flags{Local: new(true), Model: "llama"}
+		given := load(t, flags)
+		if _, err := given.SaveModel(flags); err != nil {
+			t.Fatal(err)
+		}
+		if saved := load(t, config.Flags{}); given.Endpoint.URL.String() != want || saved.Endpoint.URL.String() != want {
+			t.Errorf("with %s in the file, --local goes to %s, and once saved to %s", inFile, given.Endpoint.URL, saved.Endpoint.URL)
+		}
+	}
+}
+
+func TestSavingTheModelKeepsTheRest(t *testing.T) {
+	for _, yaml := range []string{"Model: old\ntimeout: 9s", "---\n---\ntimeout: 9s\n", "{timeout: 9s}"} {
+		home(t, yaml)
+		chosen := load(t, config.Flags{Model: "new"})
+		if _, err := chosen.SaveModel(config.Flags{}); err != nil {
+			t.Fatal(err)
+		}
+		if saved := load(t, config.Flags{}); saved.Model != "new" || saved.Timeout != 9*time.Second {
+			t.Errorf("%q became %+v", yaml, saved)
+		}
+	}
+}

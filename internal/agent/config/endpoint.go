@@ -18,17 +18,35 @@ const (
 	urlSettings = "--base-url, OPENAI_BASE_URL or base_url"
 )
 
-func endpoint(flag, inFile string, local bool) (model.Endpoint, error) {
-	inherited, fallback := env("OPENAI_BASE_URL"), "https://"+openAIHost+"/v1"
-	if local {
-		// A variable set for other tools must not take a local run off this machine.
-		if parsed, err := url.Parse(inherited); err != nil || !model.IsLoopback(parsed) {
-			inherited = ""
-		}
-		fallback = ollamaURL
+// baseURL chooses among the flag, the variable, the file and the default.
+func baseURL(flag string, f file, local bool) string {
+	inVariable := env("OPENAI_BASE_URL")
+	if !local {
+		return pick(flag, inVariable, f.BaseURL, "https://"+openAIHost+"/v1")
 	}
-	parsed, err := url.Parse(pick(flag, inherited, inFile, fallback))
-	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	// An address that was set for a hosted model must not take a local run off this machine.
+	inFile := pick(f.BaseURL)
+	if !f.Local {
+		inFile = onlyIfLoopback(inFile)
+	}
+	return pick(flag, onlyIfLoopback(inVariable), inFile, ollamaURL)
+}
+
+func onlyIfLoopback(address string) string {
+	if parsed, err := url.Parse(address); err != nil || !model.IsLoopback(parsed) {
+		return ""
+	}
+	return address
+}
+
+func isWebAddress(address *url.URL) bool {
+	return address.Hostname() != "" && (address.Scheme == "http" || address.Scheme == "https")
+}
+
+// endpoint checks and tidies a base URL, and adds the headers that the environment sets.
+func endpoint(address string, local bool) (model.Endpoint, error) {
+	parsed, err := url.Parse(address)
+	if err != nil || !isWebAddress(parsed) {
 		return model.Endpoint{}, invalid(urlSettings, "the base URL is not an address such as https://host/v1")
 	}
 	if parsed.User != nil {

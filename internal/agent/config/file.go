@@ -21,8 +21,8 @@ import (
 	"assync/internal/toolfilter"
 )
 
-// FileVersion is the format of agent.yaml. A file that gives none has format 1.
-const FileVersion = 1
+// fileVersion is the format of agent.yaml. A file that gives none has format 1.
+const fileVersion = 1
 
 const maxFileSize = 1 << 20
 
@@ -79,21 +79,19 @@ func readFile() (file, error) {
 	return f, nil
 }
 
-// parse quotes no value in its errors, since people do paste keys into the file.
+// parse decodes one key at a time, because the library's errors quote values,
+// and people do paste their API key into the file.
 func (f *file) parse(data []byte) error {
 	if len(data) > maxFileSize {
 		return errors.New("it is over 1 MiB")
 	}
-	root, err := onlyDocument(data)
-	if root == nil || err != nil {
+	document, err := onlyDocument(data)
+	if document == nil || err != nil {
 		return err
 	}
-	if root.Kind != yaml.MappingNode {
-		return fmt.Errorf("line %d: expected `key: value`", root.Line)
-	}
-	var unknown error
+	var unknown error // waits for the version, since a newer format explains an unknown key
 	seen := map[string]bool{}
-	for pair := range slices.Chunk(root.Content, 2) {
+	for pair := range slices.Chunk(document.Content[0].Content, 2) {
 		key := pair[0]
 		key.Value = strings.ToLower(key.Value)
 		switch {
@@ -106,30 +104,34 @@ func (f *file) parse(data []byte) error {
 		}
 		seen[key.Value] = true
 	}
-	if f.Version > FileVersion {
+	if f.Version > fileVersion {
 		return fmt.Errorf("it has format %d, which needs a newer Assync", f.Version)
 	}
 	return errors.Join(unknown, f.validate())
 }
 
-// onlyDocument returns nil for a file that sets nothing.
-func onlyDocument(data []byte) (root *yaml.Node, err error) {
+// onlyDocument returns the one document of a file, which holds a mapping. It
+// returns nil for a file that sets nothing.
+func onlyDocument(data []byte) (only *yaml.Node, err error) {
 	for documents := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
 		switch err := documents.Decode(&document); {
 		case errors.Is(err, io.EOF):
-			return root, nil
+			return only, nil
 		case err != nil:
 			return nil, err
 		case document.Content[0].Tag == "!!null":
-		case root != nil:
+		case only != nil:
 			return nil, fmt.Errorf("line %d: it holds more than one YAML document", document.Line)
+		case document.Content[0].Kind != yaml.MappingNode:
+			return nil, fmt.Errorf("line %d: expected `key: value`", document.Content[0].Line)
 		default:
-			root = document.Content[0]
+			only = &document
 		}
 	}
 }
 
+// expected describes the type of value that a key takes.
 func expected(key string) string {
 	switch key {
 	case "server_env", "tools":

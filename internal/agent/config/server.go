@@ -10,6 +10,8 @@ import (
 	"assync/internal/shared/secret"
 )
 
+// serverCommand splits the command into words as a shell would. A variable that
+// holds a credential expands to nothing.
 func serverCommand(flag string, f file) (mcpproc.Command, error) {
 	const settings = "--server, ASSYNC_MCP_COMMAND or server"
 	given := pick(flag, env("ASSYNC_MCP_COMMAND"))

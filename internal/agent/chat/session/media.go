@@ -3,10 +3,12 @@ package session
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"assync/internal/shared/textfile"
 )
 
 // media is a folder of attachments, each named by its SHA-256.
@@ -17,19 +19,30 @@ func digest(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// path is false for a digest that is none, which could name any file.
-func (m media) path(digest string) (string, bool) {
+// path returns the file of a digest. One that is not valid could name any file.
+func (m media) path(digest string) (path string, valid bool) {
 	sum, err := hex.DecodeString(digest)
 	return filepath.Join(string(m), digest), err == nil && len(sum) == sha256.Size
 }
 
+// put stores data, unless an intact copy is there already.
 func (m media) put(name string, data []byte) (blob, error) {
 	stored := blob{Digest: digest(data), Name: name}
 	if _, intact := m.get(stored); intact {
 		return stored, nil
 	}
 	path, _ := m.path(stored.Digest)
-	return stored, WriteFile(path, data)
+	if err := os.MkdirAll(string(m), 0o700); err != nil {
+		return stored, err
+	}
+	err := textfile.Replace(path, 0o600, func(out io.Writer) error {
+		_, err := out.Write(data)
+		return err
+	})
+	if err != nil {
+		return stored, err
+	}
+	return stored, syncDir(string(m))
 }
 
 func (m media) get(b blob) (data []byte, intact bool) {
@@ -39,27 +52,6 @@ func (m media) get(b blob) (data []byte, intact bool) {
 	}
 	data, err := os.ReadFile(path)
 	return data, err == nil && digest(data) == b.Digest
-}
-
-// WriteFile saves a private file whole or not at all, and syncs it.
-func WriteFile(path string, data []byte) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(dir, ".partial-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(file.Name(), path); err != nil {
-		return err
-	}
-	return syncDir(dir)
 }
 
 // syncDir makes the name of a new file outlast a power cut. Windows has no such call.
