@@ -1,5 +1,5 @@
 // Package cli holds what the three binaries share at their edge: parsing
-// arguments, shell completion and signals.
+// arguments, piped text, shell completion and signals.
 package cli
 
 import (
@@ -46,6 +46,24 @@ func Parse(name string, grammar any, args []string, options ...kong.Option) (*ko
 	}
 	restoreText(parsed)
 	return parsed, nil
+}
+
+// refuseRepeats fails if a flag that holds one value was given twice. The
+// parser would keep the last one, and say nothing.
+func refuseRepeats(parsed *kong.Context) error {
+	seen := map[*kong.Flag]bool{}
+	for _, step := range parsed.Path {
+		flag := step.Flag
+		if flag == nil || flag.IsBool() || flag.IsCumulative() {
+			continue
+		}
+		if seen[flag] {
+			return fault.New(fault.Usage, "--%s is given more than once, but holds one value", flag.Name).
+				WithHint("Give it once. Quoted text can have several lines.")
+		}
+		seen[flag] = true
+	}
+	return nil
 }
 
 // hintFor tells what the command takes at the point where parsing stopped.

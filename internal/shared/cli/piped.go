@@ -16,47 +16,29 @@ import (
 
 const maxPipedText = 1 << 20
 
-// refuseRepeats fails if a flag that holds one value was given twice. The
-// parser would keep the last one, and say nothing.
-func refuseRepeats(parsed *kong.Context) error {
-	seen := map[*kong.Flag]bool{}
-	for _, step := range parsed.Path {
-		flag := step.Flag
-		if flag == nil || flag.IsBool() || flag.IsCumulative() {
-			continue
-		}
-		if seen[flag] {
-			return fault.New(fault.Usage, "--%s is given more than once, but holds one value", flag.Name).
-				WithHint("Give it once. Quoted text can have several lines.")
-		}
-		seen[flag] = true
-	}
-	return nil
-}
-
 // ReadPipedText puts the text of stdin in the place of a value that is "-". In
 // a list, each line becomes an item. A flag or an argument that names a file
 // keeps its "-" with the tag stdin:"no". It reports whether it read stdin.
 func ReadPipedText(parsed *kong.Context, stdin io.Reader) (bool, error) {
-	var reader *kong.Value
+	var dashed *kong.Value // the one whose value is "-"
 	for _, value := range givenValues(parsed) {
 		for _, text := range textsOf(value.Target) {
 			if text.String() != "-" || !TakesPipedText(value) {
 				continue
 			}
-			if reader != nil {
-				return false, fault.New(fault.Usage, "both %s and %s are -, but stdin holds one text", reader.ShortSummary(), value.ShortSummary()).
+			if dashed != nil {
+				return false, fault.New(fault.Usage, "both %s and %s are -, but stdin holds one text", dashed.ShortSummary(), value.ShortSummary()).
 					WithHint(`Pipe in one of them, and give the other as "$(cat FILE)".`)
 			}
-			reader = value
+			dashed = value
 		}
 	}
-	if reader == nil {
+	if dashed == nil {
 		return false, nil
 	}
-	piped, err := readText(stdin, reader.ShortSummary())
+	piped, err := readText(stdin, dashed.ShortSummary())
 	if err == nil {
-		replaceDash(reflect.Indirect(reader.Target), piped)
+		replaceDash(reflect.Indirect(dashed.Target), piped)
 	}
 	return true, err
 }
@@ -71,7 +53,8 @@ func TakesPipedText(value *kong.Value) bool {
 }
 
 // TextWaits reports whether stdin is a pipe or a file with text that nobody has
-// read. It takes none and never blocks, so it misses a writer that is yet to write.
+// read. It takes none and never blocks. So it misses a writer that is yet to write,
+// which looks the same as the idle pipe that ssh or a CI runner gives every command.
 func TextWaits(stdin *os.File) bool {
 	info, err := stdin.Stat()
 	return err == nil && info.Mode()&os.ModeCharDevice == 0 && holdsUnread(stdin)
