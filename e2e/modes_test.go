@@ -159,8 +159,8 @@ func TestBatchKeepsOrderAndSurvivesFailures(t *testing.T) {
 	for i := range 20 {
 		input, want = input+fmt.Sprintf(" q%d \r\n\r\n", i), append(want, fmt.Sprintf("q%d: Re q%[1]d", i))
 	}
-	input += strings.Repeat("x", 3<<20) + "\nK=" + testkit.Key + "\rlast"
-	want[3], want = "q3: TOOL_NOT_FOUND", append(want, strings.Repeat("x", 199)+"…: INPUT_TOO_LARGE", "K=[key]: Re K=[key]", "last: Re last")
+	input += testkit.Key + " " + strings.Repeat("x", 3<<20) + "\nK=" + testkit.Key + "\rlast"
+	want[3], want = "q3: TOOL_NOT_FOUND", append(want, "[key] "+strings.Repeat("x", 193)+"…: INPUT_TOO_LARGE", "K=[key]: Re K=[key]", "last: Re last")
 
 	result := s.ask("--batch", s.Write("questions.txt", input))
 

@@ -104,7 +104,7 @@ func (c *command) work(ctx context.Context, waiting <-chan *job, server *sync.RW
 			upload, _ = c.attempt(ctx, next, server) // the report holds the error
 		}
 		if len(next.question) > agentrun.MaxQuestion {
-			next.question = termtext.Shorten(next.question, 200)
+			next.question = termtext.Shorten(tidy(next.question), 200) // It was left as read, to be refused for its length.
 		}
 		next.report.Question = &next.question
 		close(next.done)
