@@ -121,11 +121,18 @@ func (u *checkup) checkModel(ctx context.Context, agent *agentrun.Agent) {
 		return
 	}
 	err = agent.RequireModel(ctx)
-	if err == nil && !slices.Contains(names, wanted) && !slices.Contains(names, wanted+":latest") { // as Ollama lists a name with no tag
+	if err == nil && !isListed(wanted, names) {
 		err = fault.New(fault.ModelFailed, "%s does not list %s; it has: %s", host, wanted, termtext.Shorten(strings.Join(names, ", "), 400)).
 			WithHint("Choose one with --model or ASSYNC_AGENT_MODEL.")
 	}
 	u.note("model", wanted, err)
+}
+
+// isListed allows for the tag that Ollama adds to a name, and the prefix that Gemini does.
+func isListed(model string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return name == model || name == model+":latest" || name == "models/"+model
+	})
 }
 
 func (u *checkup) text() string {
