@@ -26,7 +26,8 @@ func ConfigFile() (string, error) {
 		return "", err
 	}
 	path := filepath.Join(dir, name)
-	if assyncHome() != "" || os.Getenv("XDG_CONFIG_HOME") != "" || Exists(path) {
+	userChoseFolder := assyncHome() != "" || os.Getenv("XDG_CONFIG_HOME") != ""
+	if userChoseFolder || Exists(path) {
 		return path, nil
 	}
 	if dotfile := ExpandHome("~/.config/assync/" + name); Exists(dotfile) {
@@ -40,7 +41,8 @@ func DataDir() (string, error) {
 	return folder(xdg.DataHome, "XDG_DATA_HOME")
 }
 
-func assyncHome() string { return strings.TrimSpace(os.Getenv("ASSYNC_HOME")) }
+// assyncHome expands ~/ itself, since no shell reads the settings of an MCP client.
+func assyncHome() string { return ExpandHome(strings.TrimSpace(os.Getenv("ASSYNC_HOME"))) }
 
 // folder is ASSYNC_HOME, or else Assync's folder under base, which the variable may have set.
 func folder(base, variable string) (string, error) {

@@ -35,6 +35,16 @@ func TestConfigFileOnASystemWithItsOwnFolder(t *testing.T) {
 	expect(native)
 }
 
+func TestATildeInAssyncHomeIsTheHomeFolder(t *testing.T) {
+	home := t.TempDir()
+	for name, value := range map[string]string{"HOME": home, "USERPROFILE": home, "ASSYNC_HOME": "~/ledger"} {
+		t.Setenv(name, value)
+	}
+	if got, err := paths.DataDir(); got != filepath.Join(home, "ledger") || err != nil {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func create(t *testing.T, path string) {
 	t.Helper()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
