@@ -36,6 +36,7 @@ type userConsole interface {
 	Fail(error)
 	// Outcome is what the failures so far mean for the exit status.
 	Outcome() error
+	// Hide keeps these keys out of all that is shown from now on.
 	Hide(secret.Keys)
 	Clear()
 }
@@ -50,8 +51,8 @@ type conversation struct {
 
 	configured config.Settings  // by flags, variables and agent.yaml
 	chosen     session.Settings // by slash commands, over those
-	scope      string
-	approve    bool
+	scope      string           // the project or folder by which --continue finds the session
+	approve    bool             // each tool call waits for the user
 
 	history       []agentrun.Turn
 	historyBudget int             // zero until the model has found a request too long
@@ -61,6 +62,7 @@ type conversation struct {
 	background    sync.WaitGroup
 }
 
+// run holds the conversation. The server starts in the background while the user types.
 func (c *conversation) run(ctx context.Context, recent []session.Exchange) error {
 	c.greet(recent)
 	starting, abandon := context.WithCancel(ctx)
@@ -97,6 +99,7 @@ func (c *conversation) greet(recent []session.Exchange) {
 	}
 }
 
+// converse handles lines until the user leaves. A failure ends only its own line.
 func (c *conversation) converse(ctx context.Context) error {
 	for {
 		line, err := c.console.Read(ctx)

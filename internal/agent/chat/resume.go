@@ -11,9 +11,9 @@ import (
 	"assync/internal/shared/paths"
 )
 
-// scope is what --continue finds a session by: the project's id if one is
+// scopeOf returns what --continue finds a session by: the project's id if one is
 // given, else the root of the repository, else the working directory.
-func scope(projectID string) string {
+func scopeOf(projectID string) string {
 	if projectID != "" {
 		return projectID
 	}
@@ -74,7 +74,7 @@ func (e *env) stayLocal(log *session.Log) error {
 	switch {
 	case askedToMove:
 		return nil
-	case wasLocal && flags.BaseURL == "":
+	case wasLocal && flags.BaseURL == "": // Go back to the same server.
 		flags.Local, flags.BaseURL = new(true), was.LocalURL
 		var err error
 		e.settings, err = config.Load(flags)

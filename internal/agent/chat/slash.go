@@ -3,9 +3,7 @@ package chat
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,13 +11,13 @@ import (
 	"assync/internal/agent/chat/console"
 	"assync/internal/agent/chat/session"
 	"assync/internal/agent/model"
-	"assync/internal/shared/paths"
 	"assync/internal/shared/termtext"
 )
 
-// reset is the argument that undoes a choice.
-const reset = "default"
+// defaultArgument undoes a choice, as in /effort default.
+const defaultArgument = "default"
 
+// slashCommand is a command that the user can type in a chat.
 type slashCommand struct {
 	name, argument, help string
 	run                  func(argument string) error
@@ -44,6 +42,7 @@ func (c *conversation) commands(ctx context.Context) []slashCommand {
 	}
 }
 
+// command runs a line that starts with a slash command.
 func (c *conversation) command(ctx context.Context, line string) error {
 	word := strings.Fields(line)[0]
 	name, argument := strings.ToLower(word), strings.TrimSpace(line[len(word):])
@@ -64,8 +63,9 @@ func (c *conversation) command(ctx context.Context, line string) error {
 	return usage("there is no command %s", name).WithHint("The commands are %s.", strings.Join(names, ", "))
 }
 
-// change applies edit to the session's settings, unless there is no argument.
-func (c *conversation) change(argument string, edit func(*session.Settings)) error {
+// changeIfGiven applies edit to the session's settings. With no argument, a
+// command only shows its setting.
+func (c *conversation) changeIfGiven(argument string, edit func(*session.Settings)) error {
 	if argument == "" {
 		return nil
 	}
@@ -78,7 +78,7 @@ func (c *conversation) setModel(name string) error {
 	if err := checkModel(name, c.keys); err != nil {
 		return err
 	}
-	if err := c.change(name, func(s *session.Settings) { s.Model, c.historyBudget = name, 0 }); err != nil {
+	if err := c.changeIfGiven(name, func(s *session.Settings) { s.Model, c.historyBudget = name, 0 }); err != nil {
 		return err
 	}
 	c.console.Note("Model: " + c.chosen.Model)
@@ -87,12 +87,12 @@ func (c *conversation) setModel(name string) error {
 
 func (c *conversation) setEffort(argument string) error {
 	level := strings.ToLower(argument)
-	if level == reset {
+	if level == defaultArgument {
 		level = c.configured.Effort
 	} else if level != "" && !slices.Contains(model.Efforts(), level) {
-		return usage("there is no effort %q", argument).WithHint("Choose from %s or %s.", strings.Join(model.Efforts(), ", "), reset)
+		return usage("there is no effort %q", argument).WithHint("Choose from %s or %s.", strings.Join(model.Efforts(), ", "), defaultArgument)
 	}
-	if err := c.change(argument, func(s *session.Settings) { s.Effort = level }); err != nil {
+	if err := c.changeIfGiven(argument, func(s *session.Settings) { s.Effort = level }); err != nil {
 		return err
 	}
 	c.console.Note("Effort: " + cmp.Or(c.chosen.Effort, "the lowest that the model takes"))
@@ -101,10 +101,10 @@ func (c *conversation) setEffort(argument string) error {
 
 func (c *conversation) setSystem(argument string) error {
 	text := argument
-	if strings.EqualFold(text, reset) {
+	if strings.EqualFold(text, defaultArgument) {
 		text = ""
 	}
-	if err := c.change(argument, func(s *session.Settings) { s.System = text }); err != nil {
+	if err := c.changeIfGiven(argument, func(s *session.Settings) { s.System = text }); err != nil {
 		return err
 	}
 	c.console.Note("Instructions: " + cmp.Or(c.currentSettings().SystemPrompt, "Assync's own"))
@@ -116,15 +116,15 @@ func (c *conversation) setTools(argument string) error {
 	var chosen []string
 	for word := range strings.FieldsFuncSeq(strings.ToLower(argument), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		switch name := "assync_" + strings.TrimPrefix(word, "assync_"); {
-		case word == reset || word == "all":
+		case word == defaultArgument || word == "all":
 		case slices.Contains(allowed, name):
 			chosen = append(chosen, name)
 		default:
 			return usage("/tools only narrows the read tools, and %q is not one of them", word).
-				WithHint("Choose from %s, or %s.", strings.Join(allowed, ", "), reset)
+				WithHint("Choose from %s, or %s.", strings.Join(allowed, ", "), defaultArgument)
 		}
 	}
-	if err := c.change(argument, func(s *session.Settings) { s.Tools = chosen }); err != nil {
+	if err := c.changeIfGiven(argument, func(s *session.Settings) { s.Tools = chosen }); err != nil {
 		return err
 	}
 	settings := c.currentSettings()
@@ -154,40 +154,6 @@ func (c *conversation) showUsage(string) error {
 	used := c.log.Usage
 	c.console.Note(fmt.Sprintf("%s, %s: %d input tokens (%d cached), %d output tokens",
 		termtext.Count(c.log.Turns, "turn"), termtext.Count(c.log.Requests, "request"), used.InputTokens, used.CachedTokens, used.OutputTokens))
-	return nil
-}
-
-func (c *conversation) export(argument string) error {
-	if c.log.Title == "" && c.log.Turns == 0 {
-		return usage("there is nothing to export yet").WithHint("Send a message first.")
-	}
-	transcript, err := c.store.Transcript(c.log.ID)
-	if err != nil {
-		return err
-	}
-	path := c.log.ID + ".md"
-	if words := splitPaths(argument); len(words) == 1 {
-		path = words[0]
-	} else if argument != "" {
-		path = paths.ExpandHome(argument)
-	}
-	if err := createFile(path, transcript); err != nil {
-		return usage("cannot export: %w", err).WithHint("Give the path of a new file: /export PATH")
-	}
-	c.console.Note("Saved " + path)
-	return nil
-}
-
-// createFile never replaces a file, and leaves no part of one.
-func createFile(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	if err = cmp.Or(err, file.Close()); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
 	return nil
 }
 

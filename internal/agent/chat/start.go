@@ -11,6 +11,7 @@ import (
 	"assync/internal/shared/termtext"
 )
 
+// talkCmd is the conversation itself, which runs when no other command is named.
 type talkCmd struct {
 	Misplaced []string `arg:"" optional:"" hidden:"" name:"none"`
 }
@@ -20,7 +21,7 @@ func (t talkCmd) Run(e *env) (err error) {
 		return usage("%q is not a command, and chat takes no message as an argument", termtext.Shorten(e.keys().Hide(t.Misplaced[0]), 40)).
 			WithHint(`Type it at the prompt, or run: assync-agent "QUESTION". The commands are init, key and sessions.`)
 	}
-	c := &conversation{approve: e.options.Approve, scope: scope(e.settings.ProjectID)}
+	c := &conversation{approve: e.options.Approve, scope: scopeOf(e.settings.ProjectID)}
 	c.chosen.Effort = e.settings.Effort
 	if c.store, err = session.NewStore(e.settings.MediaStore); err != nil {
 		return err
@@ -49,6 +50,7 @@ func (t talkCmd) Run(e *env) (err error) {
 	return c.run(e.ctx, past.Recent)
 }
 
+// openSession gives c a new log, or the one that the flags ask to resume.
 func (e *env) openSession(c *conversation) (past session.Past, err error) {
 	var id string
 	switch {
@@ -66,7 +68,8 @@ func (e *env) openSession(c *conversation) (past session.Past, err error) {
 	return past, err
 }
 
-// openConsole also finds the key, for which only a terminal may ask.
+// openConsole gives c a terminal or a pipe, and finds the key. In a terminal,
+// the first run asks for the key and the model.
 func (e *env) openConsole(c *conversation) error {
 	if !console.IsInteractive(e.stdin, e.stdout) {
 		c.console = console.NewPipe(e.stdin, e.stdout, e.stderr, e.options.Verbose)

@@ -30,7 +30,7 @@ func (c *conversation) setProject(ctx context.Context, argument string) error {
 	chosen := c.chosen.Project
 	switch name := strings.ToLower(argument); name {
 	case "":
-	case reset:
+	case defaultArgument:
 		chosen = ""
 	default:
 		if chosen = argument; !strings.HasPrefix(name, "project_") {
@@ -41,17 +41,18 @@ func (c *conversation) setProject(ctx context.Context, argument string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.change(argument, func(s *session.Settings) { s.Project = chosen }); err != nil {
+	if err := c.changeIfGiven(argument, func(s *session.Settings) { s.Project = chosen }); err != nil {
 		return err
 	}
 	c.console.Note("Project: " + cmp.Or(brief.Status.ProjectID, "the one that the server chooses"))
 	return nil
 }
 
+// brief sums up a project, with no model.
 func (c *conversation) brief(ctx context.Context, project string) (answer.Brief, error) {
 	c.agent.Settings = c.currentSettings()
 	c.agent.Settings.ProjectID = project
-	running, watch, done := c.work(ctx)
+	running, watch, done := c.startWork(ctx)
 	defer done()
 	brief, err := c.agent.Brief(running, agentrun.Request{Observe: watch.observe, Gate: c.askUser})
 	if fault.Is(err, fault.ProjectNotFound) {

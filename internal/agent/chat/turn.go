@@ -39,7 +39,7 @@ func (c *conversation) turn(ctx context.Context, text string) error {
 	if err := c.finish(ctx, result.Turn, session.Answer{Text: result.Answer, Facts: result.Sheet}, result.ProjectID); err != nil {
 		return err
 	}
-	if len(result.Withheld) > 0 { // Its reasons would repeat the words that failed the check.
+	if len(result.Withheld) > 0 { // The reasons are not shown, since they quote the words that failed.
 		c.console.Note("The model's own words were left out, as the facts do not bear them out.")
 	}
 	return nil
@@ -62,9 +62,10 @@ func (c *conversation) finish(ctx context.Context, turn agentrun.Turn, answer se
 	return c.console.Answer(ctx, answer)
 }
 
+// ask runs the agent loop for a message, and logs, traces and shows its steps.
 func (c *conversation) ask(ctx context.Context, message session.Message) (agentrun.Result, error) {
 	c.agent.Settings = c.currentSettings()
-	running, watch, done := c.work(ctx)
+	running, watch, done := c.startWork(ctx)
 	defer done()
 
 	spans := trace.Start(c.agent.Settings, "assync-chat", c.log.ID)
@@ -94,8 +95,8 @@ func (c *conversation) ask(ctx context.Context, message session.Message) (agentr
 	return result, err
 }
 
-// work shows that the agent is busy until done. The context ends if the user stops it.
-func (c *conversation) work(ctx context.Context) (running context.Context, watch *serverWatch, done func()) {
+// startWork shows that the agent is busy until done. The context ends if the user stops it.
+func (c *conversation) startWork(ctx context.Context) (running context.Context, watch *serverWatch, done func()) {
 	running, cancel := context.WithCancelCause(ctx)
 	idle := c.console.Busy(ctx, func() { cancel(fault.New(fault.Interrupted, "you stopped the turn")) })
 	watch = &serverWatch{conversation: c, unanswered: map[string]bool{}}
@@ -116,6 +117,7 @@ func (c *conversation) gate(ctx context.Context, call agentrun.Call) (bool, erro
 	return c.askUser(ctx, call)
 }
 
+// askUser lets every call run, unless --approve leaves that to the user.
 func (c *conversation) askUser(ctx context.Context, call agentrun.Call) (bool, error) {
 	if !c.approve {
 		return true, nil

@@ -15,9 +15,9 @@ import (
 	"assync/internal/shared/termtext"
 )
 
-// backlog is how many answers may wait behind a slow one. It keeps the other
+// maxWaitingReports is how many answers may wait behind a slow one. It keeps the other
 // questions going, and memory flat.
-const backlog = 1024
+const maxWaitingReports = 1024
 
 // job is one question of a batch. Its report is ready when done closes.
 type job struct {
@@ -44,8 +44,8 @@ func (c *command) batch(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var workers sync.WaitGroup
-	var server sync.RWMutex
-	waiting, inOrder := make(chan *job), make(chan *job, backlog)
+	var server sync.RWMutex // Questions share the server, but one that is asked again has it alone.
+	waiting, inOrder := make(chan *job), make(chan *job, maxWaitingReports)
 	for range *cmp.Or(c.options.Concurrency, new(defaultConcurrency)) {
 		workers.Go(func() { c.work(ctx, waiting, &server) })
 	}
@@ -72,6 +72,7 @@ func (c *command) batch(ctx context.Context) error {
 	return nil
 }
 
+// enqueue hands each question of the input to all of the queues.
 func enqueue(ctx context.Context, input io.Reader, queues ...chan<- *job) error {
 	number := 0
 	for question, err := range questions(input) {
@@ -91,6 +92,7 @@ func enqueue(ctx context.Context, input io.Reader, queues ...chan<- *job) error 
 	return nil
 }
 
+// work answers questions until there are no more.
 func (c *command) work(ctx context.Context, waiting <-chan *job, server *sync.RWMutex) {
 	for {
 		next, err := receive(ctx, waiting)
@@ -123,6 +125,7 @@ func (c *command) attempt(ctx context.Context, j *job, lock sync.Locker) (upload
 	return upload, err
 }
 
+// printInOrder prints the report of each job, once it and those before it are done.
 func (c *command) printInOrder(ctx context.Context, jobs <-chan *job) (failed, total int, err error) {
 	show := c.progress()
 	for {

@@ -76,6 +76,7 @@ func (c *console) logger(prefix string) func(agentrun.Event) error {
 	}
 }
 
+// describe returns the line that -v logs for an event, if there is one.
 func describe(event agentrun.Event) string {
 	timed := func(kind string, span agentrun.Span, format string, args ...any) string {
 		return fmt.Sprintf("%-6s %8.1f ms  %s", kind, milliseconds(span.Duration), termtext.Line(fmt.Sprintf(format, args...)))
@@ -86,24 +87,24 @@ func describe(event agentrun.Event) string {
 	case agentrun.ModelReplied:
 		usage := event.Reply.Usage
 		return timed("model", event.Span, "%d tokens in (%d cached), %d out%s",
-			usage.InputTokens, usage.CachedTokens, usage.OutputTokens, note(event.Err != nil, "failed"))
+			usage.InputTokens, usage.CachedTokens, usage.OutputTokens, suffixIf(event.Err != nil, "failed"))
 	case agentrun.ToolFinished:
 		return timed("tool", event.Span, "%s %s: %d bytes%s%s", event.Tool, termtext.Shorten(event.Arguments, 120),
-			len(event.Output), note(event.Prefetched, "prefetched"), note(event.Failed, "failed"))
+			len(event.Output), suffixIf(event.Prefetched, "prefetched"), suffixIf(event.Failed, "failed"))
 	case agentrun.Repairing:
 		return "repair " + termtext.Line(strings.Join(event.Problems, "; "))
 	}
 	return ""
 }
 
-func note(applies bool, text string) string {
+func suffixIf(applies bool, text string) string {
 	if applies {
 		return ", " + text
 	}
 	return ""
 }
 
-// warn prints each warning once. A nil one is none.
+// warn prints each warning once, and ignores nil.
 func (c *console) warn(warning error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

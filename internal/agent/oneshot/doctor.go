@@ -25,71 +25,73 @@ type check struct {
 	Error  *fault.Error `json:"error,omitempty"`
 }
 
+// checkup is the doctor's report.
 type checkup struct {
 	Checks []check `json:"checks"`
 	failed []string
 }
 
-// note records a check, and reports whether it passed.
-func (u *checkup) note(name, detail string, err error) bool {
+// record adds a check, and reports whether it passed.
+func (c *checkup) record(name, detail string, err error) bool {
 	if err != nil {
-		u.Checks, u.failed = append(u.Checks, check{Name: name, Status: "failed", Error: reportable(err)}), append(u.failed, name)
+		c.Checks = append(c.Checks, check{Name: name, Status: "failed", Error: reportable(err)})
+		c.failed = append(c.failed, name)
 		return false
 	}
-	u.Checks = append(u.Checks, check{Name: name, Status: "ok", Detail: termtext.Line(detail)})
+	c.Checks = append(c.Checks, check{Name: name, Status: "ok", Detail: termtext.Line(detail)})
 	return true
 }
 
 // skip records checks that the last failure makes impossible.
-func (u *checkup) skip(needs string, names ...string) {
+func (c *checkup) skip(needs string, names ...string) {
 	for _, name := range names {
-		u.Checks = append(u.Checks, check{Name: name, Status: "skipped", Detail: "needs the " + needs})
+		c.Checks = append(c.Checks, check{Name: name, Status: "skipped", Detail: "needs the " + needs})
 	}
 }
 
 // doctor checks all that a question needs, and spends no tokens.
 func (c *command) doctor(ctx context.Context, settings config.Settings, configErr error) error {
-	var u checkup
-	if u.note("config", cmp.Or(settings.File, "no agent.yaml; flags, environment and defaults"), configErr) {
+	var result checkup
+	if result.record("config", cmp.Or(settings.File, "no agent.yaml; flags, environment and defaults"), configErr) {
 		c.console.show("checking")
-		u.checkAll(ctx, settings)
+		result.checkAll(ctx, settings)
 	} else {
-		u.skip("config", "key", "server", "tools", "project", "endpoint", "model")
+		result.skip("config", "key", "server", "tools", "project", "endpoint", "model")
 	}
 	err := context.Cause(ctx)
 	switch {
 	case err != nil:
 	case c.options.JSON:
-		err = c.printJSON(ctx, u)
+		err = c.printJSON(ctx, result)
 	default:
-		err = c.print(ctx, []byte(u.text()))
+		err = c.print(ctx, []byte(result.text()))
 	}
-	if err == nil && len(u.failed) > 0 {
-		return fault.New(fault.SomeFailed, "checks failed: %s", strings.Join(u.failed, ", "))
+	if err == nil && len(result.failed) > 0 {
+		return fault.New(fault.SomeFailed, "checks failed: %s", strings.Join(result.failed, ", "))
 	}
 	return err
 }
 
-func (u *checkup) checkAll(ctx context.Context, settings config.Settings) {
+func (c *checkup) checkAll(ctx context.Context, settings config.Settings) {
 	detail := "OPENAI_API_KEY is set"
 	if settings.Local {
 		detail = "none is needed or sent for a local model"
 	}
-	hasKey := u.note("key", detail, settings.SetKey(config.EnvKey()))
+	hasKey := c.record("key", detail, settings.SetKey(config.EnvKey()))
 	agent := agentrun.New(settings)
 	defer agent.Close()
-	u.checkServer(ctx, agent)
+	c.checkServer(ctx, agent)
 	if hasKey {
-		u.checkModel(ctx, agent)
+		c.checkModel(ctx, agent)
 	} else {
-		u.skip("key", "endpoint", "model")
+		c.skip("key", "endpoint", "model")
 	}
 }
 
-func (u *checkup) checkServer(ctx context.Context, agent *agentrun.Agent) {
+func (c *checkup) checkServer(ctx context.Context, agent *agentrun.Agent) {
 	session, err := connect(ctx, agent)
-	if !u.note("server", agent.Settings.Server.Args[0]+" answers", err) {
-		u.skip("server", "tools", "project")
+	if !c.record("server", agent.Settings.Server.Args[0]+" answers", err) {
+		c.skip("server", "tools", "project")
 		return
 	}
 	var missing []string
@@ -100,24 +102,24 @@ func (u *checkup) checkServer(ctx context.Context, agent *agentrun.Agent) {
 		return nil
 	}})
 	hidden := "hidden: " + cmp.Or(strings.Join(session.Hidden, ", "), "none")
-	var lack error
+	var missingErr error
 	if len(missing) > 0 {
-		lack = fault.New(fault.NoReadTools, "the server lacks %s; %s", strings.Join(missing, ", "), hidden).
+		missingErr = fault.New(fault.NoReadTools, "the server lacks %s; %s", strings.Join(missing, ", "), hidden).
 			WithHint("Update the server, or list those that it has under tools in agent.yaml.")
 	}
-	u.note("tools", fmt.Sprintf("%d of %d read tools; %s", len(session.Tools), len(toolfilter.Names()), hidden), lack)
-	u.note("project", brief.Status.ProjectID, err)
+	c.record("tools", fmt.Sprintf("%d of %d read tools; %s", len(session.Tools), len(toolfilter.Names()), hidden), missingErr)
+	c.record("project", brief.Status.ProjectID, err)
 }
 
-func (u *checkup) checkModel(ctx context.Context, agent *agentrun.Agent) {
+func (c *checkup) checkModel(ctx context.Context, agent *agentrun.Agent) {
 	host, wanted := agent.Settings.Endpoint.URL.Host, agent.Settings.Model
 	limit := min(endpointTimeout, agent.Settings.Timeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit,
 		fault.New(fault.ModelUnreachable, "no reply from %s within %v", host, limit).WithHint("Check the network, the base URL and HTTPS_PROXY."))
 	defer cancel()
 	names, err := agent.Models(ctx)
-	if !u.note("endpoint", host+" answers", err) {
-		u.skip("endpoint", "model")
+	if !c.record("endpoint", host+" answers", err) {
+		c.skip("endpoint", "model")
 		return
 	}
 	err = agent.RequireModel(ctx)
@@ -125,7 +127,7 @@ func (u *checkup) checkModel(ctx context.Context, agent *agentrun.Agent) {
 		err = fault.New(fault.ModelFailed, "%s does not list %s; it has: %s", host, wanted, termtext.Shorten(strings.Join(names, ", "), 400)).
 			WithHint("Choose one with --model or ASSYNC_AGENT_MODEL.")
 	}
-	u.note("model", wanted, err)
+	c.record("model", wanted, err)
 }
 
 // isListed allows for the tag that Ollama adds to a name, and the prefix that Gemini does.
@@ -135,15 +137,15 @@ func isListed(model string, names []string) bool {
 	})
 }
 
-func (u *checkup) text() string {
+func (c *checkup) text() string {
 	const indent = "\n                   "
 	var text strings.Builder
-	for _, c := range u.Checks {
-		detail := c.Detail
-		if c.Error != nil {
-			detail = strings.ReplaceAll(c.Error.Error()+"\nfix: "+c.Error.Hint, "\n", indent)
+	for _, line := range c.Checks {
+		detail := line.Detail
+		if line.Error != nil {
+			detail = strings.ReplaceAll(line.Error.Error()+"\nfix: "+line.Error.Hint, "\n", indent)
 		}
-		fmt.Fprintf(&text, "%-8s %-9s %s\n", c.Status, c.Name, detail)
+		fmt.Fprintf(&text, "%-8s %-9s %s\n", line.Status, line.Name, detail)
 	}
 	return text.String()
 }

@@ -37,8 +37,7 @@ func parse(args []string) (Options, error) {
 	var options Options
 	parsed, err := cli.Parse("assync-agent", &options, args, kong.Help(printHelp))
 	if err != nil {
-		flags, _, _ := strings.Cut(strings.Join(args, "\x00"), "\x00--\x00")
-		return Options{JSON: slices.Contains(strings.Split(flags, "\x00"), "--json")}, err
+		return Options{JSON: asksForJSON(args)}, err
 	}
 	for _, given := range parsed.Path {
 		// A script's unset variable must not turn a mode off.
@@ -47,6 +46,14 @@ func parse(args []string) (Options, error) {
 		}
 	}
 	return options, options.check()
+}
+
+// asksForJSON finds --json in arguments that could not be parsed.
+func asksForJSON(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.Contains(args, "--json")
 }
 
 // check refuses flags that contradict each other.

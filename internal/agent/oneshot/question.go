@@ -123,7 +123,8 @@ func (c *command) readStdin(ctx context.Context) (string, error) {
 // maxLine is more than the longest question and its line ending.
 const maxLine = agentrun.MaxQuestion + len("\r\n") + 1
 
-// tidy also hides credentials, since a pasted log may hold one, and a batch prints its questions.
+// tidy evens out line endings, trims the text and hides credentials: a pasted
+// log may hold one, and a batch prints its questions.
 func tidy(question string) string {
 	question = strings.ReplaceAll(strings.ReplaceAll(question, "\r\n", "\n"), "\r", "\n")
 	return secret.Known(config.EnvKey()).Hide(strings.TrimSpace(question))

@@ -70,7 +70,7 @@ func newReport(result agentrun.Result, modelName string, timings Timings) Report
 	return report
 }
 
-// reportable cleans the message, since `jq -r` would print it raw.
+// reportable is an error for JSON output. Its message is cleaned, since `jq -r` would print it raw.
 func reportable(err error) *fault.Error {
 	known := fault.From(err)
 	return &fault.Error{Code: known.Code, Message: fault.Printable(known.Message), Hint: known.Hint}

@@ -135,7 +135,9 @@ func findMarker(value any) string {
 	case []any:
 		children = value
 	case map[string]any:
-		children = slices.Collect(maps.Values(value))
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			children = append(children, value[name])
+		}
 	}
 	for _, child := range children {
 		if marked := findMarker(child); marked != "" {

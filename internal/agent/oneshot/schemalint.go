@@ -33,7 +33,11 @@ const maxChecks = 100_000
 // lintSchema finds what the library notices only when it validates, after the
 // model has been paid: an unknown type, and references that loop or multiply.
 func lintSchema(root *jsonschema.Schema) error {
-	index := schemaIndex{map[string]*jsonschema.Schema{}, map[*jsonschema.Schema][]string{}, map[*jsonschema.Schema]*schemaCost{}}
+	index := schemaIndex{
+		at:    map[string]*jsonschema.Schema{},
+		refs:  map[*jsonschema.Schema][]string{},
+		costs: map[*jsonschema.Schema]*schemaCost{},
+	}
 	if err := index.add(root, &url.URL{}, ""); err != nil {
 		return err
 	}
@@ -45,6 +49,7 @@ func lintSchema(root *jsonschema.Schema) error {
 	return nil
 }
 
+// schemaIndex resolves the references of a schema, which the library keeps to itself.
 type schemaIndex struct {
 	at    map[string]*jsonschema.Schema      // by each address that a reference could give
 	refs  map[*jsonschema.Schema][]string    // the addresses that a schema refers to
@@ -54,6 +59,7 @@ type schemaIndex struct {
 // schemaCost counts the schemas that apply to one value, and their longest chain.
 type schemaCost struct{ checks, depth int }
 
+// add indexes s and the schemas inside it. Its own address is this JSON pointer from base.
 func (x schemaIndex) add(s *jsonschema.Schema, base *url.URL, pointer string) error {
 	const types = "null boolean object array number string integer"
 	for _, name := range append([]string{s.Type}, s.Types...) {
@@ -88,7 +94,8 @@ func (x schemaIndex) add(s *jsonschema.Schema, base *url.URL, pointer string) er
 	return nil
 }
 
-// cost follows all that s applies to a value without a step into that value.
+// cost counts the schemas that s applies to the same value, through references
+// and keywords such as allOf. Those for a property or an item apply to another value.
 func (x schemaIndex) cost(s *jsonschema.Schema) (schemaCost, error) {
 	switch known, seen := x.costs[s]; {
 	case s == nil:

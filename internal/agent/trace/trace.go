@@ -22,6 +22,7 @@ type Trace struct {
 	spans    []span
 }
 
+// header and span are the two kinds of object that the ingest API takes.
 type header struct {
 	Object   string   `json:"object"`
 	ID       string   `json:"id"`
@@ -123,7 +124,7 @@ func (t *Trace) Observe(event agentrun.Event) error {
 }
 
 // newSpan is the one place where text bound for a trace loses its secrets. They go
-// before the text is cut, which could leave a part of one that nothing would know.
+// before the text is cut, since a part of a secret would no longer be recognised.
 func (t *Trace) newSpan(when agentrun.Span, data spanData) span {
 	const maxText = 25_000 // characters, so under the service's 100,000 bytes
 	keys := secret.Known(t.settings.Endpoint.Key)

@@ -47,7 +47,8 @@ func (t *Trace) upload(ctx context.Context, body []byte) error {
 		if err == nil && status >= http.StatusMultipleChoices {
 			err = fmt.Errorf("HTTP %d", status) // the body may quote the key
 		}
-		if err == nil || attempt == attempts || status != 0 && status < http.StatusInternalServerError {
+		worthRetrying := status == 0 || status >= http.StatusInternalServerError // 0 is no reply at all
+		if !worthRetrying || attempt == attempts {
 			return err
 		}
 		select {

@@ -63,7 +63,7 @@ func From(err error) *Error {
 	return New(Internal, "%w", err).WithHint("Run again with -v, and report the output as a bug.")
 }
 
-// Is reports whether err's chain holds a fault with this code.
+// Is reports whether the first fault in err's chain has this code.
 func Is(err error, code Code) bool {
 	known, ok := errors.AsType[*Error](err)
 	return ok && known.Code == code

@@ -70,6 +70,7 @@ func endsWord(text string) bool {
 	case strings.HasSuffix(text, "m") && strings.Contains(fromEnd(6), "["): // a terminal's colour code
 		return true
 	}
+	// These are the escapes \n, %20 and \u0020.
 	return fromEnd(2)[0] == '\\' || fromEnd(3)[0] == '%' || strings.HasPrefix(fromEnd(6), `\u`)
 }
 
@@ -177,19 +178,19 @@ func urlPassword(text string, _, end int) (from, to int) {
 	return from, from + len(password)
 }
 
-// isPortInList knows the middle of "http://host:8080,me@example.com".
+// isPortInList recognises what only looks like a password in "http://host:8080,me@example.com".
 func isPortInList(text string) bool {
 	rest := strings.TrimLeft(text, "0123456789")
 	return rest != text && strings.ContainsAny(head(rest, 1), ",;|)]'")
 }
 
-// isSamplePassword knows what docs and templates put in a password's place.
+// isSamplePassword recognises what docs and templates put in a password's place.
 func isSamplePassword(password string) bool {
 	const shortest = 4 // Shorter ones are verbs such as %s, and stand-ins such as pw.
 	if len(password) < shortest || isPlaceholder(password) {
 		return true
 	}
-	if isVariable(password) || strings.Trim(password, "*.…xX") == "" {
+	if isTemplateVariable(password) || strings.Trim(password, "*.…xX") == "" {
 		return true
 	}
 	standIns := []string{"password", "mypassword", "pass", "passwd", "secret", "token", "change", "changeme", "postgres", "test", "dev"}
@@ -197,8 +198,8 @@ func isSamplePassword(password string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(standIns, word) })
 }
 
-// isVariable knows $NAME, ${name}, {{name}}, [name] and the like.
-func isVariable(text string) bool {
+// isTemplateVariable recognises $NAME, ${name}, {{name}}, [name] and the like.
+func isTemplateVariable(text string) bool {
 	if name, found := strings.CutPrefix(text, "$"); found && !mixesCase(name) {
 		return true
 	}

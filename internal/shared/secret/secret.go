@@ -47,7 +47,11 @@ func DatabaseKeys(connection string) Keys {
 	if connection = strings.TrimSpace(connection); connection == "" {
 		return nil
 	}
-	found := regexp.MustCompile(`^[^/]*://[^:/]*:([^/]+)@|password\s*=\s*(?:'((?:\\.|[^'])+)'|([^\s&]+))`).FindStringSubmatch(connection)
+	const (
+		inURL  = `^[^/]*://[^:/]*:([^/]+)@`
+		inPair = `password\s*=\s*(?:'((?:\\.|[^'])+)'|([^\s&]+))` // quoted or bare
+	)
+	found := regexp.MustCompile(inURL + "|" + inPair).FindStringSubmatch(connection)
 	if found == nil {
 		return nil
 	}
@@ -80,17 +84,17 @@ func (k Keys) Hide(text string) string { return Hide(k.HideKnown(text)) }
 
 // HideParts blanks each word of an error that quotes the key: whole, cut or masked.
 func HideParts(message, key string) string {
-	const telling = 8 // fewer characters match ordinary words
-	if len(key) < telling {
+	const shortestPart = 8 // fewer characters match ordinary words
+	if len(key) < shortestPart {
 		return message
 	}
 	parts := []string{key, "*" + key[len(key)-4:], "..." + key[len(key)-4:]}
 	if strings.ContainsAny(key, "0123456789") { // no placeholder, so its ends are not ordinary words
 		parts = append(parts, key[:6], key[len(key)-4:])
 	}
-	for start := range len(key) - telling + 1 {
+	for start := range len(key) - shortestPart + 1 {
 		// Letters alone are a word of a placeholder, such as sk-no-key-required.
-		if part := key[start : start+telling]; strings.Trim(part, "abcdefghijklmnopqrstuvwxyz") != "" {
+		if part := key[start : start+shortestPart]; strings.Trim(part, "abcdefghijklmnopqrstuvwxyz") != "" {
 			parts = append(parts, part)
 		}
 	}

@@ -53,7 +53,7 @@ func (t *Terminal) completeWord(ctx context.Context) {
 	t.hints = listCandidates(candidates, partial)
 }
 
-// commonStart ends in a space if there is just one candidate.
+// commonStart returns what all candidates start with. If there is just one, a space follows it.
 func commonStart(candidates []Candidate) string {
 	common := candidates[0].Word + " "
 	for _, candidate := range candidates {

@@ -120,6 +120,8 @@ func (e *editor) cut(offset int) (removed string) {
 	return removed
 }
 
+// firstCharacter, lastCharacter, firstWord and lastWord return sizes in bytes. A
+// character is what a reader sees as one, such as a letter with its accent.
 func firstCharacter(text string) int {
 	cluster, _, _, _ := uniseg.FirstGraphemeClusterInString(text, -1)
 	return len(cluster)

@@ -12,7 +12,7 @@ import (
 	"assync/internal/shared/termtext"
 )
 
-// Names for what is no key on a keyboard.
+// These two keystrokes stand for pastes. All others have the name of a real key.
 const (
 	// keyPaste is a paste that the terminal has marked as one.
 	keyPaste = "paste"
@@ -21,7 +21,7 @@ const (
 )
 
 // Some terminals do not mark a paste, so timing must tell its line breaks from
-// Enter. A line break waits for more text, and the longer the likelier a paste is.
+// Enter. A line break waits for more text, and waits longer the likelier a paste is.
 const (
 	fastestTyping  = 30 * time.Millisecond // between two keys
 	waitAfterTyped = 2 * time.Millisecond  // for the LF of a CRLF

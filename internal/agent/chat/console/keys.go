@@ -76,6 +76,7 @@ func (t *Terminal) applyKeys(ctx context.Context, p prompt) (sent bool, err erro
 	return sent, err
 }
 
+// applyKey applies one key, and reports whether it sends the text.
 func (t *Terminal) applyKey(ctx context.Context, p prompt, stroke keystroke) (sent bool, err error) {
 	e := &t.editor
 	takesLines := !p.isQuestion && !e.isEmpty() && !StartsWithCommand(e.before)

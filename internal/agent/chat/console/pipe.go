@@ -26,7 +26,7 @@ type Pipe struct {
 	verbose        bool
 	keys           secret.Keys
 
-	unread   []string // a line that was no reply to a question, and so is a message
+	unread   []string // at most one line, which came in place of y or n and is the next message
 	afterCR  bool
 	ended    bool
 	failures int

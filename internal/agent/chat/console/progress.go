@@ -34,10 +34,9 @@ type progress struct {
 
 // Busy shows the progress of a turn and what is typed meanwhile, until done. Ctrl-C calls stop.
 func (t *Terminal) Busy(ctx context.Context, stop func()) (done func()) {
-	uninterruptible := t.Interruptible(stop)
-	t.show(func() string {
+	endInterruptible := t.Interruptible(stop)
+	t.redraw(func() {
 		t.turn = &progress{started: time.Now(), doing: "Reading the ledger"}
-		return ""
 	})
 	animating, end := context.WithCancel(ctx)
 	var animation sync.WaitGroup
@@ -45,10 +44,9 @@ func (t *Terminal) Busy(ctx context.Context, stop func()) (done func()) {
 	return func() {
 		end()
 		animation.Wait()
-		uninterruptible()
-		t.show(func() string {
+		endInterruptible()
+		t.redraw(func() {
 			t.turn = nil
-			return ""
 		})
 	}
 }
@@ -62,9 +60,8 @@ func (t *Terminal) animate(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		t.show(func() string {
+		t.redraw(func() {
 			t.typeAhead(context.WithoutCancel(ctx)) // The end of the turn must not cut a completion short.
-			return ""
 		})
 	}
 }
@@ -129,9 +126,8 @@ func (p *progress) finish(call agentrun.ToolFinished) (line string) {
 // Approve asks y or n. Only a key that is pressed after the question counts.
 func (t *Terminal) Approve(ctx context.Context, call agentrun.Call) (bool, error) {
 	reply := make(chan bool, 1)
-	t.show(func() string {
+	t.redraw(func() {
 		t.turn.question, t.turn.reply, t.turn.draft = describeQuestion(call), reply, ""
-		return ""
 	})
 	select {
 	case allowed := <-reply:
@@ -141,6 +137,7 @@ func (t *Terminal) Approve(ctx context.Context, call agentrun.Call) (bool, error
 	}
 }
 
+// decide answers the open question, if the key is y or n.
 func (p *progress) decide(key string) {
 	if key = strings.TrimPrefix(key, "shift+"); key == "y" || key == "n" {
 		p.reply <- key == "y"

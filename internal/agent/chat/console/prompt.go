@@ -65,9 +65,8 @@ func (t *Terminal) AskSecret(ctx context.Context, question string) (string, erro
 func (t *Terminal) ask(ctx context.Context, p prompt) (string, error) {
 	p.label, p.isQuestion = t.safe(p.label), true
 	reply, err := t.await(ctx, p)
-	t.show(func() string {
+	t.redraw(func() {
 		t.editor = editor{} // Ctrl-Y must not bring back a part of a secret
-		return ""
 	})
 	if errors.Is(err, ErrEnded) {
 		return "", fault.New(fault.Interrupted, "the question was not answered")

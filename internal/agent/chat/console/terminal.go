@@ -23,7 +23,7 @@ const maxTextWidth = 100
 // Terminal is a prompt, and the progress of each turn, in the normal scrollback.
 type Terminal struct {
 	in, stderr *os.File
-	cooked     *term.State
+	cooked     *term.State // the mode to restore
 	complete   Completer
 	style      markdown.Palette
 	keyArrived chan struct{} // wakes whoever applies the keys
@@ -71,7 +71,7 @@ func (t *Terminal) enterRawMode() (err error) {
 	return nil
 }
 
-// leaveRawMode can only fail on a terminal that is gone.
+// leaveRawMode ignores errors, which only a terminal that is gone gives.
 func (t *Terminal) leaveRawMode() {
 	_ = t.screen.draw("", frame{})
 	fmt.Fprint(t.screen.out, ansi.ResetModeBracketedPaste)
@@ -85,17 +85,28 @@ func (t *Terminal) Close() {
 	t.leaveRawMode()
 }
 
-// update changes what shows, and adds the text that change returns to the scrollback.
+// update runs change under the lock, and redraws. The text that change returns
+// is added to the scrollback.
 func (t *Terminal) update(change func() string) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.screen.draw(change(), t.frame())
 }
 
-// show is update for what can be lost: a terminal that is gone also ends the input.
+// show is update without the error. A terminal that is gone also ends the input,
+// so the chat stops anyway.
 func (t *Terminal) show(change func() string) { _ = t.update(change) }
 
-// frame takes at most half the screen, so that no row of it scrolls out of reach.
+// redraw is show for a change that adds nothing to the scrollback.
+func (t *Terminal) redraw(change func()) {
+	t.show(func() string {
+		change()
+		return ""
+	})
+}
+
+// frame returns the rows at the foot of the screen. They take at most half of it,
+// so that none scrolls out of reach.
 func (t *Terminal) frame() frame {
 	width, height := t.screen.size()
 	height = max(height/2, 1)
@@ -108,6 +119,7 @@ func (t *Terminal) frame() frame {
 	return frame{}
 }
 
+// safe removes control characters and credentials from text that is to be shown.
 func (t *Terminal) safe(text string) string { return t.keys.Hide(termtext.Clean(text)) }
 
 func (t *Terminal) textWidth() int {
@@ -153,12 +165,7 @@ func (t *Terminal) render(answer session.Answer) string {
 }
 
 // Clear empties the screen. The scrollback stays.
-func (t *Terminal) Clear() {
-	t.show(func() string {
-		t.screen.clear()
-		return ""
-	})
-}
+func (t *Terminal) Clear() { t.redraw(t.screen.clear) }
 
 // Note shows a remark.
 func (t *Terminal) Note(text string) { t.remark(text, t.style.Faint) }
@@ -178,7 +185,7 @@ func (t *Terminal) Fail(err error) {
 // Outcome is nil: the user has seen each failure, and left by choice.
 func (*Terminal) Outcome() error { return nil }
 
-// remark goes to stderr, which is most often the same screen.
+// remark shows text on the screen, and copies it to stderr if that is redirected.
 func (t *Terminal) remark(text string, paint func(string) string) {
 	t.show(func() string {
 		if text = t.safe(text); !IsTerminal(t.stderr) {

@@ -17,7 +17,7 @@ func Facts(text string, width int, style Palette) string {
 		if strings.HasPrefix(strings.TrimSpace(line), "assync ") {
 			continue // The terminal folds a long command, which can then be copied whole.
 		}
-		lines[i] = wrapFact(styleFact(line, style), hangOf(line, width), max(width, minWidth))
+		lines[i] = wrapFact(styleFact(line, style), hangingIndent(line, width), max(width, minWidth))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -35,9 +35,9 @@ func styleFact(line string, style Palette) string {
 	return line
 }
 
-// hangOf is the indent of a line's later rows: under its last column if that
+// hangingIndent is the indent of a line's later rows: under its last column if that
 // leaves room, and else a little deeper than the line starts.
-func hangOf(line string, width int) int {
+func hangingIndent(line string, width int) int {
 	const enoughRoom = 20
 	text := strings.TrimLeft(line, " ")
 	margin, gap := len(line)-len(text), strings.LastIndex(text, columnGap)

@@ -6,7 +6,7 @@ type Palette struct {
 	Plain bool // no colours, as NO_COLOR asks
 }
 
-// attribute ends only what it began, so that styles nest.
+// attribute wraps text in the codes that turn one attribute on and off, so that styles nest.
 func attribute(on, off, text string) string {
 	if text == "" {
 		return ""

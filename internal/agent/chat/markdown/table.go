@@ -40,7 +40,7 @@ func (r renderer) table(table ast.Node, width int) string {
 	return strings.Join(lines, "\n")
 }
 
-// surplus is what follows a row's last cell when its text holds a bar. The parser drops it.
+// surplus is the text after a row's last cell, which the parser drops. A bar inside a cell leaves some.
 func (r renderer) surplus(last ast.Node) string {
 	if last.Lines().Len() == 0 {
 		return ""

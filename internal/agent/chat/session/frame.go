@@ -23,10 +23,12 @@ const (
 // maxLine is far above any record. It bounds what a damaged file can cost.
 const maxLine = 128 << 20
 
+// trailer is the end of a record, which holds the checksum of the body.
 func trailer(body []byte) string {
 	return fmt.Sprintf(`%s%08x"}`, closing, crc32.ChecksumIEEE(body))
 }
 
+// encode returns the line for a record, with credentials hidden.
 func encode(r record, keys secret.Keys) (string, error) {
 	var line strings.Builder
 	encoder := json.NewEncoder(&line)

@@ -30,7 +30,7 @@ type Log struct {
 	copies   map[string]bool // the tool results whose text is in the log
 	message  record          // of the turn under way
 	midLine  bool            // the file ends in a torn record
-	unsynced bool
+	unsynced bool            // records have been written since the last sync
 }
 
 // Attachment is an image or a text file.
@@ -177,6 +177,7 @@ func (l *Log) storeAttachments(attachments []Attachment) ([]blob, error) {
 	return blobs, nil
 }
 
+// commit appends a record and waits until it is on disk.
 func (l *Log) commit(r record) error {
 	if err := l.append(r); err != nil {
 		return err

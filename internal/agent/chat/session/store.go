@@ -85,6 +85,7 @@ func (s Store) Resume(id string) (*Log, Past, error) {
 	return l, past, nil
 }
 
+// open locks and reads the log, and notes whether its last line is torn.
 func (l *Log) open() (past Past, err error) {
 	if err = acquire(l.lock); err != nil {
 		return past, err

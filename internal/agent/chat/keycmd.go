@@ -1,0 +1,100 @@
+package chat
+
+import (
+	"context"
+	"io"
+
+	"assync/internal/agent/chat/console"
+	"assync/internal/agent/chat/keychain"
+	"assync/internal/shared/cli"
+	"assync/internal/shared/textfile"
+)
+
+// maxKey is the most that every system's keychain takes.
+const maxKey = 2560
+
+type keyCmd struct {
+	Status keyStatusCmd `cmd:"" default:"1" help:"Say where the key comes from."`
+	Set    keySetCmd    `cmd:"" help:"Store the key, read from a hidden prompt or stdin."`
+	Delete keyDeleteCmd `cmd:"" help:"Remove the key from the keychain."`
+}
+
+type keySetCmd struct {
+	// Caught here, since the parser's own error would print it.
+	Misplaced []string `arg:"" optional:"" hidden:"" name:"none"`
+}
+
+func (k keySetCmd) Run(e *env) error {
+	if len(k.Misplaced) > 0 {
+		return usage("the key is never an argument, which other programs and the shell's history can see").
+			WithHint("Run `assync chat key set` alone, or pipe the key to it.")
+	}
+	if e.settings.Local {
+		return usage("a local model is sent no key").WithHint("Add --local=false to store the key of a hosted endpoint.")
+	}
+	if console.IsTerminal(e.stdin) {
+		if err := e.openTerminal(e.stderr, nil); err != nil {
+			return err
+		}
+	}
+	key, err := e.readKey()
+	if err != nil {
+		return err
+	}
+	if err := e.useKey(key); err != nil {
+		return err
+	}
+	if err := e.storeKey(); err != nil {
+		return err
+	}
+	e.closeTerminal()
+	return e.printf("Stored the key for %s in the keychain.\n", e.keychainEntry())
+}
+
+func (e *env) readKey() (string, error) {
+	if e.terminal != nil {
+		return e.askForKey("")
+	}
+	data, err := cli.Await(e.ctx, func() ([]byte, error) {
+		return io.ReadAll(io.LimitReader(textfile.NewReader(e.stdin), maxKey+1))
+	})
+	if e.ctx.Err() != nil {
+		return "", context.Cause(e.ctx)
+	}
+	if err != nil || len(data) > maxKey {
+		return "", usage("stdin does not hold a key of at most %d bytes", maxKey).WithHint("Pipe the key alone.")
+	}
+	return string(data), nil
+}
+
+type keyStatusCmd struct{}
+
+func (keyStatusCmd) Run(e *env) error {
+	switch {
+	case e.settings.Local:
+		return e.printf("The model at %s is local, and is sent no key.\n", e.keychainEntry())
+	case e.envKey != "":
+		return e.printf("The key for %s comes from OPENAI_API_KEY; the keychain is not asked.\n", e.keychainEntry())
+	}
+	if err := e.requireKey(); err != nil {
+		return err
+	}
+	return e.printf("The key for %s is in the keychain.\n", e.keychainEntry())
+}
+
+type keyDeleteCmd struct{}
+
+func (keyDeleteCmd) Run(e *env) error {
+	var deleted bool
+	err := e.useKeychain(func(ctx context.Context, k keychain.Keychain) (err error) {
+		deleted, err = k.Delete(ctx, e.keychainEntry())
+		return err
+	})
+	switch {
+	case err != nil:
+		return err
+	case deleted:
+		return e.printf("Deleted the key for %s from the keychain.\n", e.keychainEntry())
+	}
+	return e.printf("The keychain has no key for %s.\n", e.keychainEntry())
+}
