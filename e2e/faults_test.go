@@ -40,8 +40,7 @@ func (d damage) spoil(next fake.Reply, inAnswer *bool) fake.Reply {
 		}
 		defer conn.Close()
 		at := d.offset % whole.Len()
-		start := bytes.LastIndex(whole.Bytes(), []byte(faultAnswer))
-		*inAnswer = d.kind == "garble" && start >= 0 && start <= at && at < start+len(faultAnswer)
+		*inAnswer = d.kind == "garble" && isInAnswer(whole.Bytes(), at)
 		fmt.Fprintf(conn, "%s", whole.Next(at))
 		switch d.kind {
 		case "cut":
@@ -58,6 +57,16 @@ func (d damage) spoil(next fake.Reply, inAnswer *bool) fake.Reply {
 }
 
 const faultAnswer = "mission_7f3a91c2 is active."
+
+// isInAnswer reports whether a byte of a reply belongs to the answer's text. That
+// is its last whole copy, or in a stream of Chat Completions its pieces.
+func isInAnswer(reply []byte, at int) bool {
+	if start := bytes.LastIndex(reply, []byte(faultAnswer)); start >= 0 {
+		return start <= at && at < start+len(faultAnswer)
+	}
+	pieces := regexp.MustCompile(`"delta":\{"content":"([^"]*)"`).FindAllSubmatchIndex(reply, -1)
+	return slices.ContainsFunc(pieces, func(piece []int) bool { return piece[2] <= at && at < piece[3] })
+}
 
 // TestRandomFaults damages the real server's output or the model's reply, and
 // wants one whole answer or a named failure. FAULT_RUNS sets the number of seeds.

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"github.com/openai/openai-go/v3"
@@ -60,6 +61,9 @@ func gatherChat(stream *ssestream.Stream[openai.ChatCompletionChunk], draft func
 	var text, thinking, refusal strings.Builder
 	calls := streamedCalls{newest: map[int64]*streamedCall{}}
 	_, err := follow(stream, func(chunk openai.ChatCompletionChunk) (bool, error) {
+		if hasDamagedKey(chunk.RawJSON()) {
+			return false, brokenStream(errDamagedEvent)
+		}
 		whole.id = cmp.Or(whole.id, chunk.ID)
 		if chunk.JSON.Usage.Valid() {
 			whole.usage = chunk.Usage
@@ -87,6 +91,33 @@ func gatherChat(stream *ssestream.Stream[openai.ChatCompletionChunk], draft func
 	whole.text, whole.thinking, whole.refusal = text.String(), thinking.String(), refusal.String()
 	whole.calls = calls.items()
 	return whole.judge()
+}
+
+// hasDamagedKey reports whether a key on the way to a chunk's text is one byte
+// off. This wire never repeats the whole text, so a skipped chunk would be a word
+// missing from the answer. Other unknown keys must pass, since servers add their own.
+func hasDamagedKey(chunk string) bool {
+	for _, step := range []struct{ object, key string }{{"@this", "choices"}, {"choices.0", "delta"}, {"choices.0.delta", "content"}} {
+		for key := range gjson.Get(chunk, step.object).ForEach {
+			if differInOneByte(key.Raw, strconv.Quote(step.key)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func differInOneByte(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	differences := 0
+	for i := range len(a) {
+		if a[i] != b[i] {
+			differences++
+		}
+	}
+	return differences == 1
 }
 
 // streamedCalls puts calls together from their pieces.

@@ -6,10 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
-	"strings"
 
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/packages/ssestream"
@@ -22,9 +20,8 @@ import (
 const maxReply = 32 << 20
 
 var (
-	errCutShort     = errors.New("the connection closed in mid-reply")
-	errBrokenStream = errors.New("the stream ended before the reply did")
-	errLocalServer  = errors.New("the endpoint is llama.cpp, which needs Chat Completions")
+	errCutShort    = errors.New("the connection closed in mid-reply")
+	errLocalServer = errors.New("the endpoint is llama.cpp, which needs Chat Completions")
 )
 
 // service is the shape that the SDK gives both wires.
@@ -61,7 +58,7 @@ func call[Params, Whole, Event any](
 	}
 	whole, err = api.New(ctx, params, option.WithMiddleware(x.screen))
 	if x.failure == nil && x.response != nil && isStream(x.response) {
-		x.response.Body = lastEventEnded(io.NopCloser(bytes.NewReader(x.body)))
+		x.response.Body = newWholeEvents(io.NopCloser(bytes.NewReader(x.body)))
 		return nil, ssestream.NewStream[Event](ssestream.NewDecoder(x.response), nil), nil
 	}
 	return whole, nil, x.cause(err)
@@ -80,13 +77,17 @@ func (x *exchange) screen(request *http.Request, next option.MiddlewareNext) (*h
 	}
 	x.response = response
 	response.Body = http.MaxBytesReader(nil, response.Body, maxReply)
-	if isLive := response.ContentLength < 0; x.wantStream && isStream(response) && isLive {
-		response.Body = lastEventEnded(response.Body)
+	streams := x.wantStream && isStream(response)
+	if isLive := response.ContentLength < 0; streams && isLive {
+		response.Body = newWholeEvents(response.Body)
 		return response, nil
 	}
 	x.body, err = io.ReadAll(response.Body)
 	_ = response.Body.Close() // all that matters of it has been read
-	response.Body = lastEventEnded(io.NopCloser(bytes.NewReader(x.body)))
+	response.Body = io.NopCloser(bytes.NewReader(x.body))
+	if streams {
+		response.Body = newWholeEvents(response.Body)
+	}
 	x.failure = x.judge(err)
 	refusal, refused := errors.AsType[*apiError](x.failure)
 	_, final := errors.AsType[*fault.Error](x.failure)
@@ -119,54 +120,12 @@ func (x *exchange) judge(readErr error) error {
 	return nil
 }
 
-func isStream(response *http.Response) bool {
-	return response.StatusCode < http.StatusMultipleChoices &&
-		strings.Contains(strings.ToLower(response.Header.Get("Content-Type")), "event-stream")
-}
-
-// lastEventEnded adds the blank line without which the SDK drops a stream's last event.
-func lastEventEnded(body io.ReadCloser) io.ReadCloser {
-	return struct {
-		io.Reader
-		io.Closer
-	}{io.MultiReader(body, strings.NewReader("\n\n")), body}
-}
-
-// follow hands each event to handle, until that reports the reply's end or the
-// stream has no more. It returns whether the end was reported.
-func follow[Event interface{ RawJSON() string }](stream *ssestream.Stream[Event], handle func(Event) (done bool, err error)) (bool, error) {
-	defer stream.Close()
-	// Out of events mode, the SDK takes even `"error": null` for an error.
-	for stream.WithEventsMode(); stream.Next(); {
-		event := stream.Current()
-		if err := errorWithin(event.RawJSON()); err != nil {
-			return false, err
-		}
-		if done, err := handle(event); done || err != nil {
-			return done, err
-		}
-	}
-	if err := overLimit(stream.Err()); err != nil {
-		return false, fmt.Errorf("%w: %w", errBrokenStream, err)
-	}
-	return false, nil
-}
-
 // errorWithin finds the error that a gateway sends under HTTP 200.
 func errorWithin(object string) error {
 	if gjson.Get(object, "error").Type == gjson.Null {
 		return nil
 	}
 	return readAPIError(0, object)
-}
-
-// brokeOff reports whether a reply began well, and failed in a way that may pass.
-func brokeOff(err error) bool {
-	if refusal, ok := errors.AsType[*apiError](err); ok {
-		return refusal.status == 0 && refusal.passing()
-	}
-	_, final := errors.AsType[*fault.Error](err)
-	return !final && errors.Is(err, errBrokenStream)
 }
 
 func overLimit(err error) error {

@@ -1,0 +1,56 @@
+package model
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/packages/ssestream"
+)
+
+func gatherText(body string) (string, error) {
+	response := &http.Response{Body: newWholeEvents(io.NopCloser(strings.NewReader(body)))}
+	reply, err := gatherChat(ssestream.NewStream[openai.ChatCompletionChunk](ssestream.NewDecoder(response), nil), nil)
+	return reply.Text, err
+}
+
+// The text is in capitals, and nothing else is, so that a test can tell the two apart.
+const notDone = `data: {"id":"a","choices":[{"index":0,"delta":{"content":"IS_"}}]}` + "\n\n" +
+	`data: {"id":"a","choices":[{"index":0,"delta":{"content":"NOT_"}}]}` + "\n\n" +
+	`data: {"id":"a","choices":[{"index":0,"delta":{"content":"DONE"},"finish_reason":"stop"}]}` + "\n\n"
+
+func TestADamagedByteOutsideTheTextLosesNoWord(t *testing.T) {
+	for at := range len(notDone) {
+		if strings.ContainsRune("ISNOTDE_", rune(notDone[at])) {
+			continue
+		}
+		for _, garbage := range []byte("\x00\n\r \"{}[],\\\xffx0") {
+			damaged := []byte(notDone)
+			damaged[at] = garbage
+			if text, err := gatherText(string(damaged)); err == nil && text != "IS_NOT_DONE" || err != nil && !brokeOff(err) {
+				t.Errorf("%q gave %q, %v", damaged, text, err)
+			}
+		}
+	}
+}
+
+func TestWhatServersAddToAStreamIsNoDamage(t *testing.T) {
+	for name, before := range map[string]string{
+		"a byte order mark":       "\uFEFF",
+		"a comment":               ": {\"queue\":3}\n\n",
+		"a keep-alive":            " \nping\n\n",
+		"the other fields":        "retry: 10\nid: 1\nevent: message\n",
+		"an event of its own":     "data: {\"type\":\"ping\"}\n\n",
+		"no choices":              "data: {\"choices\":[],\"prompt_filter_results\":[]}\n\n",
+		"a choice with no delta":  "data: {\"choices\":[{\"content_filter_results\":{}}]}\n\n",
+		"a delta of its own kind": "data: {\"choices\":[{\"delta\":{\"reasoning\":\"hm\",\"channel\":\"analysis\"}}]}\n\n",
+	} {
+		for _, newline := range []string{"\n", "\r\n"} {
+			if text, err := gatherText(strings.ReplaceAll(before+notDone, "\n", newline)); text != "IS_NOT_DONE" {
+				t.Errorf("%s gave %q, %v", name, text, err)
+			}
+		}
+	}
+}
