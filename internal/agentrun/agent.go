@@ -113,7 +113,7 @@ func (a *Agent) Run(ctx context.Context, request Request) (Result, error) {
 	if err := a.RequireModel(ctx); err != nil {
 		return Result{}, err
 	}
-	return a.with(ctx, request, func(r *run, ctx context.Context) error {
+	return a.runWithTimeout(ctx, request, func(r *run, ctx context.Context) error {
 		a.model.Warm(ctx)
 		return r.answer(ctx)
 	})
@@ -121,7 +121,7 @@ func (a *Agent) Run(ctx context.Context, request Request) (Result, error) {
 
 // Brief sums up the project, and asks no model. Of the request it uses the observer and the gate.
 func (a *Agent) Brief(ctx context.Context, request Request) (brief answer.Brief, err error) {
-	_, err = a.with(ctx, request, func(r *run, ctx context.Context) (err error) {
+	_, err = a.runWithTimeout(ctx, request, func(r *run, ctx context.Context) (err error) {
 		if err = r.connect(ctx); err == nil {
 			brief, err = r.teller.Brief(ctx)
 		}
@@ -130,7 +130,8 @@ func (a *Agent) Brief(ctx context.Context, request Request) (brief answer.Brief,
 	return brief, err
 }
 
-func (a *Agent) with(parent context.Context, request Request, steps func(*run, context.Context) error) (Result, error) {
+// runWithTimeout gives steps a new run. If the time runs out, its error says what the run was waiting for.
+func (a *Agent) runWithTimeout(parent context.Context, request Request, steps func(*run, context.Context) error) (Result, error) {
 	r := newRun(a, request)
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)

@@ -56,8 +56,9 @@ func (r *run) judgeFacts(ctx context.Context, facts []answer.Fact, words string)
 		return err
 	}
 	r.result.Checked = !r.settings.NoVerify || r.settings.Facts
+	checksWords := !r.settings.NoVerify && !r.settings.Facts
 	words = strings.TrimSpace(strings.TrimPrefix(words, answer.NotVerified+":"))
-	if words != "" && !r.settings.NoVerify && !r.settings.Facts {
+	if words != "" && checksWords {
 		ev := sheet.Evidence(r.request.Question)
 		ev.Facts.People = r.evidence.People
 		r.result.Withheld = grounding.Check(words, ev)

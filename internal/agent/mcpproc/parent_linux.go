@@ -2,5 +2,5 @@ package mcpproc
 
 import "syscall"
 
-// dieWithParent covers the one exit that we cannot handle: our own SIGKILL.
+// dieWithParent has Linux end the server if we are killed, and so cannot do it ourselves.
 func dieWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = syscall.SIGKILL }

@@ -40,14 +40,14 @@ func readChat(completion *openai.ChatCompletion) (Reply, error) {
 			CallID:    toolCall.ID,
 			Tool:      cmp.Or(toolCall.Function.Name, toolCall.Type+"_call"),
 			Arguments: gjson.Parse(toolCall.Function.JSON.Arguments.Raw()).String(), // some servers send an object, not a string
-			Raw:       signed(toolCall.RawJSON()),
+			Raw:       ifSigned(toolCall.RawJSON()),
 		})
 	}
-	return whole.judge()
+	return whole.reply()
 }
 
-// signed keeps a call's JSON only if it holds a signature.
-func signed(toolCall string) json.RawMessage {
+// ifSigned keeps a call's JSON only if it holds a signature.
+func ifSigned(toolCall string) json.RawMessage {
 	if gjson.Get(toolCall, signatureField).IsObject() {
 		return json.RawMessage(toolCall)
 	}
@@ -90,7 +90,7 @@ func gatherChat(stream *ssestream.Stream[openai.ChatCompletionChunk], draft func
 	}
 	whole.text, whole.thinking, whole.refusal = text.String(), thinking.String(), refusal.String()
 	whole.calls = calls.items()
-	return whole.judge()
+	return whole.reply()
 }
 
 // hasDamagedKey reports whether a key on the way to a chunk's text is one byte
@@ -139,7 +139,7 @@ func (s *streamedCalls) add(piece openai.ChatCompletionChunkChoiceDeltaToolCall)
 	}
 	current.Tool = cmp.Or(current.Tool, piece.Function.Name)
 	current.arguments.WriteString(gjson.Parse(piece.Function.JSON.Arguments.Raw()).String())
-	if raw := signed(piece.RawJSON()); raw != nil {
+	if raw := ifSigned(piece.RawJSON()); raw != nil {
 		current.Raw = raw
 	}
 }
@@ -153,7 +153,8 @@ func (s *streamedCalls) items() []Item {
 	return items
 }
 
-func (c chatReply) judge() (Reply, error) {
+// reply fails unless the model finished.
+func (c chatReply) reply() (Reply, error) {
 	reply := Reply{ID: c.id, Usage: Usage{
 		InputTokens:  int(c.usage.PromptTokens),
 		OutputTokens: int(c.usage.CompletionTokens),

@@ -148,7 +148,7 @@ func (c *Client) send(ctx context.Context, request Request, d dialect) (Reply, e
 // Models lists the endpoint's models, which spends no tokens.
 func (c *Client) Models(ctx context.Context) ([]string, error) {
 	var x exchange
-	list, err := c.models.List(ctx, option.WithMiddleware(x.screen), option.WithMaxRetries(0))
+	list, err := c.models.List(ctx, option.WithMiddleware(x.inspect), option.WithMaxRetries(0))
 	if err = x.cause(err); err != nil {
 		return nil, c.explain(ctx, err)
 	}

@@ -54,7 +54,8 @@ func (d dialect) fit(request Request) Request {
 	if d.noSchema || d.schemaOrTools && keepTools {
 		request.Schema = nil
 	}
-	if d.noTools && !keepTools || d.schemaOrTools && request.Schema != nil {
+	clashWithSchema := d.schemaOrTools && request.Schema != nil
+	if clashWithSchema || d.noTools && !keepTools {
 		request.Tools = nil
 	}
 	if len(request.Tools) == 0 { // some servers refuse calls of tools that they were not given
@@ -92,6 +93,7 @@ func (d dialect) without(refusal *apiError, sent Request) dialect {
 	hasTools := len(sent.Tools) > 0
 	namesTools := hasTools && refusal.mentions("tool", "function call")
 	namesSchema := sent.Schema != nil && refusal.namesSchema()
+	effortWasOurs := !d.noEffort && d.effort(sent) != sent.Effort
 	switch {
 	case d.tunes(sent) && refusal.mentions("temperature", "max_tokens", "max_output_tokens", "chat_template_kwargs"):
 		d.noTuning = true
@@ -100,7 +102,7 @@ func (d dialect) without(refusal *apiError, sent Request) dialect {
 		d.schemaOrTools = true
 	case namesSchema:
 		d.noSchema = true
-	case !d.noEffort && d.effort(sent) != sent.Effort && refusal.mentions("effort", "think", "'reasoning'", `"reasoning"`):
+	case effortWasOurs && refusal.mentions("effort", "think", "'reasoning'", `"reasoning"`):
 		d.noEffort = true
 	case namesTools && !sent.NeedsTools && refusal.lacksTools():
 		d.noTools = true

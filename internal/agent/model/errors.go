@@ -81,14 +81,18 @@ func (e *apiError) tooLong() bool {
 		e.mentions("context length", "context window", "context size", "max_model_len", "prompt is too long", "input token count")
 }
 
-// lasting reports whether the same request would fail again, whatever the status suggests.
-func (e *apiError) lasting() bool {
+func (e *apiError) overloaded() bool {
+	return e.status == http.StatusTooManyRequests || e.status >= http.StatusInternalServerError
+}
+
+// permanent reports whether the same request would fail again, whatever the status suggests.
+func (e *apiError) permanent() bool {
 	return e.outOfQuota() || e.tooLong() || e.blamesRequest() || e.status == http.StatusNotImplemented
 }
 
-// passing reports whether an error inside a reply is one that HTTP would retry.
-func (e *apiError) passing() bool {
-	return e.is("server_error", "rate_limit_exceeded", "server_is_overloaded") && !e.lasting()
+// transient reports whether an error inside a reply is one that HTTP would retry.
+func (e *apiError) transient() bool {
+	return e.is("server_error", "rate_limit_exceeded", "server_is_overloaded") && !e.permanent()
 }
 
 // explain turns any failure of a call into a fault that shows no credential.
@@ -123,7 +127,7 @@ func (c *Client) classify(err error) *fault.Error {
 		return fault.New(fault.ModelFailed, "%w", api).WithHint("Drop --no-prefetch, which needs tools, or try another --model.")
 	case api.status == http.StatusNotFound || api.is("model_not_found"):
 		return fault.New(fault.ModelFailed, "%w", api).WithHint("Check --model and the base URL, which usually ends in /v1.")
-	case api.status == http.StatusTooManyRequests || api.status >= http.StatusInternalServerError || api.passing():
+	case api.overloaded() || api.transient():
 		return fault.New(fault.ModelFailed, "%w", api).WithHint("The endpoint is busy or failing. Try again later.")
 	case api.mentions("header"):
 		return fault.New(fault.ModelFailed, "%w", api).WithHint(headerHint)

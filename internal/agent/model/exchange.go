@@ -46,7 +46,7 @@ func call[Params, Whole, Event any](
 	ctx context.Context, x *exchange, api service[Params, Whole, Event], params Params,
 ) (whole *Whole, stream *ssestream.Stream[Event], err error) {
 	if x.wantStream {
-		stream = api.NewStreaming(ctx, params, option.WithMiddleware(x.screen))
+		stream = api.NewStreaming(ctx, params, option.WithMiddleware(x.inspect))
 		if err := x.cause(stream.Err()); err != nil {
 			return nil, nil, err
 		}
@@ -56,7 +56,7 @@ func call[Params, Whole, Event any](
 		err = json.Unmarshal(x.body, &whole)
 		return whole, nil, err
 	}
-	whole, err = api.New(ctx, params, option.WithMiddleware(x.screen))
+	whole, err = api.New(ctx, params, option.WithMiddleware(x.inspect))
 	if x.failure == nil && x.response != nil && isStream(x.response) {
 		x.response.Body = newWholeEvents(io.NopCloser(bytes.NewReader(x.body)))
 		return nil, ssestream.NewStream[Event](ssestream.NewDecoder(x.response), nil), nil
@@ -67,9 +67,9 @@ func call[Params, Whole, Event any](
 // cause prefers what the middleware saw to the SDK's account of it.
 func (x *exchange) cause(err error) error { return cmp.Or(x.failure, err) }
 
-// screen reads each response inside the SDK's retry loop, so that a body that
+// inspect reads each response inside the SDK's retry loop, so that a body that
 // breaks off is retried, and a failure that cannot pass is not.
-func (x *exchange) screen(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+func (x *exchange) inspect(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
 	x.response, x.failure = nil, nil
 	response, err := next(request)
 	if err != nil {
@@ -88,11 +88,11 @@ func (x *exchange) screen(request *http.Request, next option.MiddlewareNext) (*h
 	if streams {
 		response.Body = newWholeEvents(response.Body)
 	}
-	x.failure = x.judge(err)
+	x.failure = x.check(err)
 	refusal, refused := errors.AsType[*apiError](x.failure)
 	_, final := errors.AsType[*fault.Error](x.failure)
 	switch {
-	case final, refused && refusal.lasting():
+	case final, refused && refusal.permanent():
 		response.Header.Set("X-Should-Retry", "false")
 	case x.failure != nil && !refused:
 		return nil, x.failure
@@ -100,8 +100,8 @@ func (x *exchange) screen(request *http.Request, next option.MiddlewareNext) (*h
 	return response, nil
 }
 
-// judge says what is wrong with a response that has been read as far as it goes.
-func (x *exchange) judge(readErr error) error {
+// check says what is wrong with a response that has been read as far as it goes.
+func (x *exchange) check(readErr error) error {
 	if x.response.StatusCode >= http.StatusMultipleChoices {
 		return readHTTPError(x.response, x.body)
 	}

@@ -84,10 +84,10 @@ func follow[Event interface{ RawJSON() string }](stream *ssestream.Stream[Event]
 
 func brokenStream(cause error) error { return fmt.Errorf("%w: %w", errBrokenStream, cause) }
 
-// brokeOff reports whether a reply began well, and failed in a way that may pass.
+// brokeOff reports whether a reply began well, and then failed in a way that is worth another try.
 func brokeOff(err error) bool {
 	if refusal, ok := errors.AsType[*apiError](err); ok {
-		return refusal.status == 0 && refusal.passing()
+		return refusal.status == 0 && refusal.transient()
 	}
 	_, final := errors.AsType[*fault.Error](err)
 	return !final && errors.Is(err, errBrokenStream)

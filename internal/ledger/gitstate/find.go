@@ -13,7 +13,7 @@ import (
 	"assync/internal/shared/paths"
 )
 
-// ErrGone says of a folder that it is not there.
+// ErrGone is wrapped by the error for a folder that was moved or deleted.
 var ErrGone = errors.New("no longer exists")
 
 // Repo is one working tree of a repository.

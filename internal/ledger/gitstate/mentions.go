@@ -50,10 +50,12 @@ func (r Repo) Mentions(ctx context.Context, since time.Time, names ...string) (c
 // holdsName reports whether a name stands whole in a text: shop-63 is in neither
 // shop-634 nor shop-63.1, which are other items.
 func holdsName(text, name string) bool {
-	isDigit := func(at int) bool { return at >= 0 && at < len(text) && text[at] >= '0' && text[at] <= '9' }
-	inWord := func(at int) bool {
-		return isDigit(at) || at >= 0 && at < len(text) && text[at] >= 'a' && text[at] <= 'z'
+	isBetween := func(at int, low, high byte) bool {
+		inText := 0 <= at && at < len(text)
+		return inText && low <= text[at] && text[at] <= high
 	}
+	isDigit := func(at int) bool { return isBetween(at, '0', '9') }
+	inWord := func(at int) bool { return isDigit(at) || isBetween(at, 'a', 'z') }
 	for from := 0; name != ""; {
 		at := strings.Index(text[from:], name)
 		if at < 0 {
