@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/openai/openai-go/v3/packages/ssestream"
@@ -26,8 +25,8 @@ func isStream(response *http.Response) bool {
 }
 
 // wholeEvents passes a stream on to the SDK, which would lose two kinds of event
-// in silence: the last, if no blank line follows it, and one whose line does not
-// start with "data:". The first gets its blank line, and the second is an error.
+// in silence: the last, if no blank line follows it, and a chunk whose line does
+// not start with "data:". The first gets its blank line, and the second is an error.
 type wholeEvents struct {
 	io.Closer
 	lines  *bufio.Reader
@@ -43,7 +42,7 @@ func (w *wholeEvents) Read(into []byte) (int, error) {
 	if len(w.unread) == 0 && w.err == nil {
 		w.unread, w.err = w.lines.ReadBytes('\n')
 		w.unread = bytes.TrimPrefix(w.unread, []byte("\uFEFF")) // A stream may start with a byte order mark.
-		if isStrayObject(w.unread) {
+		if isChunk := bytes.Contains(w.unread, []byte(`"choices":`)); isChunk && !bytes.HasPrefix(w.unread, []byte("data:")) {
 			w.unread, w.err = nil, errDamagedEvent
 		}
 	}
@@ -53,13 +52,6 @@ func (w *wholeEvents) Read(into []byte) (int, error) {
 	n := copy(into, w.unread)
 	w.unread = w.unread[n:]
 	return n, nil
-}
-
-// isStrayObject reports whether a line holds JSON, but is neither a comment nor
-// one of the fields of a server-sent event.
-func isStrayObject(line []byte) bool {
-	field, _, _ := bytes.Cut(line, []byte(":"))
-	return !slices.Contains([]string{"", "data", "event", "id", "retry"}, string(field)) && bytes.ContainsRune(line, '{')
 }
 
 // follow hands each event to handle, until that reports the reply's end or the
