@@ -93,7 +93,7 @@ func (r *run) connect(ctx context.Context) (err error) {
 	connected := Connected{Span: since(start)}
 	for _, name := range r.settings.OfferedTools() {
 		if at := slices.IndexFunc(r.session.Tools, func(t toolfilter.Tool) bool { return t.Name == name }); at >= 0 {
-			r.tools, connected.Tools = append(r.tools, toolschema.Tool(r.session.Tools[at])), append(connected.Tools, name)
+			r.tools, connected.Tools = append(r.tools, toolschema.New(r.session.Tools[at])), append(connected.Tools, name)
 		} else {
 			connected.Missing = append(connected.Missing, name)
 		}

@@ -102,7 +102,7 @@ func (c *conversation) read(ctx context.Context, toolName string, argument func(
 	if at < 0 {
 		return ""
 	}
-	tool := toolschema.Tool(server.Tools[at])
+	tool := toolschema.New(server.Tools[at])
 	arguments := tool.WithProject("{}", settings.ProjectID)
 	if name, value := argument(tool); name != "" {
 		arguments = tool.With(arguments, name, value)

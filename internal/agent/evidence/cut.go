@@ -41,6 +41,8 @@ func Cut(result string, budget int) string {
 	return cutText(document{text: result}, budget)
 }
 
+// cutJSON shortens a value, and adds the "_cut" field if a list loses items. It
+// reports whether even the shortest form fits.
 func cutJSON(doc document, root node, budget int) (string, bool) {
 	held := countItems(doc)
 	if held < 2 {
@@ -60,8 +62,10 @@ func cutJSON(doc document, root node, budget int) (string, bool) {
 	}
 	shown, total := countItems(parse(cut)), max(statedTotal(doc.json), textTotal(doc.text))
 	amount := "all"
-	if paged && total <= held || doc.text != "" && total == 0 {
-		amount = "at least" // the server may have further pages, and gave no total
+	hasUncountedPages := paged && total <= held
+	mayTellOfPages := doc.text != "" && total == 0 // in its prose
+	if hasUncountedPages || mayTellOfPages {
+		amount = "at least"
 	}
 	total = max(total, held)
 	return fmt.Sprintf(`{"_cut":{"shown":%d,"total":%d,"note":"Incomplete: only %[1]d of %[3]s %[2]d records are shown. %[4]s"},%[5]s`,

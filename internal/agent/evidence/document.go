@@ -51,7 +51,8 @@ func leadingJSON(text string) string {
 	}
 	end := closingBracket(text)
 	after := strings.TrimLeft(text[end:], " \t\r")
-	if after != "" && !strings.ContainsAny(after[:1], "\n{[") || !gjson.Valid(text[:end]) {
+	proseFollows := after != "" && !strings.ContainsAny(after[:1], "\n{[")
+	if proseFollows || !gjson.Valid(text[:end]) {
 		return ""
 	}
 	return text[:end]
@@ -91,35 +92,7 @@ func JSON(result string) gjson.Result { return parse(result).json }
 // IsError reports whether a result is an error that its server did not flag.
 func IsError(result string) bool { return parse(result).isError() }
 
-// SameName reports whether two field names differ only in how they are spelled.
-func SameName(a, b string) bool { return Fold(a) == Fold(b) }
-
-// Fold makes mission_id, missionId and "Mission ID" one name.
-func Fold(key string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(key))
-}
-
-// isPast reports whether a field holds earlier versions of records, or
-// requests about them, rather than the records as they are.
-func isPast(name string) bool {
-	for _, part := range [...]string{"history", "audit", "event", "transition", "previous", "authorization", "timeline"} {
-		if strings.Contains(name, part) {
-			return true
-		}
-	}
-	return name == "before" || name == "after" || name == "changes" || name == "log"
-}
-
-// isRequest reports whether a field repeats the call's arguments.
-func isRequest(name string) bool {
-	switch name {
-	case "filter", "filters", "query", "request", "arguments", "params":
-		return true
-	}
-	return false
+func (d document) isError() bool {
+	err := d.json.Get("error")
+	return err.IsObject() || err.Str != "" || d.json.Get("found").Type == gjson.False
 }

@@ -38,6 +38,9 @@ func (k Kind) States() []string {
 	}
 }
 
+// HasState reports whether our ledger gives this state to records of this kind.
+func (k Kind) HasState(state string) bool { return slices.Contains(k.States(), state) }
+
 // Closed reports whether a record in this state needs no more work.
 func Closed(state string) bool {
 	return slices.Contains([]string{"completed", "cancelled", "rejected", "resolved", "superseded"}, state)
@@ -103,11 +106,12 @@ func LeadingID(text string) string {
 		end++
 	}
 	suffix := rest[:end]
-	shouted := prefix == strings.ToUpper(prefix)
-	if !strings.ContainsAny(suffix, "0123456789") && (shouted || namesCode(suffix, rest[end:])) {
+	inCapitals := prefix == strings.ToUpper(prefix)
+	// Without a digit, a word in capitals is an error code, such as PROJECT_NOT_FOUND.
+	if !strings.ContainsAny(suffix, "0123456789") && (inCapitals || namesCode(suffix, rest[end:])) {
 		return ""
 	}
-	if shouted {
+	if inCapitals {
 		suffix = strings.ToLower(suffix)
 	}
 	return string(kind) + "_" + suffix
@@ -115,12 +119,14 @@ func LeadingID(text string) string {
 
 const maxIDLength = 128
 
+// continuesID reports whether the first byte of rest can be the next of an id. A
+// mark can only if more follows, so that a full stop after an id is no part of it.
 func continuesID(rest string) bool {
 	switch rest[0] {
 	case '-', '_':
 		return len(rest) > 1 && isAlnum(rest[1])
 	case '.':
-		return len(rest) > 1 && '0' <= rest[1] && rest[1] <= '9'
+		return len(rest) > 1 && isDigit(rest[1])
 	default:
 		return isAlnum(rest[0])
 	}
@@ -128,15 +134,11 @@ func continuesID(rest string) bool {
 
 // namesCode tells a field, a tool, a file or a placeholder from an id.
 func namesCode(suffix, after string) bool {
-	if len(after) > 1 && after[0] == '.' && 'a' <= after[1] && after[1] <= 'z' {
-		return true
-	}
 	suffix = strings.ToLower(suffix)
-	if len(suffix) > 2 && strings.Trim(suffix, "x") == "" {
-		return true
-	}
-	words := strings.Split(suffix, "_")
-	return strings.HasSuffix(suffix, "_id") || !slices.ContainsFunc(words, func(word string) bool { return !isFieldWord(word) })
+	isFile := len(after) > 1 && after[0] == '.' && isLower(after[1])
+	isPlaceholder := len(suffix) > 2 && strings.Trim(suffix, "x") == ""
+	isField := strings.HasSuffix(suffix, "_id") || !slices.ContainsFunc(strings.Split(suffix, "_"), func(word string) bool { return !isFieldWord(word) })
+	return isFile || isPlaceholder || isField
 }
 
 func isFieldWord(word string) bool {
@@ -152,19 +154,12 @@ func isFieldWord(word string) bool {
 }
 
 // IsHex reports whether word is made of hexadecimal digits.
-func IsHex(word string) bool {
-	for i := range len(word) {
-		if !isHexDigit(word[i]) {
-			return false
-		}
-	}
-	return word != ""
-}
+func IsHex(word string) bool { return word != "" && strings.Trim(word, "0123456789abcdefABCDEF") == "" }
 
-func isHexDigit(c byte) bool {
-	return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'f'
-}
+func isAlnum(c byte) bool { return isDigit(c) || isLower(c) || isUpper(c) }
 
-func isAlnum(c byte) bool {
-	return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }

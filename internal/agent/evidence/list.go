@@ -65,7 +65,8 @@ func (d document) isEmptyList() bool {
 func wrapperFields(value gjson.Result, visit func(parent, name string, value gjson.Result)) {
 	var descend func(parent string, object gjson.Result)
 	descend = func(parent string, object gjson.Result) {
-		if record, ok := objectRecord("", object); !object.IsObject() || ok && record.Kind != Project {
+		record, ok := objectRecord("", object)
+		if isRecord := ok && record.Kind != Project; isRecord || !object.IsObject() {
 			return
 		}
 		for field, child := range object.All() {

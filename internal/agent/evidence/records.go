@@ -28,6 +28,9 @@ func (r Record) Field(name string) gjson.Result {
 	return gjson.Result{}
 }
 
+// isBare reports whether a result gives no more than the record's id.
+func (r Record) isBare() bool { return r.State == "" && r.Title == "" }
+
 // ReadRecord returns the first record of one kind in the result of a show tool.
 func ReadRecord(result string, kind Kind) (found Record, ok bool) {
 	doc := parse(result)
@@ -35,7 +38,7 @@ func ReadRecord(result string, kind Kind) (found Record, ok bool) {
 		return Record{}, false
 	}
 	doc.records(func(record Record) bool {
-		if !ok && record.Kind == kind && (record.State != "" || record.Title != "") {
+		if !ok && record.Kind == kind && !record.isBare() {
 			found, ok = record, true
 		}
 		return !ok
@@ -87,7 +90,7 @@ func isID(key string) bool { return key != "" && len(LeadingID(key)) == len(key)
 // scalarRecord reads {"mission_x": "active"}, and the id in a field such as
 // "active_missions", whose name is too weak a hint to take a state from.
 func scalarRecord(key, value string) (Record, bool) {
-	if kind := KindOf(key); isID(key) && slices.Contains(kind.States(), strings.ToLower(value)) {
+	if kind := KindOf(key); isID(key) && kind.HasState(strings.ToLower(value)) {
 		return Record{ID: key, Kind: kind, State: strings.ToLower(value)}, true
 	}
 	kind := KindOf(value)
@@ -99,9 +102,11 @@ func scalarRecord(key, value string) (Record, bool) {
 type fields struct {
 	id, mission, state, title, ref string
 	idRank, titleRank              int
-	foreign, hasContents           bool
+	foreign                        bool // its own id is of no kind that we know
+	hasContents                    bool // it holds objects or lists
 }
 
+// objectRecord reads an object as a record. Its id may be the key that it stands under.
 func objectRecord(key string, object gjson.Result) (Record, bool) {
 	if !object.IsObject() {
 		return Record{}, false
@@ -110,33 +115,47 @@ func objectRecord(key string, object gjson.Result) (Record, bool) {
 	if isID(key) {
 		f.id, f.idRank = key, ownID
 	}
-	var kindStates [][2]string
+	type prefixedState struct{ prefix, state string } // from a field such as mission_state
+	var prefixed []prefixedState
 	for field, value := range object.All() {
-		name := Fold(field.Str)
 		if value.Type != gjson.String {
 			f.hasContents = f.hasContents || value.Type == gjson.JSON
 			continue
 		}
+		name := Fold(field.Str)
 		f.read(name, value.Str)
-		if owner := strings.TrimSuffix(strings.TrimSuffix(name, "state"), "status"); owner != name && owner != "" {
-			kindStates = append(kindStates, [2]string{owner, value.Str})
+		if prefix := strings.TrimSuffix(strings.TrimSuffix(name, "state"), "status"); prefix != name && prefix != "" {
+			prefixed = append(prefixed, prefixedState{prefix, value.Str})
 		}
 	}
-	if state := strings.ToLower(f.state); f.idRank == leafID && KindOf(f.mission) == Mission &&
-		slices.Contains(Mission.States(), state) && !slices.Contains(KindOf(f.id).States(), state) {
-		f.id = f.mission // a mission that names its latest handoff
+	if f.isMissionWithLeafID() {
+		f.id = f.mission
 	}
 	kind := KindOf(f.id)
-	for _, pair := range kindStates {
-		if pair[0] == string(kind) || pair[0] == "current" || pair[0] == "lifecycle" {
-			f.state = pair[1]
+	for _, p := range prefixed {
+		if slices.Contains([]string{string(kind), "current", "lifecycle"}, p.prefix) {
+			f.state = p.state
 		}
 	}
 	record := Record{ID: f.id, Kind: kind, State: strings.ToLower(f.state), Title: f.title, Ref: f.ref, JSON: object.Raw}
-	if f.idRank == ownID {
+	switch {
+	case f.idRank == ownID:
 		return record, true
+	case kind == "", f.foreign:
+		return record, false
+	default: // a bare id beside a list is a wrapper's, or the list's filter
+		return record, !record.isBare() || f.idRank == leafID && !f.hasContents
 	}
-	return record, kind != "" && !f.foreign && (f.state != "" || f.title != "" || f.idRank == leafID && !f.hasContents)
+}
+
+// isMissionWithLeafID tells a mission that names its latest handoff from a handoff
+// that names its mission: it has a state that only a mission can have.
+func (f *fields) isMissionWithLeafID() bool {
+	if f.idRank != leafID || KindOf(f.mission) != Mission {
+		return false
+	}
+	state := strings.ToLower(f.state)
+	return Mission.HasState(state) && !KindOf(f.id).HasState(state)
 }
 
 // An object may hold several ids. Its own is the most specific: a handoff
@@ -144,7 +163,7 @@ func objectRecord(key string, object gjson.Result) (Record, bool) {
 const (
 	projectID = iota + 1
 	missionID
-	leafID
+	leafID // of a handoff or a decision
 	ownID
 )
 
@@ -182,8 +201,7 @@ func (f *fields) offerID(id string, rank int) {
 
 // recordState drops a status that describes the call rather than a record.
 func recordState(value string) string {
-	switch Fold(value) {
-	case "ok", "success", "error", "notfound", "unknown":
+	if IsOneOf(value, "ok", "success", "error", "not_found", "unknown") {
 		return ""
 	}
 	return value

@@ -58,8 +58,8 @@ func (s *Set) addResult(tool string, doc document, echoes []string) (found bool)
 	doc.records(func(record Record) bool {
 		// A list may repeat its filters, and "mission_x: not found" is no record.
 		isFilter := strings.HasSuffix(tool, "_list") && !strings.Contains(tool, string(record.Kind))
-		isBare := record.State == "" && record.Title == ""
-		if !slices.Contains(echoes, strings.ToLower(record.ID)) || !isFilter && !isBare {
+		isEcho := slices.Contains(echoes, strings.ToLower(record.ID)) && (isFilter || record.isBare())
+		if !isEcho {
 			s.AddRecord(record)
 			found = found || record.Kind != Project
 		}
@@ -72,7 +72,8 @@ func (s *Set) addResult(tool string, doc document, echoes []string) (found bool)
 	if status != (Status{}) {
 		s.AddStatus(status)
 	}
-	return found || status.Branch != "" || status.Head != "" || status.Name != ""
+	// The project's id alone may be an echo.
+	return found || cmp.Or(status.Branch, status.Head, status.Name) != ""
 }
 
 func withoutEchoes(text string, echoes []string) string {
@@ -93,15 +94,19 @@ func (s *Set) AddRecord(record Record) {
 	}
 	place, known := s.places[strings.ToLower(record.ID)]
 	if !known {
-		place, s.Records = len(s.Records), append(s.Records, Record{})
+		place = len(s.Records)
+		s.Records = append(s.Records, Record{})
 		s.Texts = append(s.Texts, record.ID)
 	}
 	old := s.Records[place]
-	record.State, record.Title, record.Ref = cmp.Or(record.State, old.State), cmp.Or(record.Title, old.Title), cmp.Or(record.Ref, old.Ref)
+	record.State = cmp.Or(record.State, old.State)
+	record.Title = cmp.Or(record.Title, old.Title)
+	record.Ref = cmp.Or(record.Ref, old.Ref)
 	if len(old.JSON) > len(record.JSON) {
 		record.JSON = old.JSON // a line of a list must not hide the whole record
 	}
-	s.Records[place], s.places[strings.ToLower(record.ID)] = record, place
+	s.Records[place] = record
+	s.places[strings.ToLower(record.ID)] = place
 	if record.Ref != "" {
 		s.places[strings.ToLower(record.Ref)] = place
 	}
@@ -118,10 +123,10 @@ func (s *Set) addValue(field, value string) {
 		return
 	}
 	s.Texts = append(s.Texts, value)
-	switch name := Fold(field); {
-	case strings.Contains(name, "branch"):
+	switch {
+	case strings.Contains(Fold(field), "branch"):
 		s.Branches = append(s.Branches, value)
-	case slices.Contains([]string{"assignee", "from", "to", "author", "actor", "owner", "requestedby"}, name):
+	case IsOneOf(field, "assignee", "from", "to", "author", "actor", "owner", "requested_by"):
 		s.People = append(s.People, value)
 	}
 }
@@ -143,7 +148,7 @@ func eachScalar(field string, value gjson.Result, visit func(field, value string
 		return
 	}
 	for key, child := range value.All() {
-		if !isRequest(Fold(key.Str)) {
+		if !isRequest(key.Str) {
 			visit("", key.Str)
 			eachScalar(cmp.Or(key.Str, field), child, visit)
 		}

@@ -30,7 +30,7 @@ func (d document) status() Status {
 	for line := range strings.Lines(d.text) {
 		name, value := textField(line)
 		if kind := KindOf(firstID(line)); kind != "" && kind != Project && status.Branch != "" {
-			break
+			break // the lines from here on are a record's, and may give its own branch
 		}
 		if name != "name" {
 			value, _, _ = strings.Cut(value, " ")
@@ -40,20 +40,25 @@ func (d document) status() Status {
 	return status
 }
 
+// read takes in one field, by its folded name and that of the object around it.
+// The first value that a result gives is kept.
 func (s *Status) read(parent, name, value string) {
 	switch name {
 	case "id", "project", "projectid":
 		if KindOf(value) == Project {
 			s.ProjectID = cmp.Or(s.ProjectID, value)
 		}
-	case "name", "projectname":
-		if parent == "branch" {
-			s.read("", parent, value)
-		} else if name != "name" || parent == "" || parent == "project" || parent == "result" || parent == "data" {
+	case "projectname":
+		s.Name = cmp.Or(s.Name, value)
+	case "name":
+		switch parent {
+		case "branch":
+			s.read("", "branch", value)
+		case "", "project", "result", "data":
 			s.Name = cmp.Or(s.Name, value)
 		}
 	case "branch", "currentbranch", "gitbranch", "branchname", "activebranch":
-		if value != "HEAD" && !strings.HasPrefix(value, "(") {
+		if isDetached := value == "HEAD" || strings.HasPrefix(value, "("); !isDetached {
 			s.Branch = cmp.Or(s.Branch, strings.TrimPrefix(value, "refs/heads/"))
 		}
 	case "head", "githead", "headcommit", "headsha", "commit", "currentcommit", "commithash", "commitsha", "sha", "hash":
@@ -66,10 +71,4 @@ func (s *Status) read(parent, name, value string) {
 			s.Dirty = new(yes == strings.HasSuffix(name, "dirty"))
 		}
 	}
-}
-
-// isError reports whether a result is an error that its server did not flag.
-func (d document) isError() bool {
-	err := d.json.Get("error")
-	return err.IsObject() || err.Str != "" || d.json.Get("found").Type == gjson.False
 }

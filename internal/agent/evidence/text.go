@@ -20,7 +20,8 @@ func textRecords(text string, visit visitor) {
 		if len(prose) > 0 {
 			members = append(members, member("text", strings.Join(prose, "\n")))
 		}
-		if record.JSON = "{" + strings.Join(members, ",") + "}"; record.ID != "" {
+		if record.ID != "" {
+			record.JSON = "{" + strings.Join(members, ",") + "}"
 			visit(record)
 		}
 		members, prose = nil, nil
@@ -81,7 +82,8 @@ func cells(line string) iter.Seq[string] {
 // startsRecord tells a new record from a field of the current one that names
 // another, such as a handoff's "Mission: mission_x".
 func startsRecord(current Record, name, id string) bool {
-	if current.ID == "" || current.Kind == Project || name == "" || name == "id" {
+	inNoRecord := current.ID == "" || current.Kind == Project
+	if inNoRecord || name == "" || name == "id" {
 		return true
 	}
 	kind := KindOf(id)
@@ -110,7 +112,7 @@ func soleState(line string, kind Kind) string {
 	found := ""
 	for cell := range cells(strings.ToLower(line)) {
 		words := slices.DeleteFunc(strings.Fields(cell), isID)
-		if len(words) != 1 || !slices.Contains(kind.States(), words[0]) {
+		if len(words) != 1 || !kind.HasState(words[0]) {
 			continue
 		}
 		if found != "" && found != words[0] {

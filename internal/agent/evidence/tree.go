@@ -83,9 +83,9 @@ func (n node) withoutPaging() (_ node, paged bool) {
 	for _, child := range n.children {
 		name := Fold(strings.Trim(child.key, `"`))
 		switch {
-		case child.kind != array && (strings.Contains(name, "cursor") || strings.HasPrefix(name, "next") ||
-			strings.HasSuffix(name, "token") || name == "hasmore" || name == "hasnextpage" || name == "truncated"):
-			paged = paged || child.scalar.Str != "" || child.scalar.Bool() || child.size > 0
+		case child.kind != array && isOfNextPage(name):
+			isSet := child.scalar.Str != "" || child.scalar.Bool() || child.size > 0
+			paged = paged || isSet
 		case child.kind != scalar:
 			inner, more := child.withoutPaging()
 			kept, paged = append(kept, inner), paged || more
@@ -96,6 +96,12 @@ func (n node) withoutPaging() (_ node, paged bool) {
 	n.size -= len(n.children) - len(kept)
 	n.children = kept
 	return n, paged
+}
+
+// isOfNextPage reports whether a folded name is of a field that tells of further pages.
+func isOfNextPage(name string) bool {
+	isCursor := strings.Contains(name, "cursor") || strings.HasPrefix(name, "next") || strings.HasSuffix(name, "token")
+	return isCursor || slices.Contains([]string{"hasmore", "hasnextpage", "truncated"}, name)
 }
 
 // limits says how much of each collection and each string to render.

@@ -19,19 +19,38 @@ import (
 // Project is our name for the argument that chooses the project.
 const Project = "project_id"
 
-// Tool is a tool that the server offers.
-type Tool toolfilter.Tool
+// Tool is a tool that the server offers. The zero value takes no arguments.
+type Tool struct {
+	toolfilter.Tool
+	arguments []string
+	schemas   map[string]gjson.Result // of each argument
+	required  []string
+}
 
-// Arguments lists the names of the tool's arguments.
-func (t Tool) Arguments() []string { return texts(gjson.GetBytes(t.InputSchema, "properties.@keys")) }
+// New reads a tool's schema.
+func New(tool toolfilter.Tool) Tool {
+	schema := gjson.ParseBytes(tool.InputSchema)
+	t := Tool{Tool: tool, schemas: map[string]gjson.Result{}, required: texts(schema.Get("required"))}
+	if properties := schema.Get("properties"); properties.IsObject() {
+		for name, property := range properties.All() {
+			t.arguments = append(t.arguments, name.Str)
+			t.schemas[name.Str] = property
+		}
+	}
+	return t
+}
+
+// Arguments lists the names of the tool's arguments, in the schema's order.
+func (t Tool) Arguments() []string { return t.arguments }
 
 // Argument returns the tool's own spelling of the first of these names that it
 // takes, such as projectId for project_id, or "" if it takes none.
 func (t Tool) Argument(names ...string) string {
-	declared := t.Arguments()
 	for _, name := range names {
-		if at := slices.IndexFunc(declared, func(own string) bool { return evidence.SameName(own, name) }); at >= 0 {
-			return declared[at]
+		for _, own := range t.arguments {
+			if evidence.SameName(own, name) {
+				return own
+			}
 		}
 	}
 	return ""
@@ -39,7 +58,7 @@ func (t Tool) Argument(names ...string) string {
 
 // IDArgument is the argument that takes a record's id, or "" if the schema does not show one.
 func (t Tool) IDArgument(kind evidence.Kind) string {
-	for _, name := range t.required() {
+	for _, name := range t.required {
 		if !evidence.SameName(name, Project) && t.takes(name, "string") {
 			return name
 		}
@@ -49,7 +68,7 @@ func (t Tool) IDArgument(kind evidence.Kind) string {
 
 // Lacks returns a required argument that a call leaves out, or "".
 func (t Tool) Lacks(arguments string) string {
-	for _, name := range t.required() {
+	for _, name := range t.required {
 		if !gjson.Get(arguments, gjson.Escape(name)).Exists() {
 			return name
 		}
@@ -61,7 +80,10 @@ func (t Tool) Lacks(arguments string) string {
 func (t Tool) WithProject(arguments, project string) string {
 	arguments = cmp.Or(strings.TrimSpace(arguments), "{}")
 	name := t.Argument(Project)
-	if project == "" || name == "" || !IsObject(arguments) || gjson.Get(arguments, gjson.Escape(name)).String() != "" {
+	if project == "" || name == "" {
+		return arguments
+	}
+	if !IsObject(arguments) || gjson.Get(arguments, gjson.Escape(name)).String() != "" {
 		return arguments
 	}
 	return t.With(arguments, name, project)
@@ -90,9 +112,10 @@ func (t Tool) With(arguments, name string, values ...string) string {
 	return with
 }
 
+// typed turns text into the number, the boolean or the enum's spelling that an argument takes.
 func (t Tool) typed(name, value string) any {
 	if number, err := strconv.Atoi(value); err == nil && (t.declares(name, "integer") || t.declares(name, "number")) {
-		if most := t.property(name).Get("maximum"); most.Exists() {
+		if most := t.schemas[name].Get("maximum"); most.Exists() {
 			return min(number, int(most.Int()))
 		}
 		return number
@@ -126,15 +149,9 @@ func (t Tool) Enumerates(value string) bool {
 // Names reports whether an enum or the argument's description holds this value.
 // Only then does an empty result show that the server understood it.
 func (t Tool) Names(argument, value string) bool {
-	words := strings.FieldsFunc(t.property(argument).Get("description").Str, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
+	words := strings.FieldsFunc(t.schemas[argument].Get("description").Str, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
 	return t.Enumerates(value) || slices.Contains(words, value)
 }
-
-func (t Tool) property(name string) gjson.Result {
-	return gjson.GetBytes(t.InputSchema, "properties."+gjson.Escape(name))
-}
-
-func (t Tool) required() []string { return texts(gjson.GetBytes(t.InputSchema, "required")) }
 
 // declares reports whether an argument, one of its alternatives or its items have this type.
 func (t Tool) declares(name, typeName string) bool {
@@ -146,7 +163,7 @@ func (t Tool) takes(name, typeName string) bool {
 	return len(t.types(name)) == 0 || t.declares(name, typeName)
 }
 
-func (t Tool) types(name string) []string { return texts(t.property(name).Get("@dig:type|@flatten")) }
+func (t Tool) types(name string) []string { return texts(t.schemas[name].Get("@dig:type|@flatten")) }
 
 func texts(array gjson.Result) []string {
 	var all []string
