@@ -1,6 +1,19 @@
-// Package grounding checks a model's own words by one rule: each hard token must
-// be found in the evidence. Hard tokens are ids, refs, hashes, branches, numbers,
-// dates, quotations, names, commands and states. The vocabulary is in words.txt.
+// Package grounding checks a model's own words: each hard token must be found in
+// the evidence. Hard tokens are those that code can look up. The vocabulary is in
+// words.txt, and each kind of token has its own file:
+//
+//	records.go   ids, refs and titles
+//	states.go    states, with nearest.go for the record that each is said of
+//	branches.go  the current branch
+//	numbers.go   numbers and dates
+//	names.go     hashes, names, quotations and commands
+//	changes.go   claims to have changed something
+//
+// Words that stand alone pass when in doubt, since a failure costs the answer.
+// Words above facts fail when in doubt, since the facts still print. That is the
+// strict check, and facts.go adds its rules for claims that have no hard token.
+//
+// See docs/answers.md for how well each does.
 package grounding
 
 import (
@@ -28,75 +41,110 @@ type Evidence struct {
 // Check returns what the evidence does not bear out in words, as sentences.
 func Check(words string, ev Evidence) []string {
 	c := newChecker(ev)
-	c.saidBranch = slices.ContainsFunc(tokenize(words), func(t token) bool { return c.isCurrentBranch(t.text) })
+	c.branch.gaveCurrent = slices.ContainsFunc(tokenize(words), c.isCurrentBranch)
 	for i, block := range strings.Split(words, "```") {
-		c.inCode = i%2 == 1
-		if value := strings.TrimPrefix(block, "json"); gjson.Valid(value) && gjson.Parse(value).Type == gjson.JSON {
-			c.inCode = true
+		value := strings.TrimPrefix(block, "json")
+		isJSON := gjson.Valid(value) && gjson.Parse(value).Type == gjson.JSON
+		c.inCode = isJSON || i%2 == 1
+		if isJSON {
 			c.checkValue("", gjson.Parse(value))
 		} else {
 			c.checkText(block)
 		}
 	}
 	if c.strict {
-		c.checkStrictly(words)
+		c.checkAgainstFacts(words)
 	}
 	return c.findings
 }
 
+// checker reads one reply from start to end.
 type checker struct {
 	Evidence
-	inGerman bool
 	strict   bool
+	question sentence
+	inGerman bool // the question is, so the reply is likely to be
 	known    index
-	titles   map[string][]title
-	people   map[string]bool
-	inCode   bool // in code and JSON, only ids, hashes, states and branches are hard
-	findings []string
+	titles   map[string][]title // by their first word
+	people   map[string]bool    // in lower case; only the strict check has any
 
-	doubts      []doubt
-	settled     map[string]bool // the records whose true state is given
-	heading     []token         // the states that a heading gives to the list below it
-	lastNamed   []group         // in the last sentence that named any
-	aboutBranch bool
-	saidBranch  bool // the words give the current branch, so any other is an aside
-	saidHandoff bool // from here on, a branch may be a handoff's
+	// These change as the reply is read.
+	inCode   bool // in code and JSON, only ids, hashes, states and branches are hard
+	branch   branchContext
+	state    stateContext
+	findings []string
 }
 
 func newChecker(ev Evidence) *checker {
-	c := &checker{Evidence: ev, known: newIndex(append(slices.Clip(ev.Texts), ev.Question)), titles: indexTitles(ev.Records), people: map[string]bool{}, settled: map[string]bool{}}
-	if c.strict = ev.Facts != nil; c.strict {
+	question := tokenize(ev.Question)
+	c := &checker{
+		Evidence: ev,
+		strict:   ev.Facts != nil,
+		question: question,
+		inGerman: question.has("german") && !question.has("english"),
+		known:    newIndex(append(slices.Clip(ev.Texts), ev.Question)),
+		titles:   indexTitles(ev.Records),
+		people:   map[string]bool{},
+		branch: branchContext{
+			isTopic:    question.has("branch", "checkout"),
+			sawHandoff: strings.Contains(strings.ToLower(ev.Question), "handoff"),
+		},
+		state: stateContext{confirmed: map[string]bool{}},
+	}
+	if c.strict {
 		for _, name := range ev.Facts.People {
-			c.people[strings.ToLower(name)], c.people[firstPart(name)] = true, true
+			c.people[strings.ToLower(name)] = true
+			c.people[firstPart(name)] = true
 		}
 		for i := range ev.Facts.Subjects {
-			c.lastNamed = append(c.lastNamed, group{&ev.Facts.Subjects[i]})
+			c.state.lastNamed = append(c.state.lastNamed, group{&ev.Facts.Subjects[i]})
 		}
 	}
-	question := sentence(tokenize(ev.Question))
-	c.saidHandoff = strings.Contains(strings.ToLower(ev.Question), "handoff")
-	c.inGerman = question.has("german") && !question.has("english")
-	c.aboutBranch = question.has("branch", "here")
 	return c
 }
 
 func (c *checker) checkText(text string) {
 	for line := range strings.Lines(text) {
-		tokens := c.nameRecords(tokenize(withoutListNumber(line)))
-		for _, s := range sentences(tokens) {
-			c.checkTokens(s)
-			c.checkBranch(s)
-			c.checkChange(s)
+		tokens := c.linkRecords(tokenize(withoutListNumber(line)))
+		for _, s := range tokens.split() {
+			for at := range s {
+				c.checkToken(s, at)
+			}
+			c.checkBranches(s)
+			c.checkChanges(s)
 		}
-		if isCommand := len(tokens) > 0 && tokens[0].is("command") && tokens[0].text == tokens[0].key; !isCommand {
+		if !isCommandLine(tokens) {
 			c.checkStates(tokens, line)
 		}
 	}
 	c.reportDoubts()
 }
 
+// checkToken looks up a hard token that belongs to no record.
+func (c *checker) checkToken(s sentence, at int) {
+	t := s[at]
+	c.checkHashes(t)
+	switch {
+	case c.inCode, t.namesRecord():
+	case t.quoted:
+		c.checkQuotation(t)
+	case t.is("month"):
+		c.checkMonth(s, at)
+	case s.isNumber(at):
+		c.checkNumber(s, at)
+	default:
+		c.checkName(s, at)
+	}
+}
+
+// isCommandLine tells "assync mission transition …", whose state is a wish, from
+// a sentence that begins with "Assync".
+func isCommandLine(line sentence) bool {
+	return len(line) > 0 && line[0].is("program") && line[0].text == line[0].key
+}
+
 func withoutListNumber(line string) string {
-	rest := strings.TrimLeft(line, " 0123456789")
+	rest := strings.TrimLeft(line, " "+digits)
 	if strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ") {
 		return rest[2:]
 	}

@@ -21,7 +21,7 @@ func newIndex(texts []string) index {
 		text = strings.ToLower(strings.ReplaceAll(text, `\_`, "_"))
 		for word := range strings.FieldsFuncSeq(text, endsWord) {
 			word = strings.TrimFunc(word, func(r rune) bool { return !isWordRune(r) })
-			known.words[word], known.words[plainNumber(word)] = true, true
+			known.words[word], known.words[withoutCommas(word)] = true, true
 			if date, ok := leadingDate(word); ok {
 				known.dates = append(known.dates, date)
 			}
@@ -39,12 +39,13 @@ func endsWord(r rune) bool {
 	return isUnspaced(r) || !isWordRune(r) && !strings.ContainsRune("-_/.,#:", r)
 }
 
-// hasPhrase reports whether the evidence holds these words in this order.
+// hasPhrase reports whether the evidence holds these words in this order. The last
+// may be just the start of a word.
 func (known index) hasPhrase(text string) bool {
-	return strings.Contains(known.flat, " "+strings.Join(parts(text), " "))
+	return strings.Contains(known.flat, " "+plainText(text))
 }
 
-// hasParts reports whether the evidence holds each of these words.
+// hasParts reports whether the evidence holds each of these words, in the singular or the plural.
 func (known index) hasParts(text string) bool {
 	for _, part := range parts(text) {
 		if !known.parts[part] && !known.parts[strings.TrimSuffix(part, "s")] && !known.parts[part+"s"] {
@@ -54,8 +55,18 @@ func (known index) hasParts(text string) bool {
 	return true
 }
 
-func plainNumber(word string) string { return strings.ReplaceAll(word, ",", "") }
+// hasName reports whether the evidence holds a name, or a longer form of a long one.
+func (known index) hasName(name string) bool {
+	const long = 5
+	return known.hasParts(name) || len(name) >= long && known.hasPhrase(name)
+}
 
+// plainText is text in lower case, without its punctuation.
+func plainText(text string) string { return strings.Join(parts(text), " ") }
+
+func withoutCommas(word string) string { return strings.ReplaceAll(word, ",", "") }
+
+// leadingDate reads the date that a word begins with, as 2026-11-13 or 13.11.2026.
 func leadingDate(word string) (time.Time, bool) {
 	if len(word) < len("2.1.2006") || !unicode.IsDigit(rune(word[0])) {
 		return time.Time{}, false

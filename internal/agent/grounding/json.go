@@ -2,7 +2,6 @@ package grounding
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,58 +18,63 @@ func CheckJSON(value gjson.Result, ev Evidence) []string {
 	return c.findings
 }
 
-// checkValue reads a scalar as the line "field: value", which gives {"blocked":
-// ["mission_x"]} and {"mission_x": "blocked"} the meaning that they have in prose.
 func (c *checker) checkValue(field string, value gjson.Result) {
 	if value.Type != gjson.JSON {
-		if strings.Contains(evidence.Fold(field), "branch") && !strings.Contains(value.Str, " ") && value.Str != "" {
-			c.checkText(label(field) + ": `" + value.Str + "`")
-		} else {
-			c.checkText(label(field) + ": " + value.String())
-		}
+		c.checkText(asLine(field, value))
 		return
 	}
 	own, isRecord := evidence.RecordOf(value)
 	if isRecord && own.Kind != "" && own.Kind != evidence.Project {
 		c.checkText(own.ID + ": " + own.State)
-		c.holdToRecord(own)
+		c.checkFields(own)
 	}
 	for key, child := range value.All() {
-		c.lastNamed, c.heading = nil, nil
-		c.saidHandoff, c.aboutBranch = own.Kind == evidence.Handoff || strings.Contains(field, "handoff"), true
+		// Unlike a sentence, a value never refers to the one before it.
+		c.state.lastNamed, c.state.heading = nil, nil
+		c.branch.isTopic = true
+		c.branch.sawHandoff = own.Kind == evidence.Handoff || strings.Contains(field, "handoff")
 		c.checkValue(cmp.Or(key.Str, field), child)
 	}
 }
 
-// label turns a key such as blocked_missions into words.
-func label(field string) string {
-	if strings.ContainsAny(field, "0123456789-") {
-		return field
+// asLine writes a scalar as "field: value", which gives {"blocked": ["mission_x"]}
+// and {"mission_x": "blocked"} the meaning that they have in prose.
+func asLine(field string, value gjson.Result) string {
+	text := value.String()
+	isOneWord := value.Str != "" && !strings.Contains(value.Str, " ")
+	if isOneWord && strings.Contains(evidence.Fold(field), "branch") {
+		text = "`" + text + "`" // so that any word is taken for the branch's name
 	}
-	return strings.ReplaceAll(field, "_", " ")
+	if mayBeID := strings.ContainsAny(field, digits+"-"); !mayBeID {
+		field = strings.ReplaceAll(field, "_", " ")
+	}
+	return field + ": " + text
 }
 
-// holdToRecord wants the title of an object, and each text that it gives under the
+// checkFields wants the title of an object, and each text that it gives under the
 // name of one of the record's own fields, to be the record's.
-func (c *checker) holdToRecord(said evidence.Record) {
+func (c *checker) checkFields(said evidence.Record) {
 	record, known := c.Lookup(said.ID)
 	if !known {
 		return
 	}
 	for key, value := range gjson.Parse(said.JSON).All() {
 		truth := record.Field(key.Str).Str
-		if evidence.SameName(key.Str, "title") {
+		switch evidence.Fold(key.Str) {
+		case "state", "status":
+			continue // checkStates judges these, since they may be in other words
+		case "title":
 			truth = record.Title
 		}
-		isState := slices.Contains([]string{"state", "status"}, evidence.Fold(key.Str))
-		if truth != "" && value.Str != "" && !isState && !overlaps(truth, value.Str) {
+		if !overlaps(truth, value.Str) {
 			c.report("the answer gives the %s of %s as %q, but the ledger says %q", key.Str, record.ID, value.Str, truth)
 		}
 	}
 }
 
-// overlaps reports whether one text holds the other, as a shortened one would.
+// overlaps reports whether one text holds the other, as it would if that one
+// were shortened or empty.
 func overlaps(a, b string) bool {
-	a, b = strings.Join(parts(a), " "), strings.Join(parts(b), " ")
+	a, b = plainText(a), plainText(b)
 	return strings.Contains(a, b) || strings.Contains(b, a)
 }

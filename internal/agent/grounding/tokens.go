@@ -2,9 +2,9 @@ package grounding
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
+	"time"
 	"unicode"
 
 	"assync/internal/agent/evidence"
@@ -13,77 +13,95 @@ import (
 // token is a word, a quotation or a mark of punctuation.
 type token struct {
 	text string // as written, but without quotation marks
-	key  string // in lower case
+	key  string // the text in lower case, by which it is looked up
 	meaning
 	quoted  bool             // it is a quotation or a span of code, of several words
 	code    bool             // it stands in backticks
-	record  *evidence.Record // the one whose id or ref it is
-	titleOf *evidence.Record
+	record  *evidence.Record // the record whose id or ref it is
+	titleOf *evidence.Record // the record whose title it is
 }
 
 func (t token) isWord() bool { return !t.quoted && strings.ContainsFunc(t.key, isWordRune) }
 
-// sentence is the tokens up to a full stop, a semicolon or the end of a line.
-type sentence []token
+func (t token) holdsID() bool { return len(evidence.IDs(t.text)) > 0 }
 
-// tokenPattern matches a quotation, a word with the marks inside it, or one other character.
 var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-	const letter = `[\p{Latin}\p{Cyrillic}\p{Greek}\pN]`
-	return regexp.MustCompile("`[^`]+`" + `|"[^"]+"|[“„«「][^“”»」]+[“”»」]|` +
-		`\d{1,3}(?:,\d{3})+\b|` + letter + `+(?:(?:[-_/.#']|\\_)` + letter + `+)*(?:…|\.\.\.)?|[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]+|\pL+|[^\s*_]`)
+	const (
+		quotation     = "`[^`]+`" + `|"[^"]+"|[“„«「][^“”»」]+[“”»」]`
+		groupedNumber = `\d{1,3}(?:,\d{3})+\b`
+		letters       = `[\p{Latin}\p{Cyrillic}\p{Greek}\pN]+`
+		// A word keeps the marks inside it, as feat/pay does, and the ellipsis of a shortened id.
+		word          = letters + `(?:(?:[-_/.#']|\\_)` + letters + `)*(?:…|\.\.\.)?`
+		unspacedWords = `[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]+`
+		otherWord     = `\pL+`
+		mark          = `[^\s*_]` // Markdown's emphasis is left out
+	)
+	return regexp.MustCompile(strings.Join([]string{quotation, groupedNumber, word, unspacedWords, otherWord, mark}, "|"))
 })
 
-func tokenize(line string) []token {
-	words := loadLexicon()
-	if strings.ContainsFunc(line, isUnspaced) {
-		line = words.spacer.Replace(line)
-	}
-	line = strings.NewReplacer("’", "'", "\u2011", "-", "current_branch", "current branch").Replace(line)
-	var tokens []token
-	for _, text := range tokenPattern().FindAllString(line, -1) {
-		inner := strings.Trim(text, "`\"“”„«»「」")
-		inner = strings.TrimSuffix(strings.ReplaceAll(inner, `\_`, "_"), "'s")
-		next := token{text: inner, key: strings.ToLower(inner), quoted: inner != text && strings.Contains(inner, " "), code: text[0] == '`'}
-		if strings.HasSuffix(next.key, "n't") || next.key == "cannot" {
-			next.key = "not"
+// tokenize splits text into tokens. A listed phrase such as "in progress" is one token.
+func tokenize(text string) sentence {
+	var tokens sentence
+	for _, match := range tokenPattern().FindAllString(normalize(text), -1) {
+		t := newToken(match)
+		if last := len(tokens) - 1; last >= 0 {
+			switch phrase := tokens[last].key + "-" + t.key; {
+			case meaningOf(phrase).isListed():
+				t.text, t.key, t.meaning = tokens[last].text+" "+t.text, phrase, meaningOf(phrase)
+				tokens = tokens[:last]
+			case t.text == "May": // inside a sentence this is the month, and not the verb
+				t.meaning = meaning{classes: []string{"month"}, month: time.May}
+			}
 		}
-		if last := len(tokens) - 1; last >= 0 && words.meanings[tokens[last].key+"-"+next.key] != nil {
-			next.text, next.key, tokens = tokens[last].text+" "+next.text, tokens[last].key+"-"+next.key, tokens[:last]
+		if t.is("month") && endsInDayWithDot(tokens) {
+			tokens = tokens[:len(tokens)-1] // the dot of "30. März" ends no sentence
 		}
-		if next.meaning = words.meanings[next.key]; next.text == "May" && len(tokens) > 0 {
-			next.meaning = words.meanings["mayo"] // the month, and not the verb
-		}
-		if last := len(tokens) - 1; next.is("month") && last > 0 && tokens[last].key == "." && strings.Trim(tokens[last-1].key, "0123456789") == "" {
-			tokens = tokens[:last] // the dot of "30. März" ends no sentence
-		}
-		tokens = append(tokens, next)
+		tokens = append(tokens, t)
 	}
 	return tokens
 }
 
-func sentences(tokens []token) []sentence {
-	var all []sentence
-	start := 0
-	for i, t := range tokens {
-		if i == len(tokens)-1 || t.is("stop") && tokens[0].key != "|" { // a row of a table is one sentence
-			all, start = append(all, tokens[start:i+1]), i+1
-		}
+func normalize(text string) string {
+	if strings.ContainsFunc(text, isUnspaced) {
+		text = loadLexicon().spacer.Replace(text)
 	}
-	return all
+	text = strings.ReplaceAll(text, "’", "'")
+	text = strings.ReplaceAll(text, "\u2011", "-")
+	return strings.ReplaceAll(text, "current_branch", "current branch")
 }
 
-// has reports whether any token is of one of these classes.
-func (s sentence) has(classes ...string) bool {
-	return slices.ContainsFunc(s, func(t token) bool { return slices.ContainsFunc(classes, t.is) })
+func newToken(match string) token {
+	text := strings.Trim(match, "`\"“”„«»「」")
+	text = strings.TrimSuffix(strings.ReplaceAll(text, `\_`, "_"), "'s")
+	key := strings.ToLower(text)
+	if strings.HasSuffix(key, "n't") || key == "cannot" {
+		key = "not"
+	}
+	return token{text: text, key: key, meaning: meaningOf(key), quoted: text != match && strings.Contains(text, " "), code: match[0] == '`'}
 }
+
+func endsInDayWithDot(tokens sentence) bool {
+	last := len(tokens) - 1
+	return last > 0 && tokens[last].key == "." && strings.Trim(tokens[last-1].key, digits) == ""
+}
+
+const digits = "0123456789"
 
 // parts splits text into runs of letters and digits, in lower case.
 func parts(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) || isUnspaced(r) })
 }
 
+func firstPart(text string) string {
+	if all := parts(text); len(all) > 0 {
+		return all[0]
+	}
+	return ""
+}
+
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
+// isUnspaced reports whether a letter is of a script in which spaces do not set each word apart.
 func isUnspaced(r rune) bool {
 	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
 }

@@ -3,9 +3,10 @@ package grounding
 import (
 	_ "embed"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
-	"unicode"
+	"time"
 
 	"assync/internal/agent/evidence"
 )
@@ -13,22 +14,51 @@ import (
 //go:embed words.txt
 var wordList string
 
-// meaning holds the classes of a word, each with what words.txt says of it there.
-type meaning map[string][]string
-
-func (m meaning) is(class string) bool {
-	_, ok := m[class]
-	return ok
+// meaning is what words.txt says of a word. It is empty if the word is not listed.
+type meaning struct {
+	classes []string
+	states  []string      // of a state word: the one that it means, then others that it is true of
+	kind    evidence.Kind // of a word for a kind of record
+	number  string        // of a number word, in digits
+	month   time.Month    // of a month's name
 }
 
+// is reports whether the word is in any of these classes.
+func (m meaning) is(classes ...string) bool {
+	return slices.ContainsFunc(m.classes, func(class string) bool { return slices.Contains(classes, class) })
+}
+
+func (m meaning) isListed() bool { return len(m.classes) > 0 }
+
+// with adds a class, and the values that follow its name in words.txt.
+func (m meaning) with(class string, values ...string) *meaning {
+	m.classes = append(slices.Clip(m.classes), class)
+	switch class {
+	case "state":
+		m.states = values
+	case "kind":
+		m.kind = evidence.Kind(values[0])
+	case "number":
+		m.number = values[0]
+	case "month":
+		month, _ := strconv.Atoi(values[0]) // words.txt is ours
+		m.month = time.Month(month)
+	}
+	return &m
+}
+
+// lexicon is words.txt, ready for look-ups.
 type lexicon struct {
-	meanings map[string]meaning
-	// spacer sets known words apart in scripts that write no spaces.
+	meanings map[string]*meaning
+	// spacer sets listed words apart in scripts that write no spaces.
 	spacer *strings.Replacer
 }
 
+// loadLexicon runs before the first request of every question. To keep it quick,
+// the words of a line share one meaning unless they are on another line too.
 var loadLexicon = sync.OnceValue(func() lexicon {
-	meanings := map[string]meaning{}
+	const aboutAllWords = 1200
+	meanings := make(map[string]*meaning, aboutAllWords)
 	var spaced []string
 	for line := range strings.Lines(wordList) {
 		head, words, found := strings.Cut(line, ": ")
@@ -36,11 +66,13 @@ var loadLexicon = sync.OnceValue(func() lexicon {
 			continue
 		}
 		class := strings.Fields(head)
+		shared := meaning{}.with(class[0], class[1:]...)
 		for word := range strings.FieldsSeq(words) {
-			if meanings[word] == nil {
-				meanings[word] = meaning{}
+			if earlier, found := meanings[word]; found {
+				meanings[word] = earlier.with(class[0], class[1:]...)
+			} else {
+				meanings[word] = shared
 			}
-			meanings[word][class[0]] = class[1:]
 			if strings.ContainsFunc(word, isUnspaced) {
 				spaced = append(spaced, word, " "+word+" ")
 			}
@@ -49,36 +81,22 @@ var loadLexicon = sync.OnceValue(func() lexicon {
 	return lexicon{meanings, strings.NewReplacer(spaced...)}
 })
 
+// meaningOf looks up a word in lower case.
+func meaningOf(word string) meaning {
+	if found := loadLexicon().meanings[word]; found != nil {
+		return *found
+	}
+	return meaning{}
+}
+
 // State returns the state of this kind of record that a word means, such as
 // "completed" for "done", or "" if it means none. Any kind can be "open" or "closed".
 func State(word string, kind evidence.Kind) string {
-	states := loadLexicon().meanings[strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(word))]["state"]
-	if len(states) > 0 && (states[0] == "open" || states[0] == "closed" || slices.Contains(kind.States(), states[0])) {
+	states := meaningOf(strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(word))).states
+	if len(states) > 0 && (isOpenOrClosed(states[0]) || kind.HasState(states[0])) {
 		return states[0]
 	}
 	return ""
 }
 
-// Topic returns the words of a question that are worth a search: all but those
-// that any question about a ledger may have.
-func Topic(question string) []string {
-	var topic []string
-	for _, t := range tokenize(question) {
-		isGeneral := sentence{t}.has("state", "kind", "link", "asking", "pronoun", "time", "month", "name", "and", "on", "negation", "cause", "hedge")
-		isRecordID := len(evidence.IDs(t.text)) > 0 && evidence.KindOf(t.text) != evidence.Project
-		if (t.isWord() || t.quoted) && !isGeneral && !isRecordID {
-			topic = append(topic, t.text)
-		}
-	}
-	return topic
-}
-
-// IsForeign reports whether a question seems to be in a language other than English.
-func IsForeign(question string) bool {
-	tokens := sentence(tokenize(question))
-	hasOtherLetters := strings.ContainsFunc(question, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
-	return (hasOtherLetters || tokens.has("german", "foreign")) && !tokens.has("english")
-}
-
-// IsAboutBranch reports whether a question has a word for a branch.
-func IsAboutBranch(question string) bool { return sentence(tokenize(question)).has("branch") }
+func isOpenOrClosed(state string) bool { return state == "open" || state == "closed" }
