@@ -63,9 +63,9 @@ func (t *Teller) Briefing(ctx context.Context, audience Audience) (Briefing, err
 	// The status comes last because each commit changes it.
 	general = append(general, Fact{Op: Status})
 
-	all, err := t.tellAll(ctx, slices.Concat(general, particular), view{records: 20, items: 4, chars: 160, forModel: true})
-	for i := range general {
-		if audience.SmallModel {
+	all, err := t.tellAll(ctx, slices.Concat(general, particular), forBriefing())
+	if audience.SmallModel {
+		for i := range general {
 			all[i].lines = t.essentials(all[i])
 		}
 	}
@@ -76,9 +76,10 @@ func (t *Teller) Briefing(ctx context.Context, audience Audience) (Briefing, err
 	return briefing, err
 }
 
-// essentials keeps the records of a list that is whole, or that cannot be searched.
-// Given the first few of a long list, or a status that it was not asked about, a small model chooses among
-// those in place of a filter.
+// essentials is what a small model is given of a general list or the status. Shown
+// the first few records of a long list, it would choose among them and not filter.
+// So it gets a list only if that is whole or cannot be searched, and the branch only
+// if it is asked about.
 func (t *Teller) essentials(told Told) []line {
 	if told.status != nil && grounding.IsAboutBranch(t.Question) {
 		return told.lines[:1]
@@ -162,11 +163,13 @@ func (t *Teller) namedRecords(message string) []string {
 func describe(all []Told) string {
 	var blocks []string
 	for _, told := range all {
-		isSearch := slices.ContainsFunc(told.Filters, func(filter Filter) bool { return filter.Name == "about" })
+		isRanking := slices.ContainsFunc(told.Filters, func(filter Filter) bool { return filter.Name == "about" })
+		failed := len(told.lines) == 0 && told.cause != ""
+		wasGuess := told.Op == Show && isGuess(told.ID)
 		switch {
-		case isSearch && len(told.lines) > 0:
-			told.lines = told.lines[1:]
-		case len(told.lines) == 0 && (told.Op != Show || !isGuess(told.ID)) && told.cause != "":
+		case isRanking && len(told.lines) > 0:
+			told.lines = told.lines[1:] // the sentence above the records tells the model nothing
+		case failed && !wasGuess:
 			told.lines = []line{{text: strings.TrimSpace(told.ID + " " + told.Kind + " Error. " + told.cause)}}
 		}
 		for _, l := range told.lines {

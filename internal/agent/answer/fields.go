@@ -24,6 +24,8 @@ type view struct {
 
 func forPeople() view { return view{records: 20, items: 8, chars: 400} }
 
+func forBriefing() view { return view{records: 20, items: 4, chars: 160, forModel: true} }
+
 // inFull is the view of a field that was asked for by name.
 func (v view) inFull() view {
 	v.items, v.chars = 50, 20_000
@@ -45,28 +47,51 @@ func fieldsOf(object gjson.Result) []field {
 	return fields
 }
 
-// label writes acceptance_criteria and acceptanceCriteria as "Acceptance criteria".
-func (f field) label() string {
+// fieldsNamed returns the fields of a record that have one of these names.
+func fieldsNamed(record evidence.Record, names ...string) []field {
+	var fields []field
+	for key, value := range gjson.Parse(record.JSON).All() {
+		if evidence.IsOneOf(key.Str, names...) {
+			fields = append(fields, field{name: key.Str, value: value})
+		}
+	}
+	return fields
+}
+
+// inWords writes acceptance_criteria and acceptanceCriteria as "acceptance criteria".
+func inWords(name string) string {
 	var spaced []rune
-	for i, r := range f.name {
+	for i, r := range name {
 		if i > 0 && unicode.IsUpper(r) && unicode.IsLower(spaced[len(spaced)-1]) {
 			spaced = append(spaced, ' ')
 		}
 		spaced = append(spaced, r)
 	}
-	name := termtext.Line(strings.ReplaceAll(strings.ToLower(string(spaced)), "_", " "))
-	letters := []rune(strings.TrimSuffix(name, " id") + ":")
+	name = termtext.Line(strings.ReplaceAll(strings.ToLower(string(spaced)), "_", " "))
+	return strings.TrimSuffix(name, " id")
+}
+
+// label is a field's name as it stands before its value: "Acceptance criteria:".
+func label(name string) string {
+	letters := []rune(inWords(name) + ":")
 	letters[0] = unicode.ToUpper(letters[0])
 	return string(letters)
 }
 
-func (f field) is(names ...string) bool { return slices.Contains(names, evidence.Fold(f.name)) }
+func (f field) is(names ...string) bool { return evidence.IsOneOf(f.name, names...) }
 
-func (f field) isEmpty() bool {
-	if f.value.Type == gjson.JSON {
-		return !slices.ContainsFunc(fieldsOf(f.value), func(child field) bool { return !child.isEmpty() && (f.value.IsArray() || child.value.Raw != "0") })
+// isEmpty reports whether a value holds nothing to print. Counts that are all zero are empty.
+func isEmpty(value gjson.Result) bool {
+	if value.Type != gjson.JSON {
+		return strings.TrimSpace(value.String()) == ""
 	}
-	return strings.TrimSpace(f.value.String()) == ""
+	for _, child := range value.All() {
+		isZeroCount := value.IsObject() && child.Raw == "0"
+		if !isZeroCount && !isEmpty(child) {
+			return false
+		}
+	}
+	return true
 }
 
 // writer writes values under their fields' names.
@@ -87,7 +112,7 @@ func (w *writer) sayNone(depth int, format string, args ...any) {
 
 func (w *writer) field(ctx context.Context, depth int, f field) {
 	switch {
-	case f.isEmpty():
+	case isEmpty(f.value):
 	case f.value.IsObject() && isTally(f.value):
 		w.tally(depth, f)
 	case f.value.IsObject() && !isRecord(f.value):
@@ -95,10 +120,11 @@ func (w *writer) field(ctx context.Context, depth int, f field) {
 	case f.value.Type == gjson.JSON || isRecord(f.value):
 		w.collection(ctx, depth, f)
 	default:
-		w.text(depth, f.label(), w.scalar(f.value))
+		w.text(depth, label(f.name), w.scalar(f.value))
 	}
 }
 
+// text keeps the line breaks of a text that prints in full, and puts any other on one line.
 func (w *writer) text(depth int, label, text string) {
 	rows := strings.FieldsFunc(shorten(termtext.Clean(text), w.chars), func(r rune) bool { return r == '\n' })
 	if len(rows) <= 1 || w.chars < w.inFull().chars {
@@ -130,7 +156,7 @@ func (w *writer) scalar(value gjson.Result) string {
 
 func (w *writer) object(ctx context.Context, depth int, f field) {
 	if !f.is("counts") { // "Missions: 2 active" needs no heading
-		w.say(depth, "%s", f.label())
+		w.say(depth, "%s", label(f.name))
 		depth++
 	}
 	for _, child := range fieldsOf(f.value) {
@@ -138,18 +164,25 @@ func (w *writer) object(ctx context.Context, depth int, f field) {
 	}
 }
 
+// isTally reports whether an object holds only counts, such as {"active": 2, "blocked": 1}.
 func isTally(object gjson.Result) bool {
-	return !slices.ContainsFunc(fieldsOf(object), func(f field) bool { return f.value.Type != gjson.Number })
+	for _, value := range object.All() {
+		if value.Type != gjson.Number {
+			return false
+		}
+	}
+	return true
 }
 
 func (w *writer) tally(depth int, f field) {
 	var counts, states []string
 	for _, count := range fieldsOf(f.value) {
 		if count.value.Num != 0 {
-			counts, states = append(counts, count.value.Raw+" "+termtext.Line(count.name)), append(states, strings.ToLower(count.name))
+			counts = append(counts, count.value.Raw+" "+termtext.Line(count.name))
+			states = append(states, strings.ToLower(count.name))
 		}
 	}
-	w.lines = append(w.lines, line{depth: depth, text: f.label() + " " + strings.Join(counts, ", "), tallied: states})
+	w.lines = append(w.lines, line{depth: depth, text: label(f.name) + " " + strings.Join(counts, ", "), tallied: states})
 }
 
 // collection writes short values on one line, and others one to a line.
@@ -157,7 +190,7 @@ func (w *writer) collection(ctx context.Context, depth int, f field) {
 	const oneLine = 100
 	all := f.value.Array()
 	shown, more := all[:min(len(all), w.items)], "more"
-	if f.is("comments", "latestcomment") { // they come oldest first
+	if f.is("comments", "latest_comment") { // they come oldest first
 		shown, more = all[len(all)-len(shown):], "earlier"
 	}
 	var texts []string
@@ -165,11 +198,12 @@ func (w *writer) collection(ctx context.Context, depth int, f field) {
 		texts = append(texts, w.item(item))
 	}
 	isPlain := !slices.ContainsFunc(shown, func(item gjson.Result) bool { return item.IsObject() || isRecord(item) })
-	if joined := strings.Join(texts, "; "); isPlain && len(shown) == len(all) && !f.more.Bool() && len(joined) <= oneLine {
-		w.say(depth, "%s %s", f.label(), joined)
+	isWhole := len(shown) == len(all) && !f.more.Bool()
+	if joined := strings.Join(texts, "; "); isPlain && isWhole && len(joined) <= oneLine {
+		w.say(depth, "%s %s", label(f.name), joined)
 		return
 	}
-	w.say(depth, "%s", f.label())
+	w.say(depth, "%s", label(f.name))
 	for i, item := range shown {
 		if isRecord(item) {
 			w.linked(ctx, depth+1, item)
@@ -209,8 +243,8 @@ func (w *writer) item(value gjson.Result) string {
 func (w *writer) named(fields []field) string {
 	var pairs []string
 	for _, f := range fields {
-		if !f.isEmpty() && f.value.Type != gjson.JSON {
-			pairs = append(pairs, strings.ToLower(strings.TrimSuffix(f.label(), ":"))+" "+w.item(f.value))
+		if !isEmpty(f.value) && f.value.Type != gjson.JSON {
+			pairs = append(pairs, inWords(f.name)+" "+w.item(f.value))
 		}
 	}
 	return strings.Join(pairs, ", ")
@@ -245,7 +279,7 @@ func (w *writer) linked(ctx context.Context, depth int, value gjson.Result) {
 		w.say(depth, "%s, which the server does not show", value.Str)
 		return
 	}
-	beside := []string{"assignee", "from", "to", "requestedby"}
+	beside := []string{"assignee", "from", "to", "requested_by"}
 	// "Relation handoff" would only repeat the start of the id.
 	if relation := value.Get("relation").Str; !w.forModel && !strings.HasPrefix(record.ID, relation) {
 		beside = append(beside, "relation")
@@ -255,7 +289,7 @@ func (w *writer) linked(ctx context.Context, depth int, value gjson.Result) {
 
 // record writes a record's line, with these of its fields after the title.
 func (w *writer) record(depth int, record evidence.Record, beside ...string) {
-	fields := slices.DeleteFunc(fieldsOf(gjson.Parse(record.JSON)), func(f field) bool { return !f.is(beside...) })
 	record.Title = shorten(record.Title, max(w.chars/2, 80))
-	w.lines = append(w.lines, line{depth: depth, record: &record, text: strings.TrimSpace(inBrackets(w.named(fields)))})
+	text := strings.TrimSpace(inBrackets(w.named(fieldsNamed(record, beside...))))
+	w.lines = append(w.lines, line{depth: depth, record: &record, text: text})
 }

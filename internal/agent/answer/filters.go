@@ -13,7 +13,6 @@ import (
 	"assync/internal/agent/evidence"
 	"assync/internal/agent/grounding"
 	"assync/internal/agent/toolschema"
-	"assync/internal/shared/termtext"
 )
 
 // filterNames are the filters of our own lists.
@@ -42,9 +41,10 @@ func spellings(name string) []string {
 	}
 }
 
+// ourFilterName returns our name for a filter, or the given one if we have no such filter.
 func ourFilterName(given string) string {
 	for _, name := range append(filterNames(), toolschema.Project) {
-		if slices.ContainsFunc(spellings(name), func(spelling string) bool { return evidence.SameName(spelling, given) }) {
+		if evidence.IsOneOf(given, spellings(name)...) {
 			return name
 		}
 	}
@@ -60,14 +60,14 @@ type condition struct {
 	name     string
 	values   []string        // a record has all of the labels, and one of any other values
 	argument string          // the tool's own name for it; empty if it is applied here
-	unquoted bool            // its words are the model's own, and must not print
+	byModel  bool            // its words are the model's own, and must not print
 	parent   evidence.Record // the record that a filter by parent names
 }
 
 // condition reads a filter. It has no values if it would not narrow the list.
 func (t *Teller) condition(filter Filter, kind evidence.Kind, tool toolschema.Tool) (c condition, err error) {
 	c.name = ourFilterName(filter.Name)
-	if kind != evidence.Mission && (field{name: c.name}).is("mission", "missionid") {
+	if kind != evidence.Mission && evidence.IsOneOf(c.name, "mission", "mission_id") {
 		c.name = "parent"
 	}
 	c.argument = tool.Argument(c.spellings(kind)...)
@@ -75,11 +75,12 @@ func (t *Teller) condition(filter Filter, kind evidence.Kind, tool toolschema.To
 	case "state":
 		c.values, err = t.states(filter.Value, kind, tool, c.argument)
 	case "since", "until":
-		first, last, ok := period(filter.Value, t.Now)
+		day, last, ok := period(filter.Value, t.Now)
 		if c.name == "until" {
-			first = last
+			day = last
 		}
-		if c.values = []string{first.Format(time.DateOnly)}; !ok {
+		c.values = []string{day.Format(time.DateOnly)}
+		if !ok {
 			err = fmt.Errorf("%q is no date; give one such as %s, 7d, Monday or July", filter.Value, t.Now.Format(time.DateOnly))
 		}
 	case "ready":
@@ -87,7 +88,7 @@ func (t *Teller) condition(filter Filter, kind evidence.Kind, tool toolschema.To
 			c.values = []string{"true"}
 		}
 	case "text", "about":
-		c.values, c.unquoted = []string{filter.Value}, !t.isVouched(filter.Value)
+		c.values, c.byModel = []string{filter.Value}, !t.isVouched(filter.Value)
 	default:
 		for value := range strings.SplitSeq(filter.Value, ",") {
 			if !isFiller(value) {
@@ -100,7 +101,8 @@ func (t *Teller) condition(filter Filter, kind evidence.Kind, tool toolschema.To
 	}
 	// A server that takes "me" for a name would find nothing, which is no "none".
 	if word := c.pronoun(); word != "" {
-		if c.values[0] = word; !tool.Names(c.argument, word) {
+		c.values[0] = word
+		if !tool.Names(c.argument, word) {
 			c.argument = ""
 		}
 	}
@@ -139,22 +141,27 @@ func (c condition) pronoun() string {
 // checkValues refuses a value that the model has made up. A label or a name that
 // nobody has mentioned yet is the ledger's own if some record has it.
 func (l *listing) checkValues(ctx context.Context, c condition) error {
-	if c.name == "state" || c.name == "parent" || isDate(c.name) || isSearch(c.name) || c.pronoun() != "" {
-		return nil // these are checked as they are read
+	isCheckedElsewhere := slices.Contains([]string{"state", "parent", "since", "until", "text", "about"}, c.name)
+	if isCheckedElsewhere || c.pronoun() != "" {
+		return nil
 	}
 	ours := []string{"true", "false", "0", "1", "2", "3", "4", "critical", "urgent", "high", "medium", "low", "backlog"}
 	for _, value := range c.values {
-		if slices.Contains(ours, strings.ToLower(value)) || l.isVouched(value) {
-			continue
+		if !slices.Contains(ours, strings.ToLower(value)) && !l.isVouched(value) && !l.someRecordHas(ctx, c, value) {
+			return fmt.Errorf("neither the question nor the ledger has the %s %q", c.name, value)
 		}
-		if c.values = []string{value}; c.argument != "" && (c.name == "label" || c.name == "assignee") {
-			if list, _ := l.readPage(ctx, []condition{c}, 1); len(list.Records) > 0 {
-				continue
-			}
-		}
-		return fmt.Errorf("neither the question nor the ledger has the %s %q", c.name, value)
 	}
 	return nil
+}
+
+// someRecordHas asks the server for one record with this label or assignee.
+func (l *listing) someRecordHas(ctx context.Context, c condition, value string) bool {
+	if c.argument == "" || c.name != "label" && c.name != "assignee" {
+		return false
+	}
+	c.values = []string{value}
+	list, _ := l.readPage(ctx, []condition{c}, 1)
+	return len(list.Records) > 0
 }
 
 // states reads "planned,active", "done" or "open" as states of this kind.
@@ -162,11 +169,11 @@ func (t *Teller) states(value string, kind evidence.Kind, tool toolschema.Tool, 
 	var states []string
 	for word := range strings.FieldsFuncSeq(strings.ToLower(value), func(r rune) bool { return r == ',' || r == '|' }) {
 		word = strings.TrimSpace(word)
-		isServers := slices.ContainsFunc(t.Ledger.Evidence().Records, func(r evidence.Record) bool { return r.Kind == kind && r.State == word })
+		isInUse := slices.ContainsFunc(t.Ledger.Evidence().Records, func(r evidence.Record) bool { return r.Kind == kind && r.State == word })
 		switch state := grounding.State(word, kind); {
 		case word == "all" || word == "any":
 			return nil, nil
-		case isServers:
+		case isInUse:
 			states = append(states, word)
 		case state == "closed":
 			states = append(states, slices.DeleteFunc(kind.States(), func(s string) bool { return !evidence.Closed(s) })...)
@@ -208,7 +215,8 @@ func (c condition) matches(record evidence.Record) bool {
 	case "state":
 		ours := cmp.Or(grounding.State(record.State, record.Kind), record.State)
 		isOpen := ours != "closed" && !evidence.Closed(ours)
-		return slices.Contains(c.values, record.State) || slices.Contains(c.values, ours) || isOpen && slices.Contains(c.values, "open")
+		isNamed := slices.Contains(c.values, record.State) || slices.Contains(c.values, ours)
+		return isNamed || isOpen && slices.Contains(c.values, "open")
 	case "text", "about":
 		title := strings.ToLower(record.Title)
 		return !slices.ContainsFunc(words(c.values[0]), func(word string) bool { return !strings.Contains(title, word) })
@@ -218,39 +226,4 @@ func (c condition) matches(record evidence.Record) bool {
 		})
 		return len(lacking) == 0 || c.name != "label" && len(lacking) < len(c.values)
 	}
-}
-
-// phrase is the condition as it follows "There are 3 missions".
-func (c condition) phrase() string {
-	value := termtext.Line(join(c.values, "or"))
-	switch {
-	case isSearch(c.name) && c.unquoted:
-		return "matching the search"
-	case isSearch(c.name) && c.argument == "":
-		return `with "` + value + `" in the title`
-	case isSearch(c.name):
-		return `matching "` + value + `"`
-	case c.pronoun() == "me":
-		return "assigned to you"
-	case c.pronoun() == "none":
-		return "with no assignee"
-	case c.name == "label" && len(c.values) > 1:
-		return "with the labels " + termtext.Line(join(c.values, "and"))
-	case c.name == "parent":
-		return termtext.Line(fmt.Sprintf("under %s (%s: %s)", c.parent.ID, c.parent.State, shorten(c.parent.Title, 80)))
-	case c.name == "assignee":
-		return "assigned to " + value
-	case c.name == "ready":
-		return "ready to start"
-	default:
-		return "with " + strings.ToLower(strings.TrimSuffix(field{name: c.name}.label(), ":")) + " " + value
-	}
-}
-
-// join writes "planned, active or blocked".
-func join(values []string, conjunction string) string {
-	if last := len(values) - 1; last > 0 {
-		return strings.Join(values[:last], ", ") + " " + conjunction + " " + values[last]
-	}
-	return strings.Join(values, "")
 }

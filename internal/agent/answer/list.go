@@ -61,6 +61,12 @@ func (t *Teller) planList(ctx context.Context, fact Fact, view view) plan {
 	return plan{[]Query{query}, func(ctx context.Context) Told { return l.tell(ctx, view) }}
 }
 
+// find returns the place of the condition with this name, or -1.
+func (l *listing) find(name string) int {
+	return slices.IndexFunc(l.conditions, func(c condition) bool { return c.name == name })
+}
+
+// narrow turns the model's filters into conditions and a limit.
 func (l *listing) narrow(filters []Filter) error {
 	if at := slices.IndexFunc(filters, func(f Filter) bool { return f.Name == during }); at >= 0 {
 		filters = slices.Replace(slices.Clone(filters), at, at+1, bounds(filters[at].Value)...)
@@ -73,6 +79,7 @@ func (l *listing) narrow(filters []Filter) error {
 		case filter.asksForAllProjects():
 			return fmt.Errorf("only status takes the filter %q; a list is of one project", allProjects)
 		case slices.Contains([]string{toolschema.Project, "cursor", allProjects}, ourFilterName(filter.Name)):
+			// projectOf has read the project, and the others narrow nothing.
 		case filter.Name == "limit":
 			l.limit = min(cmp.Or(max(limit, 0), l.limit), largePage)
 		default:
@@ -96,7 +103,8 @@ func (l *listing) add(c condition) error {
 	case len(c.values) == 0:
 		return nil
 	case at < 0:
-		at, l.conditions = len(l.conditions), append(l.conditions, c)
+		at = len(l.conditions)
+		l.conditions = append(l.conditions, c)
 	case isSearch(c.name) || isDate(c.name):
 		l.conditions[at] = c // the sentence names the one that was used
 	default:
@@ -131,6 +139,7 @@ func (l *listing) findParent(ctx context.Context) (instead *Told) {
 	return nil
 }
 
+// isRanking reports whether the server gives the best matches, of which there is no total.
 func (l *listing) isRanking() bool {
 	return slices.ContainsFunc(l.conditions, func(c condition) bool { return c.name == "about" && c.argument != "" })
 }
@@ -157,10 +166,12 @@ func (l *listing) readPage(ctx context.Context, conditions []condition, limit in
 	output.Failed = output.Failed || list.Unreadable
 	// A full page without a total may be the first of several.
 	asked := gjson.Get(query.Arguments, "[limit,page_size,pageSize].0")
-	list.Partial = list.Partial || !list.Counted && asked.Exists() && len(list.Records) >= int(asked.Int())
+	isFull := asked.Exists() && len(list.Records) >= int(asked.Int())
+	list.Partial = list.Partial || isFull && !list.Counted
 	return list, output
 }
 
+// tell reads the list, and applies the conditions that the server cannot.
 func (l *listing) tell(ctx context.Context, view view) Told {
 	list, output := l.readPage(ctx, l.conditions, l.limit)
 	if at := l.find("state"); at >= 0 && !l.understood(l.conditions[at], list, output) {
@@ -210,113 +221,4 @@ func (l *listing) explain(ctx context.Context, failure Output) Told {
 		return untold(plain.cause())
 	}
 	return unresolved("the list of %ss was refused. %s", l.kind, failure.cause())
-}
-
-func (l *listing) write(ctx context.Context, list evidence.List, view view) []line {
-	w := writer{Teller: l.Teller, view: view}
-	w.lines = []line{l.sentence(list)}
-	if l.countOnly {
-		return w.lines
-	}
-	beside := []string{"assignee", "priority", "from", "to"}
-	if l.find("since") >= 0 || l.find("until") >= 0 {
-		beside = append(beside, "date")
-	}
-	if view.forModel {
-		beside = []string{"from", "to"}
-	}
-	for _, record := range list.Records {
-		w.record(1, record, beside...)
-		// A note says why work waits or was dropped. How it was finished would bury a long list.
-		wantsNote := !view.forModel && (record.State != "completed" || len(list.Records) <= bestMatches)
-		for _, f := range fieldsOf(gjson.Parse(record.JSON)) {
-			if f.is("outcome") || f.is("note") && wantsNote || f.is("snippet") && !l.titleMatches(record) {
-				w.field(ctx, 2, f)
-			}
-		}
-	}
-	return w.lines
-}
-
-// titleMatches reports whether a record's line shows why a search found it. If it
-// does not, the snippet must.
-func (l *listing) titleMatches(record evidence.Record) bool {
-	const stem = 4
-	shown := strings.ToLower(record.Title + " " + record.Ref + " " + record.Field("outcome").Str)
-	return slices.ContainsFunc(l.conditions, func(c condition) bool {
-		return isSearch(c.name) && slices.ContainsFunc(words(c.values[0]), func(word string) bool { return strings.Contains(shown, word[:min(len(word), stem)]) })
-	})
-}
-
-// sentence gives the filter and the total, and says so if fewer records follow.
-func (l *listing) sentence(list evidence.List) line {
-	states, phrases := l.describe()
-	what := func(number int) string {
-		noun := string(l.kind) + "s"
-		if number == 1 {
-			noun = string(l.kind)
-		}
-		return strings.Join(strings.Fields(join(states, "or")+" "+noun+" "+phrases+l.inProject()), " ")
-	}
-	switch {
-	case list.Total == 0 && l.isRanking():
-		return line{text: "The search found no " + what(0) + "."}
-	case list.Total == 0 && !list.Partial:
-		return line{text: "There are no " + what(0) + ".", isNone: true}
-	case l.isRanking():
-		return line{text: "These are the closest " + what(0) + ":", tallied: states}
-	}
-	verb := "are"
-	if list.Total == 1 {
-		verb = "is"
-	}
-	text := fmt.Sprintf("There %s %d %s.", verb, list.Total, what(list.Total))
-	if list.Partial {
-		text = fmt.Sprintf("There %s at least %d %s; the server gives no total.", verb, list.Total, what(list.Total))
-	}
-	if !l.countOnly && len(list.Records) < list.Total {
-		text += fmt.Sprintf(" Here are the first %d.", len(list.Records))
-	}
-	return line{text: strings.Replace(text, "are the first 1.", "is the first.", 1), tallied: states}
-}
-
-// describe returns the states that go before "missions", and the words that go after.
-func (l *listing) describe() (states []string, phrases string) {
-	if at := l.find("state"); at >= 0 {
-		states = l.conditions[at].values
-	}
-	event := "changed"
-	if len(states) > 0 && !slices.ContainsFunc(states, func(state string) bool { return !evidence.Closed(state) }) {
-		event = "closed"
-	}
-	var all []string
-	for _, c := range l.conditions {
-		if c.name != "state" && !isDate(c.name) {
-			all = append(all, c.phrase())
-		}
-	}
-	switch since, until := l.find("since"), l.find("until"); {
-	case since >= 0 && until >= 0 && l.conditions[since].values[0] == l.conditions[until].values[0]:
-		all = append(all, event+" on "+l.conditions[since].values[0])
-	case since >= 0 && until >= 0:
-		all = append(all, event+" from "+l.conditions[since].values[0]+" to "+l.conditions[until].values[0])
-	case since >= 0:
-		all = append(all, event+" on or after "+l.conditions[since].values[0])
-	case until >= 0:
-		all = append(all, event+" on or before "+l.conditions[until].values[0])
-	}
-	return states, join(all, "and")
-}
-
-// find returns the place of the condition with this name, or -1.
-func (l *listing) find(name string) int {
-	return slices.IndexFunc(l.conditions, func(c condition) bool { return c.name == name })
-}
-
-// inProject names the project if the question or the model chose it.
-func (l *listing) inProject() string {
-	if l.project == l.Project {
-		return ""
-	}
-	return " in " + l.project
 }

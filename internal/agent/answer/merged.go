@@ -11,17 +11,21 @@ import (
 // merged joins the fields that a person would read as one, or twice.
 func merged(fields []field) []field {
 	find := func(name string) int { return slices.IndexFunc(fields, func(f field) bool { return f.is(name) }) }
-	if all, met := find("acceptancecriteria"), find("criteriamet"); all >= 0 && met >= 0 {
+	if all, met := find("acceptance_criteria"), find("criteria_met"); all >= 0 && met >= 0 {
 		fields[all].value, fields[met].value = ticked(fields[all].value, fields[met].value)
 	}
 	// Each dependency prints with its state, which says whether it is waited for.
-	if waits := find("waitsfor"); waits >= 0 && find("dependson") >= 0 {
+	if waits := find("waits_for"); waits >= 0 && find("depends_on") >= 0 {
 		fields = slices.Delete(fields, waits, waits+1)
 	}
-	for at := range slices.Backward(fields) {
-		list := slices.IndexFunc(fields, func(f field) bool { return f.value.Get("#").Int() > 0 && isMoreOf(fields[at].name, f.name) })
-		if list >= 0 && fields[at].value.Type != gjson.JSON && fields[at].value.Type != gjson.String {
-			fields[list].more = fields[at].value
+	// A number or a flag such as more_commits becomes the last line of its list.
+	for at, more := range slices.Backward(fields) {
+		if more.value.Type == gjson.JSON || more.value.Type == gjson.String {
+			continue
+		}
+		list := slices.IndexFunc(fields, func(f field) bool { return isMoreOf(more.name, f.name) && f.value.Get("#").Int() > 0 })
+		if list >= 0 {
+			fields[list].more = more.value
 			fields = slices.Delete(fields, at, at+1)
 		}
 	}

@@ -67,6 +67,7 @@ func findFields(object gjson.Result, name string) []field {
 	return slices.DeleteFunc(all, func(f field) bool { return !namesField(name, f.name) })
 }
 
+// isMoreOf reports whether a field such as more_commits says that a list has more.
 func isMoreOf(more, name string) bool {
 	rest, found := strings.CutPrefix(evidence.Fold(more), "more")
 	return found && rest != "" && strings.HasPrefix(evidence.Fold(name), rest)
@@ -85,5 +86,6 @@ func ourName(given string, ours []string) (string, bool) {
 func namesField(given, name string) bool {
 	const telling = 4 // a shorter name is part of too many
 	given, name = evidence.Fold(given), evidence.Fold(name)
-	return given == name || given == name+"s" || len(given) >= telling && strings.Contains(name, given)
+	isPartOfName := len(given) >= telling && strings.Contains(name, given)
+	return given == name || given == name+"s" || isPartOfName
 }

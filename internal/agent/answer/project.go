@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"assync/internal/agent/evidence"
 	"assync/internal/agent/toolschema"
 	"assync/internal/toolfilter"
@@ -48,28 +50,49 @@ func (t *Teller) ProjectID() string {
 	if statuses := t.Ledger.Evidence().Statuses; len(statuses) > 0 {
 		read = statuses[0].ProjectID
 	}
-	named := slices.DeleteFunc(t.namedProjects(), t.isWordOfRecord)
-	return cmp.Or(t.KnownProject(), append(named, read)[0])
+	named := slices.DeleteFunc(t.namedProjects(), t.isOrdinaryWord)
+	return cmp.Or(t.KnownProject(), cmp.Or(named...), read)
 }
 
-// unknownProject says why, if the question is about a project that the server
-// lacks. A word such as project_loader is no project if a record holds it.
+// unknownProject says why, if the question is about a project that the server lacks.
 func (t *Teller) unknownProject(ctx context.Context) (cause string) {
 	for _, id := range t.namedProjects() {
 		_, why := t.readStatus(ctx, id)
 		if why == "" {
 			return ""
 		}
-		if !t.isWordOfRecord(id) {
+		if !t.isOrdinaryWord(id) {
 			cause = cmp.Or(cause, why)
 		}
 	}
 	return cause
 }
 
-func (t *Teller) isWordOfRecord(word string) bool {
-	return slices.ContainsFunc(t.Ledger.Evidence().Records, func(record evidence.Record) bool {
-		return record.Kind != evidence.Project && strings.Contains(record.JSON, word) && record.Field(toolschema.Project).Str != word
+// isOrdinaryWord reports whether a word such as project_loader only looks like a
+// project's id. That takes a sign, since an answer about the wrong project is
+// worse than none.
+func (t *Teller) isOrdinaryWord(word string) bool {
+	return isUsedAsCode(word, t.Question) ||
+		slices.ContainsFunc(t.Ledger.Evidence().Records, func(record evidence.Record) bool { return mentions(record, word) })
+}
+
+// isUsedAsCode reports whether a question speaks of a name as it would of code, as
+// in "refactors project_loader" or "the project_loader module".
+func isUsedAsCode(name, question string) bool {
+	verbs := strings.Fields("refactor rewrit rewrote renam fix implement split touch deprecat remov replac mention")
+	nouns := strings.Fields("module package function method class file script variable")
+	said := slices.DeleteFunc(words(strings.ReplaceAll(question, "`", " ")), func(word string) bool { return word == "the" })
+	beginsWithAny := func(at int, stems []string) bool {
+		return at >= 0 && at < len(said) && slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(said[at], stem) })
+	}
+	at := slices.Index(said, strings.ToLower(name))
+	return at >= 0 && (beginsWithAny(at-1, verbs) || beginsWithAny(at+1, nouns))
+}
+
+// mentions reports whether a record's own text holds a name.
+func mentions(record evidence.Record, name string) bool {
+	return record.Kind != evidence.Project && slices.ContainsFunc(fieldsOf(gjson.Parse(record.JSON)), func(f field) bool {
+		return !f.is(toolschema.Project, "project") && strings.Contains(f.value.String(), name)
 	})
 }
 
@@ -131,11 +154,19 @@ func (t *Teller) projectOf(ctx context.Context, fact Fact, view view) (project s
 			return "", new(unresolved("there is no project %q", filter.Value))
 		}
 	}
-	isSearch := slices.ContainsFunc(fact.Filters, func(filter Filter) bool { return isSearch(ourFilterName(filter.Name)) })
-	if cause := t.unknownProject(ctx); cause != "" && !isSearch && !view.forModel {
+	needsProject := !view.forModel && !slices.ContainsFunc(fact.Filters, t.searchesForNamedProject)
+	if cause := t.unknownProject(ctx); cause != "" && needsProject {
 		return "", new(untold(cause))
 	}
 	return t.project(ctx), nil
+}
+
+// searchesForNamedProject reports whether a filter searches for the very word that
+// looks like a project, which the model then takes for an ordinary one.
+func (t *Teller) searchesForNamedProject(filter Filter) bool {
+	return isSearch(ourFilterName(filter.Name)) && slices.ContainsFunc(t.namedProjects(), func(id string) bool {
+		return strings.Contains(evidence.Fold(filter.Value), evidence.Fold(strings.TrimPrefix(id, "project_")))
+	})
 }
 
 // whyUnknown returns the server's error about the project, or about a record that
@@ -144,7 +175,7 @@ func (t *Teller) whyUnknown(ctx context.Context) string {
 	if cause := t.unknownProject(ctx); cause != "" {
 		return cause
 	}
-	queries := []Query{}
+	var queries []Query
 	if query, possible := t.statusQuery(t.Project); possible {
 		queries = append(queries, query)
 	}
@@ -163,6 +194,7 @@ func (t *Teller) whyUnknown(ctx context.Context) string {
 	return ""
 }
 
+// kindTools names the two tools that read one kind of record.
 type kindTools struct{ list, show string }
 
 func toolsOf(kind evidence.Kind) kindTools {

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
 	"assync/internal/agent/evidence"
 	"assync/internal/agent/toolschema"
-
-	"github.com/tidwall/gjson"
 )
 
 // NotVerified begins an answer that says that the ledger does not tell.
@@ -173,7 +173,8 @@ func IsToolCall(text string) bool {
 	compact := strings.Join(strings.Fields(text), "")
 	hasArguments := strings.Contains(compact, `"arguments":`) || strings.Contains(compact, `"parameters":`)
 	isFunctionCall := strings.HasPrefix(strings.TrimLeft(compact, "`["), "assync_") && strings.ContainsAny(compact, "({")
-	return isFunctionCall || strings.Contains(compact, `"name":"assync_`) || hasArguments && strings.Contains(compact, `"name":`)
+	isJSONCall := strings.Contains(compact, `"name":"assync_`) || hasArguments && strings.Contains(compact, `"name":`)
+	return isFunctionCall || isJSONCall
 }
 
 // Draft returns the words in the start of a reply, and never its JSON.
@@ -197,8 +198,8 @@ func Draft(partial string) string {
 // MarkNotVerified undoes the Markdown that models put around the marker, so that
 // a script can test how an answer begins. It reports whether the marker is there.
 func MarkNotVerified(words string) (string, bool) {
-	const dressing = "*_`\"# "
-	rest, found := strings.CutPrefix(strings.TrimLeft(words, dressing), NotVerified)
+	const markdown = "*_`\"# "
+	rest, found := strings.CutPrefix(strings.TrimLeft(words, markdown), NotVerified)
 	if !found || strings.HasPrefix(words, NotVerified+":") {
 		return words, found
 	}

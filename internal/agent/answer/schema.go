@@ -3,7 +3,6 @@ package answer
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"assync/internal/agent/evidence"
@@ -20,16 +19,7 @@ func Schema(tools []toolschema.Tool, smallModel bool) json.RawMessage {
 	if smallModel {
 		most, project = 2, nil
 	}
-	names := append(filterNames(), during, toolschema.Project)
-	for _, tool := range tools {
-		for _, name := range tool.Arguments() {
-			isNew := !slices.ContainsFunc(names, func(ours string) bool { return evidence.SameName(ours, ourFilterName(name)) })
-			if isNew && name != "cursor" && strings.HasSuffix(tool.Name, "_list") {
-				names = append(names, name)
-			}
-		}
-	}
-	names = append(slices.DeleteFunc(names, func(name string) bool { return name == toolschema.Project }), project...)
+	names := append(listFilterNames(tools), project...)
 	const text = `{"type":"string"}`
 	var (
 		id     = property{"id", text}
@@ -50,14 +40,33 @@ func Schema(tools []toolschema.Tool, smallModel bool) json.RawMessage {
 	return json.RawMessage(object(property{"facts", array(fact, most)}, property{"words", text}))
 }
 
-// The schema is built as text because a model writes the keys in its order, and
-// it must choose the op first.
+// listFilterNames returns our filters, and then those that only the server has.
+// It leaves out the project.
+func listFilterNames(tools []toolschema.Tool) []string {
+	names := append(filterNames(), during)
+	for _, tool := range tools {
+		if !strings.HasSuffix(tool.Name, "_list") {
+			continue
+		}
+		for _, argument := range tool.Arguments() {
+			name := ourFilterName(argument)
+			if name != "cursor" && name != toolschema.Project && !evidence.IsOneOf(name, names...) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// property is a member of an object's schema. The schema is built as text because
+// a model writes the keys in its order, and it must choose the op first.
 type property struct{ name, schema string }
 
 func object(properties ...property) string {
 	var members, names []string
 	for _, p := range properties {
-		members, names = append(members, fmt.Sprintf("%q:%s", p.name, p.schema)), append(names, fmt.Sprintf("%q", p.name))
+		members = append(members, fmt.Sprintf("%q:%s", p.name, p.schema))
+		names = append(names, fmt.Sprintf("%q", p.name))
 	}
 	return fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s],"additionalProperties":false}`,
 		strings.Join(members, ","), strings.Join(names, ","))

@@ -27,8 +27,10 @@ type Told struct {
 	list   *evidence.List
 }
 
+// untold is a fact that the ledger does not hold. The cause may be empty.
 func untold(cause string) Told { return Told{untold: true, cause: cause} }
 
+// unresolved is a fact that the model got wrong, and may repair.
 func unresolved(format string, args ...any) Told { return Told{problem: fmt.Sprintf(format, args...)} }
 
 // line is a line of text, or that of a record with text after its title.
@@ -49,7 +51,7 @@ type Sheet struct {
 	NotVerified bool
 }
 
-// newSheet ends with the warnings, if there are any.
+// newSheet lays out the facts without repeats, then what could not be told, and last the warnings.
 func newSheet(all []Told, warnings []string) Sheet {
 	var lines []line
 	var causes []string
@@ -63,7 +65,8 @@ func newSheet(all []Told, warnings []string) Sheet {
 		if len(told.lines) == 0 || isRepeat {
 			continue
 		}
-		if staysTogether := told.Op == previous && (told.Op == Show || told.Op == Count); previous != "" && !staysTogether {
+		staysTogether := told.Op == previous && (told.Op == Show || told.Op == Count)
+		if previous != "" && !staysTogether {
 			lines = append(lines, line{})
 		}
 		lines, previous = append(lines, told.lines...), told.Op
@@ -89,7 +92,8 @@ func (s Sheet) Evidence(question string) grounding.Evidence {
 	ev := grounding.Evidence{Set: &evidence.Set{}, Question: question, Facts: facts}
 	for _, told := range s.Facts {
 		ev.Texts = append(ev.Texts, told.cause)
-		facts.HasNone, facts.Refused = facts.HasNone || told.untold, facts.Refused || told.Op == Change
+		facts.HasNone = facts.HasNone || told.untold
+		facts.Refused = facts.Refused || told.Op == Change
 		if told.status != nil {
 			ev.AddStatus(*told.status)
 		}
@@ -101,8 +105,10 @@ func (s Sheet) Evidence(question string) grounding.Evidence {
 			if line.record != nil && line.depth == 0 {
 				facts.Subjects = append(facts.Subjects, *line.record)
 			}
-			ev.Texts, facts.Lines = append(ev.Texts, line.text), append(facts.Lines, strings.ToLower(line.withPeople()))
-			facts.Tallied, facts.HasNone = append(facts.Tallied, line.tallied...), facts.HasNone || line.isNone
+			ev.Texts = append(ev.Texts, line.text)
+			facts.Lines = append(facts.Lines, strings.ToLower(line.withPeople()))
+			facts.Tallied = append(facts.Tallied, line.tallied...)
+			facts.HasNone = facts.HasNone || line.isNone
 		}
 	}
 	return ev

@@ -21,7 +21,8 @@ func (t *Teller) showQueries(ctx context.Context, id, project string) (queries [
 	for _, kind := range recordKinds() {
 		tool, _ := t.Ledger.Tool(toolsOf(kind).show)
 		argument := tool.IDArgument(kind)
-		if own := evidence.KindOf(id); argument == "" || own != "" && own != kind {
+		isOfOtherKind := evidence.KindOf(id) != "" && evidence.KindOf(id) != kind
+		if argument == "" || isOfOtherKind {
 			continue
 		}
 		if query, possible := t.query(ctx, tool, tool.With("{}", argument, id), project); possible {
@@ -71,7 +72,7 @@ func (t *Teller) showListed(fact Fact, failure Output, view view) Told {
 	}
 	w := writer{Teller: t, view: view}
 	w.record(0, listed)
-	lacksFields := slices.ContainsFunc(fact.Fields, func(name string) bool { return !field{name: name}.isInLine() })
+	lacksFields := slices.ContainsFunc(fact.Fields, func(name string) bool { return !isInLine(name) })
 	return Told{lines: w.lines, untold: lacksFields, cause: failure.cause()}
 }
 
@@ -85,10 +86,11 @@ func (t *Teller) missing(id string, failure Output) Told {
 }
 
 // isInLine reports whether a record's own line gives this field.
-func (f field) isInLine() bool {
-	return f.is("id", "state", "status", "title", "question", "name", "summary", "kind", "ref")
+func isInLine(name string) bool {
+	return evidence.IsOneOf(name, "id", "state", "status", "title", "question", "name", "summary", "kind", "ref")
 }
 
+// show writes a record with the fields that are named, or with all that matter if none is.
 func (t *Teller) show(ctx context.Context, record evidence.Record, names []string, view view) Told {
 	w := writer{Teller: t, view: view}
 	w.heading(record)
@@ -98,14 +100,15 @@ func (t *Teller) show(ctx context.Context, record evidence.Record, names []strin
 		found := findFields(gjson.Parse(record.JSON), name)
 		ours, isOurs := ourName(name, ourFields(record.Kind))
 		_, isOfAnyKind := ourName(name, slices.Concat(ourFields(evidence.Mission), ourFields(evidence.Handoff), ourFields(evidence.Decision)))
-		switch {
 		// Only a planned mission can be ready, so of any other the state tells.
-		case field{name: name}.isInLine(), ours == "ready" && len(found) == 0 && record.State != "planned":
+		stateTells := ours == "ready" && len(found) == 0 && record.State != "planned"
+		switch {
+		case isInLine(name), stateTells:
 			w.fields(ctx, record, func(f field) bool { return f.is("note") && len(names) == 1 })
 		case len(found) > 0:
 			w.inFullOrNone(ctx, 1, found)
 		case isOurs:
-			w.sayNone(1, "%s not recorded", field{name: ours}.label())
+			w.sayNone(1, "%s not recorded", label(ours))
 		case isOfAnyKind:
 			wantsAll = true // the field is real, but of another kind of record
 		case t.isUsers(strings.ReplaceAll(name, "_", " ")):
@@ -141,7 +144,8 @@ func (w *writer) heading(record evidence.Record) {
 	} else {
 		w.record(0, record)
 	}
-	if own, asked := record.Field(toolschema.Project).Str, w.ProjectID(); evidence.KindOf(asked) != "" && own != "" && !strings.EqualFold(own, asked) {
+	own, asked := record.Field(toolschema.Project).Str, w.ProjectID()
+	if own != "" && evidence.KindOf(asked) != "" && !strings.EqualFold(own, asked) {
 		w.text(1, "Project:", own)
 	}
 }
@@ -149,7 +153,7 @@ func (w *writer) heading(record evidence.Record) {
 // matters reports whether a field belongs in a record that is shown without a choice of fields.
 func (f field) matters(record evidence.Record) bool {
 	repeatsLine := f.value.Str != "" && slices.Contains([]string{record.ID, record.Title, record.Ref}, f.value.Str)
-	isBookkeeping := f.is("kind", "state", "status", "projectid", "createdat", "updatedat", "history", "morehistory", "next", "revisions")
+	isBookkeeping := f.is("kind", "state", "status", "project_id", "created_at", "updated_at", "history", "more_history", "next", "revisions")
 	return !repeatsLine && !isBookkeeping
 }
 
@@ -177,17 +181,20 @@ func (w *writer) withoutShown(records gjson.Result) gjson.Result {
 	return gjson.Parse("[" + strings.Join(kept, ",") + "]")
 }
 
+// inFullOrNone writes fields that were asked for by name, so it leaves out none that is empty.
 func (w *writer) inFullOrNone(ctx context.Context, depth int, fields []field) {
 	usual := w.view
+	w.view = usual.inFull()
 	for _, f := range merged(fields) {
-		if w.view = usual.inFull(); f.isEmpty() {
-			w.sayNone(depth, "%s none", f.label())
+		if isEmpty(f.value) {
+			w.sayNone(depth, "%s none", label(f.name))
 		}
 		w.field(ctx, depth, f)
 	}
 	w.view = usual
 }
 
+// planChange refuses a change, and gives the commands with which a person could make it.
 func (t *Teller) planChange(ctx context.Context, fact Fact, view view) plan {
 	var queries []Query
 	if fact.ID != "" {

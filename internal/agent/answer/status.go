@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"assync/internal/agent/evidence"
+	"assync/internal/agent/toolschema"
 	"assync/internal/shared/termtext"
 	"assync/internal/toolfilter"
 )
@@ -38,7 +39,10 @@ func (t *Teller) planStatus(ctx context.Context, fact Fact, view view) plan {
 }
 
 func (f Filter) asksForAllProjects() bool {
-	return f.Name == allProjects && f.Value != "false" || ourFilterName(f.Name) == "project_id" && f.Value == allProjects
+	if f.Name == allProjects {
+		return f.Value != "false"
+	}
+	return ourFilterName(f.Name) == toolschema.Project && f.Value == allProjects
 }
 
 func (t *Teller) planAllStatuses(fact Fact, view view) plan {
@@ -68,12 +72,14 @@ func (t *Teller) planAllStatuses(fact Fact, view view) plan {
 			if i > 0 && len(told.lines) > 0 {
 				all.lines = append(all.lines, line{})
 			}
-			all.lines, all.untold = append(all.lines, told.lines...), all.untold || told.untold
+			all.lines = append(all.lines, told.lines...)
+			all.untold = all.untold || told.untold
 		}
 		return all
 	}}
 }
 
+// status writes one project's status, with the fields that are named, or with all that matter if none is.
 func (t *Teller) status(ctx context.Context, result string, names []string, view view) Told {
 	status, object := evidence.ReadStatus(result), evidence.JSON(result)
 	if slices.ContainsFunc(names, isStateName) {
@@ -82,13 +88,14 @@ func (t *Teller) status(ctx context.Context, result string, names []string, view
 	w := writer{Teller: t, view: view}
 	told := Told{status: &status}
 	heading := cmp.Or(status.ProjectID, "The project") + inBrackets(status.Name)
-	if len(names) == 0 || slices.ContainsFunc(names, isOfRepository) {
-		w.say(0, "%s", termtext.Line(heading+repository(status, len(names) > 0 || view.forModel)))
-	} else {
-		w.say(0, "%s", termtext.Line(heading))
+	wantsAll, wantsRepository := len(names) == 0, slices.ContainsFunc(names, isOfRepository)
+	if wantsAll || wantsRepository {
+		heading += repository(status, wantsRepository || view.forModel)
 	}
+	w.say(0, "%s", termtext.Line(heading))
 	for _, f := range merged(fieldsOf(object)) {
-		if len(names) == 0 && f.mattersInStatus(view) || f.is("giterror") && slices.ContainsFunc(names, isOfRepository) {
+		explainsRepository := wantsRepository && f.is("git_error")
+		if explainsRepository || wantsAll && f.mattersInStatus(view) {
 			w.items = view.records
 			w.field(ctx, 0, f)
 		}
@@ -100,7 +107,7 @@ func (t *Teller) status(ctx context.Context, result string, names []string, view
 		case len(found) > 0:
 			w.inFullOrNone(ctx, 0, found)
 		case isOurs:
-			w.sayNone(0, "%s not recorded", field{name: ours}.label())
+			w.sayNone(0, "%s not recorded", label(ours))
 		case !t.isUsers(strings.ReplaceAll(name, "_", " ")):
 			return unresolved("the status has no field %q; leave fields empty for all of them", name)
 		case len(names) == 1:
@@ -141,11 +148,11 @@ func ourStatusFields() []string {
 }
 
 func isStateName(name string) bool {
-	return slices.ContainsFunc(recordKinds(), func(kind evidence.Kind) bool { return slices.Contains(kind.States(), name) })
+	return slices.ContainsFunc(recordKinds(), func(kind evidence.Kind) bool { return kind.HasState(name) })
 }
 
 func isOfRepository(name string) bool {
-	return field{name: name}.is("branch", "currentbranch", "head", "commit", "dirty", "clean", "git", "projectid", "project", "name", "id", "state", "status")
+	return evidence.IsOneOf(name, "branch", "current_branch", "head", "commit", "dirty", "clean", "git", "project_id", "project", "name", "id", "state", "status")
 }
 
 func (f field) mattersInStatus(view view) bool {

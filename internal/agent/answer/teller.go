@@ -115,6 +115,7 @@ func (t *Teller) plan(ctx context.Context, fact Fact, view view) plan {
 	}
 }
 
+// readAll runs at once those queries that have not run yet.
 func (t *Teller) readAll(ctx context.Context, queries []Query) {
 	var fresh []Query
 	for _, query := range queries {
@@ -125,14 +126,16 @@ func (t *Teller) readAll(ctx context.Context, queries []Query) {
 	if len(fresh) == 0 || t.err != nil {
 		return
 	}
-	var outputs []Output
-	if outputs, t.err = t.Ledger.Read(ctx, fresh); t.outputs == nil {
+	if t.outputs == nil {
 		t.outputs = map[Query]Output{}
 	}
+	outputs, err := t.Ledger.Read(ctx, fresh)
+	t.err = err
 	for i, output := range outputs {
 		// Many servers return their error as an ordinary result.
 		output.Failed = output.Failed || evidence.IsError(output.Text)
-		t.outputs[fresh[i]], t.err = output, cmp.Or(t.err, output.outage())
+		t.outputs[fresh[i]] = output
+		t.err = cmp.Or(t.err, output.outage())
 	}
 }
 
@@ -200,7 +203,7 @@ func words(text string) []string {
 	var spaced strings.Builder
 	for _, r := range strings.ToLower(text) {
 		switch {
-		case unicode.IsSpace(r) || unicode.IsPunct(r) && r != '_' && r != '-':
+		case unicode.IsPunct(r) && r != '_' && r != '-':
 			spaced.WriteByte(' ')
 		case r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
 			fmt.Fprintf(&spaced, " %c ", r)
