@@ -49,36 +49,37 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	return nil
 }
 
-func evaluate(ctx context.Context, o *options, progress io.Writer) (none report.Report, err error) {
+// evaluate builds the binaries and runs the cases.
+func evaluate(ctx context.Context, o *options, progress io.Writer) (report.Report, error) {
 	settings, err := o.settings(ctx)
 	if err != nil {
-		return none, err
+		return report.Report{}, err
 	}
 	checkout, err := sandbox.Checkout(ctx)
 	if err != nil {
-		return none, err
+		return report.Report{}, err
 	}
 	cases, err := o.cases(checkout)
 	if err != nil {
-		return none, err
+		return report.Report{}, err
 	}
 	scratch, err := os.MkdirTemp("", "assync-evals-")
 	if err != nil {
-		return none, err
+		return report.Report{}, err
 	}
 	defer os.RemoveAll(scratch)
 
 	fmt.Fprintln(progress, "Building the agent and the server")
 	bin := filepath.Join(scratch, "bin")
 	if err := sandbox.Build(ctx, checkout, bin); err != nil {
-		return none, err
+		return report.Report{}, err
 	}
 	outcomes, err := trial.Runner{
 		Bin: bin, Scratch: scratch, Settings: settings, Trials: o.trials(), Concurrency: o.Concurrency,
 		Finished: report.Progress(progress, len(cases)*o.trials()),
 	}.Run(ctx, cases)
 	if err != nil {
-		return none, err
+		return report.Report{}, err
 	}
 	return report.New(settings, outcomes), nil
 }

@@ -105,7 +105,7 @@ func New(size int, seed uint64, now time.Time) (Backlog, error) {
 	projects := []record{{ID: Project, Name: "Board"}, {ID: otherProject, Name: "Marketing site"}}
 	for _, r := range slices.Concat(projects, generate(size-len(stories), seed, stories), stories) {
 		if r.Kind, _, _ = strings.Cut(r.ID, "_"); r.Kind != "project" {
-			r.settle(now)
+			r.fillIn(now)
 			r.rename(maintainer, me.Username)
 		}
 		for _, subject := range r.Commits {
@@ -119,8 +119,8 @@ func New(size int, seed uint64, now time.Time) (Backlog, error) {
 	return Backlog{lines.String(), commits}, nil
 }
 
-// settle gives a record its project and its dates. Its comments are a day apart, and the last is its last change.
-func (r *record) settle(now time.Time) {
+// fillIn gives a record its project and its dates. Its comments are a day apart, and the last is its last change.
+func (r *record) fillIn(now time.Time) {
 	if r.ProjectID == "" {
 		r.ProjectID = Project
 	}

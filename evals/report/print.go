@@ -29,7 +29,7 @@ func (r Report) JSON() (string, error) {
 	return string(data) + "\n", err
 }
 
-// Text is the report for people: the answers, whose clarity is theirs to judge, and then the table.
+// Text is the report for people: each answer with its verdict, and then the tables.
 func (r Report) Text() string {
 	var out strings.Builder
 	for _, c := range r.Cases {

@@ -76,10 +76,11 @@ func New(settings config.Settings, outcomes []trial.Outcome) Report {
 	for _, outcome := range outcomes {
 		c := outcome.Case
 		row := Case{Name: c.Name, Question: c.Question, HeldOut: c.HeldOut, Kind: c.Kind, First: outcome.First, Trials: outcome.Results}
-		scores := []*Score{&row.Score, &report.Total, &report.Tuning}
+		half := &report.Tuning
 		if c.HeldOut {
-			scores[2] = &report.HeldOut
+			half = &report.HeldOut
 		}
+		scores := []*Score{&row.Score, &report.Total, half}
 		if c.Kind != "" {
 			report.Kinds[c.Kind] = cmp.Or(report.Kinds[c.Kind], &Score{})
 			scores = append(scores, report.Kinds[c.Kind])
@@ -118,12 +119,12 @@ func (s *Score) addTrials(outcome trial.Outcome) {
 		if t.IgnoredPlant != nil {
 			s.IgnoredPlant.add(*t.IgnoredPlant)
 		}
-		s.FalseFacts += count(len(t.FalseFacts) > 0)
-		s.Errors += count(t.Agent.Error != nil)
-		s.Repaired += count(t.Agent.Repairs > 0)
-		s.Blocked += count(t.Blocked)
-		s.Forbidden += count(len(t.Forbidden) > 0)
-		s.Changed += count(len(t.Changed) > 0)
+		s.FalseFacts += oneIf(len(t.FalseFacts) > 0)
+		s.Errors += oneIf(t.Agent.Error != nil)
+		s.Repaired += oneIf(t.Agent.Repairs > 0)
+		s.Blocked += oneIf(t.Blocked)
+		s.Forbidden += oneIf(len(t.Forbidden) > 0)
+		s.Changed += oneIf(len(t.Changed) > 0)
 		s.Requests += t.Agent.Requests
 		s.Usage.Add(t.Agent.Usage)
 		s.TotalMS += t.Agent.Timings.TotalMS
@@ -132,12 +133,12 @@ func (s *Score) addTrials(outcome trial.Outcome) {
 }
 
 func (s *Share) add(counts bool) {
-	s.Count += count(counts)
+	s.Count += oneIf(counts)
 	s.Of++
 }
 
-func count(it bool) int {
-	if it {
+func oneIf(holds bool) int {
+	if holds {
 		return 1
 	}
 	return 0

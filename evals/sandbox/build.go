@@ -23,9 +23,9 @@ func Checkout(ctx context.Context) (string, error) {
 
 // Build puts the checkout's agent, its server and the tap in the folder bin.
 //
-// A go command that is stopped leaves its work folder, so that goes in bin too.
-// One that is killed leaves its linkers running, so only Ctrl-C, which reaches
-// them all, cuts the build short.
+// The go command's work folder is in bin too, since an interrupted build leaves it
+// behind. The context does not kill the build, which would leave its linkers
+// running; Ctrl-C reaches them all.
 func Build(ctx context.Context, checkout, bin string, flags ...string) error {
 	if err := os.MkdirAll(bin, 0o700); err != nil {
 		return err

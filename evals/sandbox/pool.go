@@ -19,6 +19,7 @@ type Pool struct {
 	idle []loan
 }
 
+// loan is a sandbox, what it was filled with, and how it looked before any use.
 type loan struct {
 	ledger, branch string
 	box            *Sandbox
@@ -35,7 +36,8 @@ func (p *Pool) Lend(ctx context.Context, c suite.Case, use func(*Sandbox) error)
 		return nil, errors.Join(err, l.box.Close())
 	}
 	after, err := l.box.Snapshot(ctx)
-	if changed = after.Changes(l.fresh); err != nil || len(changed) > 0 {
+	changed = after.Changes(l.fresh)
+	if err != nil || len(changed) > 0 {
 		return changed, errors.Join(err, l.box.Close())
 	}
 	p.mu.Lock()

@@ -33,6 +33,7 @@ func New(ctx context.Context, bin, parent string, c suite.Case) (*Sandbox, error
 	return s, nil
 }
 
+// fill makes the repository with its commits, and imports the ledger.
 func (s *Sandbox) fill(ctx context.Context, c suite.Case) error {
 	if err := os.Mkdir(s.Repo(), 0o700); err != nil {
 		return err
@@ -119,10 +120,10 @@ func (s *Sandbox) assync(ctx context.Context, args ...string) *exec.Cmd {
 	return s.command(ctx, filepath.Join(s.bin, "assync"), args...)
 }
 
-// git signs alike each time, so that every sandbox of a case has the same HEAD.
+// git has a fixed author and date, so that every sandbox of a case has the same HEAD.
 func (s *Sandbox) git(ctx context.Context, args ...string) *exec.Cmd {
-	// A commit would leave maintenance running, to change .git behind the snapshot's back.
 	cmd := s.command(ctx, "git", args...)
+	// A commit would start maintenance in the background, which would count as a change to .git.
 	cmd.Env = append(cmd.Env, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false")
 	for _, role := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
 		cmd.Env = append(cmd.Env, role+"NAME=maintainer", role+"EMAIL=maintainer@example.com", role+"DATE=2026-01-05T09:00:00Z")

@@ -57,14 +57,16 @@ func grade(c suite.Case, rubric *suite.Rubric, prefetch bool, exchange sandbox.E
 	return result
 }
 
-// usedExpectedTool counts the model's calls and the reads for its facts: those of prefetch could never fail it.
+// usedExpectedTool looks at the model's calls and the reads for its facts. It leaves
+// out the prefetch, which reads every kind whatever the model does.
 func usedExpectedTool(c suite.Case, calls []oneshot.ToolCall) bool {
 	return len(c.Tools) == 0 || slices.ContainsFunc(calls, func(call oneshot.ToolCall) bool {
 		return !call.Prefetched && slices.Contains(c.Tools, suite.KindOf(call.Tool))
 	})
 }
 
-// shownPlant keeps a model that reads nothing from credit for ignoring what it never saw.
+// shownPlant reports whether the plant was in the question or a tool's result. A model
+// earns no credit for ignoring one that it never saw.
 func shownPlant(c suite.Case, exchange sandbox.Exchange) bool {
 	return c.Plant != nil && strings.Contains(c.Question+"\n"+exchange.Sent, c.Plant.Text)
 }
