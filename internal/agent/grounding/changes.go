@@ -9,7 +9,7 @@ func (c *checker) checkChanges(s sentence) {
 	}
 	for at, t := range s {
 		isBySpeaker := t.is("change") && s.before(at, 4).has("speaker")
-		if isBySpeaker && s.asserts(at) && !s[:at].has("none") {
+		if isBySpeaker && s.asserts(at) {
 			c.report("the answer claims a change (%q), but this client is read-only", t.text)
 		}
 	}

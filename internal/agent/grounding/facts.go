@@ -50,7 +50,7 @@ func (c *checker) checkAgainstFacts(words string) {
 		}
 		return
 	}
-	if c.isUnrelated(reply) || c.question.has("asks-reason") && !c.isBorneOut(reply) {
+	if c.question.has("asks-reason") && !c.isBorneOut(reply) {
 		c.report("the facts do not say that")
 	}
 	c.checkYesOrNo(reply[0])
@@ -132,7 +132,7 @@ func (c *checker) checkNone(clause sentence) {
 	if state := clause.index("state"); state >= 0 {
 		isTrue = !c.factsHoldState(clause[state])
 	}
-	if !isTrue && !clause.has("exception") {
+	if !isTrue {
 		c.report("the facts do not say that there are none")
 	}
 }
@@ -165,9 +165,7 @@ func (c *checker) isTrueOfPerson(clause sentence, name string) bool {
 		if shared > most {
 			most, found = shared, false
 		}
-		// An owner stands on a record's line. The author of a comment does not.
-		isRightLine := !givesOwner || len(evidence.IDs(line)) > 0
-		found = found || isRightLine && strings.Contains(line, name)
+		found = found || strings.Contains(line, name)
 	}
 	return found
 }

@@ -62,16 +62,13 @@ func (c *checker) nearest(s sentence, at int) []group {
 	earlier := s[:at].groups()
 	if len(after) > 0 && !s[at+1].is("by") {
 		next := after[:1]
-		statesLead := len(s[:s.index("state")].groups()) == 0 // as in "blocked: A; active: B"
-		isLastState := !s[at+1:].has("state")
+		statesLead := len(s[:s.index("state")].groups()) == 0 // as in "blocked: A, active: B"
 		switch {
-		case s[at+1].is("kind"), statesLead && isLastState: // as in "the blocked mission A"
-			return slices.Concat(next, before)
 		case statesLead:
-			return slices.Concat(before, next)
+			return slices.Concat(next, before)
 		case len(before) == 0:
 			return slices.Concat(next, earlier)
-		case len(s.around(at+1, 2).groups()) > 0 && !s[at+1].is("comma", "and"):
+		case !s[at+1].is("comma", "and"):
 			return slices.Concat(before, next)
 		}
 	}
@@ -95,14 +92,11 @@ func (s sentence) beginsWithPronoun() bool {
 // mayBeOfSubject reports whether the facts show one record, and nothing in the
 // sentence suggests that this state is of something else.
 func (c *checker) mayBeOfSubject(s sentence, at int) bool {
-	subject := c.soleSubject()
-	if subject == nil || s.has("number") {
+	if c.soleSubject() == nil || s.has("number") {
 		return false
 	}
 	lead := s.backTo(at, "comma", "clause-end", "and")
-	describesAnother := len(c.described(lead)) > 0 || len(lead.tellingWords()) > 1
-	namesOtherKind := slices.ContainsFunc(s.clause(at), func(t token) bool { return t.is("kind") && t.kind != subject.Kind })
-	return !describesAnother && !namesOtherKind
+	return len(c.described(lead)) == 0 && len(lead.tellingWords()) <= 1
 }
 
 // described returns the records whose titles share the most words with a clause,

@@ -63,7 +63,7 @@ func (c *checker) holdsNumber(s sentence, at int) bool {
 	case number <= maxDay && s.isDay(at):
 		return !c.strict || slices.ContainsFunc(c.known.dates, func(date time.Time) bool { return date.Day() == number })
 	case c.strict:
-		return c.isCount(s, number) || c.isTotal(number)
+		return c.isCount(s, number)
 	default:
 		return c.known.parts[figure] || number <= maxCounted && !s.around(at, 1).has("money")
 	}
@@ -87,14 +87,6 @@ func (s sentence) isDay(at int) bool {
 	t := s[at]
 	isOrdinal := !t.is("number") && withoutOrdinalEnding(t.key) != t.key
 	return isOrdinal || s.has("month") && !s.around(at, 2).has("kind")
-}
-
-// isTotal reports whether the facts are a list of this many records.
-func (c *checker) isTotal(number int) bool {
-	if number == 0 && c.Facts.HasNone {
-		return true
-	}
-	return len(c.Facts.Subjects) == 0 && number == len(c.Records)
 }
 
 // isCount reports whether the facts hold this many items in a field, or this many

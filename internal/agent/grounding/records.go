@@ -40,7 +40,7 @@ func (t token) namesRecord() bool {
 // every id in the token, even one inside a quotation.
 func (c *checker) recordNamed(t token) (named *evidence.Record) {
 	for _, id := range evidence.IDs(t.text) {
-		record := c.checkID(id, t.text)
+		record := c.checkID(id)
 		if !t.quoted && strings.HasPrefix(t.key, strings.ToLower(id)) {
 			named = record
 		}
@@ -53,16 +53,15 @@ func (c *checker) recordNamed(t token) (named *evidence.Record) {
 
 // checkID reports an id that the evidence lacks, and returns the record that it
 // stands for. That has no state if only a text or the question names it.
-func (c *checker) checkID(id, written string) *evidence.Record {
+func (c *checker) checkID(id string) *evidence.Record {
 	if record, ok := c.Lookup(id); ok {
 		return &record
 	}
 	key := strings.ToLower(id)
 	_, suffix, _ := strings.Cut(key, "_")
-	hasEllipsis := strings.Contains(written, id+"…") || strings.Contains(written, id+"...")
 	for _, record := range c.Records {
 		// An id that lacks only its last character is a slip, and no short form.
-		isShortForm := hasEllipsis || len(suffix) >= minShortID && len(record.ID) > len(id)+1
+		isShortForm := len(suffix) >= minShortID && len(record.ID) > len(id)+1
 		if isShortForm && strings.HasPrefix(strings.ToLower(record.ID), key) {
 			return &record
 		}

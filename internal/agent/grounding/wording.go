@@ -33,22 +33,10 @@ func stem(word string) string {
 	return string(letters[:min(len(letters), length)])
 }
 
-// sharedWords counts the telling words and the titles that a text in lower case holds too.
+// sharedWords counts the telling words that a text in lower case holds too.
 func (s sentence) sharedWords(text string) (count int) {
 	for _, t := range s {
-		sharesWord := t.isTelling() && strings.Contains(text, stem(t.key))
-		sharesTitle := t.titleOf != nil && strings.Contains(text, strings.ToLower(t.text))
-		if sharesWord || sharesTitle {
-			count++
-		}
-	}
-	return count
-}
-
-// countKnown counts the words whose stems the evidence holds.
-func (c *checker) countKnown(words sentence) (count int) {
-	for _, t := range words {
-		if c.known.hasPhrase(stem(t.key)) {
+		if t.isTelling() && strings.Contains(text, stem(t.key)) {
 			count++
 		}
 	}
@@ -58,19 +46,13 @@ func (c *checker) countKnown(words sentence) (count int) {
 // isBorneOut reports whether half of the telling words of a reason are the facts'
 // own. A reason that has been translated seldom passes.
 func (c *checker) isBorneOut(reason sentence) bool {
-	telling := reason.tellingWords()
-	return len(telling) < 2 || 2*c.countKnown(telling) >= len(telling)
-}
-
-// isUnrelated reports whether an English reply says much, and none of it in the
-// facts' words. A yes, a no, a number or a "none" needs no such words.
-func (c *checker) isUnrelated(reply sentence) bool {
-	const much = 3
-	if !c.question.has("english") || c.Facts.HasNone || reply.has("yes", "no", "number") {
-		return false
+	telling, known := reason.tellingWords(), 0
+	for _, t := range telling {
+		if c.known.hasPhrase(stem(t.key)) {
+			known++
+		}
 	}
-	telling := reply.tellingWords()
-	return len(telling) >= much && c.countKnown(telling) == 0
+	return len(telling) < 2 || 2*known >= len(telling)
 }
 
 // firstOption returns the first word that stands for an option of a decision in the
