@@ -119,8 +119,9 @@ func (p plan) args(after store.Position) []any {
 	return append([]any{p.projectID, p.walk, after.Class, p.low, after.Key, after.ID}, p.checkArgs...)
 }
 
+// page writes its limit as +?, since SQLite compiles a query anew for each value of a bare one.
 func (t *tx) page(p plan, after store.Position, limit int) ([]store.Row, error) {
-	return all(t, sqlrow.RowFields, "SELECT "+sqlrow.RowColumns+" FROM facets f"+withRecords+inRange+p.checks+" ORDER BY f.key DESC, f.id DESC LIMIT ?",
+	return all(t, sqlrow.RowFields, "SELECT "+sqlrow.RowColumns+" FROM facets f"+withRecords+inRange+p.checks+" ORDER BY f.key DESC, f.id DESC LIMIT +?",
 		append(p.args(after), limit)...)
 }
 
