@@ -42,15 +42,19 @@ func (p *planner) identify(in *incoming) (*ledger.Record, error) {
 // the command. A project that it does name must exist.
 func (p *planner) setProject(record *ledger.Record) error {
 	record.ProjectID = cmp.Or(record.ProjectID, p.project)
-	if p.project != "" && record.ProjectID == p.project {
+	isFilesOwn := p.project != "" && record.ProjectID == p.project
+	if isFilesOwn || p.existing[record.ProjectID] {
 		return nil
 	}
 	project, _, err := p.service.Choose(p.tx, record.ProjectID)
+	if err != nil {
+		return err
+	}
 	if record.ProjectID == "" {
 		p.project = project.ID
 	}
-	record.ProjectID = project.ID
-	return err
+	record.ProjectID, p.existing[project.ID] = project.ID, true
+	return nil
 }
 
 // counterpart finds this ledger's copy of a record, and gives an id to one that

@@ -64,7 +64,7 @@ func run(ctx context.Context, service ops.Service, options Options, read func(*i
 	}
 	var im *importer
 	err := service.Write(ctx, func(w *ops.Write) error {
-		im = &importer{planner: planner{tx: w, service: service}, w: w, options: options, deferred: newDeferred()}
+		im = &importer{planner: newPlanner(w, service), w: w, options: options, deferred: newDeferred()}
 		im.report.DryRun = options.DryRun
 		if err := read(im); err != nil || !options.DryRun {
 			return err

@@ -16,6 +16,13 @@ type planner struct {
 	service ops.Service
 	// project is the id of the project for records that name none.
 	project string
+	// existing holds the projects that the store is known to have. To ask it for
+	// each record would make it write them one at a time.
+	existing map[string]bool
+}
+
+func newPlanner(tx store.Tx, service ops.Service) planner {
+	return planner{tx: tx, service: service, existing: map[string]bool{}}
 }
 
 // update is all that one incoming record changes.

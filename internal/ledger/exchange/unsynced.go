@@ -60,7 +60,7 @@ func isAhead(ctx context.Context, service ops.Service, file io.Reader, projectID
 		if err != nil {
 			return err
 		}
-		p := planner{tx: tx, service: service}
+		p := newPlanner(tx, service)
 		return eachLine(file, known, func(l line) error {
 			if l.project != nil {
 				p.project = l.project.ID

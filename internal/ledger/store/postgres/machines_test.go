@@ -110,8 +110,10 @@ func TestBulkWorkTakesFewRoundTripsAndAgreesWithSQLite(t *testing.T) {
 	}
 	for _, user := range []*testkit.User{onFile, onServer} {
 		user.Must("assync", "project", "register", ".", "--id", projectID)
-		for _, firstDone := range []int{0, 2, 2} {
-			user.Must("assync", "import", user.Write("backlog.jsonl", backlog(firstDone)))
+		// Records may name their project or leave it out.
+		named := strings.ReplaceAll(backlog(0), `{"kind":"mission",`, `{"kind":"mission","project_id":"`+projectID+`",`)
+		for _, lines := range []string{named, backlog(2), backlog(2)} {
+			user.Must("assync", "import", user.Write("backlog.jsonl", lines))
 		}
 		user.Must("assync", "export", "--all")
 	}
