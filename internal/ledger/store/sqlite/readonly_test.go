@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"bytes"
+	"database/sql"
 	"os"
 	"path/filepath"
 	"testing"
@@ -207,5 +208,27 @@ func TestFormat1IsIndexed(t *testing.T) {
 		if must(t, s.Close()); readOnly {
 			wantUnchanged(t, path, before)
 		}
+	}
+}
+
+// The calls of one question run at once, and any of them may be the one that finds the copy outdated.
+func TestCallsInProgressOutliveAnOutdatedCopy(t *testing.T) {
+	path, _ := newFile(t)
+	chat, older := nextRelease(path, true), New(path, false)
+	defer chat.Close()
+	defer older.Close()
+	firstAttempt := true
+	must(t, chat.with(t.Context(), &chat.reader, chat.openReader, func(db *sql.DB) error {
+		if firstAttempt {
+			firstAttempt = false
+			must(t, older.Update(t.Context(), addProject("project_b")))
+			projectNames(t, chat)
+		}
+		return chat.transact(t.Context(), db, nil, func(*tx) error { return nil })
+	}))
+
+	must(t, chat.Close())
+	if err := chat.View(t.Context(), func(store.Tx) error { return nil }); !isClosed(err) {
+		t.Errorf("a closed store gave %v", err)
 	}
 }

@@ -129,6 +129,9 @@ func (s *Store) with(ctx context.Context, slot **sql.DB, opener opener, use func
 		if err == nil {
 			err = use(db)
 		}
+		if isClosed(err) && s.hasReplaced(slot, db) {
+			continue // Another call reopened the ledger while this one waited for the connection.
+		}
 		if resultCode(err) != sqlite3.SQLITE_BUSY && !errors.Is(err, errLogInUse) {
 			return s.explain(err)
 		}
@@ -140,6 +143,16 @@ func (s *Store) with(ctx context.Context, slot **sql.DB, opener opener, use func
 				WithHint("Run the command again when that process has finished.")
 		}
 	}
+}
+
+// isClosed reports whether a pool was closed before it gave out a connection, so that
+// nothing has run. Package sql does not export this error.
+func isClosed(err error) bool { return err != nil && err.Error() == "sql: database is closed" }
+
+func (s *Store) hasReplaced(slot **sql.DB, db *sql.DB) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return *slot != db
 }
 
 func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, fn func(*tx) error) error {
