@@ -8,13 +8,15 @@ import (
 	"time"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/merge"
 	"assync/internal/shared/fault"
 )
 
 // cutDetector tells from a file's lines whether the file was cut short.
 //
 // An export ends with a closing line. A backup of format 1 had none, but its events
-// came last. It is cut if it has no event, or if a record lacks that of its last change.
+// came last, in the order of the log. It is cut if it has no event, or if its events
+// stop before a record's last change. A gap before that was in the ledger itself.
 type cutDetector struct {
 	lines int
 	// awaited is the kind of line that the file has yet to show.
@@ -22,6 +24,8 @@ type cutDetector struct {
 	// unlogged holds, by id, the records whose last change no event has shown yet. It
 	// is nil outside a backup of format 1.
 	unlogged map[string]lastChange
+	// newestEvent is the time that the events have reached.
+	newestEvent time.Time
 }
 
 // lastChange is shown by an event that is as new. The clock of another machine may
@@ -64,6 +68,7 @@ func (d *cutDetector) seeEvent(event *ledger.Event) {
 	if d.awaited == eventKind {
 		d.awaited = ""
 	}
+	d.newestEvent = merge.Latest(d.newestEvent, event.At)
 	last := d.unlogged[event.RecordID]
 	for _, change := range event.Changes {
 		if change.After.IsRedacted() || last.values[change.Field] == hashOf(change.After) {
@@ -77,6 +82,7 @@ func (d *cutDetector) seeEvent(event *ledger.Event) {
 
 func (d *cutDetector) check() error {
 	const hint = "Nothing was imported. Use an earlier backup, or restore the file from git."
+	maps.DeleteFunc(d.unlogged, func(_ string, last lastChange) bool { return last.at.Before(d.newestEvent) })
 	var lacks string
 	switch {
 	case d.lines == 0:

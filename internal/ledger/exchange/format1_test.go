@@ -102,3 +102,11 @@ func TestBackupOfFormat1CutAmongItsEventsIsRefused(t *testing.T) {
 	// A record may be newer than its events, if it came from a machine whose clock was ahead.
 	newSide(t, strings.ReplaceAll(format1(t, "reviewer-backup"), `"updated_at":"2027`, `"updated_at":"2028`))
 }
+
+// The release of format 1 restored a cut backup without a word, and such a ledger
+// then lacks some events for good.
+func TestWholeBackupOfFormat1MayLackOlderEvents(t *testing.T) {
+	lines := strings.SplitAfter(strings.TrimSpace(format1(t, "maintainer-backup")), "\n")
+	last := len(lines) - 1
+	newSide(t, strings.Join(lines[:last-3], "")+lines[last])
+}
