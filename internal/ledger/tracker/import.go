@@ -94,6 +94,9 @@ func (c *comparison) readProject(tx store.Tx, projectID string) error {
 	reused := map[string][]ledger.Record{}
 	for _, kind := range []ledger.Kind{ledger.Mission, ledger.Decision} {
 		err := tx.EachRecord(projectID, kind, func(r ledger.Record) error {
+			if err := c.source.index.undateIfTyped(tx, &r); err != nil {
+				return err
+			}
 			if id := exchange.TrackerID(r.Ref); c.source.mayHaveReused(r) {
 				reused[id] = append(reused[id], r)
 			} else {
@@ -108,6 +111,9 @@ func (c *comparison) readProject(tx store.Tx, projectID string) error {
 	for _, id := range slices.Sorted(maps.Keys(reused)) {
 		// The record with the plain id was passed over if it still fits its item.
 		plain, err := tx.FindRef(projectID, ledger.Mission, id)
+		if plain != nil {
+			err = c.source.index.undateIfTyped(tx, plain)
+		}
 		if err != nil {
 			return err
 		}

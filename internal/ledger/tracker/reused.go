@@ -7,6 +7,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/store"
 )
 
 // Backlog.md gives the id of an archived task, or of a promoted draft, to the next new
@@ -19,7 +20,7 @@ type likeness int
 const (
 	// unlike means that both differ, so these are two items.
 	unlike likeness = iota
-	// uncertain means that the titles differ, and the item has no date to go by.
+	// uncertain means that the titles differ, and one of the two has no date to go by.
 	uncertain
 	sameTitle
 	sameDate
@@ -41,10 +42,23 @@ func (x index) likeness(r ledger.Record, ref string) likeness {
 		return sameDate
 	case titled:
 		return sameTitle
-	case time.UnixMilli(theirs.created).IsZero():
+	case time.UnixMilli(theirs.created).IsZero(), r.CreatedAt.IsZero():
 		return uncertain
 	}
 	return unlike
+}
+
+// undateIfTyped clears the creation time of a record that a person made and gave an
+// item's ref. That time is not the item's, so it cannot show that the two are different.
+func (x index) undateIfTyped(tx store.Tx, r *ledger.Record) error {
+	if !x.has(exchange.TrackerID(r.Ref)) || x.likeness(*r, r.Ref) > unlike {
+		return nil // The date decides nothing, which saves reading the history.
+	}
+	history, err := tx.History(r.ID, -1)
+	if slices.ContainsFunc(history, func(e ledger.Event) bool { return e.Action == ledger.Creation }) {
+		r.CreatedAt = time.Time{}
+	}
+	return err
 }
 
 // pairUp finds the items of some records that share one id in the tracker, the best
