@@ -46,9 +46,12 @@ func (s *Source) Import(ctx context.Context, service ops.Service, options exchan
 	}
 	options.Prefer = cmp.Or(options.Prefer, merge.Ours)
 	merged, err := exchange.ImportTracker(ctx, service, from, options)
+	// A move is reported only once, so it goes ahead of the problems that every import repeats.
+	var moved Summary
 	for _, m := range known.moves {
-		s.Summary.problem(m.record.Ref, "several items have had this id, so the record of %q is now %s", ledger.Brief(m.record.Headline()), m.to)
+		moved.problem(m.record.Ref, "several items have had this id, so the record of %q is now %s", ledger.Brief(m.record.Headline()), m.to)
 	}
+	s.Summary.prependProblems(moved)
 	for _, ref := range known.gone {
 		s.Summary.problem(ref, "it is open here, but not in the source; close it if it is over")
 	}

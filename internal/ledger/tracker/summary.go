@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"fmt"
+	"slices"
 
 	"assync/internal/ledger"
 	"assync/internal/shared/secret"
@@ -54,6 +55,12 @@ func (s *Summary) problem(place, format string, args ...any) {
 		return
 	}
 	s.Problems = append(s.Problems, secret.Hide(place+": "+fmt.Sprintf(format, args...)))
+}
+
+func (s *Summary) prependProblems(first Summary) {
+	all := slices.Concat(first.Problems, s.Problems)
+	s.Problems = all[:min(len(all), maxProblems)]
+	s.MoreProblems += first.MoreProblems + len(all) - len(s.Problems)
 }
 
 func (s *Summary) skip(place string, reason error) { s.problem(place, "skipped: %v", reason) }
