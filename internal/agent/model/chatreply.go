@@ -96,10 +96,14 @@ func gatherChat(stream *ssestream.Stream[openai.ChatCompletionChunk], draft func
 // hasDamagedKey reports whether a key on the way to a chunk's text is one byte
 // off. This wire never repeats the whole text, so a skipped chunk would be a word
 // missing from the answer. Other unknown keys must pass, since servers add their own.
+// The value's type tells Azure's "context", an object, from a damaged "content".
 func hasDamagedKey(chunk string) bool {
-	for _, step := range []struct{ object, key string }{{"@this", "choices"}, {"choices.0", "delta"}, {"choices.0.delta", "content"}} {
-		for key := range gjson.Get(chunk, step.object).ForEach {
-			if differInOneByte(key.Raw, strconv.Quote(step.key)) {
+	steps := []struct{ object, key, valueStart string }{
+		{"@this", "choices", "["}, {"choices.0", "delta", "{"}, {"choices.0.delta", "content", `"`},
+	}
+	for _, step := range steps {
+		for key, value := range gjson.Get(chunk, step.object).ForEach {
+			if differInOneByte(key.Raw, strconv.Quote(step.key)) && strings.HasPrefix(value.Raw, step.valueStart) {
 				return true
 			}
 		}

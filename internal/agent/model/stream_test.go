@@ -45,6 +45,7 @@ func TestWhatServersAddToAStreamIsNoDamage(t *testing.T) {
 		"an event of its own":     "data: {\"type\":\"ping\"}\n\n",
 		"no choices":              "data: {\"choices\":[],\"prompt_filter_results\":[]}\n\n",
 		"a choice with no delta":  "data: {\"choices\":[{\"content_filter_results\":{}}]}\n\n",
+		"Azure's citations":       "data: {\"choices\":[{\"delta\":{\"role\":\"assistant\",\"context\":{\"citations\":[]}}}]}\n\n",
 		"a delta of its own kind": "data: {\"choices\":[{\"delta\":{\"reasoning\":\"hm\",\"channel\":\"analysis\"}}]}\n\n",
 	} {
 		for _, newline := range []string{"\n", "\r\n"} {
