@@ -56,12 +56,35 @@ func (t *Teller) ProjectID() string {
 
 // unknownProject says why, if the question is about a project that the server lacks.
 func (t *Teller) unknownProject(ctx context.Context) (cause string) {
+	return t.unknownProjectExcept(ctx, t.isOrdinaryWord)
+}
+
+// unknownProjectOf is unknownProject for a fact that names no project of its own. A
+// search for the very word is one more sign that it is an ordinary one. After "in",
+// where a project is expected, it takes both signs.
+func (t *Teller) unknownProjectOf(ctx context.Context, fact Fact, view view) (cause string) {
+	if view.forModel {
+		return "" // the briefing asks only when it has read the records
+	}
+	return t.unknownProjectExcept(ctx, func(word string) bool {
+		switch {
+		case fact.Op == Status: // only a project has one
+			return false
+		case isUsedAsPlace(word, t.Question):
+			return t.isOrdinaryWord(word) && fact.searchesFor(word)
+		default:
+			return t.isOrdinaryWord(word) || fact.searchesFor(word)
+		}
+	})
+}
+
+func (t *Teller) unknownProjectExcept(ctx context.Context, isWord func(string) bool) (cause string) {
 	for _, id := range t.namedProjects() {
 		_, why := t.readStatus(ctx, id)
 		if why == "" {
 			return ""
 		}
-		if !t.isOrdinaryWord(id) {
+		if !isWord(id) {
 			cause = cmp.Or(cause, why)
 		}
 	}
@@ -79,14 +102,37 @@ func (t *Teller) isOrdinaryWord(word string) bool {
 // isUsedAsCode reports whether a question speaks of a name as it would of code, as
 // in "refactors project_loader" or "the project_loader module".
 func isUsedAsCode(name, question string) bool {
-	verbs := strings.Fields("refactor rewrit rewrote renam fix implement split touch deprecat remov replac mention")
-	nouns := strings.Fields("module package function method class file script variable")
+	before, after := neighbours(name, question)
+	return beginsWithAny(before, "refactor rewrit rewrote renam fix implement split touch deprecat remov replac mention") ||
+		isCodeNoun(after)
+}
+
+// isUsedAsPlace reports whether a name stands where a project would, as in "What is
+// blocked in project_blog?".
+func isUsedAsPlace(name, question string) bool {
+	before, after := neighbours(name, question)
+	return slices.Contains([]string{"in", "of", "for", "on", "from", "within", "under"}, before) && !isCodeNoun(after)
+}
+
+func isCodeNoun(word string) bool {
+	return beginsWithAny(word, "module package function method class file script variable")
+}
+
+func beginsWithAny(word, stems string) bool {
+	return slices.ContainsFunc(strings.Fields(stems), func(stem string) bool { return strings.HasPrefix(word, stem) })
+}
+
+// neighbours returns the words on either side of a name in a question, apart from "the".
+func neighbours(name, question string) (before, after string) {
 	said := slices.DeleteFunc(words(strings.ReplaceAll(question, "`", " ")), func(word string) bool { return word == "the" })
-	beginsWithAny := func(at int, stems []string) bool {
-		return at >= 0 && at < len(said) && slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(said[at], stem) })
-	}
 	at := slices.Index(said, strings.ToLower(name))
-	return at >= 0 && (beginsWithAny(at-1, verbs) || beginsWithAny(at+1, nouns))
+	if at > 0 {
+		before = said[at-1]
+	}
+	if at >= 0 && at+1 < len(said) {
+		after = said[at+1]
+	}
+	return before, after
 }
 
 // mentions reports whether a record's own text holds a name.
@@ -154,18 +200,26 @@ func (t *Teller) projectOf(ctx context.Context, fact Fact, view view) (project s
 			return "", new(unresolved("there is no project %q", filter.Value))
 		}
 	}
-	needsProject := !view.forModel && !slices.ContainsFunc(fact.Filters, t.searchesForNamedProject)
-	if cause := t.unknownProject(ctx); cause != "" && needsProject {
+	if cause := t.unknownProjectOf(ctx, fact, view); cause != "" {
 		return "", new(untold(cause))
 	}
 	return t.project(ctx), nil
 }
 
-// searchesForNamedProject reports whether a filter searches for the very word that
-// looks like a project, which the model then takes for an ordinary one.
-func (t *Teller) searchesForNamedProject(filter Filter) bool {
-	return isSearch(ourFilterName(filter.Name)) && slices.ContainsFunc(t.namedProjects(), func(id string) bool {
-		return strings.Contains(evidence.Fold(filter.Value), evidence.Fold(strings.TrimPrefix(id, "project_")))
+// unknownProjectOfRef says why a fact's ref cannot be looked up, if its project is
+// unknown. An id needs no project.
+func (t *Teller) unknownProjectOfRef(ctx context.Context, fact Fact, view view) (cause string) {
+	if evidence.KindOf(fact.ID) != "" {
+		return ""
+	}
+	return t.unknownProjectOf(ctx, fact, view)
+}
+
+// searchesFor reports whether a fact searches for a word that looks like a project's id.
+func (f Fact) searchesFor(word string) bool {
+	name := evidence.Fold(strings.TrimPrefix(word, "project_"))
+	return slices.ContainsFunc(f.Filters, func(filter Filter) bool {
+		return isSearch(ourFilterName(filter.Name)) && strings.Contains(evidence.Fold(filter.Value), name)
 	})
 }
 

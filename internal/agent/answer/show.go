@@ -54,6 +54,9 @@ func (t *Teller) planShow(ctx context.Context, fact Fact, view view) plan {
 	if fact.ID == "" {
 		return settled(unresolved("show needs an id"))
 	}
+	if cause := t.unknownProjectOfRef(ctx, fact, view); cause != "" {
+		return settled(untold(cause))
+	}
 	queries, _ := t.showQueries(ctx, fact.ID, t.project(ctx))
 	return plan{queries, func(ctx context.Context) Told {
 		record, failure := t.readRecord(ctx, fact.ID, t.project(ctx))
@@ -196,6 +199,9 @@ func (w *writer) inFullOrNone(ctx context.Context, depth int, fields []field) {
 
 // planChange refuses a change, and gives the commands with which a person could make it.
 func (t *Teller) planChange(ctx context.Context, fact Fact, view view) plan {
+	if t.unknownProjectOfRef(ctx, fact, view) != "" {
+		fact.ID = "" // the commands must not name a record of another project
+	}
 	var queries []Query
 	if fact.ID != "" {
 		queries, _ = t.showQueries(ctx, fact.ID, t.project(ctx))
