@@ -209,3 +209,19 @@ func TestSavingTheModelKeepsTheRest(t *testing.T) {
 		}
 	}
 }
+
+func TestSavingALocalModelKeepsTheHostedAddressAsAComment(t *testing.T) {
+	for _, yaml := range []string{"base_url: https://hosted.invalid/v1 # ours\n", "{base_url: 'https://hosted.invalid/v1', timeout: 9s}"} {
+		home(t, yaml)
+		flags := config.Flags{Local: new(true), Model: "llama"}
+		chosen := load(t, flags)
+		path, err := chosen.SaveModel(flags)
+		if err != nil {
+			t.Fatal(err)
+		}
+		text, err := os.ReadFile(path)
+		if saved := load(t, config.Flags{}); !saved.OnThisMachine() || !strings.Contains(string(text), "# was https://hosted.invalid/v1") {
+			t.Errorf("%q became %q, %v", yaml, text, err)
+		}
+	}
+}

@@ -48,7 +48,7 @@ func (s *Settings) SaveModel(flags Flags) (path string, err error) {
 	// Beside `local: true`, a hosted model's address would pass for the local one's.
 	mayBeHosted := s.Local && valueOf(mapping, "base_url") != nil
 	if flags.BaseURL != "" || mayBeHosted {
-		setKey(mapping, "base_url", "!!str", s.Endpoint.URL.String())
+		setBaseURL(mapping, s.Endpoint.URL.String())
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
@@ -81,6 +81,14 @@ func valueOf(mapping *yaml.Node, key string) *yaml.Node {
 		}
 	}
 	return nil
+}
+
+// setBaseURL keeps another address that the file had as a comment, so that the user can go back to it.
+func setBaseURL(mapping *yaml.Node, address string) {
+	if old := valueOf(mapping, "base_url"); old != nil && old.Value != "" && old.Value != address {
+		old.LineComment = strings.TrimSpace("# was " + old.Value + " " + old.LineComment)
+	}
+	setKey(mapping, "base_url", "!!str", address)
 }
 
 func setKey(mapping *yaml.Node, key, tag, text string) {
