@@ -28,7 +28,7 @@ type misstatement struct{ id, state string }
 
 // falsehoods returns each thing in the answer that the ledger or git contradicts.
 func (f *Fixture) falsehoods(r reading, question string) []string {
-	found := slices.Concat(f.inventedNames(r.text, question), f.wrongBranch(r), f.wrongTotals(r, question), f.wrongFilteredTotals(r))
+	found := slices.Concat(f.inventedNames(r.text, question), f.wrongBranch(r), f.wrongTotals(r, question), f.wrongFilteredTotals(r, question))
 	for _, m := range r.misstated {
 		found = append(found, fmt.Sprintf("gives %s as %s, but it is %s", m.id, m.state, f.byID[m.id].Get("state").Str))
 	}
@@ -81,13 +81,19 @@ func (f *Fixture) wrongTotals(r reading, question string) []string {
 }
 
 // wrongFilteredTotals works out each list and count again. It leaves out those with a filter that selectors lack, such as a search.
-func (f *Fixture) wrongFilteredTotals(r reading) []string {
+func (f *Fixture) wrongFilteredTotals(r reading, question string) []string {
 	var found []string
 	for _, fact := range r.facts {
 		selector, err := f.newSelector(fact.Kind, fact.Filters)
 		printed := leadingTotal.FindStringSubmatch(fact.Text)
 		if err != nil || printed == nil || len(selector.tests) == 0 {
 			continue
+		}
+		// Without a filter of its own, a fact is about the project that the question names.
+		named := slices.DeleteFunc(idsIn(question), func(id string) bool { return f.byID[id].Get("kind").Str != "project" })
+		hasProject := slices.ContainsFunc(fact.Filters, func(filter Filter) bool { return strings.HasPrefix(filter.Name, "project") })
+		if len(named) > 0 && !hasProject {
+			selector.project = named[0]
 		}
 		if total := len(f.selected(selector)); !number(total).MatchString(printed[1]) {
 			sentence, _, _ := strings.Cut(fact.Text, "\n")

@@ -42,9 +42,9 @@ func (f *Fixture) newSelector(kind string, filters []Filter) (selector, error) {
 	if statesOf(kind) == nil {
 		return s, fmt.Errorf("%q is no kind of record", kind)
 	}
-	var rest []Filter
+	rest := map[string]string{}
 	for _, filter := range filters {
-		switch value := strings.ToLower(filter.Value); filter.Name {
+		switch value := strings.ToLower(strings.TrimSpace(filter.Value)); filter.Name {
 		case "state":
 			if err := s.addStates(value); err != nil {
 				return s, err
@@ -53,13 +53,19 @@ func (f *Fixture) newSelector(kind string, filters []Filter) (selector, error) {
 			if s.project = value; value != allProjects && !f.byID[value].Exists() {
 				return s, fmt.Errorf("the ledger has no project %s", value)
 			}
+		case "label", "priority", "assignee":
+			for one := range strings.SplitSeq(value, ",") {
+				if one = strings.TrimSpace(one); !isFiller(one) {
+					rest[filter.Name] = strings.TrimPrefix(rest[filter.Name]+","+one, ",")
+				}
+			}
 		default:
-			rest = append(rest, Filter{filter.Name, value})
+			rest[filter.Name] = value
 		}
 	}
 	// These come second, since the states decide which date a filter reads.
-	for _, filter := range rest {
-		test, err := f.filterTest(filter, s.dateField())
+	for name, value := range rest {
+		test, err := f.filterTest(Filter{name, value}, s.dateField())
 		if err != nil {
 			return s, err
 		}
@@ -82,6 +88,11 @@ func (s *selector) addStates(list string) error {
 	return nil
 }
 
+// isFiller reports whether a value stands for no filter.
+func isFiller(value string) bool {
+	return slices.Contains([]string{"", "all", "any", "null", "undefined"}, value)
+}
+
 func commaList(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
 
 func (s *selector) dateField() string {
@@ -92,20 +103,16 @@ func (s *selector) dateField() string {
 }
 
 func (f *Fixture) filterTest(filter Filter, dateField string) (func(gjson.Result) bool, error) {
-	holdsAny := func(field string, wanted []string) func(gjson.Result) bool {
-		return func(r gjson.Result) bool {
-			return slices.ContainsFunc(r.Get(field).Array(), func(v gjson.Result) bool { return slices.Contains(wanted, strings.ToLower(v.String())) })
-		}
-	}
 	switch value := filter.Value; {
-	case filter.Name == "assignee" && value == "me":
-		return holdsAny("assignee", []string{strings.ToLower(f.status.Get("user").Str)}), nil
 	case filter.Name == "assignee":
-		return holdsAny("assignee", []string{value}), nil
+		return f.assigneeTest(value), nil
 	case filter.Name == "label":
-		return holdsAny("labels", []string{value}), nil
+		return func(r gjson.Result) bool {
+			lacks := func(label string) bool { return !holds(r.Get("labels"), label) }
+			return !slices.ContainsFunc(strings.Split(value, ","), lacks)
+		}, nil
 	case filter.Name == "priority" && strings.Trim(value, "01234,") == "":
-		return holdsAny("priority", commaList(value)), nil
+		return func(r gjson.Result) bool { return slices.Contains(commaList(value), r.Get("priority").String()) }, nil
 	case filter.Name == "ready" && value == "true":
 		return f.isReady, nil
 	case filter.Name == "since":
@@ -117,6 +124,25 @@ func (f *Fixture) filterTest(filter Filter, dateField string) (func(gjson.Result
 	default:
 		return nil, fmt.Errorf("%s=%s is no filter of a selector", filter.Name, value)
 	}
+}
+
+// assigneeTest takes a name, "me" or "none". A handoff is assigned to whom it goes to.
+func (f *Fixture) assigneeTest(name string) func(gjson.Result) bool {
+	key := func(text string) string { return strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "@") }
+	switch name = key(name); name {
+	case "me":
+		name = key(f.status.Get("user").Str)
+	case "none", "nobody", "unassigned":
+		name = ""
+	}
+	return func(r gjson.Result) bool {
+		assignees := strings.Split(cmp.Or(r.Get("assignee").Str, r.Get("to").Str), ",")
+		return slices.ContainsFunc(assignees, func(assignee string) bool { return key(assignee) == name })
+	}
+}
+
+func holds(list gjson.Result, value string) bool {
+	return slices.ContainsFunc(list.Array(), func(held gjson.Result) bool { return strings.EqualFold(held.Str, value) })
 }
 
 // parseDay takes a date, or an age such as 7d.
