@@ -89,7 +89,8 @@ func (l *lab) slowJobs(c column) []job {
 		{line: "export", want: "decision_8519be6c"},
 		{line: "mission create Secret-$N --goal Hidden-$N", want: "mission_", saves: "MISSION"},
 		{line: "redact $MISSION goal", want: "mission_"},
-		{line: "sync $FILE", want: "ledger.jsonl"},
+		{line: "sync $FILE", remark: ", after a change", want: "Wrote"},
+		{line: "sync $FILE", remark: ", with nothing to do", want: "up to date"},
 		{line: "init", want: "project_board"},
 	})...)
 }
@@ -128,7 +129,7 @@ func (l *lab) ledgerJobs(p place, steps []step) []job {
 	var jobs []job
 	for _, s := range steps {
 		j := l.plain(p, "assync "+s.line, s.want)
-		j.name = step{line: "assync " + s.line}.label()
+		j.name = step{line: "assync " + s.line, remark: s.remark}.label()
 		j.prepare = func(j *job) (err error) {
 			if strings.Contains(s.line, "$REQUEST") {
 				err = l.askToComplete(p, vars)

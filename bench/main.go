@@ -48,7 +48,7 @@ func main() {
 	flag.IntVar(&o.questions, "questions", 0, "ask only so many questions, for a quick trial")
 	flag.StringVar(&o.baseURL, "base-url", "", "address of a local model's server, such as http://127.0.0.1:8080/v1")
 	flag.StringVar(&o.model, "model", "local", "name of that model")
-	flag.DurationVar(&o.limit, "limit", time.Minute, "time allowed for each question to the local model")
+	flag.DurationVar(&o.limit, "limit", 2*time.Minute, "time allowed for each question to the local model")
 	flag.StringVar(&o.postgres, "postgres", "", "URL of a PostgreSQL server on which it may create and drop databases")
 	flag.Parse()
 	if err := run(cli.UntilSignal(context.Background()), o); err != nil {

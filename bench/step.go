@@ -13,6 +13,7 @@ var recordID = regexp.MustCompile(`\b(mission|handoff|decision|authorization)_[0
 // steps of a round run in order, and each acts on records that earlier ones made.
 type step struct {
 	line, want string
+	remark     string // follows the line in a table
 	saves      string // the variable that takes the first id printed
 }
 
@@ -43,5 +44,5 @@ func (v *variables) save(s step, output string) {
 
 // label is a step as a table shows it.
 func (s step) label() string {
-	return "`" + strings.NewReplacer("-$N", "", "$", "").Replace(s.line) + "`"
+	return "`" + strings.NewReplacer("-$N", "", "$", "").Replace(s.line) + "`" + s.remark
 }

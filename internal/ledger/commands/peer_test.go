@@ -33,6 +33,7 @@ func BenchmarkAgainstBacklogMD(b *testing.B) {
 	for _, job := range []struct{ name, ours, theirs string }{
 		{"list", "mission list --limit 200", "task list --plain"},
 		{"show", "mission show BACK-634", "task view BACK-634 --plain"},
+		{"show-old", "mission show BACK-200", "task view BACK-200 --plain"},
 		{"search", "mission list --text kanban --limit 20", "search kanban --limit 20 --plain"},
 		{"create", "mission create More", "task create More --plain"},
 	} {
