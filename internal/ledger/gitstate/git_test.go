@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -161,8 +162,10 @@ func TestATouchedFileUnderAFilterIsNeverCalledDirty(t *testing.T) {
 func TestFoldersAreComparedAsFiles(t *testing.T) {
 	folder, other := t.TempDir(), t.TempDir()
 	spelling := filepath.Join(other, "SHOP")
-	if err := os.Symlink(folder, spelling); err != nil {
-		t.Skip(err)
+	if err := os.Symlink(folder, spelling); err != nil && runtime.GOOS == "windows" {
+		t.Skip("a link takes a privilege here:", err)
+	} else if err != nil {
+		t.Fatal(err)
 	}
 	if !gitstate.Holds(folder, spelling) || gitstate.Holds(folder, other) {
 		t.Error("Holds goes by the text")

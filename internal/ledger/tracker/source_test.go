@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -127,8 +128,10 @@ const decisionFile = "# A choice\n\n## Decision\n\nYes.\n"
 
 func TestALinkOutOfTheFolderIsNotFollowed(t *testing.T) {
 	dir := writeFolder(t, "-- adr/0001-a.md --\n"+decisionFile+"-- private.md --\n"+decisionFile)
-	if err := os.Symlink(filepath.Join(dir, "private.md"), filepath.Join(dir, "adr", "0002-b.md")); err != nil {
-		t.Skip(err)
+	if err := os.Symlink(filepath.Join(dir, "private.md"), filepath.Join(dir, "adr", "0002-b.md")); err != nil && runtime.GOOS == "windows" {
+		t.Skip("a link takes a privilege here:", err)
+	} else if err != nil {
+		t.Fatal(err)
 	}
 	got := readFolder(t, filepath.Join(dir, "adr"))
 	equal(t, "states", got.states(), states{"ADR-0001": "resolved"})
