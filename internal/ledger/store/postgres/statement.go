@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -33,18 +34,7 @@ func command(sql string, args ...any) statement {
 // query calls visit for each row.
 func query[T any](columns func(*T) []any, visit func(T) error, sql string, args ...any) statement {
 	s := command(sql, args...)
-	s.scan = func(rows pgx.Rows) error {
-		for rows.Next() {
-			var row T
-			if err := rows.Scan(columns(&row)...); err != nil {
-				return fmt.Errorf("reading the ledger: %w", err)
-			}
-			if err := visit(row); err != nil {
-				return err
-			}
-		}
-		return rows.Err()
-	}
+	s.scan = func(rows pgx.Rows) error { return cmp.Or(sqlrow.Each(rows, columns, visit), rows.Err()) }
 	return s
 }
 

@@ -1,8 +1,8 @@
 package sqlite
 
 import (
+	"cmp"
 	"database/sql"
-	"fmt"
 
 	"assync/internal/ledger/store/sqlrow"
 )
@@ -51,16 +51,7 @@ func each[T any](t *tx, columns func(*T) []any, visit func(T) error, query strin
 		return err
 	}
 	defer rows.Close()
-	for rows.Next() {
-		var row T
-		if err := rows.Scan(columns(&row)...); err != nil {
-			return fmt.Errorf("reading the ledger: %w", err)
-		}
-		if err := visit(row); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
+	return cmp.Or(sqlrow.Each(rows, columns, visit), rows.Err())
 }
 
 func all[T any](t *tx, columns func(*T) []any, query string, args ...any) ([]T, error) {
