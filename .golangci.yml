@@ -45,9 +45,9 @@ linters:
             - $all
             - "!$test"
             - "!**/cmd/assync-chat/**"
-            - "!**/internal/agent/chat/**"
+            - "!**/internal/chat/**"
           deny:
-            - { pkg: assync/internal/agent/chat, desc: terminal UI and Markdown libraries slow every start }
+            - { pkg: assync/internal/chat, desc: terminal UI and Markdown libraries slow every start }
             - { pkg: charm.land, desc: terminal UI and Markdown libraries slow every start }
             - { pkg: github.com/charmbracelet, desc: terminal UI and Markdown libraries slow every start }
             - { pkg: github.com/yuin/goldmark, desc: terminal UI and Markdown libraries slow every start }

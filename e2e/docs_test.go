@@ -14,7 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"assync/internal/agent/config"
-	"assync/internal/agent/oneshot"
+	"assync/internal/oneshot"
 	"assync/internal/shared/fault"
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"assync/internal/agent/oneshot"
+	"assync/internal/oneshot"
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
 )

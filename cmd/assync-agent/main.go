@@ -6,7 +6,7 @@ import (
 	"context"
 	"os"
 
-	"assync/internal/agent/oneshot"
+	"assync/internal/oneshot"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 )

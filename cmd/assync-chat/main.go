@@ -6,7 +6,7 @@ import (
 	"context"
 	"os"
 
-	"assync/internal/agent/chat"
+	"assync/internal/chat"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 )

@@ -17,7 +17,7 @@ import (
 
 	"assync/evals/suite"
 	"assync/internal/agent/config"
-	"assync/internal/agent/oneshot"
+	"assync/internal/oneshot"
 	"assync/internal/shared/fault"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"assync/evals/sandbox"
 	"assync/evals/suite"
-	"assync/internal/agent/oneshot"
+	"assync/internal/oneshot"
 	"assync/internal/shared/fault"
 )
 

@@ -9,8 +9,8 @@ import (
 	"os"
 	"strings"
 
-	"assync/internal/agent/chat/session"
 	"assync/internal/agentrun"
+	"assync/internal/chat/session"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"

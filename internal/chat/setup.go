@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"assync/internal/agent/chat/console"
 	"assync/internal/agent/config"
 	"assync/internal/agentrun"
+	"assync/internal/chat/console"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"assync/internal/agent/chat/markdown"
 	"assync/internal/agentrun"
+	"assync/internal/chat/markdown"
 	"assync/internal/shared/termtext"
 	"assync/internal/toolfilter"
 )

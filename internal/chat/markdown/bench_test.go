@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"assync/internal/agent/chat/markdown"
+	"assync/internal/chat/markdown"
 )
 
 // BenchmarkDegenerate has the slowest texts that are still laid out.

@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
-	"assync/internal/agent/chat"
 	"assync/internal/agentrun"
+	"assync/internal/chat"
 	"assync/internal/testkit"
 	"assync/internal/testkit/fakemodel"
 )

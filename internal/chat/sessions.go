@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"assync/internal/agent/chat/session"
+	"assync/internal/chat/session"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 	"assync/internal/shared/termtable"

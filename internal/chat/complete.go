@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"assync/internal/agent/chat/console"
 	"assync/internal/agent/evidence"
 	"assync/internal/agent/toolschema"
+	"assync/internal/chat/console"
 	"assync/internal/toolfilter"
 )
 

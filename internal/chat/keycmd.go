@@ -4,8 +4,8 @@ import (
 	"context"
 	"io"
 
-	"assync/internal/agent/chat/console"
-	"assync/internal/agent/chat/keychain"
+	"assync/internal/chat/console"
+	"assync/internal/chat/keychain"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/textfile"
 )

@@ -3,10 +3,10 @@ package chat
 import (
 	"cmp"
 
-	"assync/internal/agent/chat/console"
-	"assync/internal/agent/chat/session"
 	"assync/internal/agent/config"
 	"assync/internal/agentrun"
+	"assync/internal/chat/console"
+	"assync/internal/chat/session"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
 )

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"assync/internal/agent/chat/session"
 	"assync/internal/agent/trace"
 	"assync/internal/agentrun"
+	"assync/internal/chat/session"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
 )

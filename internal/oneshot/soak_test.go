@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"assync/internal/agent/oneshot"
+	"assync/internal/oneshot"
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
 )

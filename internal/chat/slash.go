@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"assync/internal/agent/chat/console"
-	"assync/internal/agent/chat/session"
 	"assync/internal/agent/model"
+	"assync/internal/chat/console"
+	"assync/internal/chat/session"
 	"assync/internal/shared/termtext"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"assync/internal/agent/chat/console"
 	"assync/internal/agent/config"
+	"assync/internal/chat/console"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"assync/internal/agent/chat/console"
-	"assync/internal/agent/chat/keychain"
+	"assync/internal/chat/console"
+	"assync/internal/chat/keychain"
 	"assync/internal/shared/fault"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
-	"assync/internal/agent/chat/session"
 	"assync/internal/agent/model"
 	"assync/internal/agentrun"
+	"assync/internal/chat/session"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/paths"
 	"assync/internal/shared/termtext"

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"assync/internal/agent/chat/session"
 	"assync/internal/agent/config"
+	"assync/internal/chat/session"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/paths"
 )

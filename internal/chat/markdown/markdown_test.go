@@ -6,7 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"assync/internal/agent/chat/markdown"
+	"assync/internal/chat/markdown"
 	"assync/internal/shared/termtext"
 )
 

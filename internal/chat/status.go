@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"assync/internal/agent/answer"
-	"assync/internal/agent/chat/session"
 	"assync/internal/agentrun"
+	"assync/internal/chat/session"
 	"assync/internal/shared/fault"
 )
 

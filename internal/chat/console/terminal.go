@@ -10,8 +10,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"assync/internal/agent/chat/markdown"
-	"assync/internal/agent/chat/session"
+	"assync/internal/chat/markdown"
+	"assync/internal/chat/session"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 	"assync/internal/shared/termtext"
