@@ -60,8 +60,8 @@ func (c initCmd) Run(e *env) error {
 	if sharedID != "" {
 		done.Shared, failure = e.importShared(sharedID, sharedPath)
 	}
-	for _, name := range tracker.Find(dir) {
-		report, err := e.importBacklog(filepath.Join(dir, name), exchange.Options{})
+	for _, name := range findBacklogs(dir) {
+		report, err := e.importBacklog(dir, name, exchange.Options{})
 		if err != nil {
 			failure = cmp.Or[error](failure, failedAt(name, err))
 			continue

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -20,6 +21,9 @@ const problemsShown = 10
 
 // importFolder imports a folder that is a backlog, or that holds exactly one.
 func (e *env) importFolder(dir string, options exchange.Options) (tracker.Report, error) {
+	if filepath.Base(dir) == ".beads" {
+		return e.importBacklog(dir, "issues.jsonl", options)
+	}
 	source, err := openFolder(dir)
 	if err != nil {
 		return tracker.Report{}, err
@@ -27,12 +31,12 @@ func (e *env) importFolder(dir string, options exchange.Options) (tracker.Report
 	if source != nil {
 		return source.Import(e.ctx, e.service, options)
 	}
-	switch found := tracker.Find(dir); len(found) {
+	switch found := findBacklogs(dir); len(found) {
 	case 0:
 		return tracker.Report{}, fault.New(ledger.Invalid, "%s is a folder, but holds no Backlog.md tasks, beads issues or decision records", dir).
 			WithHint("Name such a folder, or a file: an export, a beads issues.jsonl, or the output of `gh issue list --json`.")
 	case 1:
-		return e.importBacklog(filepath.Join(dir, found[0]), options)
+		return e.importBacklog(dir, found[0], options)
 	default:
 		return tracker.Report{}, fault.New(ledger.Invalid, "%s holds several backlogs: %s", dir, ledger.Join(found)).
 			WithHint("Name one, or run `assync init` there to import them all.")
@@ -51,19 +55,28 @@ func openFolder(dir string) (*tracker.Source, error) {
 	return tracker.OpenFolder(dir, repo.Root)
 }
 
-// importBacklog imports a path that [tracker.Find] gave.
-func (e *env) importBacklog(path string, options exchange.Options) (tracker.Report, error) {
-	if isFolder(path) {
+func findBacklogs(dir string) []string {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	return tracker.Find(root.FS())
+}
+
+// importBacklog imports a path that [findBacklogs] gave.
+func (e *env) importBacklog(dir, name string, options exchange.Options) (tracker.Report, error) {
+	if path := filepath.Join(dir, name); isFolder(path) {
 		return e.importFolder(path, options)
 	}
-	file, err := os.Open(path)
+	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return tracker.Report{}, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the file can be read.")
+		return tracker.Report{}, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the folder can be read.")
 	}
-	defer file.Close()
-	source, err := tracker.OpenBeads(file)
-	if err != nil {
-		return tracker.Report{}, err
+	defer root.Close()
+	source, err := tracker.Open(root.FS(), name)
+	if source == nil {
+		return tracker.Report{}, cmp.Or[error](err, fault.New(ledger.Invalid, "%s holds no %s", dir, name).WithHint("Check the path."))
 	}
 	return source.Import(e.ctx, e.service, options)
 }

@@ -2,78 +2,18 @@ package tracker
 
 import (
 	"io/fs"
-	"iter"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"assync/internal/ledger"
-	"assync/internal/shared/fault"
 )
 
 // maxDepth reaches packages/web/docs/adr, and keeps the search short in a large repository.
 const maxDepth = 4
 
-// OpenFolder reads a Backlog.md folder or a folder of decision records. It
-// returns nil if dir is neither. root is the repository that holds dir, if any.
-func OpenFolder(dir, root string) (*Source, error) {
-	// A subfolder of a backlog stands for all of it, since its tasks link to those of the others.
-	isPart := slices.Contains([]string{"tasks", "completed", "drafts", "decisions"}, filepath.Base(dir))
-	if isPart && isBacklog(os.DirFS(filepath.Dir(dir)), ".") {
-		dir = filepath.Dir(dir)
-	}
-	// A symbolic link in a stranger's repository must not bring in a file from outside it.
-	confined, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the folder can be read.")
-	}
-	defer confined.Close()
-	switch folder := confined.FS(); {
-	case isBacklog(folder, "."):
-		return folderSource(BacklogMD, func(summary *Summary) []item { return readBacklog(folder, summary) })
-	case isDecisionFolder(folder, ".", filepath.Base(dir)):
-		return folderSource(ADR, func(summary *Summary) []item {
-			return readDecisions(readDocuments(folder, ".", summary), decisionScope(dir, root), summary)
-		})
-	}
-	return nil, nil
-}
-
-// folderSource reads a folder once, and holds its items in memory.
-func folderSource(format Format, read func(*Summary) []item) (*Source, error) {
-	var first Summary
-	items := read(&first)
-	return newSource(format, func(summary *Summary) iter.Seq2[item, error] {
-		return func(yield func(item, error) bool) {
-			*summary = first
-			summary.Problems = slices.Clone(first.Problems)
-			for _, it := range items {
-				it.fields = &fields{list: slices.Clone(it.fields.list), unreadDates: it.fields.unreadDates}
-				if !yield(it, nil) {
-					return
-				}
-			}
-		}
-	})
-}
-
-// Find returns the paths of the backlogs in a repository, relative to its root.
-func Find(root string) []string {
-	confined, err := os.OpenRoot(root)
-	if err != nil {
-		return nil
-	}
-	defer confined.Close()
-	repo := confined.FS()
-	var found []string
-	beads := ".beads/issues.jsonl"
-	if filepath.Base(root) == ".beads" {
-		beads = path.Base(beads)
-	}
-	if info, err := fs.Stat(repo, beads); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		found = append(found, beads)
+// Find returns the paths of the sources in a repository.
+func Find(repo fs.FS) (found []string) {
+	if info, err := fs.Stat(repo, beadsFile); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		found = append(found, beadsFile)
 	}
 	backlog := findBacklog(repo)
 	if backlog != "" {
@@ -84,7 +24,7 @@ func Find(root string) []string {
 
 func findBacklog(repo fs.FS) string {
 	candidates := []string{"backlog", ".backlog"}
-	if config, err := readYAML(repo, "backlog.config.yml"); err == nil {
+	if config, err := readYAML(repo, backlogSettings); err == nil {
 		candidates = append(config.take("backlog_directory"), candidates...)
 	}
 	for _, dir := range candidates {
@@ -129,18 +69,15 @@ func isForeign(repo fs.FS, dir string) bool {
 
 // decisionScope is what the refs of a folder start with. Each folder counts from
 // 1, so all but a repository's first have their path before their refs.
-func decisionScope(dir, root string) string {
-	relative, err := filepath.Rel(root, dir)
-	if root == "" || err != nil {
+func decisionScope(repo fs.FS, dir string) string {
+	if dir == "." {
 		return ""
 	}
-	repo := os.DirFS(root)
 	folders := findDecisionFolders(repo, findBacklog(repo))
-	scope := filepath.ToSlash(relative) + "/"
-	if isFirst := len(folders) == 0 || strings.HasPrefix(scope, folders[0]+"/"); isFirst || relative == "." {
+	if isFirst := len(folders) == 0 || strings.HasPrefix(dir+"/", folders[0]+"/"); isFirst {
 		return ""
 	}
-	return scope
+	return dir + "/"
 }
 
 func exists(folder fs.FS, name string) bool {

@@ -17,6 +17,8 @@ type item struct {
 	ledger.Record
 	// place is the file or line that it came from.
 	place string
+	// file is the path of its file in the repository. It is empty for a file from elsewhere.
+	file string
 	// fields holds what the record has no field for.
 	fields *fields
 	links  []link

@@ -40,15 +40,12 @@ type object struct {
 func OpenFile(file io.ReaderAt) (*Source, error) {
 	switch sniff(file) {
 	case Beads:
-		return OpenBeads(file)
+		return fileSource(Beads, file, beadsItem)
 	case GitHub:
 		return fileSource(GitHub, file, githubItem)
 	}
 	return nil, nil
 }
-
-// OpenBeads is [OpenFile] for a file that is known by its name to be of beads.
-func OpenBeads(file io.ReaderAt) (*Source, error) { return fileSource(Beads, file, beadsItem) }
 
 func fileSource(format Format, file io.ReaderAt, convert func(object, *Summary) (item, bool)) (*Source, error) {
 	return newSource(format, func(summary *Summary) iter.Seq2[item, error] {

@@ -81,8 +81,8 @@ func isFrontPage(name string) bool {
 func isSeparator(r rune) bool { return strings.ContainsRune("-_ .", r) }
 
 func readText(folder fs.FS, name string) (string, error) {
-	// Opening a named pipe would wait for ever.
-	if info, err := fs.Stat(folder, name); err != nil {
+	// A named pipe would wait for ever, and a symbolic link could lead to a private file.
+	if info, err := fs.Lstat(folder, name); err != nil {
 		return "", err
 	} else if !info.Mode().IsRegular() {
 		return "", errors.New("it is not a regular file")

@@ -33,6 +33,9 @@ type reader func(*Summary) iter.Seq2[item, error]
 // Source is a backlog that is ready to be read.
 type Source struct {
 	Format Format
+	// CancelsVanished says that an open item which leaves the source is cancelled, as a
+	// check box is. Other trackers have a status for that.
+	CancelsVanished bool
 	// Summary is complete once [Source.Records] has run to its end.
 	Summary Summary
 

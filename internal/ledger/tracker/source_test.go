@@ -145,10 +145,30 @@ func TestFind(t *testing.T) {
 		archive += "-- " + dir + "/0001-a.md --\n" + decisionFile
 	}
 	root := writeFolder(t, archive+"-- clone/.git --\n")
-	equal(t, "found", Find(root), []string{".beads/issues.jsonl", "plan", "notes/design", "decisions", "apps/web/docs/adr"})
+	equal(t, "found", Find(os.DirFS(root)), []string{".beads/issues.jsonl", "plan", "notes/design", "decisions", "apps/web/docs/adr"})
 
 	for dir, want := range map[string]string{"notes/design": "ADR-0001", "apps/web/docs/adr": "apps/web/docs/adr/ADR-0001"} {
 		source, err := OpenFolder(filepath.Join(root, dir), root)
 		equal(t, "the ref in "+dir, collect(t, source, err).records[0].Ref, want)
 	}
+}
+
+func TestItemsKnowTheirFiles(t *testing.T) {
+	t.Parallel()
+	repo := os.DirFS(writeFolder(t, "-- .beads/issues.jsonl --\n{\"id\":\"a-1\"}\n-- backlog/tasks/a.md --\n---\nid: task-1\n---\n"+
+		"-- docs/adr/0001-a.md --\n"+decisionFile+"-- docs/adr/plan.png --\n"))
+	var listed, read []string
+	for _, name := range Find(repo) {
+		listed = append(listed, Files(repo, name)...)
+		source, err := Open(repo, name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for it := range source.read(&Summary{}) {
+			read = append(read, it.file)
+		}
+	}
+	want := []string{".beads/issues.jsonl", "backlog/tasks/a.md", "docs/adr/0001-a.md"}
+	equal(t, "listed", listed, want)
+	equal(t, "read", read, want)
 }

@@ -1,0 +1,120 @@
+package tracker
+
+import (
+	"bytes"
+	"cmp"
+	"io/fs"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"assync/internal/ledger"
+	"assync/internal/shared/fault"
+)
+
+// The files that their trackers keep in one place.
+const (
+	beadsFile       = ".beads/issues.jsonl"
+	backlogSettings = "backlog.config.yml"
+)
+
+// maxHeld is the most bytes of beads issues that [Open] holds in memory.
+const maxHeld = 256 << 20
+
+// Open reads the source at a path that [Find] gives, and has no more need of repo
+// once it returns. It returns nil if no source is there. For a working tree, repo
+// should be an [os.Root], so that no symbolic link leads out of it.
+func Open(repo fs.FS, name string) (*Source, error) {
+	info, err := fs.Stat(repo, name)
+	switch {
+	case err != nil:
+		return nil, nil
+	case info.IsDir():
+		return openFolder(repo, name, path.Base(name))
+	case !info.Mode().IsRegular():
+		return nil, nil
+	case info.Size() > maxHeld:
+		return nil, fault.New(ledger.Invalid, "it is longer than the limit of %d MiB", maxHeld>>20).
+			WithHint("Run `assync import %s`, which has no such limit.", name)
+	}
+	data, err := fs.ReadFile(repo, name)
+	if err != nil {
+		return nil, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the file can be read.")
+	}
+	return fileSource(Beads, bytes.NewReader(data), func(o object, summary *Summary) (item, bool) {
+		it, ok := beadsItem(o, summary)
+		it.file = name
+		return it, ok
+	})
+}
+
+// Files lists the files whose content decides what [Open] reads at a path. It opens none of them.
+func Files(repo fs.FS, name string) (files []string) {
+	eachFile(repo, name, &Summary{}, func(file string) {
+		if file == name || isMarkdown(file) || slices.Contains([]string{".yml", ".yaml"}, path.Ext(file)) {
+			files = append(files, file)
+		}
+	})
+	if len(files) > 0 && files[0] != name && exists(repo, backlogSettings) {
+		files = append(files, backlogSettings)
+	}
+	return files
+}
+
+// OpenFolder is [Open] for a folder that a person has named. root is the
+// repository that holds dir, if any.
+func OpenFolder(dir, root string) (*Source, error) {
+	// A subfolder of a backlog stands for all of it, since its tasks link to those of the others.
+	isPart := slices.Contains([]string{"tasks", "completed", "drafts", "decisions"}, filepath.Base(dir))
+	if isPart && dir != root && isBacklog(os.DirFS(filepath.Dir(dir)), ".") {
+		dir = filepath.Dir(dir)
+	}
+	root = cmp.Or(root, dir)
+	repo, err := os.OpenRoot(root)
+	if err != nil {
+		return nil, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the folder can be read.")
+	}
+	defer repo.Close()
+	relative, err := filepath.Rel(root, dir)
+	if err != nil {
+		return nil, fault.New(ledger.Invalid, "%w", err)
+	}
+	return openFolder(repo.FS(), filepath.ToSlash(relative), filepath.Base(dir))
+}
+
+// openFolder is told the folder's name, since dir may be ".".
+func openFolder(repo fs.FS, dir, name string) (*Source, error) {
+	folder, err := fs.Sub(repo, dir)
+	switch {
+	case err != nil:
+		return nil, fault.New(ledger.Invalid, "%w", err)
+	case isBacklog(folder, "."):
+		return heldSource(BacklogMD, dir, func(summary *Summary) []item { return readBacklog(folder, summary) })
+	case isDecisionFolder(folder, ".", name):
+		return heldSource(ADR, dir, func(summary *Summary) []item {
+			return readDecisions(readDocuments(folder, ".", summary), decisionScope(repo, dir), summary)
+		})
+	}
+	return nil, nil
+}
+
+// heldSource reads once, and holds the items in memory. Their places are files in dir.
+func heldSource(format Format, dir string, read func(*Summary) []item) (*Source, error) {
+	var first Summary
+	items := read(&first)
+	return newSource(format, func(summary *Summary) iter.Seq2[item, error] {
+		return func(yield func(item, error) bool) {
+			*summary = first
+			summary.Problems = slices.Clone(first.Problems)
+			for _, it := range items {
+				it.file = path.Join(dir, it.place)
+				it.fields = &fields{list: slices.Clone(it.fields.list), unreadDates: it.fields.unreadDates}
+				if !yield(it, nil) {
+					return
+				}
+			}
+		}
+	})
+}
