@@ -54,7 +54,7 @@ type share struct {
 func findShare(ctx context.Context, service ops.Service, path string) (*share, error) {
 	s := &share{service: service}
 	var project store.Project
-	err := service.Store.Read(ctx, func(tx store.Tx) (err error) {
+	err := service.Store.View(ctx, func(tx store.Tx) (err error) {
 		if project, _, err = service.Choose(tx, ""); err != nil {
 			return err
 		}

@@ -73,7 +73,7 @@ func (s Service) Locate(ctx context.Context) (Service, error) {
 
 // storedProjects lists the projects. A ledger that does not exist yet has none.
 func (s Service) storedProjects(ctx context.Context) (projects []store.Project, err error) {
-	err = s.Store.Read(ctx, func(tx store.Tx) (err error) {
+	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
 		projects, err = tx.Projects()
 		return err
 	})

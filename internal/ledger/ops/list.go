@@ -34,7 +34,7 @@ func (s Service) List(ctx context.Context, q Query) (page Page, err error) {
 		return page, fault.New(ledger.Invalid, "the limit must be at least 1")
 	}
 	q.Limit = min(q.Limit, math.MaxInt32-1)
-	err = s.Store.Read(ctx, func(tx store.Tx) error {
+	err = s.Store.View(ctx, func(tx store.Tx) error {
 		project, _, err := s.Choose(tx, q.ProjectID)
 		if err != nil {
 			return err

@@ -56,7 +56,7 @@ type Related struct {
 // Show returns the record that a name stands for: an id, the start of one, or a ref.
 func (s Service) Show(ctx context.Context, kind ledger.Kind, name string) (detail Detail, err error) {
 	var project ledger.Project
-	err = s.Store.Read(ctx, func(tx store.Tx) error {
+	err = s.Store.View(ctx, func(tx store.Tx) error {
 		record, home, err := s.find(tx, name, kind)
 		if err != nil {
 			return err

@@ -39,7 +39,7 @@ func (s Service) atRecord(ctx context.Context, name string, kinds ...ledger.Kind
 
 // readSite finds a site in the ledger, and then adds what git says of it.
 func (s Service) readSite(ctx context.Context, find func(store.Tx) (site, error)) (at site, err error) {
-	err = s.Store.Read(ctx, func(tx store.Tx) (err error) {
+	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
 		at, err = find(tx)
 		return err
 	})

@@ -133,7 +133,7 @@ func (s Service) StatusOfAll(ctx context.Context) (AllStatuses, error) {
 func (s Service) statuses(ctx context.Context, choose func(store.Tx) ([]store.Project, []string, error)) (statuses []Status, err error) {
 	var projects []store.Project
 	var others []string
-	err = s.Store.Read(ctx, func(tx store.Tx) (err error) {
+	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
 		if projects, others, err = choose(tx); err == nil {
 			statuses, err = readLedger(tx, projects)
 		}

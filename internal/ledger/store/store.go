@@ -20,10 +20,6 @@ type Store interface {
 	Create(ctx context.Context) error
 	// View runs fn once, on one snapshot of the ledger.
 	View(ctx context.Context, fn func(Tx) error) error
-	// Read is View for a fn that has no side effect and so can run twice. To save a
-	// round trip, a store may run it with the projects that it last saw, and again
-	// if those turn out to have changed.
-	Read(ctx context.Context, fn func(Tx) error) error
 	// Update runs fn as the only writer. All of its changes last, or none. Other
 	// writers wait meanwhile, so fn must not wait for anything but the store.
 	Update(ctx context.Context, fn func(Tx) error) error

@@ -127,7 +127,7 @@ func TestBulkWorkTakesFewRoundTripsAndAgreesWithSQLite(t *testing.T) {
 	}
 }
 
-func TestAReaderSeesNewProjectsDespiteItsGuess(t *testing.T) {
+func TestAReaderSeesWhatAnotherMachineWrote(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, pgtest.Shared(t))
 	reader, writer := service(t, tm.url, "reader"), service(t, tm.url, "writer")
@@ -164,11 +164,11 @@ func TestRoundTrips(t *testing.T) {
 		trips int64
 		run   func(ops.Service) error
 	}{
-		"list":   {1, list(ops.Query{Ready: true, Assignee: "none"})},
-		"text":   {1, list(ops.Query{Text: "zeppelin"})},
-		"about":  {2, list(ops.Query{About: "Where is the zeppeiln?"})},
-		"show":   {2, func(s ops.Service) error { _, err := s.Show(ctx, ledger.Mission, id); return err }},
-		"status": {1, func(s ops.Service) error { _, err := s.Status(ctx, ""); return err }},
+		"list":   {2, list(ops.Query{Ready: true, Assignee: "none"})},
+		"text":   {2, list(ops.Query{Text: "zeppelin"})},
+		"about":  {3, list(ops.Query{About: "Where is the zeppeiln?"})},
+		"show":   {3, func(s ops.Service) error { _, err := s.Show(ctx, ledger.Mission, id); return err }},
+		"status": {2, func(s ops.Service) error { _, err := s.Status(ctx, ""); return err }},
 	} {
 		// One connection, and a use of it first, so that only the operation is counted.
 		s := service(t, tm.through(link.Address)+"?pool_max_conns=1", name)

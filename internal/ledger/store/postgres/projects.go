@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -26,13 +25,7 @@ func (t *tx) selectProjects() statement {
 	return s
 }
 
-func sameProjects(a, b []store.Project) bool { return reflect.DeepEqual(a, b) }
-
 func (t *tx) Projects() ([]store.Project, error) {
-	if !t.begun && t.guess != nil {
-		t.guessed = true
-		return slices.Clone(*t.guess), nil
-	}
 	err := t.flushTotals()
 	switch {
 	case err != nil:

@@ -8,8 +8,8 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -48,8 +48,6 @@ type Store struct {
 
 	// lastEnd is closed once the transaction that was last released has ended.
 	lastEnd atomic.Pointer[chan struct{}]
-	// lastProjects is what the last reader found, and the next one's guess.
-	lastProjects atomic.Pointer[[]store.Project]
 }
 
 // New returns the ledger at a URL, as the machine with this home folder sees it.
@@ -91,44 +89,18 @@ func (s *Store) Close() error {
 }
 
 // View runs fn once, on one snapshot of the ledger.
-func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error { return s.read(ctx, nil, fn) }
-
-// Read is View, but it guesses that the projects are those that the last reader
-// found, and checks the guess along with fn's first query. A right guess saves a
-// round trip. After a wrong one, fn runs again.
-func (s *Store) Read(ctx context.Context, fn func(store.Tx) error) error {
-	return s.read(ctx, s.lastProjects.Load(), fn)
-}
-
-var errWrongGuess = errors.New("the projects have changed")
-
-func (s *Store) read(ctx context.Context, guess *[]store.Project, fn func(store.Tx) error) error {
+func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
 	machine, err := s.machine.read()
 	if err != nil {
 		return err
 	}
 	t := s.newTx(ctx, machine)
 	defer t.end()
-	t.guess = guess
 	t.opening = []statement{
 		command("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"), plannerSettings(), t.checkFormat(), t.selectProjects(),
 	}
 	err = fn(t)
-	if !t.begun && t.guessed {
-		_ = t.send() // Its error stays in t.failed.
-	}
-	if errors.Is(t.failed, errWrongGuess) {
-		t.failed = nil
-		err = fn(t)
-	}
-	if t.failed != nil {
-		return t.failed
-	}
-	if t.begun {
-		// A pointer into t would keep its mirror in memory.
-		s.lastProjects.Store(new(t.projects))
-	}
-	return err
+	return cmp.Or(t.failed, err)
 }
 
 // Update runs fn as the only writer. It has the lock before fn starts, so fn

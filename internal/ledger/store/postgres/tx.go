@@ -29,9 +29,6 @@ type tx struct {
 
 	// projects is nil until they are read, and again once they are changed.
 	projects []store.Project
-	// guess is what Projects returns before the first batch. guessed is set if it did.
-	guess   *[]store.Project
-	guessed bool
 
 	pending pending
 
@@ -75,9 +72,6 @@ func (t *tx) sendWithin(timeout time.Duration, statements []statement) error {
 		t.failed = t.store.explain(t.ctx, t.roundTrip(t.ctx, timeout, statements))
 	default:
 		t.failed = t.store.explain(t.ctx, t.open(timeout, slices.Concat(t.opening, statements)))
-		if t.failed == nil && t.guessed && !sameProjects(*t.guess, t.projects) {
-			t.failed = errWrongGuess
-		}
 	}
 	return t.failed
 }

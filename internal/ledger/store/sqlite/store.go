@@ -82,9 +82,6 @@ func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
 	})
 }
 
-// Read is View. A file has no round trip to save by guessing.
-func (s *Store) Read(ctx context.Context, fn func(store.Tx) error) error { return s.View(ctx, fn) }
-
 // Update runs fn as the only writer. All of its changes reach the disk, or none.
 // It has the lock before fn starts, so fn runs at most once.
 func (s *Store) Update(ctx context.Context, fn func(store.Tx) error) error {
