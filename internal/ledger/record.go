@@ -116,6 +116,14 @@ func (r *Record) IsMet(criterion string) bool {
 	return criterion != Redacted && slices.Contains(r.CriteriaMet, criterion)
 }
 
+// Shelved is the label of a mission that is set aside, as a draft is. It is not ready.
+const Shelved = "shelved"
+
+// IsShelved reports whether the record has that label.
+func (r *Record) IsShelved() bool {
+	return slices.ContainsFunc(r.Labels, func(label string) bool { return NameKey(label) == Shelved })
+}
+
 // SplitList reads names with commas between them.
 func SplitList(text string) []string { return tidyList(strings.Split(text, ",")) }
 

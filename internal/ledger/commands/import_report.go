@@ -9,6 +9,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/tracker"
 	"assync/internal/shared/termtext"
 )
 
@@ -81,6 +82,20 @@ func (v *view) notes(r exchange.Report) {
 			v.line("Registered %s at %s", project.ID, project.Path)
 		} else {
 			v.line("To give %[1]s its folder, run: assync project register PATH --id %[1]s", project.ID)
+		}
+	}
+}
+
+// warnings gives one line to each kind of problem. --json lists them all.
+func (v *view) warnings(source tracker.Summary) {
+	if source.Skipped > 1 {
+		v.line("Skipped %d files or lines that could not be read.", source.Skipped)
+	}
+	for _, warning := range source.Warnings {
+		if warning.Count == 1 {
+			v.line("Warning: %s", warning.First)
+		} else {
+			v.line("Warning: %s (and %d more like it, which --json lists)", warning.First, warning.Count-1)
 		}
 	}
 }

@@ -42,7 +42,7 @@ func (v *view) fields(d ops.Detail) {
 	if len(d.WaitsFor) > 0 {
 		v.field("Waits for", ledger.Join(d.WaitsFor))
 	} else if d.Ready != nil {
-		v.field("Ready", "yes")
+		v.field("Ready", map[bool]string{true: "yes", false: "no, it is shelved"}[*d.Ready])
 	}
 	if c := d.Children; c != nil {
 		progress := fmt.Sprintf("%d of %d completed", c.Completed, c.Total)

@@ -16,9 +16,6 @@ import (
 	"assync/internal/shared/termtext"
 )
 
-// problemsShown keeps a summary on one screen. --json lists the rest.
-const problemsShown = 10
-
 // importFolder imports a folder that is a backlog, or that holds exactly one.
 func (e *env) importFolder(dir string, options exchange.Options) (tracker.Report, error) {
 	if filepath.Base(dir) == ".beads" {
@@ -118,13 +115,7 @@ func (v *view) backlog(name string, r tracker.Report) {
 	if len(leftOut) > 0 {
 		v.line("Left out: %s", ledger.Join(leftOut))
 	}
-	shown := r.Source.Problems[:min(len(r.Source.Problems), problemsShown)]
-	for _, problem := range shown {
-		v.line("Warning: %s", problem)
-	}
-	if more := len(r.Source.Problems) - len(shown) + r.Source.MoreProblems; more > 0 {
-		v.line("and %d more warnings, which --json lists", more)
-	}
+	v.warnings(r.Source)
 	v.notes(r.Report)
 	v.dryRun(r.Report)
 }

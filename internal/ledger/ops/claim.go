@@ -29,9 +29,13 @@ func (s Service) ClaimMission(ctx context.Context, in Claim) (Written, error) {
 		return Written{}, err
 	}
 	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
-		id, err := w.firstClaimable(at.project.ID)
+		id, err := w.firstClaimable(at.project.ID, map[string]bool{})
 		if err != nil {
 			return nil, err
+		}
+		if id == "" {
+			return nil, fault.New(ledger.NotFound, "no mission of %s is ready and free to claim", at.project.ID).
+				WithHint("See what is planned, and who has it: `assync mission list --state planned`.")
 		}
 		return w.edit(id, "claim", w.claim)
 	})
@@ -51,34 +55,65 @@ func (w *Write) claim(r *ledger.Record) error {
 	if r.State == ledger.Active {
 		return nil
 	}
-	waits, err := w.waitsFor(r)
+	rows, err := w.dependencies(r)
 	if err != nil {
 		return err
 	}
-	if len(waits) > 0 {
+	if waits := unfinished(r, rows); len(waits) > 0 {
 		return fault.New(ledger.Conflict, "%s is not ready: it waits for %s", r.ID, ledger.Join(waits)).
 			WithHint("Claim with no id to take the first ready mission, or move this one to active to start it anyway.")
 	}
 	return r.Move(ledger.Active, "")
 }
 
-// firstClaimable finds the first ready mission that is nobody's, or the actor's.
-func (w *Write) firstClaimable(projectID string) (string, error) {
+// firstClaimable finds the first free mission with these facets, or "" if there is none.
+// The work of a mission with open children is theirs, so it looks among those instead.
+func (w *Write) firstClaimable(projectID string, seen map[string]bool, facets ...store.Facet) (string, error) {
+	for limit := 1; ; limit *= 8 {
+		rows, err := w.free(projectID, limit, facets)
+		if err != nil {
+			return "", err
+		}
+		for _, row := range rows {
+			if id, err := w.selfOrChild(projectID, row.Summary.ID, seen); id != "" || err != nil {
+				return id, err
+			}
+		}
+		if len(rows) < limit {
+			return "", nil
+		}
+	}
+}
+
+// selfOrChild looks at each mission once, since an import can leave a cycle of parents.
+func (w *Write) selfOrChild(projectID, id string, seen map[string]bool) (string, error) {
+	if seen[id] {
+		return "", nil
+	}
+	seen[id] = true
+	open := store.ClassesOf(ledger.Mission, ledger.Active, ledger.Blocked, ledger.Planned)
+	filter := store.Filter{ProjectID: projectID, Classes: open, Order: store.All, Facets: []store.Facet{store.Parent(id)}}
+	children, err := w.List(store.Query{Filter: filter, Limit: 1})
+	if err != nil || len(children[0].Rows) == 0 {
+		return id, err
+	}
+	return w.firstClaimable(projectID, seen, store.Parent(id))
+}
+
+// free lists the first ready missions that are nobody's, or the actor's.
+func (w *Write) free(projectID string, limit int, facets []store.Facet) ([]store.Row, error) {
 	first := func(whose store.Facet) store.Query {
 		filter := readyFilter(projectID)
-		filter.Facets = []store.Facet{whose}
-		return store.Query{Filter: filter, Limit: 1}
+		filter.Facets = append([]store.Facet{whose}, facets...)
+		return store.Query{Filter: filter, Limit: limit}
 	}
 	results, err := w.List(first(store.Assignee(w.Actor.Name)), first(store.Unassigned))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	rows := slices.Concat(results[0].Rows, results[1].Rows)
-	if len(rows) == 0 {
-		return "", fault.New(ledger.NotFound, "no mission of %s is ready and free to claim", projectID).
-			WithHint("See what is planned, and who has it: `assync mission list --state planned`.")
-	}
-	return slices.MaxFunc(rows, func(a, b store.Row) int { return cmp.Compare(a.Facets[store.Ready], b.Facets[store.Ready]) }).Summary.ID, nil
+	slices.SortStableFunc(rows, func(a, b store.Row) int { return cmp.Compare(b.Facets[store.Ready], a.Facets[store.Ready]) })
+	return rows[:min(len(rows), limit)], nil
 }
 
 func readyFilter(projectID string) store.Filter {

@@ -26,25 +26,27 @@ type BrokenLink struct {
 	Err *fault.Error
 }
 
+// isReady is the one rule for whether a mission can start: it is planned, it is not
+// shelved, and it waits for nothing. linked holds the rows of its dependencies.
+func isReady(r *ledger.Record, linked []store.Row) bool {
+	return r.State == ledger.Planned && !r.IsShelved() && len(unfinished(r, linked)) == 0
+}
+
 // index stores a record, and whether it is ready.
 func (w *Write) index(r *ledger.Record) error {
-	if r.State != ledger.Planned {
-		return w.Put(store.NewEntry(r, false))
-	}
-	waits, err := w.waitsFor(r)
+	rows, err := w.dependencies(r)
 	if err != nil {
 		return err
 	}
-	return w.Put(store.NewEntry(r, len(waits) == 0))
+	return w.Put(store.NewEntry(r, isReady(r, rows)))
 }
 
-// waitsFor lists the dependencies of a mission that are open, or missing.
-func (w *Write) waitsFor(r *ledger.Record) ([]string, error) {
-	if len(r.DependsOn) == 0 {
+// dependencies reads what a mission could be waiting for, if it has yet to start.
+func (w *Write) dependencies(r *ledger.Record) ([]store.Row, error) {
+	if len(r.DependsOn) == 0 || r.State == ledger.Active || !r.State.Open() {
 		return nil, nil
 	}
-	rows, err := w.Rows(r.DependsOn...)
-	return unfinished(r, rows), err
+	return w.Rows(r.DependsOn...)
 }
 
 // unfinished lists the dependencies of r that are not among the closed rows.

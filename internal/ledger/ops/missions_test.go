@@ -91,6 +91,42 @@ func TestClaim(t *testing.T) {
 	}
 }
 
+func TestClaimTakesAnEpicsChild(t *testing.T) {
+	t.Parallel()
+	b := newBacklog(t)
+	b.must(b.carry(
+		ledger.Record{ID: "mission_epic", Title: "Epic", Priority: new(ledger.Critical)},
+		ledger.Record{ID: "mission_story", Title: "Story", ParentID: "mission_epic", Priority: new(ledger.Low)},
+		ledger.Record{ID: "mission_step", Title: "Step", ParentID: "mission_story", Priority: new(ledger.Low)},
+		ledger.Record{ID: "mission_finished", Title: "Finished epic", Priority: new(ledger.High)},
+		ledger.Record{ID: "mission_done", Title: "Done", ParentID: "mission_finished", State: ledger.Completed},
+		ledger.Record{ID: "mission_other", Title: "Other"},
+	))
+	for _, want := range []string{"mission_step", "mission_finished", "mission_other"} {
+		if claimed := b.ok(b.agent.ClaimMission(t.Context(), ops.Claim{})); claimed.ID != want {
+			t.Errorf("claimed %s; want %s", claimed.ID, want)
+		}
+	}
+	_, err := b.agent.ClaimMission(t.Context(), ops.Claim{})
+	b.refused(err, ledger.NotFound, "no mission of project_a is ready")
+	b.ok(b.agent.ClaimMission(t.Context(), ops.Claim{ID: "epic"}))
+}
+
+func TestShelvedWorkIsNotReady(t *testing.T) {
+	t.Parallel()
+	b := newBacklog(t)
+	b.must(b.carry(
+		ledger.Record{ID: "mission_idea", Title: "Idea", Labels: []string{"draft", "Shelved"}},
+		ledger.Record{ID: "mission_task", Title: "Task", Labels: []string{"draft"}},
+	))
+	b.want(ops.Query{Ready: true}, "task")
+	for id, want := range map[string]bool{"idea": false, "task": true} {
+		if detail, err := b.agent.Show(t.Context(), ledger.Mission, id); err != nil || *detail.Ready != want {
+			t.Errorf("%s is shown as %+v, with the error %v", id, detail, err)
+		}
+	}
+}
+
 func TestEditLosesNothingUnasked(t *testing.T) {
 	b := newBacklog(t)
 	b.must(b.carry(ledger.Record{ID: "mission_a", Title: "A", Goal: "Why", AcceptanceCriteria: []string{"One", "Two"}, Labels: []string{"bug"}}))

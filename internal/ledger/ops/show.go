@@ -82,7 +82,7 @@ func newDetail(r *ledger.Record, around store.Surroundings) Detail {
 		d.WaitsFor = unfinished(r, around.Linked)
 	}
 	if r.State == ledger.Planned {
-		d.Ready = new(len(d.WaitsFor) == 0)
+		d.Ready = new(isReady(r, around.Linked))
 	}
 	children := around.Children.Of(ledger.Mission)
 	progress := Progress{Completed: children[ledger.Completed], Cancelled: children[ledger.Cancelled]}

@@ -24,10 +24,12 @@ type backlog struct {
 }
 
 // readBacklog reads the live folders first, so that a live task keeps an id that
-// an archived one had before it.
-func readBacklog(folder fs.FS, summary *Summary) (items []item) {
+// an archived one had before it. The settings may be at the top of repo.
+func readBacklog(repo, folder fs.FS, summary *Summary) (items []item) {
 	b := backlog{summary: summary, prefix: "task", milestones: map[string]string{}}
-	b.readConfig(folder)
+	if !b.readConfig(repo, backlogSettings) && !b.readConfig(folder, "config.yml") {
+		b.readConfig(folder, "config.yaml")
+	}
 	for _, dir := range []string{"archive/milestones", "milestones"} {
 		for _, doc := range readDocuments(folder, dir, summary) {
 			b.milestones[strings.ToLower(doc.front.text("id"))] = doc.front.text("title")
@@ -46,21 +48,20 @@ func readBacklog(folder fs.FS, summary *Summary) (items []item) {
 	return append(items, readDecisions(readDocuments(folder, "decisions", summary), "", summary)...)
 }
 
-func (b *backlog) readConfig(folder fs.FS) {
-	for _, name := range []string{"config.yml", "config.yaml"} {
-		config, err := readYAML(folder, name)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
+// readConfig reports whether the file has the backlog's settings.
+func (b *backlog) readConfig(folder fs.FS, name string) bool {
+	config, err := readYAML(folder, name)
+	if err != nil {
+		if !errors.Is(err, fs.ErrNotExist) {
 			b.summary.skip(name, err)
-			continue
 		}
-		b.prefix = cmp.Or(config.text("task_prefix"), b.prefix)
-		for _, status := range config.take("statuses") {
-			b.columns = append(b.columns, fold(status))
-		}
-		return
+		return false
 	}
+	b.prefix = cmp.Or(config.text("task_prefix"), b.prefix)
+	for _, status := range config.take("statuses") {
+		b.columns = append(b.columns, fold(status))
+	}
+	return len(b.columns) > 0
 }
 
 func readYAML(folder fs.FS, name string) (*fields, error) {
@@ -85,9 +86,8 @@ func (b *backlog) task(doc document, dir string) (it item, ok bool) {
 	if milestone := f.text("milestone"); milestone != "" {
 		it.addLabels(milestoneLabel + cmp.Or(b.milestones[strings.ToLower(milestone)], milestone))
 	}
-	// Backlog.md does not call a task ready while a dependency cannot be found.
 	for _, ref := range f.take("dependencies") {
-		it.links = append(it.links, link{relation: dependsOn, ref: ref, holdsIfMissing: true})
+		it.links = append(it.links, link{relation: dependsOn, ref: ref})
 	}
 	for _, ref := range f.take("parent_task_id") {
 		it.links = append(it.links, link{relation: childOf, ref: ref})
@@ -104,7 +104,10 @@ func (b *backlog) setState(it *item, status, dir string) {
 		it.setStatus(status, b.summary)
 	case column == 0:
 		it.setState(ledger.Planned, status)
-	case column == len(b.columns)-1:
+	case slices.ContainsFunc(b.columns[:column], isDone) && !slices.Contains([]string{"deployed", "live", "published", "verified", "archived"}, fold(status)):
+		it.State, it.shelf = ledger.Planned, strings.ToLower(status) // A column past Done is as often a shelf as a further step.
+		b.summary.problem(it.place, "the column %q is unknown and comes after the one for finished work, so it is read as shelved", ledger.Brief(status))
+	case column == len(b.columns)-1, slices.ContainsFunc(b.columns[:column], isDone):
 		it.setState(ledger.Completed, status)
 	default:
 		it.setState(ledger.Active, status)
@@ -114,10 +117,15 @@ func (b *backlog) setState(it *item, status, dir string) {
 	case dir == "completed":
 		it.State = ledger.Completed
 	case dir == "drafts":
-		it.State, it.Note = ledger.Blocked, "A draft, not yet promoted to a task."
+		it.State, it.shelf = ledger.Planned, "draft"
 	case it.archived:
 		it.State, it.Note = ledger.Cancelled, "Archived with the status "+cmp.Or(status, "To Do")+"."
 	}
+}
+
+func isDone(status string) bool {
+	state, _ := missionState(status)
+	return state == ledger.Completed
 }
 
 // readTaskText keeps the plan and the notes in the goal, and not as comments:
@@ -168,10 +176,15 @@ func (b *backlog) resolveLinks(tasks []item) {
 	for _, task := range slices.Backward(tasks) {
 		refs[canonicalID(task.Ref)] = task.Ref
 	}
-	for _, task := range tasks {
+	for t, task := range tasks {
 		for i, l := range task.links {
 			renamed := b.withPrefix(strings.TrimPrefix(strings.ToLower(l.ref), "task-"))
-			task.links[i].ref = cmp.Or(refs[canonicalID(b.withPrefix(l.ref))], refs[canonicalID(renamed)], l.ref)
+			ref := cmp.Or(refs[canonicalID(b.withPrefix(l.ref))], refs[canonicalID(renamed)])
+			task.links[i].ref = cmp.Or(ref, l.ref)
+			// Backlog.md does not call a task ready while a dependency cannot be found.
+			if ref == "" && l.relation == dependsOn {
+				tasks[t].shelf = cmp.Or(task.shelf, "missing-dependency")
+			}
 		}
 	}
 }

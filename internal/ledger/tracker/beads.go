@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -24,6 +25,7 @@ func beadsItem(o object, summary *Summary) (it item, ok bool) {
 		return it, false
 	}
 	it = newMission(o.place, id, f)
+	it.hasOwnID = true
 	it.Goal = paragraphs(f.text("description"), titled("Design", f.text("design")), titled("Notes", f.text("notes")))
 	it.Note = f.text("close_reason")
 	if status := f.text("status"); fold(status) == "tombstone" {
@@ -33,6 +35,7 @@ func beadsItem(o object, summary *Summary) (it item, ok bool) {
 	} else {
 		it.setStatus(status, summary)
 	}
+	it.shelf = cmp.Or(it.shelf, beadsShelf(o.Result))
 	for line := range strings.Lines(f.text("acceptance_criteria")) {
 		if entry, _ := parseListItem(line); entry.text != "" {
 			it.addCriterion(entry.text, entry.checked)
@@ -51,20 +54,46 @@ func beadsItem(o object, summary *Summary) (it item, ok bool) {
 	return it, true
 }
 
+// beadsShelf says why `bd ready` would pass over an open issue, if it would.
+func beadsShelf(issue gjson.Result) string {
+	if until, _ := parseDate(issue.Get("defer_until").String()); until.After(time.Now()) {
+		return "deferred"
+	}
+	for _, flag := range []string{"pinned", "ephemeral"} {
+		if issue.Get(flag).Bool() {
+			return flag
+		}
+	}
+	switch kind := strings.ToLower(issue.Get("issue_type").String()); kind {
+	case "gate", "molecule", "message", "merge-request", "agent", "role", "rig":
+		return kind
+	}
+	return ""
+}
+
 // addBeadsLink makes a dependency of the kinds of link that `bd ready` waits
 // for. The other kinds, such as discovered-from, stay as text.
 func (it *item) addBeadsLink(dependency gjson.Result) {
-	target := strings.TrimSpace(dependency.Get("depends_on_id").String())
-	if target == "" {
+	target := dependency.Get("depends_on_id").String()
+	if target = strings.TrimSpace(cmp.Or(target, dependency.Str)); target == "" {
 		it.fields.add("dependencies", jsonText(dependency))
 		return
 	}
 	switch kind := dependency.Get("type").String(); fold(kind) {
-	case "", "blocks", "conditionalblocks", "waitsfor":
+	case "", "blocks", "conditionalblocks":
 		it.links = append(it.links, link{relation: dependsOn, ref: target})
+	case "waitsfor":
+		wait := waitsForAll
+		if gjson.Get(dependency.Get("metadata").String(), "gate").Str == "any-children" {
+			wait = waitsForAny
+		}
+		it.links = append(it.links, link{relation: wait, ref: target})
 	case "parentchild":
 		it.links = append(it.links, link{relation: childOf, ref: target})
 	default:
 		it.fields.add(kind, target)
+		if fold(kind) == "duplicates" && it.State == ledger.Completed {
+			it.State = ledger.Cancelled
+		}
 	}
 }

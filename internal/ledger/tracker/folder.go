@@ -12,7 +12,7 @@ const maxDepth = 4
 
 // Find returns the paths of the sources in a repository.
 func Find(repo fs.FS) (found []string) {
-	if info, err := fs.Stat(repo, beadsFile); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+	if info, err := fs.Stat(repo, beadsFile); err == nil && info.Mode().IsRegular() && info.Size() > 0 || hasBeadsDatabase(repo, path.Dir(beadsFile)) {
 		found = append(found, beadsFile)
 	}
 	backlog := findBacklog(repo)

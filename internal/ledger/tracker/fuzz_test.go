@@ -81,7 +81,7 @@ func fuzzFolder(f *testing.F, seed, varied string, read func(fstest.MapFS, *Summ
 
 func FuzzBacklog(f *testing.F) {
 	fuzzFolder(f, "backlog.txtar", "tasks/shop-1.md", func(folder fstest.MapFS, summary *Summary) []item {
-		return readBacklog(folder, summary)
+		return readBacklog(folder, folder, summary)
 	})
 }
 

@@ -81,7 +81,7 @@ func (x index) find(it item) (ref string, newest version) {
 	identity := it.identity()
 	for ref = it.Ref; ; ref += identity.suffix() {
 		known, taken := x.get(ref)
-		if !taken || known.identity == identity {
+		if !taken || known.identity == identity || it.hasOwnID && known.identity.created == identity.created {
 			return ref, known
 		}
 	}

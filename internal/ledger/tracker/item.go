@@ -22,8 +22,12 @@ type item struct {
 	// fields holds what the record has no field for.
 	fields *fields
 	links  []link
+	// shelf is the word for why the item is set aside, if it is.
+	shelf string
 	// archived sets an item apart from a live one that is otherwise the same.
 	archived bool
+	// hasOwnID says that a copy with the same id and creation time is this item, whatever its title.
+	hasOwnID bool
 	// keys is set for a GitHub issue alone.
 	keys githubKeys
 }
@@ -35,6 +39,9 @@ const (
 	dependsOn    relation = "depends on"
 	childOf      relation = "is part of"
 	supersededBy relation = "is superseded by"
+	// These two become dependencies on the children of their target.
+	waitsForAll relation = "waits for the children of"
+	waitsForAny relation = "waits for a child of"
 )
 
 type link struct {

@@ -40,15 +40,15 @@ type object struct {
 func OpenFile(file io.ReaderAt) (*Source, error) {
 	switch sniff(file) {
 	case Beads:
-		return fileSource(Beads, file, beadsItem)
+		return newSource(Beads, fileReader(file, beadsItem))
 	case GitHub:
-		return fileSource(GitHub, file, githubItem)
+		return newSource(GitHub, fileReader(file, githubItem))
 	}
 	return nil, nil
 }
 
-func fileSource(format Format, file io.ReaderAt, convert func(object, *Summary) (item, bool)) (*Source, error) {
-	return newSource(format, func(summary *Summary) iter.Seq2[item, error] {
+func fileReader(file io.ReaderAt, convert func(object, *Summary) (item, bool)) reader {
+	return func(summary *Summary) iter.Seq2[item, error] {
 		return func(yield func(item, error) bool) {
 			for o, err := range objects(file, summary) {
 				if err != nil {
@@ -60,7 +60,7 @@ func fileSource(format Format, file io.ReaderAt, convert func(object, *Summary) 
 				}
 			}
 		}
-	})
+	}
 }
 
 // sniff tells the format by the first object. Every line of Assync's own has a kind.

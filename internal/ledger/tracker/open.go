@@ -27,27 +27,44 @@ const maxHeld = 256 << 20
 // once it returns. It returns nil if no source is there. For a working tree, repo
 // should be an [os.Root], so that no symbolic link leads out of it.
 func Open(repo fs.FS, name string) (*Source, error) {
-	info, err := fs.Stat(repo, name)
-	switch {
-	case err != nil:
-		return nil, nil
-	case info.IsDir():
+	if info, err := fs.Stat(repo, name); err == nil && info.IsDir() {
 		return openFolder(repo, name, path.Base(name))
-	case !info.Mode().IsRegular():
-		return nil, nil
+	}
+	return openBeads(repo, name)
+}
+
+func openBeads(repo fs.FS, name string) (*Source, error) {
+	var data []byte
+	info, err := fs.Stat(repo, name)
+	hasDatabase := hasBeadsDatabase(repo, path.Dir(name))
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+		if !hasDatabase {
+			return nil, nil
+		}
 	case info.Size() > maxHeld:
 		return nil, fault.New(ledger.Invalid, "it is longer than the limit of %d MiB", maxHeld>>20).
 			WithHint("Run `assync import %s`, which has no such limit.", name)
+	default:
+		if data, err = fs.ReadFile(repo, name); err != nil {
+			return nil, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the file can be read.")
+		}
 	}
-	data, err := fs.ReadFile(repo, name)
-	if err != nil {
-		return nil, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the file can be read.")
-	}
-	return fileSource(Beads, bytes.NewReader(data), func(o object, summary *Summary) (item, bool) {
+	issues := fileReader(bytes.NewReader(data), func(o object, summary *Summary) (item, bool) {
 		it, ok := beadsItem(o, summary)
 		it.file = name
 		return it, ok
 	})
+	return newSource(Beads, func(summary *Summary) iter.Seq2[item, error] {
+		if hasDatabase {
+			summary.problem(name, "beads keeps its issues in a database, so this export may be missing or behind; run `bd export | assync import -`")
+		}
+		return issues(summary)
+	})
+}
+
+func hasBeadsDatabase(repo fs.FS, dir string) bool {
+	return exists(repo, path.Join(dir, "embeddeddolt")) || exists(repo, path.Join(dir, "dolt"))
 }
 
 // Files lists the files whose content decides what [Open] reads at a path. It opens none of them.
@@ -91,7 +108,10 @@ func openFolder(repo fs.FS, dir, name string) (*Source, error) {
 	case err != nil:
 		return nil, fault.New(ledger.Invalid, "%w", err)
 	case isBacklog(folder, "."):
-		return heldSource(BacklogMD, dir, func(summary *Summary) []item { return readBacklog(folder, summary) })
+		if findBacklog(repo) != dir {
+			repo = folder // The settings at the top are those of another backlog.
+		}
+		return heldSource(BacklogMD, dir, func(summary *Summary) []item { return readBacklog(repo, folder, summary) })
 	case isDecisionFolder(folder, ".", name):
 		return heldSource(ADR, dir, func(summary *Summary) []item {
 			return readDecisions(readDocuments(folder, ".", summary), decisionScope(repo, dir), summary)
@@ -107,7 +127,7 @@ func heldSource(format Format, dir string, read func(*Summary) []item) (*Source,
 	return newSource(format, func(summary *Summary) iter.Seq2[item, error] {
 		return func(yield func(item, error) bool) {
 			*summary = first
-			summary.Problems = slices.Clone(first.Problems)
+			summary.Problems, summary.Warnings = slices.Clone(first.Problems), slices.Clone(first.Warnings)
 			for _, it := range items {
 				it.file = path.Join(dir, it.place)
 				it.fields = &fields{list: slices.Clone(it.fields.list), unreadDates: it.fields.unreadDates}

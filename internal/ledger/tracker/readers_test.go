@@ -30,12 +30,12 @@ func TestBeads(t *testing.T) {
 	equal(t, "shop-a1", got.record(t, "shop-a1"), want)
 
 	equal(t, "states", got.states(), states{
-		"shop-a1": "active", "shop-b2": "completed", "shop-c3": "planned", "shop-d4": "blocked", "shop-e5": "cancelled",
+		"shop-a1": "active", "shop-b2": "completed", "shop-c3": "planned", "shop-d4": "planned", "shop-e5": "cancelled",
 	})
 	closed := got.record(t, "shop-b2")
 	equal(t, "closed at", closed.ClosedAt, at("2026-06-05 09:00"))
 	equal(t, "close reason", closed.Note, "Signed up.")
-	equal(t, "deferred", got.record(t, "shop-d4").Note, "Status: deferred")
+	equal(t, "deferred", got.record(t, "shop-d4").Labels, []string{"shelved", "deferred"})
 	equal(t, "dangling link", got.record(t, "shop-c3").Goal, "depends on: shop-zz")
 	equal(t, "left out", got.LeftOut, map[string]int{"content_hash fields": 1, "lines that are not issues": 1})
 	equal(t, "problems", got.Problems, []string{"line 3: shop-c3 depends on shop-zz, which is not in the source; the link is kept as text"})
@@ -93,9 +93,11 @@ func TestBacklog(t *testing.T) {
 	equal(t, "SHOP-4.10", got.record(t, "SHOP-4.10"), want)
 
 	equal(t, "states", got.states(), states{
-		"SHOP-4.10": "active", "SHOP-4": "planned", "SHOP-4.1": "completed", "SHOP-5": "blocked", "SHOP-6": "completed",
-		"DRAFT-1": "blocked", "SHOP-5~5379": "cancelled", "decision-1": "pending",
+		"SHOP-4.10": "active", "SHOP-4": "planned", "SHOP-4.1": "completed", "SHOP-5": "planned", "SHOP-6": "completed",
+		"DRAFT-1": "planned", "SHOP-5~5379": "cancelled", "decision-1": "pending",
 	})
+	equal(t, "a draft", got.record(t, "DRAFT-1").Labels, []string{"shelved", "draft"})
+	equal(t, "a lost dependency", got.record(t, "SHOP-5").Labels, []string{"shelved", "missing-dependency"})
 	done := got.record(t, "SHOP-4.1")
 	equal(t, "closed at", done.ClosedAt, at("2026-06-05 09:00"))
 	equal(t, "final summary", done.Note, "Signed up.")

@@ -39,8 +39,9 @@ type Source struct {
 	// Summary is complete once [Source.Records] has run to its end.
 	Summary Summary
 
-	read  reader
-	index index
+	read   reader
+	index  index
+	family family
 	// series holds what the source's refs start with, such as "back-" and "gh#".
 	series map[string]bool
 	// keys holds those that any issue has, if the source is a list of GitHub's.
@@ -50,7 +51,7 @@ type Source struct {
 // newSource reads the source once, to learn which ids it holds. Only that index
 // stays in memory, so a file of any size can then be streamed.
 func newSource(format Format, read reader) (*Source, error) {
-	source := &Source{Format: format, read: read, index: newIndex(), series: map[string]bool{}, keys: githubKeys{}}
+	source := &Source{Format: format, read: read, index: newIndex(), family: newFamily(), series: map[string]bool{}, keys: githubKeys{}}
 	// Promoting a draft removes it, and it may have been the last.
 	source.series["draft-"] = format == BacklogMD
 	position := 0
@@ -60,6 +61,9 @@ func newSource(format Format, read reader) (*Source, error) {
 		}
 		maps.Copy(source.keys, it.keys)
 		source.index.add(it, position)
+		if ref, newest := source.index.find(it); ref == it.Ref && newest.position == position {
+			source.family.add(it)
+		}
 		source.series[seriesOf(it.Ref)] = true
 		position++
 	}
@@ -96,9 +100,10 @@ func (s *Source) Records() iter.Seq2[ledger.Record, error] {
 
 // record turns an item into a record that the ledger will take.
 func (s *Source) record(it item) ledger.Record {
-	for _, l := range it.links {
+	for _, l := range s.family.expand(it) {
 		s.link(&it, l)
 	}
+	s.family.shelve(&it)
 	for _, date := range it.fields.unreadDates {
 		s.Summary.problem(it.place, "%q is no date of the form 2026-07-31, and is kept as text", ledger.Brief(date))
 	}

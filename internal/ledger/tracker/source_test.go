@@ -45,18 +45,18 @@ func TestOddLinesAreNamedAndCostNoOthers(t *testing.T) {
 		`<<<<<<< ours`,
 		`{"id":"a-1","title":"One","status":"closed","updated_at":"2026-07-02T09:00:00Z"}`,
 		`{"id":"a-1","title":"One","status":"open","updated_at":"2026-07-01T09:00:00Z"}`,
-		`{"id":"A-1","title":"Another","status":"open"}`,
+		`{"id":"A-1","title":"Another","status":"open","created_at":"2026-07-01T09:00:00Z"}`,
 		`{"id":"a-2","title":"Cut`,
 		`{"id":"a-3","title":"Caf` + "\xe9" + `"}`,
 		`{"title":"No id"}`,
 		`{"id":"a-4","title":"Four","status":"simmering","priority":"soon"}`,
 	}, "\n"))
-	equal(t, "states", got.states(), states{"a-1": "completed", "A-1~874d": "planned", "a-4": "planned"})
+	equal(t, "states", got.states(), states{"a-1": "completed", "A-1~595d": "planned", "a-4": "planned"})
 	equal(t, "what was not understood", []string{got.record(t, "a-4").Note, got.record(t, "a-4").Goal}, []string{"Status: simmering", "priority: soon"})
 	equal(t, "problems", got.Problems, []string{
 		"line 1: skipped: it is not one whole JSON object",
 		"line 3: a-1 appears more than once; only its newest copy is read",
-		"line 4: another item has the id A-1, so this one is A-1~874d",
+		"line 4: another item has the id A-1, so this one is A-1~595d",
 		"line 5: skipped: it is not one whole JSON object",
 		"line 6: skipped: the text is not UTF-8",
 		"line 7: skipped: it has no id",
@@ -164,7 +164,8 @@ func TestItemsKnowTheirFiles(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for it := range source.read(&Summary{}) {
+		for it, err := range source.read(&Summary{}) {
+			equal(t, "error", err, nil)
 			read = append(read, it.file)
 		}
 	}

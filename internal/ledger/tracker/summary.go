@@ -1,8 +1,11 @@
 package tracker
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
+	"strings"
 
 	"assync/internal/ledger"
 	"assync/internal/shared/secret"
@@ -21,6 +24,17 @@ type Summary struct {
 	Problems []string `json:"problems,omitempty"`
 	// MoreProblems counts those past the first thousand.
 	MoreProblems int `json:"more_problems,omitempty"`
+	// Warnings counts all the problems by their kind.
+	Warnings []Warning `json:"warnings,omitempty"`
+	// Skipped counts the files and lines that could not be read.
+	Skipped int `json:"skipped,omitempty"`
+}
+
+// Warning is a kind of problem.
+type Warning struct {
+	First string `json:"first"`
+	Count int    `json:"count"`
+	kind  string
 }
 
 func (s *Summary) countState(kind ledger.Kind, state ledger.State) {
@@ -49,18 +63,44 @@ func (s *Summary) leaveOutFields(f *fields, names ...string) {
 	}
 }
 
+// problem takes those with one format to be of one kind.
 func (s *Summary) problem(place, format string, args ...any) {
+	s.warn(format, place+": "+fmt.Sprintf(format, args...))
+}
+
+func (s *Summary) warn(kind, text string) {
+	at := slices.IndexFunc(s.Warnings, func(w Warning) bool { return w.kind == kind })
+	if at < 0 {
+		at, s.Warnings = len(s.Warnings), append(s.Warnings, Warning{First: secret.Hide(text), kind: kind})
+	}
+	s.Warnings[at].Count++
 	if len(s.Problems) == maxProblems {
 		s.MoreProblems++
 		return
 	}
-	s.Problems = append(s.Problems, secret.Hide(place+": "+fmt.Sprintf(format, args...)))
+	s.Problems = append(s.Problems, secret.Hide(text))
 }
 
 func (s *Summary) prependProblems(first Summary) {
+	const named = 10 // These are not told again by the next import, so more than one is named.
+	if len(first.Problems) <= named {
+		first.Warnings = nil
+		for _, problem := range first.Problems {
+			first.Warnings = append(first.Warnings, Warning{First: problem, Count: 1})
+		}
+	}
+	s.Warnings = slices.Concat(first.Warnings, s.Warnings)
 	all := slices.Concat(first.Problems, s.Problems)
 	s.Problems = all[:min(len(all), maxProblems)]
 	s.MoreProblems += first.MoreProblems + len(all) - len(s.Problems)
 }
 
-func (s *Summary) skip(place string, reason error) { s.problem(place, "skipped: %v", reason) }
+// skip takes a reason's kind from its words before any colon.
+func (s *Summary) skip(place string, reason error) {
+	if failed, ok := errors.AsType[*fs.PathError](reason); ok {
+		reason = failed.Err
+	}
+	kind, _, _ := strings.Cut(reason.Error(), ":")
+	s.Skipped++
+	s.warn(kind, place+": skipped: "+reason.Error())
+}
