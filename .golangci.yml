@@ -50,7 +50,11 @@ linters:
             - { pkg: assync/internal/chat, desc: terminal UI and Markdown libraries slow every start }
             - { pkg: charm.land, desc: terminal UI and Markdown libraries slow every start }
             - { pkg: github.com/charmbracelet, desc: terminal UI and Markdown libraries slow every start }
-            - { pkg: github.com/yuin/goldmark, desc: terminal UI and Markdown libraries slow every start }
+            - { pkg: github.com/yuin/goldmark/extension, desc: its patterns are compiled at every start }
+        only-chat-and-trackers-parse-markdown:
+          files: [$all, "!$test", "!**/internal/chat/**", "!**/internal/ledger/tracker/**"]
+          deny:
+            - { pkg: github.com/yuin/goldmark, desc: a Markdown library slows every start }
         graders-stand-alone:
           files: ["**/evals/**", "**/bench/**"]
           deny:

@@ -55,7 +55,7 @@ func wholeNameRef(stem string) string {
 func readDecision(doc document, ref string, summary *Summary) item {
 	it := item{place: doc.path, fields: doc.front}
 	it.Kind, it.Ref = ledger.Decision, ref
-	heading, sections := takeHeader(doc.body, it.fields)
+	heading, sections, hasStatus := takeHeader(doc.body, it.fields)
 	heading = titlePrefix().ReplaceAllString(heading, "")
 	if it.Question = cmp.Or(it.fields.text("title"), heading, doc.stem()); it.Question != heading {
 		it.fields.add("heading", heading)
@@ -70,9 +70,9 @@ func readDecision(doc document, ref string, summary *Summary) item {
 		}
 	}
 	decided := slices.IndexFunc(sections, isDecisionSection)
-	status := it.setDecisionState(decided >= 0, summary)
+	said := it.setDecisionState(decided >= 0 && !hasStatus, summary)
 	// What a record proposes is not an outcome until it is accepted.
-	if isRejection(status) {
+	if said == rejected {
 		it.Outcome = "Rejected"
 	} else if it.State != ledger.Pending && decided >= 0 {
 		outcome, rest := cutOutcome(sections[decided].text)
@@ -86,75 +86,7 @@ func readDecision(doc document, ref string, summary *Summary) item {
 	return it
 }
 
-func isDecisionSection(s section) bool {
-	key := fold(s.heading)
-	return key == "decision" || key == "decisionoutcome"
-}
-
-// takeHeader splits a record into its title and its sections. It moves the status and
-// the date to f from wherever the record has them: a section, or a line under the title.
-func takeHeader(body string, f *fields) (title string, rest []section) {
-	all := splitSections(withHashHeadings(body))
-	var preamble strings.Builder
-	for line := range strings.Lines(all[0].text) {
-		if heading, ok := cutHeading(line, "#"); ok && title == "" {
-			title = heading
-		} else if !takeHeaderLine(line, f) {
-			preamble.WriteString(line)
-		}
-	}
-	rest = []section{{text: strings.TrimSpace(preamble.String())}}
-	for _, s := range all[1:] {
-		if key := fold(s.heading); key == "status" || key == "date" {
-			f.add(key, s.text)
-		} else if takeHeaderLine(s.heading, f) {
-			rest = append(rest, section{text: s.text})
-		} else {
-			rest = append(rest, s)
-		}
-	}
-	return title, rest
-}
-
-// takeHeaderLine reads "Status: x", "* **Status**: x" and "| Status | x |".
-func takeHeaderLine(line string, f *fields) bool {
-	match := headerLine().FindStringSubmatch(strings.TrimSpace(line))
-	if match != nil {
-		f.add(strings.ToLower(match[1]), strings.Trim(match[2], " \t|*_"))
-	}
-	return match != nil
-}
-
-// setDecisionState returns the line of the status that decided the state.
-// adr-tools adds "Superseded by" on a line of its own, which outranks the first.
-func (it *item) setDecisionState(hasDecision bool, summary *Summary) (status string) {
-	whole := paragraphs(it.fields.take("status")...)
-	for _, successor := range it.fields.take("superseded by") {
-		if successorName(successor) != "" {
-			whole = paragraphs(whole, "Superseded by "+successor)
-		} else {
-			it.fields.add("superseded by", successor)
-		}
-	}
-	status, _, _ = strings.Cut(whole, "\n")
-	for line := range strings.Lines(whole) {
-		if state, _ := decisionState(line); state == ledger.Superseded {
-			status = line
-			if name := successorName(line); name != "" {
-				it.links = append(it.links, link{relation: supersededBy, ref: name})
-			}
-		}
-	}
-	state, known := decisionState(status)
-	switch {
-	case whole == "" && hasDecision: // MADR's status is optional.
-		state = ledger.Resolved
-	case whole != "" && !known:
-		summary.problem(it.place, "the status %q is unknown, and is read as %s", ledger.Brief(status), state)
-	}
-	it.setState(state, whole)
-	return status
-}
+func isDecisionSection(s section) bool { return meaningOf(s.heading, decisionLabel) != "" }
 
 // successorName finds the file or the ref that a text points to.
 func successorName(text string) string {

@@ -61,6 +61,10 @@ func (f *fields) take(names ...string) (values []string) {
 	return values
 }
 
+func (f *fields) has(name string) bool {
+	return slices.ContainsFunc(f.list, func(field field) bool { return field.key == fold(name) })
+}
+
 func (f *fields) text(names ...string) string { return strings.Join(f.take(names...), ", ") }
 
 // date takes the first of these fields that holds a date.
@@ -101,8 +105,17 @@ func parseDate(text string) (time.Time, bool) {
 			return storable(at)
 		}
 	}
-	for _, layout := range []string{"2006-1-2", "2006/1/2", "20060102", "2 January 2006", "2 Jan 2006", "2-January-2006", "2-Jan-2006", "January 2, 2006", "Jan 2, 2006"} {
-		if day, err := time.Parse(layout, text); err == nil {
+	text = dayEnding().ReplaceAllString(text, "$1")
+	dayFirst, dayErr := time.Parse("2/1/2006", text)
+	monthFirst, monthErr := time.Parse("1/2/2006", text)
+	if dayErr == nil && monthErr == nil && !dayFirst.Equal(monthFirst) {
+		return time.Time{}, false
+	}
+	for _, layout := range []string{
+		"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "20060102", "2.1.2006", "2/1/2006", "1/2/2006",
+		"2 January 2006", "2 Jan 2006", "2-January-2006", "2-Jan-2006", "January 2 2006", "Jan 2 2006",
+	} {
+		if day, err := time.Parse(layout, strings.ReplaceAll(text, ",", "")); err == nil {
 			return storable(day.Add(12 * time.Hour))
 		}
 	}

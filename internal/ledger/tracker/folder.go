@@ -103,12 +103,17 @@ func isDecisionFolderName(name string) bool {
 	return false
 }
 
-// isDecisionFolder reports whether dir holds a decision record. In a folder that
-// is named for them, a status is enough.
+// isDecisionFolder reports whether dir holds a decision record. In a folder that is
+// named for them, a status is enough. In any other, a task may have a decision in it.
 func isDecisionFolder(folder fs.FS, dir, name string) bool {
 	return holdsDocument(folder, dir, func(doc document) bool {
-		_, sections := takeHeader(doc.body, doc.front)
-		return slices.ContainsFunc(sections, isDecisionSection) || isDecisionFolderName(name) && doc.front.text("status") != ""
+		_, sections, _ := takeHeader(doc.body, doc.front)
+		status, decides := doc.front.text("status"), slices.ContainsFunc(sections, isDecisionSection)
+		if isDecisionFolderName(name) {
+			return decides || status != ""
+		}
+		return decides && !slices.Contains([]string{"task", "bug", "feature", "epic", "milestone"}, fold(doc.front.text("type"))) &&
+			!slices.Contains([]string{"todo", "inprogress", "scrapped"}, fold(status))
 	})
 }
 

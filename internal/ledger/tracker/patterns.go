@@ -20,6 +20,14 @@ var (
 	underline = pattern(`^ {0,3}(?:={2,}|-{2,})[ \t]*$`)
 	// Context and **Status**, but not a list item, a quotation, a table's row or code
 	headingText = pattern(`^ {0,3}(?:[^\s#>|<*+=~\x60-]|\*\S)`)
+	// <!-- optional -->
+	htmlComment = pattern(`(?s)<!--.*?-->`)
+	// <td> and </b>
+	htmlTag = pattern(`</?\w[^>\n]*>`)
+	// [x] and - [ ]*, which is Kiro's box for an optional task
+	checkBox = pattern(`^(?:[-*+]\s*)?\[([ xX~/-]?)\](\\?\*\s)?\s*([^(\s].*|\(.*\s.*)`)
+	// 5th
+	dayEnding = pattern(`(\d)(?:st|nd|rd|th)\b`)
 	// 007, in task-007.01
 	leadingZeros = pattern(`\b0+(\d)`)
 
@@ -31,12 +39,18 @@ var (
 	datedName = pattern(`^(?:19|20)\d\d-?[01]\d-?[0-3]\d`)
 	// "7. ", "ADR-0007: " and "Architecture Decision Record: "
 	titlePrefix = pattern(`(?i)^(?:\d+\.\s+|(?:\w+-)*adr[- ]?(?:\w+-)?\d+\s*[-:.–—]?\s+|(?:adr|architecture decision record)\s*[-:]\s+)`)
-	// * **Status:** accepted
-	headerLine = pattern(`(?i)^[-*|\s_]*(status|date|superseded by)[*_]*\s*[:|][*_:|\s]*(.*)$`)
+	// **Status:** accepted, and 1. Status
+	labelled = pattern(`^\PL*(\pL[\pL ]{0,20}?)\s*(?:[:：–—]|\s-\s|\*\*|__|\*?$)[*_:\s]*(.*)`)
+	// **Status:**, said again under the heading
+	statusPrefix = pattern(`(?i)^\PL*(?:\pL+ )?status[*_]*:`)
+	// ~~Accepted~~
+	struckOut = pattern(`(?s)~~.*?~~|<(?:s|del|strike)>.*?</(?:s|del|strike)>`)
+	// 2026
+	someYear = pattern(`\b(?:19|20)\d\d\b`)
 	// [9. Use SQLite](0009-use-sqlite.md)
 	markdownLink = pattern(`\]\(([^)#\s]+\.md)`)
 	// by ADR-0009, by decision-9, by 9
-	successorRef = pattern(`(?i)(?:^|by:?\s+)[\[*]*(?:([a-z][a-z-]*?)[- ]?)?#?(\d+)\b`)
+	successorRef = pattern(`(?i)(?:^|(?:by|par|por|durch|замен\pL+):?\s+)[\[*]*(?:([a-z][a-z-]*?)[- ]?)?#?(\d+)\b`)
 	// Chosen option: "SQLite", because
 	chosenOption = pattern(`(?i)^\W*chosen option\W*?:[*\s]*["“'](.+?)["”'](?:[*]*[,.]|\s+because|\s*\n|$)`)
 )

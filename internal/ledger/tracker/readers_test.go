@@ -180,10 +180,14 @@ func TestUnderlinedHeadings(t *testing.T) {
 
 func TestDates(t *testing.T) {
 	for _, text := range []string{
-		"2026-07-01", "2026/7/1", "July 1, 2026", "01-Jul-2026", "2026-07-01 12:00", "2026-07-01 14:00:00+02:00", "2026-07-01T04:00:00-0800",
+		"2026-07-01", "2026/7/1", "01.07.2026", "Jul 1st, 2026", "2026年7月1日", "July 1, 2026", "01-Jul-2026", "2026-07-01 12:00", "2026-07-01 14:00:00+02:00", "2026-07-01T04:00:00-0800",
 	} {
 		got, _ := parseDate(text)
 		equal(t, text, got, at("2026-07-01 12:00"))
+	}
+	for _, text := range []string{"20/11/2018", "11/20/2018"} {
+		got, _ := parseDate(text)
+		equal(t, text, got, at("2018-11-20 12:00"))
 	}
 	for _, text := range []string{"01/07/2026", "July 2026", "1969-07-20", "soon"} {
 		if got, ok := parseDate(text); ok {

@@ -2,7 +2,6 @@ package tracker
 
 import (
 	"slices"
-	"strings"
 
 	"assync/internal/ledger"
 )
@@ -51,34 +50,4 @@ func (it *item) setState(state ledger.State, status string) {
 	default:
 		it.Note = paragraphs("Status: "+status, it.Note)
 	}
-}
-
-// decisionState reads the first word of a status, such as "Accepted on 3 May".
-func decisionState(status string) (state ledger.State, known bool) {
-	switch firstWord(status) {
-	case "accepted", "approved", "adopted", "decided", "agreed", "implemented", "done", "active", "final", "amended",
-		"partly", "partially", "rejected", "declined", "withdrawn":
-		return ledger.Resolved, true
-	case "superseded", "superceded", "replaced", "deprecated", "obsolete":
-		return ledger.Superseded, true
-	case "proposed", "draft", "pending", "open", "review", "in", "under", "on", "deferred", "tbd":
-		return ledger.Pending, true
-	}
-	return ledger.Pending, false
-}
-
-// isRejection reports whether a status says that the proposal was turned down.
-func isRejection(status string) bool {
-	word := firstWord(status)
-	return word == "rejected" || word == "declined" || word == "withdrawn"
-}
-
-// firstWord passes over marks, such as a bullet or an emoji.
-func firstWord(text string) string {
-	for word := range strings.FieldsSeq(text) {
-		if word = fold(word); word != "" {
-			return word
-		}
-	}
-	return ""
 }
