@@ -51,6 +51,9 @@ func (c importCmd) Run(e *env) error {
 	} else if source != nil {
 		return e.printBacklog(source.Import(e.ctx, e.service, options))
 	}
+	if source, _ := openFolder(c.File); source != nil && c.File != "-" { // TODO.md and Task Master's file are known by name.
+		return e.printBacklog(source.Import(e.ctx, e.service, options))
+	}
 	options.Folder = c.repository()
 	report, err := exchange.Import(e.ctx, e.service, file, options)
 	if err != nil {

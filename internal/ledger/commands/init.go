@@ -60,7 +60,7 @@ func (c initCmd) Run(e *env) error {
 	if sharedID != "" {
 		done.Shared, failure = e.importShared(sharedID, sharedPath)
 	}
-	for _, name := range findBacklogs(dir) {
+	for _, name := range e.findBacklogs(dir) {
 		report, err := e.importBacklog(dir, name, exchange.Options{})
 		if err != nil {
 			failure = cmp.Or[error](failure, failedAt(name, err))
@@ -148,7 +148,7 @@ func (v *view) initialized(done initialized, succeeded bool) {
 		return
 	}
 	if done.Shared == nil && len(done.Backlogs) == 0 {
-		v.line("There is no backlog here to import: no Backlog.md tasks, beads issues or decision records.")
+		v.line("There is no backlog here to import: no Backlog.md, beads, Task Master, checklists or decision records.")
 	}
 	v.heading("Next:")
 	if hasMissions {

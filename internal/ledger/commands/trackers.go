@@ -28,9 +28,9 @@ func (e *env) importFolder(dir string, options exchange.Options) (tracker.Report
 	if source != nil {
 		return source.Import(e.ctx, e.service, options)
 	}
-	switch found := findBacklogs(dir); len(found) {
+	switch found := e.findBacklogs(dir); len(found) {
 	case 0:
-		return tracker.Report{}, fault.New(ledger.Invalid, "%s is a folder, but holds no Backlog.md tasks, beads issues or decision records", dir).
+		return tracker.Report{}, fault.New(ledger.Invalid, "%s is a folder, but holds no tasks, checklists or decision records", dir).
 			WithHint("Name such a folder, or a file: an export, a beads issues.jsonl, or the output of `gh issue list --json`.")
 	case 1:
 		return e.importBacklog(dir, found[0], options)
@@ -52,13 +52,17 @@ func openFolder(dir string) (*tracker.Source, error) {
 	return tracker.OpenFolder(dir, repo.Root)
 }
 
-func findBacklogs(dir string) []string {
+func (e *env) findBacklogs(dir string) []string {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil
 	}
 	defer root.Close()
-	return tracker.Find(root.FS())
+	absolute, _ := filepath.Abs(dir)
+	repo, _ := gitstate.Find(absolute)
+	return slices.DeleteFunc(tracker.Find(root.FS()), func(name string) bool {
+		return name == tracker.TodoFile && !repo.Tracks(e.ctx, filepath.Join(absolute, name))
+	})
 }
 
 // importBacklog imports a path that [findBacklogs] gave.

@@ -107,11 +107,13 @@ func (p *planner) byRef(kind ledger.Kind, projectID, ref string) (*ledger.Record
 }
 
 // byDerivedID returns the id that a ref gives, and the record that has it, if any. It
-// passes over a record that took a suffix when the tracker gave its id to another item.
+// passes over a record that took a suffix when the tracker gave its id to another item,
+// or that has moved to another number in its list.
 func (p *planner) byDerivedID(kind ledger.Kind, projectID, ref string) (*ledger.Record, string, error) {
 	for id := ledger.RefID(kind, projectID, ref); ; id = ledger.DerivedID(kind, id) {
 		record, err := p.tx.Find(id)
-		if record == nil || TrackerID(record.Ref) != TrackerID(ref) {
+		list, _, inList := strings.Cut(TrackerID(ref), "/")
+		if record == nil || TrackerID(record.Ref) != TrackerID(ref) && (!inList || kind != ledger.Mission || !strings.HasPrefix(TrackerID(record.Ref), list+"/")) {
 			return record, id, err
 		}
 	}

@@ -86,3 +86,12 @@ func (r Repo) KnownCommits(ctx context.Context, hashes []string) []string {
 	known, _ := r.git(ctx, slices.Concat([]string{"rev-list", "--no-walk", "--ignore-missing"}, hashes, []string{"--"})...)
 	return strings.Fields(known)
 }
+
+// Tracks reports whether a file is in the repository's index.
+func (r Repo) Tracks(ctx context.Context, file string) bool {
+	if r.Root == "" {
+		return false
+	}
+	listed, _ := r.git(ctx, "ls-files", "--", ":(literal)"+file)
+	return listed != ""
+}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -171,7 +172,18 @@ func facetsOf(r *ledger.Record, ready bool) Facets {
 	if ready {
 		// The key sorts by priority, and then by a time, which fits in 48 bits. It is
 		// negative because lists start from the greatest key.
-		facets[Ready] = -(int64(priority)<<48 + r.CreatedAt.UnixMilli())
+		facets[Ready] = -(int64(priority)<<48 + r.CreatedAt.UnixMilli() + placeInList(r.Ref))
 	}
 	return facets
+}
+
+// placeInList orders the boxes of a checklist, which share a time: mail/T002, or mail/2.10.
+func placeInList(ref string) int64 {
+	_, number, inList := strings.Cut(ref, "/")
+	if !inList {
+		return 0
+	}
+	var parts [3]uint16
+	_, _ = fmt.Sscanf(strings.TrimLeft(number, "T-"), "%d.%d.%d", &parts[0], &parts[1], &parts[2]) // A missing part is 0.
+	return int64(parts[0])<<12 + int64(parts[1])<<6 + int64(parts[2])
 }

@@ -36,11 +36,7 @@ func beadsItem(o object, summary *Summary) (it item, ok bool) {
 		it.setStatus(status, summary)
 	}
 	it.shelf = cmp.Or(it.shelf, beadsShelf(o.Result))
-	for line := range strings.Lines(f.text("acceptance_criteria")) {
-		if entry, _ := parseListItem(line); entry.text != "" {
-			it.addCriterion(entry.text, entry.checked)
-		}
-	}
+	it.addCriteria(f.text("acceptance_criteria"))
 	f.take("comments", "dependencies")
 	for _, comment := range o.Get("comments").Array() {
 		at, _ := parseDate(comment.Get("created_at").String())

@@ -19,6 +19,20 @@ func Find(repo fs.FS) (found []string) {
 	if backlog != "" {
 		found = append(found, backlog)
 	}
+	if exists(repo, taskMasterFile) {
+		found = append(found, taskMasterFile)
+	}
+	lists := findChecklists(repo)
+	for _, dir := range []string{specKitDir, openSpecDir, kiroDir} {
+		if slices.ContainsFunc(lists, func(list checklist) bool { return strings.HasPrefix(list.file, dir+"/") }) {
+			found = append(found, dir)
+		}
+	}
+	if len(found) == 0 {
+		if text, _ := readText(repo, TodoFile); len(findBoxes(text)) > 0 {
+			found = append(found, TodoFile)
+		}
+	}
 	return append(found, findDecisionFolders(repo, backlog)...)
 }
 

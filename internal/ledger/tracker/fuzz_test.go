@@ -90,3 +90,18 @@ func FuzzDecisionRecords(f *testing.F) {
 		return readDecisions(readDocuments(folder, ".", summary), "", summary)
 	})
 }
+
+// fuzzPlace varies the one file of a source.
+func fuzzPlace(f *testing.F, seed, place, file string) {
+	f.Helper()
+	for _, sample := range txtar.Parse([]byte(fixture(f, seed))).Files {
+		f.Add(sample.Data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		source, err := Open(fstest.MapFS{file: {Data: data}}, place)
+		checkSource(t, source, err)
+	})
+}
+
+func FuzzChecklist(f *testing.F)  { fuzzPlace(f, "checklists.txtar", specKitDir, "specs/shop/tasks.md") }
+func FuzzTaskMaster(f *testing.F) { fuzzPlace(f, "taskmaster.txtar", taskMasterFile, taskMasterFile) }

@@ -44,11 +44,17 @@ func (s *Source) Import(ctx context.Context, service ops.Service, options exchan
 	if s.Format == GitHub {
 		from.Fill = s.keys.fill
 	}
+	if s.CancelsVanished {
+		from.Records, from.Fill, known.gone = s.withVanished(known.gone), s.fillVanished, nil
+	}
 	options.Prefer = cmp.Or(options.Prefer, merge.Ours)
 	merged, err := exchange.ImportTracker(ctx, service, from, options)
 	// A move is reported only once, so it goes ahead of the problems that every import repeats.
 	var moved Summary
 	for _, m := range known.moves {
+		if s.place != "" {
+			break // Renumbering is no problem, and the report lists each change of ref.
+		}
 		moved.problem(m.record.Ref, "several items have had this id, so the record of %q is now %s", ledger.Brief(m.record.Headline()), m.to)
 	}
 	s.Summary.prependProblems(moved)
@@ -86,6 +92,9 @@ func (s *Source) compare(ctx context.Context, service ops.Service) (*comparison,
 		project, _, err := service.Choose(tx, "")
 		if err != nil {
 			return err
+		}
+		if s.place != "" {
+			return c.followTitles(tx, project.ID)
 		}
 		return c.readProject(tx, project.ID)
 	})
@@ -171,4 +180,9 @@ func (c *comparison) count(r ledger.Record, hasItem bool) {
 }
 
 // seriesOf is a ref without its last part.
-func seriesOf(ref string) string { return strings.ToLower(ref[:strings.LastIndexAny(ref, "-#")+1]) }
+func seriesOf(ref string) string {
+	if list := strings.LastIndex(ref, "/"); list >= 0 {
+		return strings.ToLower(ref[:list+1])
+	}
+	return strings.ToLower(ref[:strings.LastIndexAny(ref, "-#")+1])
+}

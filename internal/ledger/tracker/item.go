@@ -105,6 +105,15 @@ func (it *item) setPriority(text string) bool {
 	return err == nil
 }
 
+// addCriteria takes each line as a criterion.
+func (it *item) addCriteria(text string) {
+	for line := range strings.Lines(text) {
+		if entry, _ := parseListItem(line); entry.text != "" {
+			it.addCriterion(entry.text, entry.checked)
+		}
+	}
+}
+
 func (it *item) addCriterion(text string, met bool) {
 	it.AcceptanceCriteria = append(it.AcceptanceCriteria, text)
 	if met {

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"assync/internal/ledger"
 	"assync/internal/shared/fault"
@@ -18,7 +19,56 @@ import (
 const (
 	beadsFile       = ".beads/issues.jsonl"
 	backlogSettings = "backlog.config.yml"
+	taskMasterFile  = ".taskmaster/tasks/tasks.json"
+	kiroDir         = ".kiro/specs"
+	openSpecDir     = "openspec/changes"
+	specKitDir      = "specs"
+	// TodoFile counts only if git tracks it, which the caller of [Find] must check.
+	TodoFile = "TODO.md"
 )
+
+// cutPlace splits a path that ends in a tracker's fixed place, or in a folder above that
+// place, into the project's folder and the place. place is "" for any other path.
+func cutPlace(name string) (project, place string) {
+	for _, place := range []string{taskMasterFile, kiroDir, openSpecDir, specKitDir, TodoFile} {
+		for end := place; end != "."; end = path.Dir(end) {
+			if strings.HasSuffix("/"+name, "/"+end) {
+				return path.Clean(strings.TrimSuffix(name, end)), place
+			}
+		}
+	}
+	return "", ""
+}
+
+// openPlace reads the checklists or the tasks of Task Master, if they are at a path.
+func openPlace(repo fs.FS, name string) (*Source, error) {
+	dir, place := cutPlace(name)
+	project, err := fs.Sub(repo, dir)
+	if place == "" || err != nil || !exists(project, place) {
+		return nil, nil
+	}
+	format := map[string]Format{taskMasterFile: TaskMaster, kiroDir: Kiro, openSpecDir: OpenSpec, specKitDir: SpecKit, TodoFile: Todo}[place]
+	lists := []checklist{{file: TodoFile, name: "TODO"}}
+	if format != Todo && format != TaskMaster {
+		if lists = checklistsIn(project, place); len(lists) == 0 && format == SpecKit {
+			return nil, nil // Many a folder has that name.
+		}
+	}
+	source, err := heldSource(format, dir, func(summary *Summary) (items []item) {
+		if format == TaskMaster {
+			return readTaskMaster(project, summary)
+		}
+		for _, list := range lists {
+			items = append(items, list.read(project, summary)...)
+		}
+		return items
+	})
+	if err != nil {
+		return nil, err
+	}
+	source.place, source.CancelsVanished = place, format != TaskMaster
+	return source, nil
+}
 
 // maxHeld is the most bytes of beads issues that [Open] holds in memory.
 const maxHeld = 256 << 20
@@ -27,6 +77,9 @@ const maxHeld = 256 << 20
 // once it returns. It returns nil if no source is there. For a working tree, repo
 // should be an [os.Root], so that no symbolic link leads out of it.
 func Open(repo fs.FS, name string) (*Source, error) {
+	if source, err := openPlace(repo, name); source != nil || err != nil {
+		return source, err
+	}
 	if info, err := fs.Stat(repo, name); err == nil && info.IsDir() {
 		return openFolder(repo, name, path.Base(name))
 	}
@@ -80,13 +133,17 @@ func Files(repo fs.FS, name string) (files []string) {
 	return files
 }
 
-// OpenFolder is [Open] for a folder that a person has named. root is the
+// OpenFolder is [Open] for a folder that a person has named, or for a file that is
+// known by its name. root is the
 // repository that holds dir, if any.
 func OpenFolder(dir, root string) (*Source, error) {
 	// A subfolder of a backlog stands for all of it, since its tasks link to those of the others.
 	isPart := slices.Contains([]string{"tasks", "completed", "drafts", "decisions"}, filepath.Base(dir))
 	if isPart && dir != root && isBacklog(os.DirFS(filepath.Dir(dir)), ".") {
 		dir = filepath.Dir(dir)
+	}
+	if project, place := cutPlace(filepath.ToSlash(dir)); place != "" {
+		root = cmp.Or(root, filepath.FromSlash(project))
 	}
 	root = cmp.Or(root, dir)
 	repo, err := os.OpenRoot(root)
@@ -97,6 +154,9 @@ func OpenFolder(dir, root string) (*Source, error) {
 	relative, err := filepath.Rel(root, dir)
 	if err != nil {
 		return nil, fault.New(ledger.Invalid, "%w", err)
+	}
+	if source, err := openPlace(repo.FS(), filepath.ToSlash(relative)); source != nil || err != nil {
+		return source, err
 	}
 	return openFolder(repo.FS(), filepath.ToSlash(relative), filepath.Base(dir))
 }

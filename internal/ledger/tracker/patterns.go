@@ -25,7 +25,11 @@ var (
 	// <td> and </b>
 	htmlTag = pattern(`</?\w[^>\n]*>`)
 	// [x] and - [ ]*, which is Kiro's box for an optional task
-	checkBox = pattern(`^(?:[-*+]\s*)?\[([ xX~/-]?)\](\\?\*\s)?\s*([^(\s].*|\(.*\s.*)`)
+	checkBox = pattern(`^(?:[-*+]\s*)?\[([ xX~/-]?)\](\\?\*\s)?(\s+\S.*|[^(\s].*)`)
+	// T001 [P] [US1] Add a page, and 2.1 Add a page
+	boxText = pattern(`(?s)^(?:~*\[?(T-?\d+[a-z]?(?:\.\d+)*|\d+(?:\.\d+)+[a-z]?|\d+\.)[\]:.)]?\s+)?((?:\[(?:P|US-?\d+)\]\s*)*)(.*)`)
+	// depends on T012, T013
+	boxDependencies = pattern(`(?i)\bdepends on:?(?:(?:[ ,]|and)+T\d+[a-z]?)+`)
 	// 5th
 	dayEnding = pattern(`(\d)(?:st|nd|rd|th)\b`)
 	// 007, in task-007.01

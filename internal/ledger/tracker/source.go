@@ -20,10 +20,15 @@ type Format string
 
 // The formats that can be read.
 const (
-	Beads     Format = "beads"
-	BacklogMD Format = "Backlog.md"
-	ADR       Format = "decision records"
-	GitHub    Format = "GitHub issues"
+	Beads      Format = "beads"
+	BacklogMD  Format = "Backlog.md"
+	ADR        Format = "decision records"
+	GitHub     Format = "GitHub issues"
+	SpecKit    Format = "spec-kit"
+	OpenSpec   Format = "OpenSpec"
+	Kiro       Format = "Kiro"
+	Todo       Format = "checklist"
+	TaskMaster Format = "Task Master"
 )
 
 // reader yields a source's items, and tells the summary what it passes over.
@@ -42,6 +47,8 @@ type Source struct {
 	read   reader
 	index  index
 	family family
+	// place is set for a source whose items may be renumbered: its path in its project.
+	place string
 	// series holds what the source's refs start with, such as "back-" and "gh#".
 	series map[string]bool
 	// keys holds those that any issue has, if the source is a list of GitHub's.

@@ -103,8 +103,8 @@ func TestHowAFileWasSavedMakesNoDifference(t *testing.T) {
 		for _, name := range []string{"beads.jsonl", "github.json"} {
 			equal(t, name+" with "+way, readFile(t, save(fixture(t, name))).records, readFile(t, fixture(t, name)).records)
 		}
-		for _, name := range []string{"backlog.txtar", "adr.txtar"} {
-			dir := writeFolder(t, fixture(t, name))
+		for name, place := range map[string]string{"backlog.txtar": "", "adr.txtar": "", "checklists.txtar": "specs", "taskmaster.txtar": ".taskmaster"} {
+			dir := filepath.Join(writeFolder(t, fixture(t, name)), place)
 			want := readFolder(t, dir).records
 			eachFile(os.DirFS(dir), ".", &Summary{}, func(file string) {
 				data, _ := os.ReadFile(filepath.Join(dir, file))

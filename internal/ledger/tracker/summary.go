@@ -28,6 +28,8 @@ type Summary struct {
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Skipped counts the files and lines that could not be read.
 	Skipped int `json:"skipped,omitempty"`
+	// unread holds the first of their places.
+	unread []string
 }
 
 // Warning is a kind of problem.
@@ -101,6 +103,8 @@ func (s *Summary) skip(place string, reason error) {
 		reason = failed.Err
 	}
 	kind, _, _ := strings.Cut(reason.Error(), ":")
-	s.Skipped++
+	if s.Skipped++; len(s.unread) < maxProblems {
+		s.unread = append(slices.Clip(s.unread), place)
+	}
 	s.warn(kind, place+": skipped: "+reason.Error())
 }
