@@ -53,23 +53,26 @@ func TestCopiesThatSharedByFormat1MergeOnceBothHaveMigrated(t *testing.T) {
 	}
 }
 
-func TestFileOfFormat1MergesByField(t *testing.T) {
-	for _, names := range [][2]string{{"maintainer", "reviewer"}, {"reviewer", "maintainer"}} {
-		a, b := newSide(t, format1(t, names[0]+"-backup")), newSide(t, format1(t, names[1]+"-backup"))
-		a.edit(ops.MissionEdit{ID: apart, MissionFields: ops.MissionFields{Assignee: "codex"}})
-		_, err := a.load(format1(t, names[1]), merge.Neither)
-		want(t, err, nil)
-		a.wantBothSidesOfFormat1()
-		a.expect(format1(t, names[0])+format1(t, names[1]), merge.Neither, 0, `"assignee":"codex"`)
-		b.swap(a)
-		b.wantBothSidesOfFormat1()
-	}
+func TestNewerFileOfFormat1ConflictsWhereItDiffers(t *testing.T) {
+	s := newSide(t, format1(t, "maintainer-backup"))
+	s.edit(ops.MissionEdit{ID: apart, MissionFields: ops.MissionFields{Assignee: "codex"}})
+	s.refuse(format1(t, "reviewer"), ledger.Conflict, apart+` title: ours is "Two", theirs is "Three"`)
+	_, err := s.load(format1(t, "reviewer"), merge.Theirs)
+	want(t, err, nil)
+	want(t, []string{s.record(apart).Title, s.record(apart).Assignee}, []string{"Three", "codex"})
+	want(t, s.record(redacted).Goal, "Use the vault")
+	// These lines are older than ours.
+	want(t, []string{s.record(reverted).Title, string(s.record(relayed).State)}, []string{"One", "active"})
+	want(t, s.record("authorization_1").State, ledger.Expired)
+	s.expect(format1(t, "maintainer")+format1(t, "reviewer"), merge.Neither, 0, `"title":"Three"`)
+	s.wantNoSecret()
 }
 
 func TestFileOfFormat1EditedByHand(t *testing.T) {
 	s := newSide(t, format1(t, "maintainer-backup"))
 	edited := strings.Replace(format1(t, "maintainer"), "A new goal", "By hand", 1)
-	s.expect(edited, merge.Neither, 1, `"goal":"By hand"`)
+	s.refuse(edited, ledger.Conflict, `theirs is "By hand"`)
+	s.expect(edited, merge.Theirs, 1, `"goal":"By hand"`)
 	s.expect(format1(t, "maintainer"), merge.Neither, 0, `"goal":"By hand"`)
 
 	// Its redactions reach the history here too.

@@ -76,9 +76,6 @@ func (p *planner) plan(in *incoming, prefer merge.Side) (u update, err error) {
 	if u.before, err = p.identify(in); err != nil {
 		return u, err
 	}
-	if in.isFormat1() {
-		in.Revisions = merge.Lineage(&in.Record)
-	}
 	u.hidden = hideSecrets(&in.Copy)
 	if u.before == nil {
 		u.planNew(in)
@@ -94,7 +91,7 @@ func (p *planner) plan(in *incoming, prefer merge.Side) (u update, err error) {
 	case in.hasHistory():
 		u.Result = merge.Copies(ours, in.Copy, prefer)
 	case in.isFormat1():
-		u.Result, u.redact = merge.Format1(ours, in.Record, prefer)
+		u.Result, u.redact = merge.Unlogged(ours, in.Record, prefer)
 		u.imported = ledger.Diff(&ours.Record, &u.Record)
 		u.takeTimes(in)
 	default:

@@ -34,7 +34,7 @@ func ExportFile(ctx context.Context, service ops.Service, path string, all bool)
 
 // CheckRedirect does for `assync export > FILE` and `assync export | tee FILE` what
 // [ExportFile] does for itself. The file has been emptied by now, so only git still
-// knows what it held. If that must not be replaced, it goes to stdout in place of an export.
+// knows what it held.
 func CheckRedirect(ctx context.Context, service ops.Service, stdout *os.File, all bool) error {
 	target, dir := redirectTarget(ctx, service, stdout)
 	if emptied := target != nil && target.Mode().IsRegular() && target.Size() == 0; !emptied {
@@ -46,11 +46,8 @@ func CheckRedirect(ctx context.Context, service ops.Service, stdout *os.File, al
 	if refusal == nil {
 		return nil
 	}
-	if _, err := stdout.Write(old); err != nil {
-		return fault.New(ledger.Failed, "%w", err).WithHint("Restore %s from git.", path)
-	}
 	failure := ledger.Fault(refusal)
-	return failure.WithHint("The file was emptied, so git's copy of it was written in place of an export. %s", failure.Hint)
+	return failure.WithHint("The shell has emptied the file. Bring it back with `git restore %s`, adding --merge during a conflict. %s", path, failure.Hint)
 }
 
 // redirectTarget returns the file that stdout may end in, if any, and a folder of the
