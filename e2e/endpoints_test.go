@@ -83,7 +83,7 @@ func TestTheLowestEffortIsTheDefault(t *testing.T) {
 func TestASessionOfFormat1ResumesOnEitherWire(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, says("unused"))
-	saved := os.DirFS(filepath.Join(testkit.Root(), "internal", "agent", "chat", "testdata", "format1"))
+	saved := os.DirFS(filepath.Join(testkit.Root(), "internal", "chat", "testdata", "format1"))
 	if err := os.CopyFS(filepath.Join(s.Home, "assync"), saved); err != nil {
 		t.Fatal(err)
 	}

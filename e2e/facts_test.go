@@ -231,7 +231,6 @@ func TestSystemPromptKeepsTheFormat(t *testing.T) {
 	s.ask(question).answers("Fine.")
 	request := s.requests(1)[0]
 	contains(t, request.Instructions, "Speak as a pirate.", `"facts"`)
-	contains(t, string(request.Schema), `"facts"`)
 }
 
 func TestLedgerTextCannotEndItsBlockOrForgeALine(t *testing.T) {

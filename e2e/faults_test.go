@@ -59,13 +59,20 @@ func (d damage) spoil(next fake.Reply, inAnswer *bool) fake.Reply {
 const faultAnswer = "mission_7f3a91c2 is active."
 
 // isInAnswer reports whether a byte of a reply belongs to the answer's text. That
-// is its last whole copy, or in a stream of Chat Completions its pieces.
+// is its last whole copy, or in a stream of Chat Completions its pieces and the
+// keys that lead to them.
 func isInAnswer(reply []byte, at int) bool {
 	if start := bytes.LastIndex(reply, []byte(faultAnswer)); start >= 0 {
 		return start <= at && at < start+len(faultAnswer)
 	}
-	pieces := regexp.MustCompile(`"delta":\{"content":"([^"]*)"`).FindAllSubmatchIndex(reply, -1)
-	return slices.ContainsFunc(pieces, func(piece []int) bool { return piece[2] <= at && at < piece[3] })
+	for _, piece := range regexp.MustCompile(`"(choices)":\[\{"index":0,"(delta)":\{"(content)":"([^"]*)"`).FindAllSubmatchIndex(reply, -1) {
+		for span := range slices.Chunk(piece[2:], 2) {
+			if span[0] <= at && at < span[1] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // TestRandomFaults damages the real server's output or the model's reply, and

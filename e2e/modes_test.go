@@ -259,7 +259,7 @@ func TestDoctor(t *testing.T) {
 		"tools":    {"ASSYNC_MCP_COMMAND=standin -tools status", "ok ok ok failed ok ok ok", "assync_decision_show"},
 		"project":  {"ASSYNC_PROJECT_ID=project_nope", "ok ok ok ok failed ok ok", "project_nope"},
 		"endpoint": {"OPENAI_BASE_URL=http://127.0.0.1:1", "ok ok ok ok ok failed skipped", "refused"},
-		"model":    {"ASSYNC_AGENT_MODEL=gpt-0", "ok ok ok ok ok ok failed", fake.Model},
+		"model":    {"ASSYNC_AGENT_MODEL=gpt-0", "ok ok ok ok ok ok skipped", fake.Model},
 	}, func(t *testing.T, c want) {
 		s := newScene(t, says(answer))
 		s.Setenv(c.setting)

@@ -3,7 +3,6 @@
 package replies
 
 import (
-	"bytes"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -116,7 +115,7 @@ func (b Book) Script(request fakemodel.Request) fakemodel.Reply {
 // Next is the model's next output: a call while the request lacks something, and then the answer.
 func (b Book) Next(request fakemodel.Request) fakemodel.Item {
 	reply, found := b.find(request)
-	wantsFacts := bytes.Contains(request.Schema, []byte(`"facts"`))
+	wantsFacts := strings.Contains(request.Instructions, `"facts"`)
 	if !found || request.Schema == nil && len(request.Tools) == 0 {
 		return say("Question") // a request on the side, as for a session's title
 	}

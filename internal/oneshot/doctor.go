@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"assync/internal/agent/config"
+	"assync/internal/agent/model"
 	"assync/internal/agentrun"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
@@ -47,6 +48,11 @@ func (c *checkup) skip(needs string, names ...string) {
 	for _, name := range names {
 		c.Checks = append(c.Checks, check{Name: name, Status: "skipped", Detail: "needs the " + needs})
 	}
+}
+
+// unsure records a check that only a question can settle.
+func (c *checkup) unsure(name, why string) {
+	c.Checks = append(c.Checks, check{Name: name, Status: "skipped", Detail: "only a question can tell, since " + termtext.Line(why)})
 }
 
 // doctor checks all that a question needs, and spends no tokens.
@@ -118,22 +124,30 @@ func (c *checkup) checkModel(ctx context.Context, agent *agentrun.Agent) {
 		fault.New(fault.ModelUnreachable, "no reply from %s within %v", host, limit).WithHint("Check the network, the base URL and HTTPS_PROXY."))
 	defer cancel()
 	names, err := agent.Models(ctx)
+	if model.OnlyListFailed(err) {
+		c.unsure("endpoint", host+" gives no list of models: "+fault.From(err).Message)
+		c.skip("list", "model")
+		return
+	}
 	if !c.record("endpoint", host+" answers", err) {
 		c.skip("endpoint", "model")
 		return
 	}
-	err = agent.RequireModel(ctx)
-	if err == nil && !isListed(wanted, names) {
-		err = fault.New(fault.ModelFailed, "%s does not list %s; it has: %s", host, wanted, termtext.Shorten(strings.Join(names, ", "), 400)).
-			WithHint("Choose one with --model or ASSYNC_AGENT_MODEL.")
+	lacks := fmt.Sprintf("%s does not list %s; it has: %s", host, wanted, termtext.Shorten(strings.Join(names, ", "), 400))
+	switch err := agent.RequireModel(ctx); {
+	case err != nil || isListed(wanted, names):
+		c.record("model", wanted, err)
+	case agent.Settings.Endpoint.ListsAll():
+		c.record("model", wanted, fault.New(fault.ModelFailed, "%s", lacks).WithHint("Choose one with --model or ASSYNC_AGENT_MODEL."))
+	default:
+		c.unsure("model", lacks)
 	}
-	c.record("model", wanted, err)
 }
 
-// isListed allows for the tag that Ollama adds to a name, and the prefix that Gemini does.
-func isListed(model string, names []string) bool {
+// isListed allows for the tag that Ollama adds to a name, and for letter case, which it ignores.
+func isListed(wanted string, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
-		return name == model || name == model+":latest" || name == "models/"+model
+		return strings.EqualFold(name, wanted) || strings.EqualFold(name, wanted+":latest")
 	})
 }
 

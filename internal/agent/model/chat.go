@@ -40,11 +40,6 @@ func chatParams(request Request, d dialect) openai.ChatCompletionNewParams {
 		Messages:        chatMessages(request, d),
 		ReasoningEffort: shared.ReasoningEffort(d.effort(request)),
 	}
-	if request.Schema != nil {
-		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{
-			Name: replySchemaName, Schema: request.Schema, Strict: openai.Bool(true),
-		}}
-	}
 	for _, tool := range request.Tools {
 		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(shared.FunctionDefinitionParam{
 			Name: tool.Name, Description: openai.String(tool.Description), Parameters: acceptedSchema(tool.Schema),
@@ -53,11 +48,11 @@ func chatParams(request Request, d dialect) openai.ChatCompletionNewParams {
 	if request.Draft != nil && !d.noStreamUsage {
 		params.StreamOptions.IncludeUsage = openai.Bool(true)
 	}
-	if d.tunes(request) {
-		params.Temperature = openai.Float(0)
-		params.MaxTokens = openai.Int(localTokenLimit) // Ollama does not read max_completion_tokens
-		params.SetExtraFields(map[string]any{"chat_template_kwargs": map[string]bool{"enable_thinking": false}})
+	if d.thinkingSwitch && !request.wantsThinking() {
+		params.ReasoningEffort = ""
+		params.SetExtraFields(map[string]any{"thinking": map[string]string{"type": "disabled"}})
 	}
+	d.addLocal(&params, request)
 	return params
 }
 
@@ -78,7 +73,7 @@ func chatMessages(request Request, d dialect) []openai.ChatCompletionMessagePara
 			end = len(items)
 		}
 		if byModel {
-			messages = append(messages, assistantMessage(items[:end]))
+			messages = append(messages, assistantMessage(items[:end], d.thinkingSwitch && request.wantsThinking()))
 		} else {
 			messages = append(messages, userMessages(items[:end])...)
 		}
@@ -89,8 +84,11 @@ func chatMessages(request Request, d dialect) []openai.ChatCompletionMessagePara
 
 func (item Item) byModel() bool { return item.Kind != User && item.Kind != Output }
 
-func assistantMessage(items []Item) openai.ChatCompletionMessageParamUnion {
+func assistantMessage(items []Item, needsThinking bool) openai.ChatCompletionMessageParamUnion {
 	var message openai.ChatCompletionAssistantMessageParam
+	if needsThinking { // DeepSeek wants the field on every turn, also on one whose thinking we did not keep.
+		message.SetExtraFields(map[string]any{thinkingField: " "})
+	}
 	var texts []string
 	for _, item := range items {
 		switch item.Kind {

@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"encoding/json"
-	"strconv"
 	"strings"
 
 	"github.com/openai/openai-go/v3"
@@ -15,8 +14,10 @@ import (
 type chatReply struct {
 	id, finishReason        string
 	text, refusal, thinking string
-	calls                   []Item
-	usage                   openai.CompletionUsage
+	// otherThinking is under the name that vLLM and Ollama use. Nobody wants it back.
+	otherThinking string
+	calls         []Item
+	usage         openai.CompletionUsage
 }
 
 func readChat(completion *openai.ChatCompletion) (Reply, error) {
@@ -34,6 +35,7 @@ func readChat(completion *openai.ChatCompletion) (Reply, error) {
 	whole := chatReply{
 		id: completion.ID, finishReason: choice.FinishReason, usage: completion.Usage,
 		text: text, refusal: choice.Message.Refusal, thinking: gjson.Get(choice.Message.RawJSON(), thinkingField).Str,
+		otherThinking: gjson.Get(choice.Message.RawJSON(), "reasoning").Str,
 	}
 	for _, toolCall := range choice.Message.ToolCalls {
 		whole.calls = append(whole.calls, Item{
@@ -58,12 +60,9 @@ func ifSigned(toolCall string) json.RawMessage {
 // not OpenAI's and merges the calls of a server that gives them all one index.
 func gatherChat(stream *ssestream.Stream[openai.ChatCompletionChunk], draft func(string) error) (Reply, error) {
 	var whole chatReply
-	var text, thinking, refusal strings.Builder
+	var text, thinking, otherThinking, refusal strings.Builder
 	calls := streamedCalls{newest: map[int64]*streamedCall{}}
 	_, err := follow(stream, func(chunk openai.ChatCompletionChunk) (bool, error) {
-		if hasDamagedKey(chunk.RawJSON()) {
-			return false, brokenStream(errDamagedEvent)
-		}
 		whole.id = cmp.Or(whole.id, chunk.ID)
 		if chunk.JSON.Usage.Valid() {
 			whole.usage = chunk.Usage
@@ -75,6 +74,7 @@ func gatherChat(stream *ssestream.Stream[openai.ChatCompletionChunk], draft func
 		whole.finishReason = cmp.Or(chunk.Choices[0].FinishReason, whole.finishReason)
 		refusal.WriteString(delta.Refusal)
 		thinking.WriteString(gjson.Get(delta.RawJSON(), thinkingField).Str)
+		otherThinking.WriteString(gjson.Get(delta.RawJSON(), "reasoning").Str)
 		for _, piece := range delta.ToolCalls {
 			calls.add(piece)
 		}
@@ -89,39 +89,8 @@ func gatherChat(stream *ssestream.Stream[openai.ChatCompletionChunk], draft func
 		return Reply{}, cmp.Or(err, errBrokenStream)
 	}
 	whole.text, whole.thinking, whole.refusal = text.String(), thinking.String(), refusal.String()
-	whole.calls = calls.items()
+	whole.calls, whole.otherThinking = calls.items(), otherThinking.String()
 	return whole.reply()
-}
-
-// hasDamagedKey reports whether a key on the way to a chunk's text is one byte
-// off. This wire never repeats the whole text, so a skipped chunk would be a word
-// missing from the answer. Other unknown keys must pass, since servers add their own.
-// The value's type tells Azure's "context", an object, from a damaged "content".
-func hasDamagedKey(chunk string) bool {
-	steps := []struct{ object, key, valueStart string }{
-		{"@this", "choices", "["}, {"choices.0", "delta", "{"}, {"choices.0.delta", "content", `"`},
-	}
-	for _, step := range steps {
-		for key, value := range gjson.Get(chunk, step.object).ForEach {
-			if differInOneByte(key.Raw, strconv.Quote(step.key)) && strings.HasPrefix(value.Raw, step.valueStart) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func differInOneByte(a, b string) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	differences := 0
-	for i := range len(a) {
-		if a[i] != b[i] {
-			differences++
-		}
-	}
-	return differences == 1
 }
 
 // streamedCalls puts calls together from their pieces.
@@ -159,7 +128,7 @@ func (s *streamedCalls) items() []Item {
 
 // reply fails unless the model finished.
 func (c chatReply) reply() (Reply, error) {
-	reply := Reply{ID: c.id, Usage: Usage{
+	reply := Reply{ID: c.id, thinking: cmp.Or(c.thinking, c.otherThinking), Usage: Usage{
 		InputTokens:  int(c.usage.PromptTokens),
 		OutputTokens: int(c.usage.CompletionTokens),
 		CachedTokens: int(c.usage.PromptTokensDetails.CachedTokens),

@@ -35,8 +35,7 @@ type Client struct {
 	responses, chat wire
 	models          openai.ModelService
 
-	warmOnce sync.Once
-	learned  sync.Map // the dialect that last worked, by model name
+	learned sync.Map // the dialect that last worked, by model name
 }
 
 // New opens no connection yet.
@@ -72,12 +71,9 @@ func New(endpoint Endpoint) *Client {
 // Local reports whether the model runs on the user's own server, and so is likely small.
 func (c *Client) Local() bool { return c.endpoint.dialect().local }
 
-// Warm starts, once, to open the connection and build the codecs, so that both
-// overlap the caller's other work. It returns at once, and sends no request.
-func (c *Client) Warm(ctx context.Context) {
-	c.transport.warm(ctx)
-	c.warmOnce.Do(func() { go warmCodecs(c.endpoint.dialect()) })
-}
+// Warm starts, once, to open the connection, so that the handshakes overlap the
+// caller's other work. It returns at once, and sends no request.
+func (c *Client) Warm(ctx context.Context) { c.transport.warm(ctx) }
 
 func (c *Client) wire(d dialect) wire {
 	if d.chat {
@@ -92,6 +88,9 @@ func (c *Client) Respond(ctx context.Context, request Request) (Reply, error) {
 	reply, err := c.negotiate(ctx, request.withoutSecrets(keys))
 	if err != nil {
 		return reply, c.explain(ctx, err)
+	}
+	if text := strings.TrimSpace(reply.thinking); reply.Text == "" && len(reply.Calls) == 0 && text != "" && request.Usable != nil && request.Usable(text) {
+		reply.Text, reply.Items = text, []Item{{Kind: Assistant, Text: text}}
 	}
 	reply.Text = keys.HideKnown(reply.Text)
 	return reply, nil
@@ -143,18 +142,4 @@ func (c *Client) send(ctx context.Context, request Request, d dialect) (Reply, e
 			return reply, err
 		}
 	}
-}
-
-// Models lists the endpoint's models, which spends no tokens.
-func (c *Client) Models(ctx context.Context) ([]string, error) {
-	var x exchange
-	list, err := c.models.List(ctx, option.WithMiddleware(x.inspect), option.WithMaxRetries(0))
-	if err = x.cause(err); err != nil {
-		return nil, c.explain(ctx, err)
-	}
-	var names []string
-	for _, listed := range list.Data {
-		names = append(names, strings.TrimPrefix(listed.ID, "models/")) // Gemini's prefix, which a request leaves out
-	}
-	return names, nil
 }

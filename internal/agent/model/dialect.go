@@ -3,63 +3,69 @@ package model
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strings"
 )
 
-// localTokenLimit ends a small model that repeats itself. It leaves room for a
-// summary of several pages.
-const localTokenLimit = 2048
-
-// dialect is what one model at one endpoint accepts. The zero value is OpenAI's.
-// It starts from what the address tells, and learns from refusals.
+// dialect is what one model at one endpoint accepts. The zero value is that of a
+// gateway which follows OpenAI. It starts from what the address tells, and learns
+// from refusals.
 type dialect struct {
-	chat  bool // Chat Completions rather than Responses
-	local bool // a small model on the user's own server
+	chat           bool // Chat Completions rather than Responses
+	local          bool // see localDialect
+	thinkingSwitch bool // it thinks unless a field of its own says not to
+	listsAll       bool // it serves no model under a name that its list lacks
+	listsByAPIKey  bool // its list takes Anthropic's headers, and no bearer key
 
-	schemaOrTools bool // a request may hold one of them, not both
-	noSchema      bool
-	noTools       bool
-	noReasoning   bool // reasoning is neither asked for nor sent back
-	noEffort      bool // no effort is sent but the user's own
-	noTuning      bool // no temperature, token limit or template switch
-	noStreamUsage bool
+	noSchema         bool
+	noTools          bool
+	noSystem         bool // the instructions go in the first message
+	noReasoning      bool // reasoning is neither asked for nor sent back
+	noEffort         bool // no effort is sent but the user's own
+	noTuning         bool // no temperature, token limit or template switch
+	noTemplateSwitch bool
+	noStreamUsage    bool
+	noPhase          bool
 }
 
-// localDialect uses Chat Completions because that is where local servers enforce
-// a schema and report a reply that they cut short.
-func localDialect() dialect { return dialect{chat: true, local: true, schemaOrTools: true} }
-
-// dialect spares a known endpoint a failed first try. OpenAI, Azure and any
-// unknown gateway start with Responses.
+// dialect is the one table of what differs between vendors.
 func (e Endpoint) dialect() dialect {
 	const ollamaPort, lmStudioPort = "11434", "1234"
-	usualPort := e.URL.Port() == ollamaPort || e.URL.Port() == lmStudioPort
-	if e.Key == "" || usualPort && IsLoopback(e.URL) {
-		return localDialect()
+	if port := e.URL.Port(); e.Key == "" || IsLoopback(e.URL) && (port == ollamaPort || port == lmStudioPort) {
+		d := localDialect()
+		d.listsAll = port == ollamaPort
+		return d
 	}
 	switch e.URL.Hostname() {
-	case "generativelanguage.googleapis.com", "api.mistral.ai", "api.groq.com", "api.cerebras.ai", "ollama.com":
-		return dialect{chat: true, schemaOrTools: true}
-	case "api.anthropic.com", "api.together.xyz":
-		return dialect{chat: true}
+	case "api.openai.com":
+		return dialect{listsAll: true}
+	case "api.anthropic.com":
+		return dialect{chat: true, listsByAPIKey: true}
 	case "api.deepseek.com":
-		return dialect{chat: true, noSchema: true}
+		return dialect{chat: true, thinkingSwitch: true}
+	case "generativelanguage.googleapis.com", "api.mistral.ai", "api.groq.com", "api.cerebras.ai", "ollama.com",
+		"api.together.ai", "api.together.xyz":
+		return dialect{chat: true}
 	}
 	return dialect{}
 }
 
-// fit leaves out of a request what the endpoint does not take.
+// fit leaves out of a request what the endpoint does not take, and completes its instructions.
 func (d dialect) fit(request Request) Request {
-	keepTools := request.NeedsTools && len(request.Tools) > 0
-	if d.noSchema || d.schemaOrTools && keepTools {
+	if !d.takesSchema(request) {
 		request.Schema = nil
 	}
-	clashWithSchema := d.schemaOrTools && request.Schema != nil
-	if clashWithSchema || d.noTools && !keepTools {
+	if request.Schema != nil || d.noTools && !request.NeedsTools {
 		request.Tools = nil
 	}
-	if len(request.Tools) == 0 { // some servers refuse calls of tools that they were not given
+	if len(request.Tools) > 0 {
+		request.Instructions = strings.TrimSpace(request.Instructions + "\n" + request.ToolInstructions)
+	} else { // some servers refuse calls of tools that they were not given
 		request.Input = callsAsText(withoutRaw(request.Input), func(Item) bool { return true })
+	}
+	if d.noSystem && len(request.Input) > 0 {
+		request.Input = slices.Clone(request.Input)
+		request.Input[0].Text, request.Instructions = request.Instructions+"\n\n"+request.Input[0].Text, ""
 	}
 	return request
 }
@@ -76,13 +82,6 @@ func (d dialect) effort(request Request) string {
 	}
 }
 
-// tunes reports whether a request gets temperature 0, no thinking and localTokenLimit.
-// A user who asks for thinking gets the server's own settings, which are made for it.
-func (d dialect) tunes(request Request) bool {
-	wantsThinking := request.Effort != "" && request.Effort != "none"
-	return d.local && !d.noTuning && !wantsThinking
-}
-
 // without returns the dialect that leaves out what a refusal names. It returns d
 // itself if the refusal names nothing that the request could do without. Servers
 // share no codes for this, so it goes by their words.
@@ -90,24 +89,25 @@ func (d dialect) without(refusal *apiError, sent Request) dialect {
 	if !refusal.blamesRequest() {
 		return d
 	}
-	hasTools := len(sent.Tools) > 0
-	namesTools := hasTools && refusal.mentions("tool", "function call")
-	namesSchema := sent.Schema != nil && refusal.namesSchema()
 	effortWasOurs := !d.noEffort && d.effort(sent) != sent.Effort
 	switch {
-	case d.tunes(sent) && refusal.mentions("temperature", "max_tokens", "max_output_tokens", "chat_template_kwargs"):
+	case d.tunes(sent) && refusal.mentions("temperature", "max_tokens", "max_output_tokens"):
 		d.noTuning = true
 	case refusal.tooLong(): // such a message may list the request's parts, and blames none
-	case namesSchema && namesTools:
-		d.schemaOrTools = true
-	case namesSchema:
+	case sent.Instructions != "" && refusal.namesSystemRole():
+		d.noSystem = true
+	case d.tunes(sent) && !d.noTemplateSwitch && refusal.mentions("chat_template"):
+		d.noTemplateSwitch = true
+	case sent.Schema != nil && refusal.mentions("schema", "response_format", "response format", "structured output", "grammar"):
 		d.noSchema = true
 	case effortWasOurs && refusal.mentions("effort", "think", "'reasoning'", `"reasoning"`):
 		d.noEffort = true
-	case namesTools && !sent.NeedsTools && refusal.lacksTools():
+	case len(sent.Tools) > 0 && !sent.NeedsTools && refusal.lacksTools():
 		d.noTools = true
 	case refusal.mentions("stream_options"):
 		d.noStreamUsage = true
+	case !d.noPhase && refusal.mentions("phase"):
+		d.noPhase = true
 	case refusal.namesReasoning():
 		d.noReasoning = true
 	}
@@ -117,19 +117,21 @@ func (d dialect) without(refusal *apiError, sent Request) dialect {
 // blamesRequest is false for a failure of the key, the account or the server's load.
 func (e *apiError) blamesRequest() bool {
 	switch e.status {
+	case 0: // OpenRouter, when a provider refuses after the reply has begun
+		return e.is("400", "invalid_request_error")
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
 		return true
 	case http.StatusNotFound: // OpenRouter, when no provider has a feature
 		return e.mentions("support")
-	case http.StatusInternalServerError: // llama.cpp without --jinja
-		return e.mentions("requires --")
+	case http.StatusInternalServerError: // llama.cpp without --jinja, or when the template raises an error
+		return e.mentions("requires --") || e.namesSystemRole()
 	}
 	return false
 }
 
-func (e *apiError) namesSchema() bool {
-	return e.mentions("response_format", "response format", "text.format", "json_schema", "structured output", "json mode", "mime type", "grammar") ||
-		e.mentions("schema") && !e.mentions("function")
+// namesSystemRole knows the words of Mistral's and Gemma's chat templates, and Google's for Gemma.
+func (e *apiError) namesSystemRole() bool {
+	return e.mentions("roles must alternate", "only user and assistant roles", "system role", "developer instruction")
 }
 
 func (e *apiError) lacksTools() bool {

@@ -13,16 +13,18 @@ import (
 
 func TestKnownEndpointsStartOnTheirOwnWire(t *testing.T) {
 	for address, want := range map[string]dialect{
-		"https://api.openai.com/v1":                               {},
+		"https://api.openai.com/v1":                               {listsAll: true},
+		"https://api.together.ai/v1":                              {chat: true},
+		"https://api.deepseek.com":                                {chat: true, thinkingSwitch: true},
 		"https://shop.openai.azure.com/openai/v1":                 {},
 		"https://gateway.invalid:11434/v1":                        {},
 		"http://localhost:4000/v1":                                {},
-		"http://localhost:11434/v1":                               localDialect(),
+		"http://localhost:11434/v1":                               {chat: true, local: true, listsAll: true},
 		"http://127.0.0.1:1234/v1":                                localDialect(),
-		"https://api.anthropic.com/v1":                            {chat: true},
-		"https://api.mistral.ai/v1":                               {chat: true, schemaOrTools: true},
-		"https://api.groq.com/openai/v1":                          {chat: true, schemaOrTools: true},
-		"https://generativelanguage.googleapis.com/v1beta/openai": {chat: true, schemaOrTools: true},
+		"https://api.anthropic.com/v1":                            {chat: true, listsByAPIKey: true},
+		"https://api.mistral.ai/v1":                               {chat: true},
+		"https://api.groq.com/openai/v1":                          {chat: true},
+		"https://generativelanguage.googleapis.com/v1beta/openai": {chat: true},
 	} {
 		parsed, err := url.Parse(address)
 		if err != nil {
@@ -78,45 +80,58 @@ func TestLlamaCppIsKnownByItsReply(t *testing.T) {
 	}
 }
 
-// Each endpoint refuses every request whose body holds all of refuses.
+// Each endpoint refuses every request whose body holds all of refuses, in its own
+// words or from behind OpenRouter.
 func TestWhatIsRefusedIsLeftOutFromThenOn(t *testing.T) {
-	const tools, format = `"tools"`, `"json_schema"`
+	t.Parallel()
+	const tools, format, system, inFirstMessage = `"tools"`, `"json_schema"`, `"system"`, `Be brief.\n\nHello`
 	for _, c := range []struct {
-		message           string
-		status            int
-		local, needsTools bool
-		refuses, keeps    []string
+		message        string
+		status         int
+		local          bool
+		refuses, keeps []string
 	}{
-		{message: "small does not support tools", refuses: []string{tools}, keeps: []string{format}},
-		{message: "No endpoints found that support tool use.", status: 404, refuses: []string{tools}, keeps: []string{format}},
-		{message: "tools param requires --jinja flag", status: 500, refuses: []string{tools}, keeps: []string{format}},
-		{message: "Field 'include' is not supported", refuses: []string{`"include"`}, keeps: []string{tools, format}},
-		{message: "Invalid parameter: 'text.format' of type 'json_schema' is not supported with this model.", refuses: []string{format}, keeps: []string{tools}},
+		{message: "small does not support tools", refuses: []string{tools}, keeps: []string{`"Be brief."`}},
+		{message: "No endpoints found that support tool use.", status: 404, refuses: []string{tools}},
+		{message: "tools param requires --jinja flag", status: 500, refuses: []string{tools}},
+		{message: "Field 'include' is not supported", refuses: []string{`"include"`}, keeps: []string{tools, "final_answer"}},
+		{message: "Unknown parameter: 'input[1].phase'.", refuses: []string{`"phase"`}, keeps: []string{tools, `"include"`}},
+		{message: "Developer instruction is not enabled for models/gemma-3-27b-it", refuses: []string{`"instructions"`}, keeps: []string{`Call show.\n\nHello`}},
 		{message: "This response_format type is unavailable now", local: true, refuses: []string{format}, keeps: []string{tools}},
-		{message: "json mode cannot be combined with tool/function calling", refuses: []string{tools, format}, keeps: []string{format}},
-		{message: "Function calling with a response mime type: 'application/json' is unsupported", needsTools: true, refuses: []string{tools, format}, keeps: []string{tools}},
 		{message: "reasoning_effort: Input should be 'low', 'medium' or 'high'", status: 422, local: true, refuses: []string{"effort"}, keeps: []string{"temperature"}},
 		{message: "'max_tokens' is too large. This model's maximum context length is 2048 tokens", local: true, refuses: []string{"max_tokens"}, keeps: []string{format}},
 		{message: "Unknown field: stream_options", local: true, refuses: []string{"stream_options"}, keeps: []string{`"stream":true`}},
+		{message: "chat_template is not supported for Mistral tokenizers.", local: true, refuses: []string{"chat_template"}, keeps: []string{format, "max_tokens"}},
+		{message: "Conversation roles must alternate user/assistant/user/assistant/...", local: true, refuses: []string{system}, keeps: []string{inFirstMessage}},
+		{message: "System role not supported", status: 500, local: true, refuses: []string{system}, keeps: []string{inFirstMessage}},
 	} {
-		t.Run(c.message, func(t *testing.T) {
-			server := fake.Start(t, func(r fake.Request) fake.Reply {
-				if holdsAll(r.Body, c.refuses) {
-					return fake.Fail(max(c.status, http.StatusBadRequest), "", c.message)
+		status := max(c.status, http.StatusBadRequest)
+		refusals := map[string]fake.Reply{"direct": fake.Fail(status, "", c.message), "wrapped": fromProvider(status, status, "", c.message)}
+		if status == http.StatusBadRequest {
+			refusals["wrapped under 200"] = fromProvider(http.StatusOK, status, "", c.message)
+		}
+		for how, refusal := range refusals {
+			t.Run(how+"/"+c.message, func(t *testing.T) {
+				server := fake.Start(t, func(r fake.Request) fake.Reply {
+					if holdsAll(r.Body, c.refuses) {
+						return refusal
+					}
+					return fake.Say("Hi")
+				})
+				client, request := clientOf(t, server.URL), withHistory(fullRequest())
+				if c.local {
+					client = localClient(t, server.URL)
 				}
-				return fake.Say("Hi")
+				request.ToolInstructions, request.Draft = "Call show.", func(string) error { return nil }
+				respond(t, client, request)
+				respond(t, client, request)
+				sent := server.Requests()
+				last := sent[len(sent)-1]
+				if len(sent) != 3 || !holdsAll(last.Body, c.keeps) || strings.Contains(last.Body, "Call show.") != (len(last.Tools) > 0) {
+					t.Errorf("%d requests, want 3; the last should keep %q, and name tools only if it has them: %s", len(sent), c.keeps, last.Body)
+				}
 			})
-			client, request := clientOf(t, server.URL), fullRequest()
-			if c.local {
-				client = localClient(t, server.URL)
-			}
-			request.NeedsTools, request.Draft = c.needsTools, func(string) error { return nil }
-			respond(t, client, request)
-			respond(t, client, request)
-			if sent := server.Requests(); len(sent) != 3 || !holdsAll(sent[2].Body, c.keeps) {
-				t.Errorf("%d requests, want 3; the last should keep %q: %s", len(sent), c.keeps, sent[len(sent)-1].Body)
-			}
-		})
+		}
 	}
 }
 

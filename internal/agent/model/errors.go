@@ -39,8 +39,17 @@ func readHTTPError(response *http.Response, body []byte) error {
 }
 
 // readAPIError reads OpenAI's error object, and the shapes that gateways and
-// local servers send in its place.
+// local servers send in its place. OpenRouter wraps the provider's in its own.
 func readAPIError(status int, body string) *apiError {
+	outer := readErrorObject(status, body)
+	if raw := gjson.Get(body, "error.metadata.raw").String(); raw != "" {
+		cause := readErrorObject(status, raw)
+		return &apiError{status, cmp.Or(cause.code, outer.code), cause.kind, cause.param, outer.message + ": " + cause.message}
+	}
+	return outer
+}
+
+func readErrorObject(status int, body string) *apiError {
 	found := gjson.Parse(body)
 	if found.IsArray() { // Gemini
 		found = found.Get("0")
@@ -92,7 +101,7 @@ func (e *apiError) permanent() bool {
 
 // transient reports whether an error inside a reply is one that HTTP would retry.
 func (e *apiError) transient() bool {
-	return e.is("server_error", "rate_limit_exceeded", "server_is_overloaded") && !e.permanent()
+	return e.is("server_error", "rate_limit_exceeded", "server_is_overloaded", "429", "502", "503") && !e.permanent()
 }
 
 // explain turns any failure of a call into a fault that shows no credential.

@@ -14,7 +14,7 @@ import (
 // Images and encrypted reasoning pass unchanged: they can look like a key by
 // chance, and one changed byte would spoil them.
 func (r Request) withoutSecrets(keys secret.Keys) Request {
-	r.Instructions = keys.Hide(r.Instructions)
+	r.Instructions, r.ToolInstructions = keys.Hide(r.Instructions), keys.Hide(r.ToolInstructions)
 	if r.Schema != nil {
 		r.Schema = json.RawMessage(keys.Hide(string(r.Schema)))
 	}

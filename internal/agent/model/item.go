@@ -75,26 +75,36 @@ type Request struct {
 	Effort       string // empty for the lowest that the model takes
 	Instructions string
 	Tools        []Tool
-	Input        []Item
-	// Schema, if set, is a JSON schema that the reply's text must follow. It must
-	// pass OpenAI's strict mode, and its properties keep their order. An endpoint
-	// that refuses it is asked again without it, and some ignore it.
+	// ToolInstructions end the instructions, but only in a request that has the
+	// tools. Nothing else should tell the model to call one.
+	ToolInstructions string
+	Input            []Item
+	// Schema, if set, is a JSON schema for the reply's text, whose properties keep
+	// their order. Only a local model gets it, in place of the tools, and a server
+	// may refuse or ignore it. For llama.cpp, a pattern must have both ^ and $.
 	Schema json.RawMessage
-	// NeedsTools keeps the tools and drops the schema at an endpoint that cannot
-	// take both. Without it, the schema is kept.
+	// NeedsTools says that the model has nothing to read without its tools, so they
+	// are never left out.
 	NeedsTools bool
+	// Usable, if set, is shown the thinking of a reply that has no text and no calls,
+	// since some servers put the whole reply there. What it accepts becomes the text.
+	Usable func(text string) bool
 	// Draft, if set, makes the reply stream. It gets all the text of the message
 	// so far, which starts over after a retry. An error from it ends the call.
 	Draft func(text string) error
 }
 
-// Reply is a completed response. It has calls, or text, or both.
+func (r Request) wantsThinking() bool { return r.Effort != "" && r.Effort != "none" }
+
+// Reply is a completed response. One of commentary or thinking alone has neither calls nor text.
 type Reply struct {
 	ID    string
 	Items []Item // to go back in the next request
 	Calls []Item // the calls among Items
 	Text  string // the final text, without commentary
 	Usage Usage
+
+	thinking string
 }
 
 // Usage counts tokens. The cached ones are part of the input.

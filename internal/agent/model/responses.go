@@ -39,21 +39,18 @@ func (w responsesWire) respond(ctx context.Context, request Request, d dialect) 
 
 func responsesParams(request Request, d dialect) responses.ResponseNewParams {
 	params := responses.ResponseNewParams{
-		Model:        request.Model,
-		Instructions: openai.String(request.Instructions),
-		Store:        openai.Bool(false),
-		Reasoning:    shared.ReasoningParam{Effort: shared.ReasoningEffort(d.effort(request))},
+		Model:     request.Model,
+		Store:     openai.Bool(false),
+		Reasoning: shared.ReasoningParam{Effort: shared.ReasoningEffort(d.effort(request))},
+	}
+	if request.Instructions != "" {
+		params.Instructions = openai.String(request.Instructions)
 	}
 	if !d.noReasoning {
 		params.Include = []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent}
 	}
 	if d.tunes(request) {
 		params.Temperature, params.MaxOutputTokens = openai.Float(0), openai.Int(localTokenLimit)
-	}
-	if request.Schema != nil {
-		params.Text.Format.OfJSONSchema = &responses.ResponseFormatTextJSONSchemaConfigParam{
-			Name: replySchemaName, Schema: orderedSchema(request.Schema), Strict: openai.Bool(true),
-		}
 	}
 	for _, tool := range request.Tools {
 		const strict = false // strict mode refuses ordinary MCP schemas
@@ -62,7 +59,7 @@ func responsesParams(request Request, d dialect) responses.ResponseNewParams {
 		params.Tools = append(params.Tools, function)
 	}
 	input := &params.Input.OfInputItemList
-	for _, item := range request.Input {
+	for i, item := range request.Input {
 		switch {
 		case item.fromResponses() && !d.noReasoning:
 			*input = append(*input, param.Override[responses.ResponseInputItemUnionParam](item.Raw))
@@ -71,18 +68,30 @@ func responsesParams(request Request, d dialect) responses.ResponseNewParams {
 		case item.Kind == Output:
 			*input = append(*input, responsesOutput(item))
 		case item.Kind != Reasoning:
-			*input = append(*input, responsesMessage(item))
+			*input = append(*input, responsesMessage(item, d.phase(request.Input[i:])))
 		}
 	}
 	return params
 }
 
+// phase labels the first of items, as OpenAI recommends for all that the model has
+// said. Where the API's own label is lost, what leads to a call is commentary.
+func (d dialect) phase(items []Item) string {
+	switch {
+	case d.noPhase || items[0].Kind != Assistant:
+		return ""
+	case len(items) > 1 && items[1].Kind == Call:
+		return "commentary"
+	}
+	return cmp.Or(gjson.GetBytes(items[0].Raw, "phase").Str, "final_answer")
+}
+
 // responsesMessage sends a plain string where that will do, which every server takes.
-func responsesMessage(item Item) responses.ResponseInputItemUnionParam {
+func responsesMessage(item Item, phase string) responses.ResponseInputItemUnionParam {
 	message := responses.EasyInputMessageParam{
 		Type:  responses.EasyInputMessageTypeMessage,
 		Role:  responses.EasyInputMessageRole(item.Kind),
-		Phase: responses.EasyInputMessagePhase(gjson.GetBytes(item.Raw, "phase").Str),
+		Phase: responses.EasyInputMessagePhase(phase),
 	}
 	if len(item.Attached)+len(item.Images) == 0 {
 		message.Content.OfString = openai.String(item.Text)
@@ -180,7 +189,7 @@ func readResponse(response *responses.Response) (Reply, error) {
 		case item.Type == "reasoning":
 			// With store off, the API cannot look up reasoning that it did not encrypt.
 			replayRaw = replayRaw && item.EncryptedContent != ""
-			reply.Items = append(reply.Items, Item{Kind: Reasoning, Raw: raw})
+			reply.Items, reply.thinking = append(reply.Items, Item{Kind: Reasoning, Raw: raw}), gjson.GetBytes(raw, "content.0.text").Str
 		case item.Type == "function_call":
 			arguments := gjson.Parse(item.JSON.Arguments.Raw()) // some servers send an object, not a string
 			added := reply.addCall(Item{CallID: item.CallID, Tool: item.Name, Arguments: arguments.String(), Raw: raw}, usedIDs)

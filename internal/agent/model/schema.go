@@ -3,23 +3,7 @@ package model
 import (
 	"encoding/json"
 	"slices"
-
-	"github.com/tidwall/gjson"
 )
-
-// replySchemaName labels the reply's schema, which both wires require.
-const replySchemaName = "reply"
-
-// orderedSchema gives the SDK the map that it asks for. Each keyword's value stays
-// as it was written, because a model writes properties in the schema's order and a
-// map would sort them.
-func orderedSchema(raw json.RawMessage) map[string]any {
-	schema := map[string]any{}
-	for keyword, value := range gjson.ParseBytes(raw).ForEach {
-		schema[keyword.Str] = json.RawMessage(value.Raw)
-	}
-	return schema
-}
 
 // acceptedSchema bends a server's input schema to what the API takes: an object
 // with properties, no combinator at the top, and items for each array. It only

@@ -79,7 +79,8 @@ func brokenStream(cause error) error { return fmt.Errorf("%w: %w", errBrokenStre
 // brokeOff reports whether a reply began well, and then failed in a way that is worth another try.
 func brokeOff(err error) bool {
 	if refusal, ok := errors.AsType[*apiError](err); ok {
-		return refusal.status == 0 && refusal.transient()
+		// Groq refuses a reply in which the model miscalled a tool, and the next may be sound.
+		return refusal.status == 0 && refusal.transient() || refusal.is("tool_use_failed")
 	}
 	_, final := errors.AsType[*fault.Error](err)
 	return !final && errors.Is(err, errBrokenStream)

@@ -3,6 +3,8 @@ package model
 import (
 	"io"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,9 +23,11 @@ const notDone = `data: {"id":"a","choices":[{"index":0,"delta":{"content":"IS_"}
 	`data: {"id":"a","choices":[{"index":0,"delta":{"content":"NOT_"}}]}` + "\n\n" +
 	`data: {"id":"a","choices":[{"index":0,"delta":{"content":"DONE"},"finish_reason":"stop"}]}` + "\n\n"
 
-func TestADamagedByteOutsideTheTextLosesNoWord(t *testing.T) {
+// A changed byte in the text, or in a key on the way to it, leaves valid JSON.
+func TestDamageToTheFramingLosesNoWord(t *testing.T) {
+	valid := regexp.MustCompile(`[A-Z_]+|choices|delta|content`).FindAllStringIndex(notDone, -1)
 	for at := range len(notDone) {
-		if strings.ContainsRune("ISNOTDE_", rune(notDone[at])) {
+		if slices.ContainsFunc(valid, func(span []int) bool { return span[0] <= at && at < span[1] }) {
 			continue
 		}
 		for _, garbage := range []byte("\x00\n\r \"{}[],\\\xffx0") {

@@ -3,28 +3,11 @@ package model
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net"
 	"net/http"
 	"net/url"
 	"sync"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/responses"
 )
-
-// warmCodecs encodes a small request and decodes a small reply, and keeps neither.
-// The SDK builds its codecs on first use, which would else delay the first request.
-func warmCodecs(d dialect) {
-	request := Request{Tools: []Tool{{}}, Schema: json.RawMessage(`{"type":"object"}`), Input: []Item{{Kind: User, Text: "."}}}
-	if d.chat {
-		_, _ = chatParams(request, d).MarshalJSON()
-		_ = json.Unmarshal([]byte(`{"choices":[{"message":{}}],"usage":{}}`), new(openai.ChatCompletion))
-		return
-	}
-	_, _ = responsesParams(request, d).MarshalJSON()
-	_ = json.Unmarshal([]byte(`{"output":[{"content":[{}]}],"usage":{}}`), new(responses.Response))
-}
 
 // warmTransport can open a connection before the first request needs it, so
 // that the TCP and TLS handshakes overlap the server's start.

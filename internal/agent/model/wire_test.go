@@ -78,8 +78,8 @@ func TestACallAndItsOutputMakeTheRoundTrip(t *testing.T) {
 			if sent.Output("show") != `show{"id":"a"}` || sent.Output("list") != "list{}" || sent.Instructions != "Be brief." {
 				t.Errorf("sent %s", sent.Body)
 			}
-			if !strings.Contains(string(sent.Schema), `{"op":{"type":"string"},"id":`) || !slices.Equal(sent.ToolNames(), []string{"show"}) {
-				t.Errorf("the schema's order or the tools were lost: %s", sent.Body)
+			if sent.Schema != nil || !slices.Equal(sent.ToolNames(), []string{"show"}) {
+				t.Errorf("a hosted model gets the tools and no schema: %s", sent.Body)
 			}
 		})
 	}
