@@ -14,13 +14,13 @@ import (
 	"pgregory.net/rapid"
 
 	"assync/internal/agent/config"
-	"assync/internal/agent/mcpproc"
 	"assync/internal/agent/model"
 	"assync/internal/agentrun"
 	"assync/internal/shared/fault"
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
 	"assync/internal/toolfilter"
+	"assync/internal/toolfilter/mcpproc"
 )
 
 func newAgent(tb testing.TB, script fake.Script, standinFlags ...string) (*agentrun.Agent, *fake.Server) {

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"assync/internal/agent/config"
-	"assync/internal/agent/trace"
 	"assync/internal/agentrun"
 	"assync/internal/chat/console"
 	"assync/internal/chat/keychain"
@@ -17,6 +16,7 @@ import (
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 	"assync/internal/shared/termtext"
+	"assync/internal/trace"
 )
 
 // userConsole is the user's end of a conversation: a terminal or a pipe.

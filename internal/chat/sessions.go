@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"assync/internal/chat/session"
+	"assync/internal/query/layout"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
-	"assync/internal/shared/termtable"
 	"assync/internal/shared/termtext"
 )
 
@@ -34,18 +34,17 @@ func (sessionsListCmd) Run(e *env) error {
 		fmt.Fprintln(e.stderr, "There are no sessions yet. Start one with: assync chat")
 		return nil
 	}
-	rows := [][]string{{"ID", "UPDATED", "TURNS", "PROJECT", "FIRST MESSAGE"}}
+	var sheet layout.Sheet
+	sheet.Row("ID", "UPDATED", "TURNS", "PROJECT", "FIRST MESSAGE")
 	for _, entry := range entries {
 		state, err := store.Summarize(entry.ID)
 		if err != nil {
 			state.Title = "(" + fault.From(err).Message + ")"
 		}
-		rows = append(rows, []string{
-			termtext.Line(entry.ID), entry.Updated.Format("2006-01-02 15:04"), strconv.Itoa(state.Turns),
-			termtext.Line(filepath.Base(state.Place.Scope)), termtext.Shorten(termtext.Line(secret.Hide(state.Title)), 60),
-		})
+		sheet.Row(entry.ID, layout.Time(entry.Updated), strconv.Itoa(state.Turns),
+			filepath.Base(state.Place.Scope), termtext.Shorten(termtext.Line(secret.Hide(state.Title)), 60))
 	}
-	return e.printf("%s", termtable.Align(rows))
+	return e.printf("%s", sheet.String())
 }
 
 type sessionsShowCmd struct {

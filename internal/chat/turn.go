@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"assync/internal/agent/trace"
 	"assync/internal/agentrun"
 	"assync/internal/chat/session"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
+	"assync/internal/trace"
 )
 
 // turn answers one message.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 )
 
@@ -19,7 +20,7 @@ const (
 	Unavailable       fault.Code = "LEDGER_UNAVAILABLE"
 	OutcomeUnknown    fault.Code = "LEDGER_OUTCOME_UNKNOWN"
 	NotFound          fault.Code = "RECORD_NOT_FOUND"
-	Invalid           fault.Code = "INVALID_INPUT"
+	Invalid                      = query.Invalid
 	IllegalTransition fault.Code = "ILLEGAL_TRANSITION"
 	NeedsPerson       fault.Code = "AUTHORIZATION_REQUIRED"
 	Conflict          fault.Code = "CONFLICT"

@@ -1,9 +1,13 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
+
+	"assync/internal/query"
+	"assync/internal/shared/termtext"
 )
 
 // Channel is the interface through which a change was made.
@@ -66,27 +70,43 @@ func (a Actor) NewEvent(at time.Time, action, projectID, recordID string, change
 	}
 }
 
-// Describe says on one line what changed: the state and its note in full, and
-// other fields by name.
+// Describe says on one line what changed, and from which value to which.
 func (e Event) Describe() string {
 	var parts []string
 	for i, change := range e.Changes {
-		before, after := strings.Join(change.Before, "; "), strings.Join(change.After, "; ")
+		before, after := change.brief(change.Before), change.brief(change.After)
+		name := strings.ReplaceAll(Brief(change.Field), "_", " ")
 		switch {
 		case change.Field == "state" && before == "":
-			return "as " + Brief(after)
+			return "as " + after
 		case change.Field == "state":
-			parts = append(parts, Brief(before)+" to "+Brief(after))
+			parts = append(parts, before+" to "+after)
 		case change.Field == "note" && i > 0:
 			// A note that comes with another change gives the reason for it.
 			if after != "" {
-				parts = append(parts, "note: "+Brief(after))
+				parts = append(parts, "note: "+after)
 			}
-		default:
+		case KindOf(change.Field) == "comment":
 			parts = append(parts, Brief(change.Field))
+		case before == after:
+			parts = append(parts, name)
+		default:
+			parts = append(parts, name+" from "+cmp.Or(before, "none")+" to "+cmp.Or(after, "none"))
 		}
 	}
 	return strings.Join(parts, ", ")
+}
+
+// brief writes one of the change's values. A priority is a word, and a sentence is in quotes.
+func (c Change) brief(value Value) string {
+	text := Brief(strings.Join(value, ", "))
+	if priority, err := query.ParsePriority(text); err == nil && c.Field == "priority" {
+		return priority.Name()
+	}
+	if c.Field != "note" && strings.Contains(text, " ") {
+		return `"` + termtext.Shorten(text, 60) + `"`
+	}
+	return text
 }
 
 // Tick is the smallest step between two times in the ledger.

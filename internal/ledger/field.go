@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 )
 
@@ -148,7 +149,7 @@ func (f Field) Set(r *Record, value Value) {
 		if len(value) == 0 {
 			return
 		}
-		if priority, err := ParsePriority(value[0]); err == nil {
+		if priority, err := query.ParsePriority(value[0]); err == nil {
 			*place = &priority
 		}
 	}

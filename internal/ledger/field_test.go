@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assync/internal/ledger"
+	"assync/internal/query"
 )
 
 // A field that is missing from the descriptions would escape audit, search and redaction.
@@ -43,7 +44,7 @@ func TestDerivedValuesNeverChange(t *testing.T) {
 }
 
 func TestPriorityInJSON(t *testing.T) {
-	for text, want := range map[string]ledger.Priority{`0`: ledger.Critical, `"High"`: ledger.High, `"P3"`: ledger.Low} {
+	for text, want := range map[string]ledger.Priority{`0`: query.Critical, `"High"`: query.High, `"P3"`: query.Low} {
 		var have ledger.Priority
 		if err := json.Unmarshal([]byte(text), &have); err != nil || have != want {
 			t.Errorf("%s gives %d: %v", text, have, err)

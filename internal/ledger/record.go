@@ -9,8 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"assync/internal/shared/secret"
-	"assync/internal/shared/termtext"
+	"assync/internal/query"
 )
 
 // Project is a body of work, bound to the folder that holds it.
@@ -82,13 +81,12 @@ type Record struct {
 	Revisions []string `json:"revisions,omitempty"`
 }
 
-// Comment is a remark on a record.
-type Comment struct {
-	ID     string    `json:"id"`
-	Author string    `json:"author"`
-	At     time.Time `json:"at"`
-	Text   string    `json:"text"`
-}
+// The parts of a record that the agent knows too.
+type (
+	Comment  = query.Comment
+	Priority = query.Priority
+	Summary  = query.Summary
+)
 
 // OwnerID is the record that a handoff, a decision or a request is about, if any.
 func (r *Record) OwnerID() string { return cmp.Or(r.TargetID, r.MissionID) }
@@ -121,36 +119,11 @@ const Shelved = "shelved"
 
 // IsShelved reports whether the record has that label.
 func (r *Record) IsShelved() bool {
-	return slices.ContainsFunc(r.Labels, func(label string) bool { return NameKey(label) == Shelved })
+	return slices.ContainsFunc(r.Labels, func(label string) bool { return query.NameKey(label) == Shelved })
 }
 
 // SplitList reads names with commas between them.
 func SplitList(text string) []string { return tidyList(strings.Split(text, ",")) }
-
-// NameKey is the form in which people's names and labels are compared, so that
-// "@Codex" and "codex" are the same.
-func NameKey(name string) string {
-	return strings.ToLower(strings.TrimPrefix(strings.TrimSpace(name), "@"))
-}
-
-// Summary is a record as lists show it. Its size is bounded.
-type Summary struct {
-	ID    string `json:"id"`
-	State State  `json:"state"`
-	Title string `json:"title"`
-	Ref   string `json:"ref,omitempty"`
-	// Date is a day in the reader's time zone, so the list that shows it sets it.
-	Date      string    `json:"date,omitempty"`
-	Assignee  string    `json:"assignee,omitempty"`
-	Priority  *Priority `json:"priority,omitempty"`
-	MissionID string    `json:"mission_id,omitempty"`
-	From      string    `json:"from,omitempty"`
-	To        string    `json:"to,omitempty"`
-	Outcome   string    `json:"outcome,omitempty"`
-	Note      string    `json:"note,omitempty"`
-	// Snippet is the passage that matched a search.
-	Snippet string `json:"snippet,omitempty"`
-}
 
 // Summary shortens the record for a list.
 func (r *Record) Summary() Summary {
@@ -178,9 +151,8 @@ func (r *Record) Headline() string {
 	}
 }
 
-// Brief is text on one line of at most 120 characters. It hides credentials first,
-// because one that has been cut short could no longer be recognised.
-func Brief(text string) string { return termtext.Shorten(termtext.Line(secret.Hide(text)), 120) }
+// Brief is text as a list or a message holds it.
+func Brief(text string) string { return query.Brief(text) }
 
 // Clone returns a copy that shares nothing with r.
 func (r Record) Clone() Record {

@@ -5,18 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 )
 
-// Kind is a type of record, and the prefix of its ids.
-type Kind string
+// Kind is a type of record, with the ledger's rules for it.
+type Kind query.Kind
 
 // The kinds of record.
 const (
-	Mission       Kind = "mission"
-	Handoff       Kind = "handoff"
-	Decision      Kind = "decision"
-	Authorization Kind = "authorization"
+	Mission       = Kind(query.Mission)
+	Handoff       = Kind(query.Handoff)
+	Decision      = Kind(query.Decision)
+	Authorization = Kind(query.Authorization)
 )
 
 // Kinds lists the kinds of record, each after those that it can belong to.
@@ -29,46 +30,28 @@ func KindOf(id string) Kind {
 }
 
 // State is where a record stands.
-type State string
+type State = query.State
 
 // The states of all kinds of record.
 const (
-	Planned    State = "planned"
-	Active     State = "active"
-	Blocked    State = "blocked"
-	Completed  State = "completed"
-	Cancelled  State = "cancelled"
-	Pending    State = "pending"
-	Accepted   State = "accepted"
-	Rejected   State = "rejected"
-	Resolved   State = "resolved"
-	Superseded State = "superseded"
-	Requested  State = "requested"
-	Granted    State = "granted"
-	Denied     State = "denied"
-	Expired    State = "expired"
+	Planned    = query.Planned
+	Active     = query.Active
+	Blocked    = query.Blocked
+	Completed  = query.Completed
+	Cancelled  = query.Cancelled
+	Pending    = query.Pending
+	Accepted   = query.Accepted
+	Rejected   = query.Rejected
+	Resolved   = query.Resolved
+	Superseded = query.Superseded
+	Requested  = query.Requested
+	Granted    = query.Granted
+	Denied     = query.Denied
+	Expired    = query.Expired
 )
 
-// Open reports whether a record in this state still needs work or an answer.
-func (s State) Open() bool {
-	return slices.Contains([]State{Planned, Active, Blocked, Pending, Accepted, Requested}, s)
-}
-
 // States lists a kind's states in the order of its lists, the open ones first.
-func (k Kind) States() []State {
-	switch k {
-	case Mission:
-		return []State{Active, Blocked, Planned, Completed, Cancelled}
-	case Handoff:
-		return []State{Pending, Accepted, Completed, Rejected}
-	case Decision:
-		return []State{Pending, Resolved, Superseded}
-	case Authorization:
-		return []State{Requested, Granted, Denied, Expired}
-	default:
-		return nil
-	}
-}
+func (k Kind) States() []State { return query.Kind(k).States() }
 
 // Initial is the state of a new record.
 func (k Kind) Initial() State {
@@ -114,8 +97,8 @@ func (k Kind) Next(from State) []State {
 
 // ParseState reads one of the kind's states, in any letter case.
 func (k Kind) ParseState(text string) (State, error) {
-	state := State(strings.ToLower(strings.TrimSpace(text)))
-	if !slices.Contains(k.States(), state) {
+	state := query.Kind(k).State(text)
+	if state == "" {
 		return "", fault.New(Invalid, "%q is no %s state; the states are %s", Brief(text), k, Join(k.States()))
 	}
 	return state, nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 )
 
@@ -138,7 +139,7 @@ func (r *Record) checkCodes() error {
 		return fault.New(Invalid, "base_commit %q is no commit hash", Brief(r.BaseCommit))
 	}
 	if r.Priority != nil {
-		if _, err := ParsePriority(r.Priority.String()); err != nil {
+		if _, err := query.ParsePriority(r.Priority.String()); err != nil {
 			return err
 		}
 	}

@@ -8,12 +8,12 @@ import (
 	"os"
 
 	"assync/internal/agent/config"
-	"assync/internal/agent/trace"
 	"assync/internal/agentrun"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
 	"assync/internal/toolfilter"
+	"assync/internal/trace"
 )
 
 // Streams are the process's standard files.

@@ -12,12 +12,12 @@ import (
 
 	"assync/internal/agent/answer"
 	"assync/internal/agent/config"
-	"assync/internal/agent/trace"
 	"assync/internal/agentrun"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 	"assync/internal/shared/textfile"
+	"assync/internal/trace"
 )
 
 // single answers the one question of a plain or --json run.

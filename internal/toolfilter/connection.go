@@ -10,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"assync/internal/agent/mcpproc"
+	"assync/internal/toolfilter/mcpproc"
 )
 
 // connection is the SDK's transport to the process. It keeps results as the

@@ -3,7 +3,7 @@ package toolfilter
 import (
 	"context"
 
-	"assync/internal/agent/mcpproc"
+	"assync/internal/toolfilter/mcpproc"
 )
 
 // Keeper shares one server among many questions, and starts it again when it

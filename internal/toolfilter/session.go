@@ -11,8 +11,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"assync/internal/agent/mcpproc"
 	"assync/internal/shared/fault"
+	"assync/internal/toolfilter/mcpproc"
 )
 
 const (

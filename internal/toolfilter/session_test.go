@@ -11,9 +11,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"assync/internal/agent/mcpproc"
 	"assync/internal/shared/fault"
 	"assync/internal/testkit"
+	"assync/internal/toolfilter/mcpproc"
 )
 
 // The layers above never ask for these, so the test goes around them.

@@ -12,10 +12,10 @@ import (
 	"time"
 	"unicode"
 
-	"assync/internal/agent/mcpproc"
 	"assync/internal/agent/model"
 	"assync/internal/shared/fault"
 	"assync/internal/toolfilter"
+	"assync/internal/toolfilter/mcpproc"
 )
 
 // What holds where nothing else is set.

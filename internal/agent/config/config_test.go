@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"assync/internal/agent/config"
-	"assync/internal/agent/mcpproc"
 	"assync/internal/agent/model"
 	"assync/internal/shared/fault"
+	"assync/internal/toolfilter/mcpproc"
 )
 
 // home gives the test an environment with only this agent.yaml.

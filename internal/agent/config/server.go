@@ -6,8 +6,8 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
-	"assync/internal/agent/mcpproc"
 	"assync/internal/shared/secret"
+	"assync/internal/toolfilter/mcpproc"
 )
 
 // serverCommand splits the command into words as a shell would. A variable that

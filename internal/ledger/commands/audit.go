@@ -4,9 +4,11 @@ import (
 	"fmt"
 
 	"assync/internal/ledger/ops"
+	"assync/internal/query"
+	"assync/internal/query/layout"
 )
 
-func who(step ops.Step) string { return fmt.Sprintf("%s (%s)", step.Actor, step.Via) }
+func who(step query.Step) string { return fmt.Sprintf("%s (%s)", step.Actor, step.Via) }
 
 type auditCmd struct {
 	ID    string `arg:"" optional:"" help:"Only the events of this record."`
@@ -19,13 +21,13 @@ func (c auditCmd) Run(e *env) error {
 		return err
 	}
 	return e.print(log, func(v *view) {
-		v.row("WHEN", "WHO", "RECORD", "ACTION", "CHANGE")
+		v.Row("WHEN", "WHO", "RECORD", "ACTION", "CHANGE")
 		for _, event := range log.Events {
 			step := ops.StepOf(event)
-			v.row(localTime(step.At), who(step), event.RecordID, step.Action, step.Change)
+			v.Row(layout.Time(step.At), who(step), event.RecordID, step.Action, step.Change)
 		}
 		if log.More {
-			v.line("There are older events; raise --limit.")
+			v.Line("There are older events; raise --limit.")
 		}
 	})
 }

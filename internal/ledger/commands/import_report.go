@@ -15,12 +15,12 @@ import (
 
 // imported lays out the report of any import.
 func (v *view) imported(r exchange.Report) {
-	v.line("%d added, %d updated, %d skipped", r.Added, r.Updated, r.Skipped)
+	v.Line("%d added, %d updated, %d skipped", r.Added, r.Updated, r.Skipped)
 	// A first import skips at most its project, and a list of all its records helps nobody.
 	if isFirst := r.Skipped <= 1 && r.Updated == 0; !isFirst || r.DryRun {
 		v.changes(r)
 	} else if r.Events > 0 {
-		v.line("%s", describeAuthors(r))
+		v.Line("%s", describeAuthors(r))
 	}
 	v.notes(r)
 	v.dryRun(r)
@@ -33,13 +33,13 @@ func (v *view) changes(r exchange.Report) {
 		if len(changed.By) > 0 {
 			what += ", by " + ledger.Join(changed.By)
 		}
-		v.row(changed.ID, termtext.Shorten(changed.Title, 50), "("+what+")")
+		v.Row(changed.ID, termtext.Shorten(changed.Title, 50), "("+what+")")
 	}
 	if more := r.Added + r.Updated - len(r.NewProjects) - len(r.Changed); more > 0 && len(r.Changed) > 0 {
-		v.line("and %d more", more)
+		v.Line("and %d more", more)
 	}
 	if r.Events > 0 {
-		v.line("%s", describeAuthors(r))
+		v.Line("%s", describeAuthors(r))
 	}
 }
 
@@ -59,29 +59,29 @@ func describeAuthors(r exchange.Report) string {
 // notes lists all in a report that a person may want to act on.
 func (v *view) notes(r exchange.Report) {
 	for _, conflict := range r.Conflicts {
-		v.line("Kept %s in %s", conflict.Kept, exchange.DescribeConflict(conflict))
+		v.Line("Kept %s in %s", conflict.Kept, exchange.DescribeConflict(conflict))
 	}
 	for _, field := range r.Redacted {
-		v.line("Redacted %s of %s, as another copy did.", field.Name, field.ID)
+		v.Line("Redacted %s of %s, as another copy did.", field.Name, field.ID)
 	}
 	v.stillIn(r.StillIn)
 	for _, field := range r.Secrets {
-		v.line("Blanked a credential in %s of %s. Revoke it, as its source still holds it.", field.Name, field.ID)
+		v.Line("Blanked a credential in %s of %s. Revoke it, as its source still holds it.", field.Name, field.ID)
 	}
 	for _, id := range r.Expired {
-		v.line("%s has expired, since its record changed after the request.", id)
+		v.Line("%s has expired, since its record changed after the request.", id)
 	}
 	for _, problem := range r.Problems {
-		v.line("Warning: %s", problem)
+		v.Line("Warning: %s", problem)
 	}
 	if r.Unlisted > 0 {
-		v.line("and %d more such notes", r.Unlisted)
+		v.Line("and %d more such notes", r.Unlisted)
 	}
 	for _, project := range r.NewProjects {
 		if project.Path != "" {
-			v.line("Registered %s at %s", project.ID, project.Path)
+			v.Line("Registered %s at %s", project.ID, project.Path)
 		} else {
-			v.line("To give %[1]s its folder, run: assync project register PATH --id %[1]s", project.ID)
+			v.Line("To give %[1]s its folder, run: assync project register PATH --id %[1]s", project.ID)
 		}
 	}
 }
@@ -89,25 +89,25 @@ func (v *view) notes(r exchange.Report) {
 // warnings gives one line to each kind of problem. --json lists them all.
 func (v *view) warnings(source tracker.Summary) {
 	if source.Skipped > 1 {
-		v.line("Skipped %d files or lines that could not be read.", source.Skipped)
+		v.Line("Skipped %d files or lines that could not be read.", source.Skipped)
 	}
 	for _, warning := range source.Warnings {
 		if warning.Count == 1 {
-			v.line("Warning: %s", warning.First)
+			v.Line("Warning: %s", warning.First)
 		} else {
-			v.line("Warning: %s (and %d more like it, which --json lists)", warning.First, warning.Count-1)
+			v.Line("Warning: %s (and %d more like it, which --json lists)", warning.First, warning.Count-1)
 		}
 	}
 }
 
 func (v *view) dryRun(r exchange.Report) {
 	if r.DryRun {
-		v.line("This was a dry run: nothing was changed.")
+		v.Line("This was a dry run: nothing was changed.")
 	}
 }
 
 func (v *view) stillIn(ids []string) {
 	if len(ids) > 0 {
-		v.line("Its text, or a part, is also in another field, present or past, of: %s", ledger.Join(ids))
+		v.Line("Its text, or a part, is also in another field, present or past, of: %s", ledger.Join(ids))
 	}
 }

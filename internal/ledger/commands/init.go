@@ -134,13 +134,13 @@ func failedAt(name string, err error) *fault.Error {
 func (v *view) initialized(done initialized, succeeded bool) {
 	v.registered(done.Project)
 	if shared := done.Shared; shared != nil {
-		v.row()
-		v.line("From %s: %d added, %d updated", shared.Path, shared.Added, shared.Updated)
+		v.Row()
+		v.Line("From %s: %d added, %d updated", shared.Path, shared.Added, shared.Updated)
 		v.notes(shared.Report)
 	}
 	hasMissions := done.Shared != nil
 	for _, found := range done.Backlogs {
-		v.row()
+		v.Row()
 		v.backlog("From "+found.Path+" ("+string(found.Format)+")", found.Report)
 		hasMissions = hasMissions || len(found.Source.States[ledger.Mission]) > 0
 	}
@@ -148,20 +148,20 @@ func (v *view) initialized(done initialized, succeeded bool) {
 		return
 	}
 	if done.Shared == nil && len(done.Backlogs) == 0 {
-		v.line("There is no backlog here to import: no Backlog.md, beads, Task Master, checklists or decision records.")
+		v.Line("There is no backlog here to import: no Backlog.md, beads, Task Master, checklists or decision records.")
 	}
-	v.heading("Next:")
+	v.Heading("Next:")
 	if hasMissions {
-		v.row("assync mission list --ready", "what can start now")
+		v.Row("assync mission list --ready", "what can start now")
 	} else {
-		v.row(`assync mission create "TITLE"`, "plan a piece of work")
+		v.Row(`assync mission create "TITLE"`, "plan a piece of work")
 	}
-	v.row("assync status", "where the project stands")
-	v.row(`assync-agent "What should I pick up next?"`, "ask in your own words")
+	v.Row("assync status", "where the project stands")
+	v.Row(`assync-agent "What should I pick up next?"`, "ask in your own words")
 	if done.Shared != nil {
-		v.row("assync sync", "share your changes through "+done.Shared.Path)
+		v.Row("assync sync", "share your changes through "+done.Shared.Path)
 	}
 	if len(done.Backlogs) > 0 {
-		v.row("assync init", "pick up later changes to the backlog")
+		v.Row("assync init", "pick up later changes to the backlog")
 	}
 }

@@ -1,13 +1,11 @@
 package commands
 
 import (
-	"fmt"
 	"io"
-	"strings"
-	"time"
 
+	"assync/internal/ledger"
+	"assync/internal/query/layout"
 	"assync/internal/shared/fault"
-	"assync/internal/shared/termtable"
 	"assync/internal/shared/termtext"
 )
 
@@ -31,7 +29,7 @@ func (e *env) print(value any, draw func(*view)) error {
 	}
 	var v view
 	draw(&v)
-	_, err := io.WriteString(e.stdout, termtable.Align(v.rows))
+	_, err := io.WriteString(e.stdout, v.String())
 	return err
 }
 
@@ -41,33 +39,11 @@ func writeJSON(out io.Writer, value any) error {
 	return encoder.Encode(value)
 }
 
-// view lays out text for people. All that it prints passes through termtext.
-type view struct{ rows [][]string }
+// view adds the CLI's own parts to a sheet.
+type view struct{ layout.Sheet }
 
-// row prints cells, aligned with those of the rows next to it.
-func (v *view) row(cells ...string) {
-	row := make([]string, len(cells))
-	for i, cell := range cells {
-		row[i] = termtext.Line(cell)
-	}
-	v.rows = append(v.rows, row)
+func briefColumns() []layout.Column {
+	return layout.Columns("id", "state", "ref", "priority", "assignee", "title")
 }
 
-func (v *view) line(format string, args ...any) { v.row(fmt.Sprintf(format, args...)) }
-
-// field prints a label, and beside it each line of each value.
-func (v *view) field(label string, values ...string) {
-	for _, value := range values {
-		for line := range strings.Lines(termtext.Clean(value)) {
-			v.rows = append(v.rows, []string{label, strings.ReplaceAll(strings.TrimRight(line, "\n"), "\t", "    ")})
-			label = ""
-		}
-	}
-}
-
-func (v *view) heading(text string) {
-	v.row()
-	v.row(text)
-}
-
-func localTime(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
+func (v *view) summaries(items []ledger.Summary) { v.Table(items, briefColumns(), false) }

@@ -29,12 +29,12 @@ func (c projectRegisterCmd) Run(e *env) error {
 
 func (v *view) registered(project ops.Registered) {
 	if project.MovedFrom != "" {
-		v.line("Moved %s from %s to %s", project.ID, project.MovedFrom, project.Path)
+		v.Line("Moved %s from %s to %s", project.ID, project.MovedFrom, project.Path)
 	} else {
-		v.line("Registered %s at %s", project.ID, project.Path)
+		v.Line("Registered %s at %s", project.ID, project.Path)
 	}
 	if project.AlsoAt != "" {
-		v.line("Commands in %s use it too, since that is the same repository.", project.AlsoAt)
+		v.Line("Commands in %s use it too, since that is the same repository.", project.AlsoAt)
 	}
 }
 
@@ -47,12 +47,12 @@ func (projectListCmd) Run(e *env) error {
 	}
 	return e.print(list, func(v *view) {
 		if len(list.Projects) == 0 {
-			v.line("No projects. %s", ledger.RegisterHint)
+			v.Line("No projects. %s", ledger.RegisterHint)
 			return
 		}
-		v.row("ID", "NAME", "FOLDER")
+		v.Row("ID", "NAME", "FOLDER")
 		for _, project := range list.Projects {
-			v.row(project.ID, project.Name, cmp.Or(project.Path, "none"))
+			v.Row(project.ID, project.Name, cmp.Or(project.Path, "none"))
 		}
 	})
 }
@@ -66,5 +66,5 @@ func (c projectRemoveCmd) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	return e.print(project, func(v *view) { v.line("Removed %s", project.ID) })
+	return e.print(project, func(v *view) { v.Line("Removed %s", project.ID) })
 }

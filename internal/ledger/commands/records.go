@@ -20,7 +20,7 @@ func (e *env) written(record ops.Written, err error) error {
 	return e.print(record, func(v *view) {
 		v.summaries([]ledger.Summary{record.Summary()})
 		if record.Notice != "" {
-			v.line("%s", record.Notice)
+			v.Line("%s", record.Notice)
 		}
 	})
 }

@@ -16,7 +16,7 @@ import (
 	_ "modernc.org/sqlite"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/ops"
+	"assync/internal/query"
 	"assync/internal/testkit"
 )
 
@@ -45,7 +45,7 @@ func soundMissions(t *testing.T, user *testkit.User) map[string]bool {
 			stored[row.ID] = true
 		}
 	}
-	counted := decode[ops.Status](t, user.Must("assync", "status", "--json")).Counts.Missions[ledger.Planned]
+	counted := decode[query.Standing](t, user.Must("assync", "status", "--json")).Counts.Missions[ledger.Planned]
 	if !maps.Equal(stored, logged) || counted != len(stored) {
 		t.Errorf("%d missions are stored, %d logged and %d counted", len(stored), len(logged), counted)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"assync/internal/ledger/ops"
+	"assync/internal/query"
 	"assync/internal/testkit"
 	"assync/internal/testkit/pgtest"
 	"assync/internal/toolfilter"
@@ -239,7 +239,7 @@ func TestPagesFitTheirBudgetAndMissNothing(t *testing.T) {
 	for cursor := ""; ; {
 		result, err := try(t.Context(), session, "assync_mission_list", fmt.Sprintf(`{"cursor":%q}`, cursor))
 		must(t, err)
-		page := decode[ops.Page](t, result)
+		page := decode[query.Page](t, result)
 		if len(result) > 8<<10 || *page.Total != total {
 			t.Fatalf("a page has %d bytes, and a total of %d", len(result), page.Total)
 		}

@@ -42,20 +42,20 @@ func (e *env) shortPath(path string) string {
 func (v *view) synced(s exchange.Synced, short func(string) string) {
 	file := short(s.File)
 	if s.Added+s.Updated > 0 {
-		v.line("From %s: %d added, %d updated", file, s.Added, s.Updated)
+		v.Line("From %s: %d added, %d updated", file, s.Added, s.Updated)
 	}
 	v.changes(s.Report)
 	v.notes(s.Report)
 	switch {
 	case s.Written && s.DryRun:
-		v.line("%s would be written.", file)
+		v.Line("%s would be written.", file)
 	case s.Written:
-		v.line("Wrote %s. Commit it to share it.", file)
+		v.Line("Wrote %s. Commit it to share it.", file)
 	default:
-		v.line("%s is up to date.", file)
+		v.Line("%s is up to date.", file)
 	}
 	if s.Attributes != "" {
-		v.line("Added it to %s, so that git merges it without conflicts. Commit that too.", short(s.Attributes))
+		v.Line("Added it to %s, so that git merges it without conflicts. Commit that too.", short(s.Attributes))
 	}
 	v.dryRun(s.Report)
 }
@@ -85,7 +85,7 @@ func (c exportCmd) Run(e *env) error {
 	written := struct {
 		File string `json:"file"`
 	}{c.Output}
-	return e.print(written, func(v *view) { v.line("Wrote %s", c.Output) })
+	return e.print(written, func(v *view) { v.Line("Wrote %s", c.Output) })
 }
 
 // isLedgerFile reports whether path is the database, or a file that SQLite keeps beside it.
@@ -106,15 +106,15 @@ func (c redactCmd) Run(e *env) error {
 	}
 	return e.print(report, func(v *view) {
 		if !report.Blanked {
-			v.line("Nothing was redacted: %s of %s holds no text, present or past.", report.Field, report.ID)
+			v.Line("Nothing was redacted: %s of %s holds no text, present or past.", report.Field, report.ID)
 			return
 		}
-		v.line("Redacted %s of %s. Other copies lose it when they next sync.", report.Field, report.ID)
+		v.Line("Redacted %s of %s. Other copies lose it when they next sync.", report.Field, report.ID)
 		v.stillIn(report.StillIn)
 		if _, onServer := e.service.Store.(*postgres.Store); onServer {
-			v.line("The server's write-ahead log, replicas, backups and dumps are out of reach, and its data files may keep traces.")
+			v.Line("The server's write-ahead log, replicas, backups and dumps are out of reach, and its data files may keep traces.")
 		}
-		v.line("Git history, earlier exports and chat logs may still hold it, so revoke the secret too.")
-		v.line("To delete the chat logs on this machine: assync chat sessions delete --all")
+		v.Line("Git history, earlier exports and chat logs may still hold it, so revoke the secret too.")
+		v.Line("To delete the chat logs on this machine: assync chat sessions delete --all")
 	})
 }

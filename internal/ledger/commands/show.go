@@ -6,6 +6,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/query/layout"
 	"assync/internal/shared/termtext"
 )
 
@@ -25,37 +26,37 @@ func (c showCmd) Run(e *env, kind ledger.Kind) error {
 		v.commits(detail)
 		v.history(detail)
 		if len(detail.Next) > 0 {
-			v.heading("Next")
+			v.Heading("Next")
 		}
 		for _, command := range detail.Next {
-			v.row(command)
+			v.Row(command)
 		}
 	})
 }
 
 func (v *view) fields(d ops.Detail) {
-	v.field(capital(string(d.Kind)), d.ID)
-	v.field("Project", d.ProjectID)
+	v.Field(layout.Capital(string(d.Kind)), d.ID)
+	v.Field("Project", d.ProjectID)
 	for _, f := range d.Kind.Fields() {
-		v.field(capital(strings.ReplaceAll(strings.TrimSuffix(f.Name, "_id"), "_", " ")), fieldLines(&d.Record, f)...)
+		v.Field(layout.Capital(strings.ReplaceAll(strings.TrimSuffix(f.Name, "_id"), "_", " ")), fieldLines(&d.Record, f)...)
 	}
 	if len(d.WaitsFor) > 0 {
-		v.field("Waits for", ledger.Join(d.WaitsFor))
+		v.Field("Waits for", ledger.Join(d.WaitsFor))
 	} else if d.Ready != nil {
-		v.field("Ready", map[bool]string{true: "yes", false: "no, it is shelved"}[*d.Ready])
+		v.Field("Ready", map[bool]string{true: "yes", false: "no, it is shelved"}[*d.Ready])
 	}
 	if c := d.Children; c != nil {
 		progress := fmt.Sprintf("%d of %d completed", c.Completed, c.Total)
 		if c.Cancelled > 0 {
 			progress += fmt.Sprintf(", %d cancelled", c.Cancelled)
 		}
-		v.field("Children", progress)
+		v.Field("Children", progress)
 	}
 	if d.CommitsSinceBase != nil {
-		v.field("Moved since", termtext.Count(*d.CommitsSinceBase, "commit"))
+		v.Field("Moved since", termtext.Count(*d.CommitsSinceBase, "commit"))
 	}
 	if !d.ClosedAt.IsZero() {
-		v.field("Closed", localTime(d.ClosedAt))
+		v.Field("Closed", layout.Time(d.ClosedAt))
 	}
 }
 
@@ -74,7 +75,7 @@ func fieldLines(r *ledger.Record, f ledger.Field) (lines []string) {
 	case f.Name == "criteria_met", f.Name == "target_version":
 		return nil
 	case f.Name == "priority":
-		return []string{priorityName(r.Priority)}
+		return []string{r.Priority.Name()}
 	case f.Unordered:
 		return []string{ledger.Join(f.Get(r))}
 	default:
@@ -84,8 +85,8 @@ func fieldLines(r *ledger.Record, f ledger.Field) (lines []string) {
 
 func (v *view) comments(comments []ledger.Comment) {
 	for _, comment := range comments {
-		v.heading(fmt.Sprintf("Comment by %s, %s (%s)", ledger.Brief(comment.Author), localTime(comment.At), comment.ID))
-		v.field("", comment.Text)
+		v.Heading(fmt.Sprintf("Comment by %s, %s (%s)", ledger.Brief(comment.Author), layout.Time(comment.At), comment.ID))
+		v.Field("", comment.Text)
 	}
 }
 
@@ -93,7 +94,7 @@ func (v *view) related(d ops.Detail) {
 	if len(d.Related) == 0 {
 		return
 	}
-	v.heading("Related")
+	v.Heading("Related")
 	// One record can be related twice, as is a child that its parent depends on.
 	items, relations := []ledger.Summary{}, map[string][]string{}
 	for _, other := range d.Related {
@@ -102,10 +103,10 @@ func (v *view) related(d ops.Detail) {
 		}
 		relations[other.ID] = append(relations[other.ID], other.Relation)
 	}
-	relation := column{cell: func(s ledger.Summary) string { return ledger.Join(relations[s.ID]) }}
-	v.table(items, append([]column{relation}, briefColumns()...), false)
+	relation := layout.Column{Cell: func(s ledger.Summary) string { return ledger.Join(relations[s.ID]) }}
+	v.Table(items, append([]layout.Column{relation}, briefColumns()...), false)
 	if d.MoreRelated {
-		v.line("and more; pass --text %s to a list", d.ID)
+		v.Line("and more; pass --text %s to a list", d.ID)
 	}
 }
 
@@ -113,24 +114,24 @@ func (v *view) commits(d ops.Detail) {
 	if len(d.Commits) == 0 && d.CommitsSearched == 0 {
 		return
 	}
-	v.heading("Commits")
+	v.Heading("Commits")
 	for _, commit := range d.Commits {
-		v.row(commit.Hash, commit.Date, commit.Subject)
+		v.Row(commit.Hash, commit.Date, commit.Subject)
 	}
 	if d.MoreCommits > 0 {
-		v.line("and %d older", d.MoreCommits)
+		v.Line("and %d older", d.MoreCommits)
 	}
 	if d.CommitsSearched > 0 {
-		v.line("Only the newest %d commits were searched.", d.CommitsSearched)
+		v.Line("Only the newest %d commits were searched.", d.CommitsSearched)
 	}
 }
 
 func (v *view) history(d ops.Detail) {
-	v.heading("History")
+	v.Heading("History")
 	for _, step := range d.History {
-		v.row(localTime(step.At), who(step), step.Action, step.Change)
+		v.Row(layout.Time(step.At), who(step), step.Action, step.Change)
 	}
 	if d.MoreHistory {
-		v.line("and earlier changes; see `assync audit %s`", d.ID)
+		v.Line("and earlier changes; see `assync audit %s`", d.ID)
 	}
 }

@@ -9,6 +9,8 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/query"
+	"assync/internal/query/layout"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
 )
@@ -24,13 +26,13 @@ func (c statusCmd) Run(e *env) error {
 		return err
 	}
 	if !c.All {
-		status, err := e.service.Status(e.ctx, "")
+		status, err := e.service.Status(e.ctx, "", ops.StatusOptions{})
 		if err != nil {
 			return err
 		}
 		return cmp.Or(e.print(status, func(v *view) { v.status(status) }), checkGates(gates, status))
 	}
-	all, err := e.service.StatusOfAll(e.ctx)
+	all, err := e.service.StatusOfAll(e.ctx, ops.StatusOptions{})
 	if err != nil {
 		return err
 	}
@@ -57,11 +59,11 @@ func parseGates(names []string) (gates []ops.Class, err error) {
 	return gates, nil
 }
 
-func checkGates(gates []ops.Class, statuses ...ops.Status) error {
+func checkGates(gates []ops.Class, statuses ...query.Standing) error {
 	var matches []string
 	for _, status := range statuses {
 		for _, gate := range gates {
-			if count := status.Counts.Of(gate.Kind)[gate.State]; count > 0 {
+			if count := status.Counts.Of(query.Kind(gate.Kind))[gate.State]; count > 0 {
 				matches = append(matches, status.ProjectID+" has "+termtext.Count(count, string(gate.State)+" "+string(gate.Kind)))
 			}
 		}
@@ -72,29 +74,29 @@ func checkGates(gates []ops.Class, statuses ...ops.Status) error {
 	return fault.New(fault.GateMatched, "%s", strings.Join(matches, "; "))
 }
 
-func (v *view) status(s ops.Status) {
-	v.field("Project", s.ProjectID+" ("+s.Name+")")
-	v.field("Folder", s.Path)
-	v.field("Worktree", s.Worktree)
+func (v *view) status(s query.Standing) {
+	v.Field("Project", s.ProjectID+" ("+s.Name+")")
+	v.Field("Folder", s.Path)
+	v.Field("Worktree", s.Worktree)
 	if s.Branch == "" && s.Head == "" {
-		v.field("Git", s.GitError)
+		v.Field("Git", s.GitError)
 	} else {
-		v.field("Git", describeGit(s), s.GitError)
+		v.Field("Git", describeGit(s), s.GitError)
 	}
 	for _, kind := range ledger.Kinds() {
 		var parts []string
 		for _, state := range kind.States() {
-			if count := s.Counts.Of(kind)[state]; count > 0 {
+			if count := s.Counts.Of(query.Kind(kind))[state]; count > 0 {
 				parts = append(parts, fmt.Sprint(count, " ", state))
 			}
 		}
 		if len(parts) > 0 || kind != ledger.Authorization {
-			v.field(capital(string(kind))+"s", cmp.Or(ledger.Join(parts), "none"))
+			v.Field(layout.Capital(string(kind))+"s", cmp.Or(ledger.Join(parts), "none"))
 		}
 	}
-	v.field("Last change", describeAge(s))
-	v.field("Not synced", s.Unsynced)
-	v.field("Other projects", ledger.Join(s.OtherProjects))
+	v.Field("Last change", describeAge(s))
+	v.Field("Not synced", s.Unsynced)
+	v.Field("Other projects", ledger.Join(s.OtherProjects))
 	v.section("Waiting for a person", s.Waiting, s.MoreWaiting)
 	v.section("In progress", s.InProgress, s.MoreInProgress)
 	v.section("Ready", s.Ready, s.MoreReady)
@@ -102,29 +104,27 @@ func (v *view) status(s ops.Status) {
 
 func (v *view) section(heading string, items []ledger.Summary, more int) {
 	if len(items) > 0 {
-		v.heading(heading)
+		v.Heading(heading)
 		v.summaries(items)
 	}
-	if more > 0 {
-		v.line("and %d more", more)
-	}
+	v.More(more)
 }
 
-func (v *view) statuses(statuses []ops.Status) {
-	v.row("PROJECT", "GIT", "READY", "ACTIVE", "BLOCKED", "WAITING", "LAST CHANGE")
+func (v *view) statuses(statuses []query.Standing) {
+	v.Row("PROJECT", "GIT", "READY", "ACTIVE", "BLOCKED", "WAITING", "LAST CHANGE")
 	for _, s := range statuses {
-		v.row(s.ProjectID, describeGit(s), strconv.Itoa(len(s.Ready)+s.MoreReady),
+		v.Row(s.ProjectID, describeGit(s), strconv.Itoa(len(s.Ready)+s.MoreReady),
 			strconv.Itoa(s.Counts.Missions[ledger.Active]), strconv.Itoa(s.Counts.Missions[ledger.Blocked]),
 			strconv.Itoa(len(s.Waiting)+s.MoreWaiting), describeAge(s))
 	}
 	for _, s := range statuses {
 		if s.Unsynced != "" {
-			v.line("%s: %s", s.ProjectID, s.Unsynced)
+			v.Line("%s: %s", s.ProjectID, s.Unsynced)
 		}
 	}
 }
 
-func describeGit(s ops.Status) string {
+func describeGit(s query.Standing) string {
 	if s.Branch == "" && s.Head == "" {
 		return "unavailable"
 	}
@@ -142,15 +142,13 @@ func describeGit(s ops.Status) string {
 	}
 }
 
-func describeAge(s ops.Status) string {
+func describeAge(s query.Standing) string {
 	switch {
 	case s.LastChange.IsZero():
 		return "never"
 	case s.CommitsSince == nil:
-		return localTime(s.LastChange)
+		return layout.Time(s.LastChange)
 	default:
-		return localTime(s.LastChange) + ", " + termtext.Count(*s.CommitsSince, "commit") + " since"
+		return layout.Time(s.LastChange) + ", " + termtext.Count(*s.CommitsSince, "commit") + " since"
 	}
 }
-
-func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

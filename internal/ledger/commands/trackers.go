@@ -96,7 +96,7 @@ func (e *env) printBacklog(report tracker.Report, err error) error {
 
 // backlog says what a source held, what changed, and what needs a look.
 func (v *view) backlog(name string, r tracker.Report) {
-	v.line("%s: %d added, %d updated, %d unchanged", name, r.Added, r.Updated, r.Skipped)
+	v.Line("%s: %d added, %d updated, %d unchanged", name, r.Added, r.Updated, r.Skipped)
 	for _, kind := range ledger.Kinds() {
 		total, parts := 0, []string{}
 		for _, state := range kind.States() {
@@ -105,7 +105,7 @@ func (v *view) backlog(name string, r tracker.Report) {
 			}
 		}
 		if total > 0 {
-			v.line("Read %s: %s", termtext.Count(total, string(kind)), ledger.Join(parts))
+			v.Line("Read %s: %s", termtext.Count(total, string(kind)), ledger.Join(parts))
 		}
 	}
 	// The records of a first import are no news to whoever ran it.
@@ -117,7 +117,7 @@ func (v *view) backlog(name string, r tracker.Report) {
 		leftOut = append(leftOut, fmt.Sprintf("%s (%d)", what, r.Source.LeftOut[what]))
 	}
 	if len(leftOut) > 0 {
-		v.line("Left out: %s", ledger.Join(leftOut))
+		v.Line("Left out: %s", ledger.Join(leftOut))
 	}
 	v.warnings(r.Source)
 	v.notes(r.Report)

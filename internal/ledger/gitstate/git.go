@@ -29,6 +29,19 @@ func (r Repo) Branch(ctx context.Context) string {
 	return branch
 }
 
+// Position is the branch and HEAD, as a rule from one git process.
+func (r Repo) Position(ctx context.Context) (branch, head string) {
+	out, err := r.git(ctx, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
+	if err != nil {
+		return r.Branch(ctx), "" // There is no commit yet.
+	}
+	head, name, _ := strings.Cut(out, "\n")
+	if branch, isBranch := strings.CutPrefix(name, "refs/heads/"); isBranch {
+		return branch, head
+	}
+	return "", head
+}
+
 // CommitsSince counts the commits of HEAD that were made after a time. Commit
 // times are whole seconds, so seen, the HEAD at that time if known, settles ties.
 func (r Repo) CommitsSince(ctx context.Context, since time.Time, seen string) (int, error) {

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"strings"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/query"
 )
 
 // A default page fits a prefetched list's 8 KiB, and any page a tool result's
@@ -37,19 +39,22 @@ func readTools() []tool {
 type statusArgs struct {
 	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
 	All       bool   `json:"all,omitempty" jsonschema:"Every project"`
+	History   string `json:"history,omitempty" jsonschema:"Give changes instead: [ID] [actor:NAME] [on:PERIOD] [limit:N]"`
+	ops.StatusOptions
 }
 
-// statusResult is one project's status, or all of them.
+// statusResult is one project's status, or all of them, or its history.
 type statusResult struct {
-	*ops.Status
-	Projects []ops.Status `json:"projects,omitempty"`
+	*query.Standing
+	Projects []query.Standing `json:"projects,omitempty"`
+	Changes  *query.Changes   `json:"changes,omitempty"`
 }
 
 func statusTool() tool {
 	status := newTool("assync_status_show", reads,
 		"Where a project stands: git branch and head, exact counts, what is ready, in progress or waits for a person.", showStatus)
 	status.refine = func(input, output schema) (*schema, *schema) {
-		// The result has two shapes, so no field is always there.
+		// The result has three shapes, so no field is always there.
 		output.Required = nil
 		return &input, &output
 	}
@@ -57,12 +62,16 @@ func statusTool() tool {
 }
 
 func showStatus(s ops.Service, ctx context.Context, in statusArgs) (statusResult, error) { //nolint:revive // a handler has the shape of a method of the service
+	if in.History != "" {
+		changes, err := s.History(ctx, in.ProjectID, in.History)
+		return statusResult{Changes: &changes}, err
+	}
 	if in.All {
-		all, err := s.StatusOfAll(ctx)
+		all, err := s.StatusOfAll(ctx, in.StatusOptions)
 		return statusResult{Projects: all.Projects}, err
 	}
-	status, err := s.Status(ctx, in.ProjectID)
-	return statusResult{Status: &status}, err
+	status, err := s.Status(ctx, in.ProjectID, in.StatusOptions)
+	return statusResult{Standing: &status}, err
 }
 
 // listArgs are the arguments of a list tool. Each kind declares only the filters
@@ -71,6 +80,7 @@ type listArgs interface{ query() ops.Query }
 
 type pageArgs struct {
 	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
+	Filter    string `json:"filter,omitempty"`
 	State     string `json:"state,omitempty"`
 	Text      string `json:"text,omitempty" jsonschema:"Words that must all occur"`
 	Cursor    string `json:"cursor,omitempty" jsonschema:"A page's next_cursor"`
@@ -78,9 +88,12 @@ type pageArgs struct {
 }
 
 func (in pageArgs) query() ops.Query {
-	q := ops.Query{ProjectID: in.ProjectID, State: in.State, Text: in.Text, Cursor: in.Cursor, Limit: defaultLimit, MaxBytes: defaultPageBytes}
-	if in.Limit != 0 {
-		q.Limit, q.MaxBytes = min(in.Limit, maxLimit), maxPageBytes
+	q := ops.Query{
+		ProjectID: in.ProjectID, Filter: in.Filter, State: in.State, Text: in.Text, Cursor: in.Cursor,
+		Limit: cmp.Or(in.Limit, defaultLimit), MaxLimit: maxLimit, MaxBytes: defaultPageBytes,
+	}
+	if in.Limit != 0 || strings.Contains(in.Filter, "limit:") {
+		q.MaxBytes = maxPageBytes
 	}
 	return q
 }
@@ -124,7 +137,7 @@ func (in missionListArgs) query() ops.Query {
 }
 
 func listTool[In listArgs](name string, kind ledger.Kind, what string) tool {
-	list := newTool(name, reads, "List "+what+", open ones first; total is exact.", func(s ops.Service, ctx context.Context, in In) (ops.Page, error) {
+	list := newTool(name, reads, "List "+what+", open ones first; total is exact.", func(s ops.Service, ctx context.Context, in In) (query.Page, error) {
 		q := in.query()
 		q.Kind = kind
 		return s.List(ctx, q)
@@ -132,6 +145,7 @@ func listTool[In listArgs](name string, kind ledger.Kind, what string) tool {
 	list.refine = func(input, output schema) (*schema, *schema) {
 		input.Properties = maps.Clone(input.Properties)
 		input.Properties["state"] = &schema{Type: "string", Description: "One or several of: open, " + ledger.Join(kind.States())}
+		input.Properties["filter"] = &schema{Type: "string", Description: query.Kind(kind).FilterHelp()}
 		return &input, &output
 	}
 	return list
@@ -156,21 +170,16 @@ type auditArgs struct {
 	Limit     int    `json:"limit,omitempty"`
 }
 
-type auditEntry struct {
-	RecordID string `json:"record_id"`
-	ops.Step
-}
-
 type auditPage struct {
-	Events []auditEntry `json:"events"`
-	More   bool         `json:"more,omitempty"`
+	Events []query.RecordStep `json:"events"`
+	More   bool               `json:"more,omitempty"`
 }
 
 func listAudit(s ops.Service, ctx context.Context, in auditArgs) (auditPage, error) { //nolint:revive // a handler has the shape of a method of the service
 	log, err := s.Audit(ctx, in.ProjectID, in.RecordID, min(cmp.Or(in.Limit, defaultLimit), maxLimit))
-	page := auditPage{Events: make([]auditEntry, len(log.Events)), More: log.More}
+	page := auditPage{Events: make([]query.RecordStep, len(log.Events)), More: log.More}
 	for i, event := range log.Events {
-		page.Events[i] = auditEntry{event.RecordID, ops.StepOf(event)}
+		page.Events[i] = query.RecordStep{RecordID: event.RecordID, Step: ops.StepOf(event)}
 	}
 	return page, err
 }

@@ -3,25 +3,16 @@ package ops
 import (
 	"context"
 	"strings"
-	"time"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 )
 
-// Step is an audit event in brief.
-type Step struct {
-	At     time.Time      `json:"at"`
-	Actor  string         `json:"actor"`
-	Via    ledger.Channel `json:"via"`
-	Action string         `json:"action"`
-	Change string         `json:"change,omitempty"`
-}
-
 // StepOf shortens an event.
-func StepOf(e ledger.Event) Step {
-	return Step{e.At, ledger.Brief(e.Actor), e.Via, ledger.Brief(e.Action), e.Describe()}
+func StepOf(e ledger.Event) query.Step {
+	return query.Step{At: e.At, Actor: ledger.Brief(e.Actor), Via: string(e.Via), Action: ledger.Brief(e.Action), Change: e.Describe()}
 }
 
 // AuditLog is the newest part of the audit log, newest first.
@@ -47,7 +38,7 @@ func (s Service) Audit(ctx context.Context, projectID, recordID string, limit in
 		}
 		project, _, err := s.Choose(tx, projectID)
 		if err == nil {
-			log.Events, err = tx.Audit(project.ID, limit+1)
+			log.Events, err = tx.Audit(store.AuditQuery{Filter: store.Filter{ProjectID: project.ID}, Limit: limit + 1})
 		}
 		return err
 	})

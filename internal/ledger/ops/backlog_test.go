@@ -9,6 +9,7 @@ import (
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/storetest"
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 )
 
@@ -68,7 +69,7 @@ func (b backlog) carry(records ...ledger.Record) error {
 	})
 }
 
-func (b backlog) list(q ops.Query) ops.Page {
+func (b backlog) list(q ops.Query) query.Page {
 	b.Helper()
 	q.Kind, q.Limit = cmp.Or(q.Kind, ledger.Mission), cmp.Or(q.Limit, 100)
 	page, err := b.person.List(b.Context(), q)

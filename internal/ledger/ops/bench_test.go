@@ -183,6 +183,13 @@ func BenchmarkList(b *testing.B) {
 		{"count/finished-in-a-month", ops.Query{State: "completed", Since: "2026-06", Until: "2026-06"}},
 		{"count/urgent-open-bugs", ops.Query{State: "open", Label: "bug", Priority: "urgent"}},
 		{"count/ready-and-mine", ops.Query{Ready: true, Assignee: "me"}},
+		{"scan/not", ops.Query{Filter: "-label:bug"}},
+		{"scan/created", ops.Query{Filter: "created:2026-06"}},
+		{"scan/oldest", ops.Query{Filter: "sort:oldest"}},
+		{"scan/by-assignee", ops.Query{Filter: "by:assignee"}},
+		{"scan/by-month", ops.Query{Filter: "by:month"}},
+		{"scan/not-a-common-word", ops.Query{Filter: "-text:" + benchWord(10)}},
+		{"chain", ops.Query{Filter: "blocked-by:SHOP-500"}},
 		{"text/rare", ops.Query{Text: "zeppelin"}},
 		{"text/common", ops.Query{Text: benchWord(10)}},
 		{"text/everywhere", ops.Query{Text: benchWord(0)}},
@@ -197,7 +204,7 @@ func BenchmarkList(b *testing.B) {
 			}
 			repeat(b, q.name, func() error {
 				page, err := s.List(b.Context(), q.Query)
-				if err == nil && len(page.Items) == 0 {
+				if err == nil && len(page.Items)+len(page.Groups) == 0 {
 					return fmt.Errorf("%s lists nothing", q.name)
 				}
 				return err
@@ -211,7 +218,11 @@ func BenchmarkOthers(b *testing.B) {
 	eachSize(b, func(b *testing.B, s ops.Service) {
 		b.Helper()
 		repeat(b, "status", func() error {
-			_, err := s.Status(b.Context(), "")
+			_, err := s.Status(b.Context(), "", ops.StatusOptions{})
+			return err
+		})
+		repeat(b, "history", func() error {
+			_, err := s.History(b.Context(), "", "actor:me on:7d")
 			return err
 		})
 		repeat(b, "show", func() error {

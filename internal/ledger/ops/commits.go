@@ -7,14 +7,8 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
+	"assync/internal/query"
 )
-
-// Commit is a commit whose message names a record.
-type Commit struct {
-	Hash    string `json:"hash"`
-	Date    string `json:"date"`
-	Subject string `json:"subject"`
-}
 
 // readGit adds the commits that name the record, and how far a handoff's branch has moved.
 func (d *Detail) readGit(ctx context.Context, repo gitstate.Repo) {
@@ -35,7 +29,7 @@ func (d *Detail) readGit(ctx context.Context, repo gitstate.Repo) {
 	}
 	commits, partial, _ := repo.Mentions(ctx, since, names...)
 	for _, commit := range commits[:min(len(commits), commitsShown)] {
-		d.Commits = append(d.Commits, Commit{commit.Hash[:12], day(commit.At), ledger.Brief(commit.Subject)})
+		d.Commits = append(d.Commits, query.Commit{Hash: commit.Hash[:12], Date: query.Day(commit.At), Subject: ledger.Brief(commit.Subject)})
 	}
 	if d.MoreCommits = len(commits) - len(d.Commits); partial {
 		d.CommitsSearched = gitstate.SearchedCommits

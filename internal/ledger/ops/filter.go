@@ -7,143 +7,187 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/query"
+	"assync/internal/query/search"
 	"assync/internal/shared/fault"
 )
 
 // Query selects a page of one kind of record. A blank filter selects all.
-// State, Priority and Label can each be several, with commas between them.
 type Query struct {
 	ProjectID string
 	Kind      ledger.Kind
-	// State holds states of the kind, "open" or "closed". A record is in one of them.
-	State string
-	// Assignee is a name, "me" or "none".
-	Assignee string
-	// Priority holds priorities or "urgent". A mission has one of them.
-	Priority string
-	// Label holds labels. A mission has them all.
-	Label string
-	// Parent names a mission: the parent of missions, or the owner of handoffs and decisions.
+	// Filter is in the language of package query. The fields below it each add a term.
+	Filter string
+	// State, Assignee and Priority can each be several, with commas between them. A record has one of them.
+	State, Assignee, Priority string
+	// Label holds labels with commas between them, unless it is a label itself. A mission has them all.
+	Label  string
 	Parent string
 	Ready  bool
-	// Since and Until bound the closing time if only closed states are asked
-	// for, and else the last change. A day or a month is included whole.
+	// Since and Until bound the closing time if only closed states are asked for, and else the last change.
 	Since, Until string
-	// Text finds records that hold all of its words.
-	Text string
+	Text         string
 	// About ranks records by the words of a question.
 	About  string
 	Cursor string
-	Limit  int
+	// Limit gives way to that of the filter, and both to MaxLimit if it is set.
+	Limit, MaxLimit int
 	// MaxBytes, if set, ends the page before its items' JSON grows past it.
 	MaxBytes int
 }
 
-// filter says in the store's terms what a query selects.
-func (s Service) filter(tx store.Tx, projectID string, q Query) (f store.Filter, err error) {
-	states, err := q.states()
-	if err != nil {
-		return f, err
-	}
-	f = store.Filter{ProjectID: projectID, Order: store.All}
-	if f.Since, f.Until, err = q.times(); err != nil {
-		return f, err
-	}
-	switch {
-	case q.Ready:
-		f.Order, states = store.Ready, slices.DeleteFunc(states, func(state ledger.State) bool { return state != ledger.Planned })
-	case f.Timed() && slices.ContainsFunc(states, ledger.State.Open):
-		f.Order = store.Changed
-	}
-	if f.Classes = store.ClassesOf(q.Kind, states...); len(states) == 0 {
-		return f, fault.New(ledger.Invalid, "only a planned mission can be ready").WithHint("Leave out the state, or ready.")
-	}
-	if f.Facets, err = s.facets(tx, projectID, q); err != nil {
-		return f, err
-	}
-	priorities, err := parsePriorities(q.Priority)
-	if len(priorities) == 1 {
-		f.Facets = append(f.Facets, priorities[0])
-	} else {
-		f.OneOf = priorities
-	}
-	return f, err
-}
-
-// states lists the states asked for, in the order of the kind's lists.
-func (q Query) states() ([]ledger.State, error) {
-	names := ledger.SplitList(strings.ToLower(q.State))
-	if len(names) == 0 || slices.Contains(names, "all") {
-		return q.Kind.States(), nil
-	}
-	for _, name := range names {
-		if _, err := q.Kind.ParseState(name); err != nil && name != "open" && name != "closed" {
-			return nil, err
+// build makes one query of the filter and the other fields.
+func (q Query) build(labelsInUse func() ([]string, error)) (built query.Query, err error) {
+	built, now := query.Query{Verb: query.List, Kind: query.Kind(q.Kind)}, time.Now()
+	add := func(field string, values ...string) {
+		if err == nil && strings.TrimSpace(strings.Join(values, "")) != "" {
+			err = built.AddTerm(query.Term{Field: field, Values: values}, now)
 		}
 	}
-	return slices.DeleteFunc(q.Kind.States(), func(state ledger.State) bool {
-		group := "closed"
-		if state.Open() {
-			group = "open"
-		}
-		return !slices.Contains(names, string(state)) && !slices.Contains(names, group)
-	}), nil
-}
-
-func (q Query) times() (since, until time.Time, err error) {
-	now := time.Now()
-	from, err := parseSpan(q.Since, now)
-	if err != nil {
-		return since, until, err
+	labels := ledger.SplitList(q.Label)
+	if len(labels) > 1 {
+		var inUse []string
+		inUse, err = labelsInUse()
+		labels = joinKnown(strings.Split(q.Label, ","), inUse)
 	}
-	to, err := parseSpan(q.Until, now)
-	if err == nil && !to.end.IsZero() && to.end.Before(from.start) {
-		err = fault.New(ledger.Invalid, "until (%s) is before since (%s)", ledger.Brief(q.Until), ledger.Brief(q.Since))
+	add("state", ledger.SplitList(q.State)...)
+	for _, label := range labels {
+		add("label", strings.TrimSpace(label))
 	}
-	return from.start, to.end, err
-}
-
-func (s Service) facets(tx store.Tx, projectID string, q Query) (facets []store.Facet, err error) {
-	switch names := ledger.SplitList(q.Assignee); {
-	case len(names) == 0:
-	case len(names) > 1:
-		return nil, fault.New(ledger.Invalid, "a list takes one assignee, and %q is several", ledger.Brief(q.Assignee)).
-			WithHint("Ask for each name in turn.")
-	case meansNobody(names[0]):
-		facets = append(facets, store.Unassigned)
+	add("assignee", ledger.SplitList(q.Assignee)...)
+	add("priority", ledger.SplitList(q.Priority)...)
+	add("parent", strings.TrimSpace(q.Parent))
+	add("text", strings.TrimSpace(q.Text))
+	if q.Ready {
+		add("ready", "true")
+	}
+	if err == nil {
+		err = built.Add(q.Filter, now)
+	}
+	switch period := q.Since + ".." + q.Until; {
+	case strings.TrimSpace(q.Since+q.Until) == "":
+	case slices.ContainsFunc(built.States(), ledger.State.Open):
+		add("updated", period)
 	default:
-		facets = append(facets, store.Assignee(s.expandMe(names[0])))
+		add("closed", period)
 	}
-	for _, label := range ledger.SplitList(q.Label) {
-		facets = append(facets, store.Label(label))
+	if err == nil && strings.TrimSpace(q.About) != "" && (built.Has("text") || built.Sort+built.By != "") {
+		err = fault.New(ledger.Invalid, "about ranks the records, and so do text, sort and by; give one of them")
 	}
-	const maxFacets = 20
-	if len(facets) > maxFacets {
-		return nil, fault.New(ledger.Invalid, "a list takes at most %d labels", maxFacets)
-	}
-	if strings.TrimSpace(q.Parent) == "" {
-		return facets, nil
-	}
-	parent, err := linkTo(tx, projectID, ledger.Mission, q.Parent)
-	if err != nil {
-		return nil, err
-	}
-	return append(facets, store.Parent(parent.ID)), nil
+	return built, err
 }
 
-func parsePriorities(text string) (facets []store.Facet, err error) {
-	for _, name := range ledger.SplitList(text) {
-		facet := store.Urgent
-		if !strings.EqualFold(name, "urgent") {
-			priority, err := ledger.ParsePriority(name)
+// joinKnown puts together again the parts of each label that holds a comma.
+func joinKnown(parts, inUse []string) (labels []string) {
+	for len(parts) > 0 {
+		size := len(parts)
+		for size > 1 && !slices.Contains(inUse, query.NameKey(strings.Join(parts[:size], ","))) {
+			size--
+		}
+		labels, parts = append(labels, strings.Join(parts[:size], ",")), parts[size:]
+	}
+	return labels
+}
+
+// resolveRecords puts ids in the place of the names of the records that a query's terms name.
+func (l *listing) resolveRecords() (named []ledger.Summary, err error) {
+	for _, term := range l.Terms {
+		for i, name := range term.Values {
+			if !term.NamesRecords() || name == query.None {
+				continue
+			}
+			kind := ledger.Mission
+			if term.Field == "id" {
+				kind = ledger.Kind(l.Kind)
+			}
+			record, err := linkTo(l.tx, l.projectID, kind, name)
 			if err != nil {
 				return nil, err
 			}
-			facet = store.Priority(priority)
-		}
-		if !slices.Contains(facets, facet) {
-			facets = append(facets, facet)
+			term.Values[i], named = record.ID, append(named, record.Summary())
 		}
 	}
-	return facets, nil
+	return named, nil
+}
+
+// narrowing is as much of a query as a store can answer by its indexes.
+type narrowing struct {
+	store.Filter
+	text string
+	// isWhole says that no term and no order is left over.
+	isWhole bool
+}
+
+func (l *listing) narrow() narrowing {
+	n := narrowing{isWhole: l.Sort+l.By == ""}
+	n.Filter = store.Filter{ProjectID: l.projectID, Classes: store.ClassesOf(ledger.Kind(l.Kind), l.States()...), Order: store.All}
+	for _, term := range l.Terms {
+		n.isWhole = (term.Field == "state" || !term.Not && n.take(term, l)) && n.isWhole
+	}
+	return n
+}
+
+// take adds a term to the filter, and reports whether it could.
+func (n *narrowing) take(term query.Term, l *listing) bool {
+	value, isSingle := term.Values[0], len(term.Values) == 1
+	switch {
+	case term.Field == "assignee" && isSingle && value == query.None && l.Kind == query.Mission:
+		n.Facets = append(n.Facets, store.Unassigned)
+	case slices.Contains(term.Values, query.None):
+		return false
+	case term.Field == "priority" && n.OneOf == nil:
+		n.takePriorities(term.Values)
+	case !isSingle:
+		return false
+	case term.Field == "assignee":
+		n.Facets = append(n.Facets, store.Assignee(l.service.expandMe(value)))
+	case term.Field == "label":
+		n.Facets = append(n.Facets, store.Label(value))
+	case term.Field == "parent":
+		n.Facets = append(n.Facets, store.Parent(value))
+	case term.IsReady():
+		n.Order = store.Ready
+	case term.Field == "text" && n.text == "" && len(search.Literals(value)) == 0:
+		n.text = value
+	case (term.Field == "closed" || term.Field == "updated") && !n.Timed():
+		n.takePeriod(term)
+	default:
+		return false
+	}
+	return true
+}
+
+func (n *narrowing) takePriorities(names []string) {
+	var facets []store.Facet
+	for _, name := range names {
+		priority, _ := query.ParsePriority(name) // The parser has checked it.
+		facets = append(facets, store.Priority(priority))
+	}
+	if slices.Sort(facets); slices.Equal(facets, []store.Facet{store.Priority(query.Critical), store.Priority(query.High)}) {
+		facets = []store.Facet{store.Urgent}
+	}
+	if len(facets) == 1 {
+		n.Facets = append(n.Facets, facets[0])
+	} else {
+		n.OneOf = facets
+	}
+}
+
+// firstDate comes just after the key of a record whose date is unknown.
+func firstDate() time.Time { return time.Time{}.Add(ledger.Tick) }
+
+func (n *narrowing) takePeriod(term query.Term) {
+	period := term.Periods()[0]
+	if n.Since, n.Until = period.From, period.To; n.Since.IsZero() {
+		n.Since = firstDate()
+	}
+	if term.Field == "updated" && n.Order != store.Ready {
+		n.Order = store.Changed
+	}
+}
+
+// undated selects the records that the filter's period cannot judge.
+func (n narrowing) undated() store.Filter {
+	n.Since, n.Until = time.Time{}, firstDate()
+	return n.Filter
 }

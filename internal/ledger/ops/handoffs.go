@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assync/internal/ledger"
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 )
 
@@ -32,7 +33,7 @@ func (s Service) CreateHandoff(ctx context.Context, in NewHandoff) (Written, err
 	branch, base := tree.Branch(ctx), tree.Head(ctx)
 	// Here "me" is the actor and not the user, since an agent hands on its own work.
 	from := strings.TrimSpace(in.From)
-	if from == "" || ledger.NameKey(from) == "me" {
+	if from == "" || query.NameKey(from) == "me" {
 		from = s.Actor.Name
 	}
 	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {

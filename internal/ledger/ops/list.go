@@ -6,135 +6,154 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/search"
 	"assync/internal/ledger/store"
+	"assync/internal/query"
 	"assync/internal/shared/fault"
-	"assync/internal/shared/secret"
-	"assync/internal/shared/termtext"
 )
 
-// Page is part of a list. Open records come first, and the newest first within a
-// state. Ready missions are by priority, and the matches of a search by relevance.
-type Page struct {
-	ProjectID string `json:"project_id"`
-	// Total counts every match, on this page or not. A ranking by About has none.
-	Total      *int             `json:"total,omitempty"`
-	Items      []ledger.Summary `json:"items"`
-	NextCursor string           `json:"next_cursor,omitempty"`
+// listing is one list on its way through a transaction.
+type listing struct {
+	query.Query
+	asked     Query
+	service   Service
+	tx        store.Tx
+	projectID string
 }
 
-// List returns one page.
-func (s Service) List(ctx context.Context, q Query) (page Page, err error) {
+// List returns one page. Open records come first, and the newest first within a
+// state. Ready missions are by priority, and the matches of a search by relevance.
+func (s Service) List(ctx context.Context, q Query) (page query.Page, err error) {
 	if q.Limit < 1 {
 		return page, fault.New(ledger.Invalid, "the limit must be at least 1")
 	}
-	q.Limit = min(q.Limit, math.MaxInt32-1)
-	err = s.Store.View(ctx, func(tx store.Tx) error {
-		project, _, err := s.Choose(tx, q.ProjectID)
-		if err != nil {
-			return err
-		}
-		filter, err := s.filter(tx, project.ID, q)
-		if err != nil {
-			return err
-		}
-		if strings.TrimSpace(q.Text+q.About) == "" {
-			page, err = q.browse(tx, filter)
-		} else {
-			page, err = q.search(tx, filter)
-		}
-		page.ProjectID = project.ID
+	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
+		page, err = s.list(tx, q)
 		return err
 	})
 	return page, err
 }
 
-// browse reads a page of a list that has no words to search for.
-func (q Query) browse(tx store.Tx, filter store.Filter) (Page, error) {
-	var after store.Position
-	err := readCursor(q.Cursor, &after)
-	ofAnotherList := q.Cursor != "" && !slices.Contains(filter.Classes, after.Class)
-	if err != nil || ofAnotherList {
-		return Page{}, errCursor()
-	}
-	results, err := tx.List(store.Query{Filter: filter, After: after, Limit: q.Limit + 1, Count: true})
+func (s Service) list(tx store.Tx, q Query) (page query.Page, err error) {
+	project, _, err := s.Choose(tx, q.ProjectID)
 	if err != nil {
-		return Page{}, err
+		return page, err
+	}
+	l := &listing{asked: q, service: s, tx: tx, projectID: project.ID}
+	if l.Query, err = q.build(func() ([]string, error) { return l.namesInUse("label") }); err != nil {
+		return page, err
+	}
+	if l.Project != "" && l.Project != project.ID {
+		q.ProjectID = l.Project
+		return s.list(tx, q)
+	}
+	named, err := l.resolveRecords()
+	if err != nil {
+		return page, err
+	}
+	ran := l.String()
+	l.Limit = min(cmp.Or(l.Limit, q.Limit), cmp.Or(q.MaxLimit, math.MaxInt32-1))
+	n := l.narrow()
+	if page, err = l.page(n); err != nil {
+		return page, err
+	}
+	// A match by the indexes alone shows that each name is in use.
+	if len(page.Items) == 0 || !n.isWhole {
+		page.Unknown, err = l.UnknownNames(l.namesInUse)
+	}
+	page.ProjectID, page.Query, page.Named = project.ID, ran, named
+	return page, err
+}
+
+func (l *listing) namesInUse(field string) ([]string, error) {
+	return l.tx.Names(l.projectID, store.Facet(field+" "))
+}
+
+func (l *listing) page(n narrowing) (query.Page, error) {
+	switch {
+	case len(n.Classes) == 0:
+		return query.Page{Total: new(0), Items: []ledger.Summary{}}, nil
+	case n.isWhole && n.text+strings.TrimSpace(l.asked.About) == "":
+		return l.browse(n)
+	}
+	var offset uint32
+	if err := readCursor(l.asked.Cursor, &offset); err != nil {
+		return query.Page{}, errCursor()
+	}
+	switch {
+	case strings.TrimSpace(l.asked.About) != "":
+		return l.rank(n, int(offset))
+	case n.isWhole:
+		return l.search(n, int(offset))
+	}
+	return l.scan(n, int(offset))
+}
+
+// browse reads a page of a list that is one range of the store's facets.
+func (l *listing) browse(n narrowing) (query.Page, error) {
+	var after store.Position
+	err := readCursor(l.asked.Cursor, &after)
+	ofAnotherList := l.asked.Cursor != "" && !slices.Contains(n.Classes, after.Class)
+	if err != nil || ofAnotherList {
+		return query.Page{}, errCursor()
+	}
+	queries := []store.Query{{Filter: n.Filter, After: after, Limit: l.Limit + 1, Count: true}}
+	if l.Has("closed") {
+		queries = append(queries, store.Query{Filter: n.undated(), Count: true})
+	}
+	results, err := l.tx.List(queries...)
+	if err != nil {
+		return query.Page{}, err
 	}
 	rows := results[0].Rows
-	page := Page{Total: &results[0].Total, Items: q.fitToPage(summaries(rows, filter.Clock()))}
+	page := query.Page{Total: &results[0].Total, Items: l.fitToPage(summaries(rows, n.Clock()))}
 	if shown := len(page.Items); shown < len(rows) {
-		page.NextCursor = writeCursor(rows[shown-1].Position(filter.Order))
+		page.NextCursor = writeCursor(rows[shown-1].Position(n.Order))
+	}
+	if len(results) > 1 {
+		page.Undated = results[1].Total
 	}
 	return page, nil
 }
 
-func (q Query) search(tx store.Tx, filter store.Filter) (Page, error) {
-	var offset uint32
-	if err := readCursor(q.Cursor, &offset); err != nil {
-		return Page{}, errCursor()
-	}
-	words, err := q.words(tx, filter)
-	if err != nil || len(words.Words) == 0 {
-		return Page{Items: []ledger.Summary{}}, err
-	}
-	result, err := tx.Search(store.SearchQuery{Filter: filter, Query: words, Offset: int(offset), Limit: q.Limit + 1})
+// scan reads a page of a list, or the totals of a breakdown, that the store cannot give by itself.
+func (l *listing) scan(n narrowing, offset int) (query.Page, error) {
+	selected, err := l.selection(n)
 	if err != nil {
-		return Page{}, err
+		return query.Page{}, err
 	}
-	items := summaries(result.Rows, filter.Clock())
-	for i, row := range result.Rows {
-		items[i].Snippet = snippet(words, row.Record)
+	page := query.Page{Total: new(len(selected.Items)), Undated: selected.Undated, Items: []ledger.Summary{}}
+	if l.By != "" {
+		groups := l.Groups(selected.Items)
+		page.Groups = groups[:min(len(groups), l.Limit)]
+		page.MoreGroups = len(groups) - len(page.Groups)
+		return page, nil
 	}
-	page := Page{Items: q.fitToPage(items)}
-	next := int(offset) + len(page.Items)
-	if len(page.Items) < len(items) || next < result.Total {
-		page.NextCursor = writeCursor(next)
+	items := selected.Items[min(offset, *page.Total):min(offset+l.Limit, *page.Total)]
+	ids := make([]string, len(items))
+	for i, it := range items {
+		ids[i] = it.ID
 	}
-	if !words.Any {
-		page.Total = &result.Total
+	byID, err := summariesByID(l.tx, ids)
+	for _, it := range items {
+		page.Items = append(page.Items, l.Dated(byID[it.ID], it))
 	}
-	return page, nil
+	if page.Items = l.fitToPage(page.Items); offset+len(page.Items) < *page.Total {
+		page.NextCursor = writeCursor(offset + len(page.Items))
+	}
+	return page, err
 }
 
-// snippet is the passage that matched, apart from the title that stands beside it.
-func snippet(words search.Query, r *ledger.Record) string {
-	passages := store.Passages(r)
-	for i, text := range passages {
-		passages[i] = secret.Hide(text) // Once cut, a credential could not be recognised.
+func summariesByID(tx store.Tx, ids []string) (map[string]ledger.Summary, error) {
+	rows, err := tx.Rows(ids...)
+	byID := map[string]ledger.Summary{}
+	for _, row := range rows {
+		byID[row.Summary.ID] = row.Summary
 	}
-	return termtext.Line(words.Snippet(passages...))
-}
-
-// words turns Text or About into the words that a store looks for.
-func (q Query) words(tx store.Tx, filter store.Filter) (search.Query, error) {
-	if strings.TrimSpace(q.Text) == "" {
-		return search.About(withoutKinds(q.About)).Refine(func(words []search.Word) (map[string]int, error) {
-			return tx.Frequencies(filter.ProjectID, q.Kind, words)
-		})
-	}
-	words := search.Text(withoutKinds(q.Text))
-	switch {
-	case strings.TrimSpace(q.About) != "":
-		return words, fault.New(ledger.Invalid, "text and about are two ways to search; give one of them")
-	case len(words.Words) == 0:
-		return words, fault.New(ledger.Invalid, "%q holds no letters or digits to search for", ledger.Brief(q.Text))
-	case len(words.Words) > search.MaxWords:
-		return words, fault.New(ledger.Invalid, "a search takes at most %d words", search.MaxWords).WithHint("For a long text, use about.")
-	}
-	return words, nil
-}
-
-// withoutKinds drops the prefix of each id, as the index does. Only a word's start
-// counts, so that permission_denied is left whole.
-func withoutKinds(text string) string {
-	kinds := strings.ReplaceAll(ledger.Join(ledger.Kinds()), ", ", "|")
-	return regexp.MustCompile(`(?i)\b(`+kinds+`)_`).ReplaceAllString(text, " ")
+	return byID, err
 }
 
 // summaries gives each row the date that a facet holds.
@@ -142,17 +161,17 @@ func summaries(rows []store.Row, clock store.Facet) []ledger.Summary {
 	items := make([]ledger.Summary, len(rows))
 	for i, row := range rows {
 		items[i] = row.Summary
-		items[i].Date = day(row.Facets.Time(clock))
+		items[i].Date = query.Day(row.Facets.Time(clock))
 	}
 	return items
 }
 
 // fitToPage returns the items that go on the page.
-func (q Query) fitToPage(items []ledger.Summary) []ledger.Summary {
-	items, size := items[:min(len(items), q.Limit)], 0
-	for i := 0; q.MaxBytes > 0 && i < len(items); i++ {
+func (l *listing) fitToPage(items []ledger.Summary) []ledger.Summary {
+	items, size := items[:min(len(items), l.Limit)], 0
+	for i := 0; l.asked.MaxBytes > 0 && i < len(items); i++ {
 		data, _ := json.Marshal(items[i]) // Strings and numbers always encode.
-		if size += len(data) + 1; size > q.MaxBytes && i > 0 {
+		if size += len(data) + 1; size > l.asked.MaxBytes && i > 0 {
 			return items[:i]
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/query"
 )
 
 func noon(month time.Month, day int) time.Time {
@@ -20,9 +21,9 @@ func TestFilters(t *testing.T) {
 	b := newBacklog(t)
 	b.must(b.carry(
 		ledger.Record{ID: "mission_epic", Title: "Epic", Ref: "SHOP-1", State: ledger.Active, Assignee: "@Codex, person", UpdatedAt: noon(8, 3)},
-		ledger.Record{ID: "mission_bug", Title: "Bug", ParentID: "mission_epic", Priority: new(ledger.High), Labels: []string{"Bug", "web"}, UpdatedAt: noon(8, 2)},
-		ledger.Record{ID: "mission_low", Title: "Low", Priority: new(ledger.Low), Labels: []string{"bug"}, Assignee: "codex", UpdatedAt: noon(6, 1)},
-		ledger.Record{ID: "mission_july", Title: "July", State: ledger.Completed, ClosedAt: noon(7, 31), UpdatedAt: noon(9, 1), Priority: new(ledger.Critical)},
+		ledger.Record{ID: "mission_bug", Title: "Bug", ParentID: "mission_epic", Priority: new(query.High), Labels: []string{"Bug", "web"}, UpdatedAt: noon(8, 2)},
+		ledger.Record{ID: "mission_low", Title: "Low", Priority: new(query.Low), Labels: []string{"bug"}, Assignee: "codex", UpdatedAt: noon(6, 1)},
+		ledger.Record{ID: "mission_july", Title: "July", State: ledger.Completed, ClosedAt: noon(7, 31), UpdatedAt: noon(9, 1), Priority: new(query.Critical)},
 		ledger.Record{ID: "mission_june", Title: "June", State: ledger.Completed, ClosedAt: noon(6, 30), UpdatedAt: noon(7, 2), Assignee: "codex"},
 		ledger.Record{ID: "handoff_h", MissionID: "mission_epic", From: "codex", To: "person"},
 	))
@@ -30,6 +31,9 @@ func TestFilters(t *testing.T) {
 		{}:                                    "epic bug low july june",
 		{State: "Completed, active"}:          "epic july june",
 		{State: "open"}:                       "epic bug low",
+		{State: "done"}:                       "july june",
+		{Assignee: "nobody,me"}:               "epic bug july",
+		{Ready: true, State: "active"}:        "",
 		{State: "closed"}:                     "july june",
 		{Assignee: "codex"}:                   "epic low june",
 		{Assignee: "me"}:                      "epic",
@@ -66,12 +70,11 @@ func TestFilters(t *testing.T) {
 func TestBadFiltersAreRefused(t *testing.T) {
 	b := newBacklog(t)
 	for q, cause := range map[ops.Query]string{
-		{State: "open,done"}:                 `"done" is no mission state`,
-		{Assignee: "codex,me"}:               "one assignee",
+		{State: "open,stuck"}:                `"stuck" is no mission state`,
+		{Filter: "owner:me"}:                 `"owner" is no field here`,
 		{Priority: "9"}:                      "is no priority",
 		{Since: "soon"}:                      "is no time",
-		{Since: "2026-08", Until: "2026-06"}: "is before since",
-		{Ready: true, State: "active"}:       "only a planned mission",
+		{Since: "2026-08", Until: "2026-06"}: "ends before it begins",
 		{Text: "*"}:                          "no letters or digits",
 		{Text: "a", About: "b"}:              "give one of them",
 		{Cursor: "nonsense"}:                 "cursor",

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assync/internal/ledger"
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 )
 
@@ -35,7 +36,7 @@ func (s Service) setFields(w *Write, r *ledger.Record, in MissionFields) error {
 	}
 	overlay(r, &ledger.Record{Goal: in.Goal, AcceptanceCriteria: in.AcceptanceCriteria, Assignee: s.expandMe(in.Assignee), Ref: in.Ref})
 	if strings.TrimSpace(in.Priority) != "" {
-		priority, err := ledger.ParsePriority(in.Priority)
+		priority, err := query.ParsePriority(in.Priority)
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/query"
 )
 
 func after(id string, dependencies ...string) ops.MissionEdit {
@@ -19,9 +20,9 @@ func TestReadyFollowsDependencies(t *testing.T) {
 	b := newBacklog(t)
 	// The first names two missions that come after it.
 	b.must(b.carry(
-		ledger.Record{ID: "mission_ship", Title: "Ship", Priority: new(ledger.Critical), DependsOn: []string{"mission_old", "mission_done"}},
-		ledger.Record{ID: "mission_low", Title: "Low", Priority: new(ledger.Low), CreatedAt: noon(1, 1)},
-		ledger.Record{ID: "mission_new", Title: "New", Priority: new(ledger.Medium), CreatedAt: noon(3, 1)},
+		ledger.Record{ID: "mission_ship", Title: "Ship", Priority: new(query.Critical), DependsOn: []string{"mission_old", "mission_done"}},
+		ledger.Record{ID: "mission_low", Title: "Low", Priority: new(query.Low), CreatedAt: noon(1, 1)},
+		ledger.Record{ID: "mission_new", Title: "New", Priority: new(query.Medium), CreatedAt: noon(3, 1)},
 		ledger.Record{ID: "mission_old", Title: "Old", CreatedAt: noon(2, 1)},
 		ledger.Record{ID: "mission_done", Title: "Done", State: ledger.Completed},
 	))
@@ -69,8 +70,8 @@ func TestCyclesAreRefusedWithTheirPath(t *testing.T) {
 func TestClaim(t *testing.T) {
 	b := newBacklog(t)
 	b.must(b.carry(
-		ledger.Record{ID: "mission_theirs", Title: "Theirs", Priority: new(ledger.Critical), Assignee: "codex"},
-		ledger.Record{ID: "mission_mine", Title: "Mine", Priority: new(ledger.High), Assignee: "@Agent"},
+		ledger.Record{ID: "mission_theirs", Title: "Theirs", Priority: new(query.Critical), Assignee: "codex"},
+		ledger.Record{ID: "mission_mine", Title: "Mine", Priority: new(query.High), Assignee: "@Agent"},
 		ledger.Record{ID: "mission_free", Title: "Free"},
 		ledger.Record{ID: "mission_later", Title: "Later", DependsOn: []string{"mission_free"}},
 		ledger.Record{ID: "mission_stuck", Title: "Stuck", State: ledger.Blocked, DependsOn: []string{"mission_later"}},
@@ -95,10 +96,10 @@ func TestClaimTakesAnEpicsChild(t *testing.T) {
 	t.Parallel()
 	b := newBacklog(t)
 	b.must(b.carry(
-		ledger.Record{ID: "mission_epic", Title: "Epic", Priority: new(ledger.Critical)},
-		ledger.Record{ID: "mission_story", Title: "Story", ParentID: "mission_epic", Priority: new(ledger.Low)},
-		ledger.Record{ID: "mission_step", Title: "Step", ParentID: "mission_story", Priority: new(ledger.Low)},
-		ledger.Record{ID: "mission_finished", Title: "Finished epic", Priority: new(ledger.High)},
+		ledger.Record{ID: "mission_epic", Title: "Epic", Priority: new(query.Critical)},
+		ledger.Record{ID: "mission_story", Title: "Story", ParentID: "mission_epic", Priority: new(query.Low)},
+		ledger.Record{ID: "mission_step", Title: "Step", ParentID: "mission_story", Priority: new(query.Low)},
+		ledger.Record{ID: "mission_finished", Title: "Finished epic", Priority: new(query.High)},
 		ledger.Record{ID: "mission_done", Title: "Done", ParentID: "mission_finished", State: ledger.Completed},
 		ledger.Record{ID: "mission_other", Title: "Other"},
 	))

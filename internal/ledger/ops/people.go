@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assync/internal/ledger"
+	"assync/internal/query"
 )
 
 func (s Service) user() string { return cmp.Or(s.User, s.Actor.Name) }
@@ -23,10 +24,10 @@ func (s Service) expandMe(text string) string {
 
 // meansNobody reports whether a word stands for the lack of an assignee.
 func meansNobody(name string) bool {
-	key := ledger.NameKey(name)
+	key := query.NameKey(name)
 	return key == "none" || key == "nobody" || key == "unassigned"
 }
 
 func sameName(name string) func(string) bool {
-	return func(other string) bool { return ledger.NameKey(other) == ledger.NameKey(name) }
+	return func(other string) bool { return query.NameKey(other) == query.NameKey(name) }
 }

@@ -7,6 +7,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/query"
 )
 
 const (
@@ -18,39 +19,7 @@ const (
 // Detail is a whole record, with what surrounds it.
 type Detail struct {
 	ledger.Record
-	// Ready is set for a planned mission, and says whether it can start.
-	Ready *bool `json:"ready,omitempty"`
-	// WaitsFor holds the ids of an open mission's dependencies that are not closed.
-	WaitsFor []string  `json:"waits_for,omitempty"`
-	Children *Progress `json:"children,omitempty"`
-	// CommitsSinceBase is how far a handoff's branch has moved, if git knows both.
-	CommitsSinceBase *int `json:"commits_since_base,omitempty"`
-	// Related holds the records that this one names, then the first of those that name it.
-	Related     []Related `json:"related,omitempty"`
-	MoreRelated bool      `json:"more_related,omitempty"`
-	// Commits holds the newest commits whose messages name the record.
-	Commits     []Commit `json:"commits,omitempty"`
-	MoreCommits int      `json:"more_commits,omitempty"`
-	// CommitsSearched is set if the history was too long to search whole.
-	CommitsSearched int `json:"commits_searched,omitempty"`
-	// History holds the newest events, the newest first.
-	History     []Step `json:"history"`
-	MoreHistory bool   `json:"more_history,omitempty"`
-	// Next holds the commands that a person could run now.
-	Next []string `json:"next"`
-}
-
-// Progress counts a mission's children.
-type Progress struct {
-	Total     int `json:"total"`
-	Completed int `json:"completed"`
-	Cancelled int `json:"cancelled"`
-}
-
-// Related is a record, and what it is to the one shown.
-type Related struct {
-	ledger.Summary
-	Relation string `json:"relation"`
+	query.Surroundings
 }
 
 // Show returns the record that a name stands for: an id, the start of one, or a ref.
@@ -76,7 +45,7 @@ func (s Service) Show(ctx context.Context, kind ledger.Kind, name string) (detai
 }
 
 func newDetail(r *ledger.Record, around store.Surroundings) Detail {
-	d := Detail{Record: *r, MoreRelated: len(around.Linking) > linkingShown, History: []Step{}}
+	d := Detail{*r, query.Surroundings{MoreRelated: len(around.Linking) > linkingShown, History: []query.Step{}}}
 	d.Revisions = nil
 	if r.State.Open() {
 		d.WaitsFor = unfinished(r, around.Linked)
@@ -85,7 +54,7 @@ func newDetail(r *ledger.Record, around store.Surroundings) Detail {
 		d.Ready = new(isReady(r, around.Linked))
 	}
 	children := around.Children.Of(ledger.Mission)
-	progress := Progress{Completed: children[ledger.Completed], Cancelled: children[ledger.Cancelled]}
+	progress := query.Progress{Completed: children[ledger.Completed], Cancelled: children[ledger.Cancelled]}
 	for _, count := range children {
 		progress.Total += count
 	}
@@ -95,10 +64,10 @@ func newDetail(r *ledger.Record, around store.Surroundings) Detail {
 	links := r.Links()
 	slices.SortFunc(around.Linked, func(a, b store.Row) int { return slices.Index(links, a.Summary.ID) - slices.Index(links, b.Summary.ID) })
 	for _, row := range around.Linked {
-		d.Related = append(d.Related, Related{row.Summary, relationOfLinked(r, row.Summary.ID)})
+		d.Related = append(d.Related, query.Related{Summary: row.Summary, Relation: relationOfLinked(r, row.Summary.ID)})
 	}
 	for _, row := range around.Linking[:min(len(around.Linking), linkingShown)] {
-		d.Related = append(d.Related, Related{row.Summary, relationOfLinking(row, r)})
+		d.Related = append(d.Related, query.Related{Summary: row.Summary, Relation: relationOfLinking(row, r)})
 	}
 	d.MoreHistory = len(around.History) > historyShown
 	for _, event := range around.History[:min(len(around.History), historyShown)] {
@@ -138,7 +107,7 @@ func relationOfLinking(row store.Row, r *ledger.Record) string {
 
 // NextCommands lists what a person could run to move a record on, or to answer
 // the requests among its related records.
-func NextCommands(r *ledger.Record, related []Related) []string {
+func NextCommands(r *ledger.Record, related []query.Related) []string {
 	commands := []string{}
 	for _, other := range related {
 		if other.State == ledger.Requested {

@@ -6,62 +6,18 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 )
 
 // statusItems bounds each list in a status. The counts hold the totals.
 const statusItems = 5
-
-// Status is where a project stands.
-type Status struct {
-	ProjectID string `json:"project_id"`
-	Name      string `json:"name"`
-	Path      string `json:"path,omitempty"`
-	// User is whom "me" stands for.
-	User string `json:"user"`
-	// Worktree is set when the live state is that of another worktree or clone.
-	Worktree string `json:"worktree,omitempty"`
-	Branch   string `json:"branch,omitempty"`
-	Head     string `json:"head,omitempty"`
-	Detached bool   `json:"detached,omitempty"`
-	Dirty    *bool  `json:"dirty,omitempty"`
-	// GitError says why dirty is absent, and branch and head if they are too.
-	GitError string `json:"git_error,omitempty"`
-	// Unsynced says that the project's shared file holds changes which these facts lack.
-	Unsynced       string           `json:"unsynced,omitempty"`
-	Counts         Counts           `json:"counts"`
-	Waiting        []ledger.Summary `json:"waiting_for_a_person"`
-	MoreWaiting    int              `json:"more_waiting,omitempty"`
-	Ready          []ledger.Summary `json:"ready"`
-	MoreReady      int              `json:"more_ready,omitempty"`
-	InProgress     []ledger.Summary `json:"in_progress"`
-	MoreInProgress int              `json:"more_in_progress,omitempty"`
-	LastChange     time.Time        `json:"last_change,omitzero"`
-	CommitsSince   *int             `json:"commits_since_last_change,omitempty"`
-	OtherProjects  []string         `json:"other_projects"`
-}
-
-// Counts holds the exact number of records in each state.
-type Counts struct {
-	Missions       map[ledger.State]int `json:"missions"`
-	Handoffs       map[ledger.State]int `json:"handoffs"`
-	Decisions      map[ledger.State]int `json:"decisions"`
-	Authorizations map[ledger.State]int `json:"authorizations"`
-}
-
-// Of returns the counts of one kind.
-func (c Counts) Of(kind ledger.Kind) map[ledger.State]int {
-	return map[ledger.Kind]map[ledger.State]int{
-		ledger.Mission: c.Missions, ledger.Handoff: c.Handoffs, ledger.Decision: c.Decisions, ledger.Authorization: c.Authorizations,
-	}[kind]
-}
 
 // Class is the records of one kind in one state.
 type Class struct {
@@ -82,19 +38,26 @@ func WaitingClasses() []Class {
 	}
 }
 
+// StatusOptions trade one part of a status for another.
+type StatusOptions struct {
+	// Quick leaves out what git must work for: whether the tree is dirty, and the commits since the last change.
+	Quick bool `json:"quick,omitempty" jsonschema:"Skip dirty, which is slow"`
+	Names bool `json:"names,omitempty" jsonschema:"Add the labels and people"`
+}
+
 // Status reports on one project.
-func (s Service) Status(ctx context.Context, projectID string) (Status, error) {
+func (s Service) Status(ctx context.Context, projectID string, options StatusOptions) (query.Standing, error) {
 	// The notice needs reads of its own, which need not wait for those of the status.
 	notice := make(chan string, 1)
 	go func(s Service) { notice <- s.unsynced(ctx, cmp.Or(strings.TrimSpace(projectID), s.ProjectID)) }(s)
 	s.Unsynced = nil
-	statuses, err := s.statuses(ctx, func(tx store.Tx) ([]store.Project, []string, error) {
+	statuses, err := s.statuses(ctx, options, func(tx store.Tx) ([]store.Project, []string, error) {
 		project, others, err := s.Choose(tx, projectID)
 		return []store.Project{project}, others, err
 	})
 	unsynced := <-notice
 	if err != nil {
-		return Status{}, err
+		return query.Standing{}, err
 	}
 	statuses[0].Unsynced = unsynced
 	return statuses[0], nil
@@ -109,12 +72,12 @@ func (s Service) unsynced(ctx context.Context, projectID string) string {
 
 // AllStatuses is where every project stands.
 type AllStatuses struct {
-	Projects []Status `json:"projects"`
+	Projects []query.Standing `json:"projects"`
 }
 
 // StatusOfAll reports on every project.
-func (s Service) StatusOfAll(ctx context.Context) (AllStatuses, error) {
-	statuses, err := s.statuses(ctx, func(tx store.Tx) ([]store.Project, []string, error) {
+func (s Service) StatusOfAll(ctx context.Context, options StatusOptions) (AllStatuses, error) {
+	statuses, err := s.statuses(ctx, options, func(tx store.Tx) ([]store.Project, []string, error) {
 		projects, err := tx.Projects()
 		// A gate that passed on an empty ledger would hide a failed import.
 		if err == nil && len(projects) == 0 {
@@ -130,12 +93,18 @@ func (s Service) StatusOfAll(ctx context.Context) (AllStatuses, error) {
 }
 
 // statuses reports on the projects that choose returns, along with the ids of the other projects.
-func (s Service) statuses(ctx context.Context, choose func(store.Tx) ([]store.Project, []string, error)) (statuses []Status, err error) {
+func (s Service) statuses(ctx context.Context, options StatusOptions, choose func(store.Tx) ([]store.Project, []string, error)) (statuses []query.Standing, err error) {
 	var projects []store.Project
 	var others []string
 	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
 		if projects, others, err = choose(tx); err == nil {
 			statuses, err = readLedger(tx, projects)
+		}
+		for i := range statuses {
+			err = cmp.Or(err, addRequests(tx, &statuses[i]))
+			if options.Names {
+				err = cmp.Or(err, addNames(tx, &statuses[i]))
+			}
 		}
 		return err
 	})
@@ -148,7 +117,7 @@ func (s Service) statuses(ctx context.Context, choose func(store.Tx) ([]store.Pr
 		statuses[i].User = s.user()
 		statuses[i].OtherProjects = slices.DeleteFunc(slices.Clone(others), func(id string) bool { return id == project.ID })
 		group.Go(func() error {
-			s.readGit(ctx, project, &statuses[i])
+			s.readGit(ctx, project, options, &statuses[i])
 			return nil
 		})
 		group.Go(func() error {
@@ -160,7 +129,7 @@ func (s Service) statuses(ctx context.Context, choose func(store.Tx) ([]store.Pr
 }
 
 // readLedger asks the store once, however many projects there are.
-func readLedger(tx store.Tx, projects []store.Project) ([]Status, error) {
+func readLedger(tx store.Tx, projects []store.Project) ([]query.Standing, error) {
 	var ids []string
 	var queries []store.Query
 	for _, project := range projects {
@@ -170,12 +139,45 @@ func readLedger(tx store.Tx, projects []store.Project) ([]Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	var statuses []Status
+	var statuses []query.Standing
 	for lists := range slices.Chunk(results, len(results)/len(projects)) {
 		at := len(statuses)
 		statuses = append(statuses, newStatus(projects[at], counts[at], lists))
 	}
 	return statuses, nil
+}
+
+// addRequests says what each of the waiting authorizations is for.
+func addRequests(tx store.Tx, status *query.Standing) error {
+	for _, waiting := range status.Waiting {
+		if waiting.State != ledger.Requested {
+			continue
+		}
+		request, err := tx.Find(waiting.ID)
+		if err != nil {
+			return err
+		}
+		targets, err := summariesByID(tx, []string{request.TargetID})
+		if err != nil {
+			return err
+		}
+		status.Requests = append(status.Requests, query.Request{
+			ID: request.ID, By: ledger.Brief(request.RequestedBy), Action: string(request.Action), Target: targets[request.TargetID],
+			Reason: ledger.Brief(cmp.Or(request.Rationale, request.Note, request.Outcome)), Next: NextCommands(request, nil),
+		})
+	}
+	return nil
+}
+
+func addNames(tx store.Tx, status *query.Standing) (err error) {
+	const most = 500 // This keeps the status within the size of a tool's result.
+	labels, err := tx.Names(status.ProjectID, store.Labels)
+	if err != nil {
+		return err
+	}
+	people, err := tx.Names(status.ProjectID, store.Assignees)
+	status.Labels, status.People = labels[:min(len(labels), most)], people[:min(len(people), most)]
+	return err
 }
 
 // statusQueries asks for what is ready, what is in progress, and each class that waits.
@@ -188,10 +190,13 @@ func statusQueries(projectID string) []store.Query {
 	return queries
 }
 
-func newStatus(project store.Project, counts store.Counts, lists []store.Result) Status {
-	status := Status{
+func newStatus(project store.Project, counts store.Counts, lists []store.Result) query.Standing {
+	status := query.Standing{
 		ProjectID: project.ID, Name: project.Name, Path: project.Path, LastChange: project.ChangedAt,
-		Counts: Counts{counts.Of(ledger.Mission), counts.Of(ledger.Handoff), counts.Of(ledger.Decision), counts.Of(ledger.Authorization)},
+		Counts: query.Counts{
+			Missions: counts.Of(ledger.Mission), Handoffs: counts.Of(ledger.Handoff),
+			Decisions: counts.Of(ledger.Decision), Authorizations: counts.Of(ledger.Authorization),
+		},
 	}
 	status.Ready, status.MoreReady = statusList(lists[0])
 	status.InProgress, status.MoreInProgress = statusList(lists[1])
@@ -215,7 +220,7 @@ func statusList(lists ...store.Result) (items []ledger.Summary, more int) {
 
 // readGit adds the live state. A repository that cannot be read is part of the
 // status, and no failure: the ledger's own facts still hold.
-func (s Service) readGit(ctx context.Context, project store.Project, status *Status) {
+func (s Service) readGit(ctx context.Context, project store.Project, options StatusOptions, status *query.Standing) {
 	repo, err := s.checkout(ctx, project.Project)
 	if err != nil {
 		status.GitError = err.Error()
@@ -223,6 +228,11 @@ func (s Service) readGit(ctx context.Context, project store.Project, status *Sta
 	}
 	if own, _ := gitstate.Find(project.Path); !own.SameTree(repo) {
 		status.Worktree = repo.Root
+	}
+	if options.Quick {
+		status.Branch, status.Head = repo.Position(ctx)
+		status.Detached = status.Branch == "" && status.Head != ""
+		return
 	}
 	var counting sync.WaitGroup
 	defer counting.Wait()

@@ -7,8 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"assync/internal/ledger"
-	"assync/internal/ledger/search"
+	"assync/internal/query"
+	"assync/internal/query/search"
 )
 
 // Class is the records of one kind in one state, such as "mission active".
@@ -66,25 +69,35 @@ const (
 	Ready Facet = "ready"
 )
 
+// The starts of the facets that hold a value.
+const (
+	Assignees  Facet = "assignee "
+	Labels     Facet = "label "
+	priorities Facet = "priority "
+	parents    Facet = "parent "
+)
+
 // Assignee is the facet of the records that someone has.
-func Assignee(name string) Facet { return nameFacet("assignee ", name) }
+func Assignee(name string) Facet { return nameFacet(Assignees, name) }
 
 // Unassigned is the facet of the missions that nobody has.
 const Unassigned Facet = "unassigned"
 
 // Label is the facet of the missions with a label.
-func Label(name string) Facet { return nameFacet("label ", name) }
+func Label(name string) Facet { return nameFacet(Labels, name) }
 
-func nameFacet(prefix, name string) Facet { return Facet(prefix + ledger.Brief(ledger.NameKey(name))) }
+func nameFacet(prefix Facet, name string) Facet {
+	return prefix + Facet(query.Brief(query.NameKey(name)))
+}
 
 // Priority is the facet of the missions with a priority.
-func Priority(p ledger.Priority) Facet { return Facet("priority " + p.String()) }
+func Priority(p ledger.Priority) Facet { return priorities + Facet(p.String()) }
 
 // Urgent is the facet of the missions with one of the two highest priorities.
 const Urgent Facet = "urgent"
 
 // Parent is the facet of a mission's children, and of its handoffs and decisions.
-func Parent(id string) Facet { return Facet("parent " + id) }
+func Parent(id string) Facet { return parents + Facet(id) }
 
 // LinksTo is the facet of the records that name this one in any field.
 func LinksTo(id string) Facet { return Facet("link " + id) }
@@ -161,12 +174,12 @@ func facetsOf(r *ledger.Record, ready bool) Facets {
 	if parent := cmp.Or(r.ParentID, r.MissionID); parent != "" {
 		facets[Parent(parent)] = date
 	}
-	priority := ledger.Medium
+	priority := query.Medium
 	if r.Priority != nil {
 		priority = *r.Priority
 		facets[Priority(priority)] = date
 	}
-	if priority <= ledger.High {
+	if priority <= query.High {
 		facets[Urgent] = date
 	}
 	if ready {
@@ -186,4 +199,33 @@ func placeInList(ref string) int64 {
 	var parts [3]uint16
 	_, _ = fmt.Sscanf(strings.TrimLeft(number, "T-"), "%d.%d.%d", &parts[0], &parts[1], &parts[2]) // A missing part is 0.
 	return int64(parts[0])<<12 + int64(parts[1])<<6 + int64(parts[2])
+}
+
+// ItemOf reads a record's item back from its class and the JSON of its facets. A
+// scan does this for every record, which is why it builds no map.
+func ItemOf(id string, class Class, facets string) *query.Item {
+	_, state, _ := strings.Cut(string(class), " ")
+	it := &query.Item{ID: id, State: ledger.State(state)}
+	for facet, key := range gjson.Parse(facets).ForEach {
+		space := strings.IndexByte(facet.Str, ' ')
+		switch value := facet.Str[space+1:]; Facet(cmp.Or(facet.Str[:space+1], facet.Str)) {
+		case All:
+			if !it.State.Open() {
+				it.Closed = time.UnixMilli(key.Int())
+			}
+		case Changed:
+			it.Updated = time.UnixMilli(key.Int())
+		case Ready:
+			it.Ready, it.Turn = true, -key.Int()
+		case Assignees:
+			it.Assignees = append(it.Assignees, value)
+		case Labels:
+			it.Labels = append(it.Labels, value)
+		case priorities:
+			it.Priority = new(ledger.Priority(value[0] - '0'))
+		case parents:
+			it.Parent = value
+		}
+	}
+	return it
 }

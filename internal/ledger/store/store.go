@@ -9,7 +9,8 @@ import (
 	"time"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/search"
+	"assync/internal/query"
+	"assync/internal/query/search"
 	"assync/internal/shared/fault"
 )
 
@@ -68,6 +69,8 @@ type RecordTx interface {
 	// [ledger.RefKey], and the first limit by id of those whose ids start with
 	// idPrefix. An empty key or prefix matches nothing.
 	Candidates(kind ledger.Kind, refKey, idPrefix string, limit int) ([]ledger.Record, error)
+	// Records returns those of the records that exist, in any order.
+	Records(ids ...string) ([]ledger.Record, error)
 	// Rows returns those of the records that exist, in any order.
 	Rows(ids ...string) ([]Row, error)
 	// EachRecord visits a project's records of one kind, by id. The visitor may read.
@@ -86,6 +89,12 @@ type ListTx interface {
 	// [RankedAtOnce] matches, then among the next as many, and so on; a page ends
 	// early where such a batch does.
 	Search(q SearchQuery) (Result, error)
+	// Matches lists the ids of all records that pass a filter and hold all the words, in any order.
+	Matches(f Filter, words []search.Word) ([]string, error)
+	// Scan visits records in any order, for a query that no one range of facets answers.
+	Scan(q ScanQuery, visit func(*query.Item)) error
+	// Names lists what follows a prefix, such as [Labels], in a project's facets, the most used first.
+	Names(projectID string, prefix Facet) ([]string, error)
 	// Frequencies is a [search.Counter] over a project's records of one kind.
 	Frequencies(projectID string, kind ledger.Kind, words []search.Word) (map[string]int, error)
 	// Surroundings reads what is shown beside a record, with at most this many
@@ -105,7 +114,9 @@ type EventTx interface {
 	// History lists a record's events, newest first.
 	History(recordID string, limit int) ([]ledger.Event, error)
 	// Audit lists a project's events, newest first.
-	Audit(projectID string, limit int) ([]ledger.Event, error)
+	Audit(q AuditQuery) ([]ledger.Event, error)
+	// Actors lists all who have changed a project.
+	Actors(projectID string) ([]string, error)
 	// EventCount is the number of a project's events.
 	EventCount(projectID string) (int, error)
 	// EachEvent visits the whole log, in the order of arrival.
@@ -169,6 +180,22 @@ type SearchQuery struct {
 	Filter
 	search.Query
 	Offset, Limit int
+}
+
+// ScanQuery asks for the records with these ids or, if IDs is nil, for at least those that pass the filter.
+type ScanQuery struct {
+	Filter
+	IDs []string
+	// Created asks for the times of creation too, which no facet holds.
+	Created bool
+}
+
+// AuditQuery asks for up to Limit events of a project that lie between the filter's times.
+type AuditQuery struct {
+	Filter
+	// Actors, unless it is nil, holds those of whom one must have made the change.
+	Actors []string
+	Limit  int
 }
 
 // Result is a page of records, and the number of all that match.

@@ -17,6 +17,7 @@ import (
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlite"
+	"assync/internal/query"
 )
 
 // outline gives each record's standing, and its parent, by its ref.
@@ -86,7 +87,7 @@ func TestTaskMaster(t *testing.T) {
 	})
 	equal(t, "goal", got.record(t, "master/2").Goal, "Take payment.\n\n## Details\n\nOne form.\n\n## Test strategy\n\nBy card.\n\ncomplexity: 7")
 	form := got.record(t, "master/2.1")
-	equal(t, "a subtask", []any{*form.Priority, form.AcceptanceCriteria}, []any{ledger.High, []string{"Takes cards"}})
+	equal(t, "a subtask", []any{*form.Priority, form.AcceptanceCriteria}, []any{query.High, []string{"Takes cards"}})
 	equal(t, "problems", got.Problems, []string{".taskmaster/tasks/tasks.json: a task in master has no id, and is left out"})
 
 	const file = "-- .taskmaster/tasks/tasks.json --\n"

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assync/internal/ledger"
+	"assync/internal/query"
 )
 
 // maxLabels is how many labels of the greatest length fit in their field.
@@ -98,7 +99,7 @@ func (it *item) addLabels(labels ...string) {
 }
 
 func (it *item) setPriority(text string) bool {
-	priority, err := ledger.ParsePriority(text)
+	priority, err := query.ParsePriority(text)
 	if err == nil {
 		it.Priority = &priority
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/search"
 	"assync/internal/ledger/store"
+	"assync/internal/query/search"
 )
 
 // A box's number is only its place in a list, and changes as lines come and go. So a record

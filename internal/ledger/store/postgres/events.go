@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"assync/internal/ledger"
+	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlrow"
 )
 
@@ -60,8 +61,14 @@ func (t *tx) History(recordID string, limit int) ([]ledger.Event, error) {
 	return events, err
 }
 
-func (t *tx) Audit(projectID string, limit int) ([]ledger.Event, error) {
-	return fetch(t, sqlrow.EventFields, selectEvents+"WHERE project_id = $1"+newestFirst, projectID, limit)
+func (t *tx) Audit(q store.AuditQuery) ([]ledger.Event, error) {
+	low, high := q.Bounds()
+	return fetch(t, sqlrow.EventFields, selectEvents+"WHERE project_id = $1 AND at >= $3 AND at < $4 AND ($5 OR actor = ANY ($6))"+newestFirst,
+		q.ProjectID, q.Limit, low, high, q.Actors == nil, q.Actors)
+}
+
+func (t *tx) Actors(projectID string) ([]string, error) {
+	return fetch(t, sqlrow.Plain[string], "SELECT DISTINCT actor FROM assync.events WHERE project_id = $1", projectID)
 }
 
 func (t *tx) EventCount(projectID string) (count int, err error) {

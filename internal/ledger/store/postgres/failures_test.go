@@ -53,7 +53,7 @@ func TestASilentServerIsGivenUpOn(t *testing.T) {
 	link.Silent.Store(true)
 	user := member(t, tm.through(link.Address))
 	wait := user.Start(user.Command("assync", "status"))
-	if _, err := connected.Status(t.Context(), ""); !fault.Is(err, ledger.Unavailable) {
+	if _, err := connected.Status(t.Context(), "", ops.StatusOptions{}); !fault.Is(err, ledger.Unavailable) {
 		t.Errorf("on an open connection, status gave %v", err)
 	}
 	fails(t, wait(), ledger.Unavailable, "did not answer")

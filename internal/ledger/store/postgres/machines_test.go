@@ -133,11 +133,11 @@ func TestAReaderSeesWhatAnotherMachineWrote(t *testing.T) {
 	reader, writer := service(t, tm.url, "reader"), service(t, tm.url, "writer")
 	_, err := writer.Register(t.Context(), ops.Registration{Path: t.TempDir(), ID: "project_b"})
 	must(t, err)
-	_, err = reader.Status(t.Context(), "project_b")
+	_, err = reader.Status(t.Context(), "project_b", ops.StatusOptions{})
 	must(t, err)
 
 	createMission(t, writer, "Work")
-	status, err := reader.Status(t.Context(), projectID)
+	status, err := reader.Status(t.Context(), projectID, ops.StatusOptions{})
 	must(t, err)
 	if status.LastChange.IsZero() || status.Counts.Missions[ledger.Planned] != 1 {
 		t.Errorf("the status is out of date: %+v", status)
@@ -168,7 +168,7 @@ func TestRoundTrips(t *testing.T) {
 		"text":   {2, list(ops.Query{Text: "zeppelin"})},
 		"about":  {3, list(ops.Query{About: "Where is the zeppeiln?"})},
 		"show":   {3, func(s ops.Service) error { _, err := s.Show(ctx, ledger.Mission, id); return err }},
-		"status": {2, func(s ops.Service) error { _, err := s.Status(ctx, ""); return err }},
+		"status": {2, func(s ops.Service) error { _, err := s.Status(ctx, "", ops.StatusOptions{}); return err }},
 	} {
 		// One connection, and a use of it first, so that only the operation is counted.
 		s := service(t, tm.through(link.Address)+"?pool_max_conns=1", name)

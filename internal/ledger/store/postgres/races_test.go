@@ -78,7 +78,7 @@ func TestEachMissionIsClaimedOnce(t *testing.T) {
 			createMission(t, all[0], "Free")
 		}
 		free := race(t, all, ledger.NotFound, claim(""))
-		status, err := all[0].Status(t.Context(), "")
+		status, err := all[0].Status(t.Context(), "", ops.StatusOptions{})
 		must(t, err)
 		if counts := status.Counts.Missions; named != 1 || free != 5 || counts[ledger.Active] != 6 || counts[ledger.Planned] != 0 {
 			t.Errorf("%d won the named mission and %d a free one; the counts are %v", named, free, counts)

@@ -51,6 +51,10 @@ func (t *tx) Candidates(kind ledger.Kind, refKey, idPrefix string, limit int) ([
 		) found ORDER BY id`, string(kind), refKey, idPrefix, limit)
 }
 
+func (t *tx) Records(ids ...string) ([]ledger.Record, error) {
+	return fetch(t, sqlrow.Document[ledger.Record], "SELECT body FROM assync.records WHERE id = ANY ($1)", ids)
+}
+
 func selectRows(into *[]store.Row, ids []string) statement {
 	return all(into, sqlrow.RowFields, "SELECT "+sqlrow.RowColumns+" FROM assync.records r WHERE id = ANY ($1)", ids)
 }

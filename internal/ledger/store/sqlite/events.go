@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"assync/internal/ledger"
+	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlrow"
 )
 
@@ -35,8 +36,15 @@ func (t *tx) History(recordID string, limit int) ([]ledger.Event, error) {
 	return all(t, sqlrow.EventFields, selectEvents+"WHERE record_id = ? ORDER BY at DESC, seq DESC LIMIT ?", recordID, limit)
 }
 
-func (t *tx) Audit(projectID string, limit int) ([]ledger.Event, error) {
-	return all(t, sqlrow.EventFields, selectEvents+"WHERE project_id = ? ORDER BY at DESC, seq DESC LIMIT ?", projectID, limit)
+func (t *tx) Audit(q store.AuditQuery) ([]ledger.Event, error) {
+	low, high := q.Bounds()
+	return all(t, sqlrow.EventFields, selectEvents+`WHERE project_id = ? AND at >= ? AND at < ?
+		AND (? OR actor IN (SELECT value FROM json_each(?))) ORDER BY at DESC, seq DESC LIMIT ?`,
+		q.ProjectID, low, high, q.Actors == nil, sqlrow.JSON(q.Actors), q.Limit)
+}
+
+func (t *tx) Actors(projectID string) ([]string, error) {
+	return all(t, sqlrow.Plain[string], "SELECT DISTINCT actor FROM events WHERE project_id = ?", projectID)
 }
 
 func (t *tx) EventCount(projectID string) (int, error) {

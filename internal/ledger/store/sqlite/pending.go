@@ -3,9 +3,9 @@ package sqlite
 import (
 	"strings"
 
-	"assync/internal/ledger/search"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlrow"
+	"assync/internal/query/search"
 )
 
 // pending holds what Put has yet to write to the counts and the search index. An

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/search"
 	"assync/internal/ledger/store"
+	"assync/internal/query/search"
 	"assync/internal/shared/fault"
 )
 

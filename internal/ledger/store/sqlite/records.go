@@ -27,6 +27,10 @@ func (t *tx) Candidates(kind ledger.Kind, refKey, idPrefix string, limit int) ([
 		) ORDER BY id`, kind, refKey, idPrefix, limit)
 }
 
+func (t *tx) Records(ids ...string) ([]ledger.Record, error) {
+	return all(t, sqlrow.Document[ledger.Record], "SELECT body FROM records WHERE id IN (SELECT value FROM json_each(?))", sqlrow.JSON(ids))
+}
+
 func (t *tx) Rows(ids ...string) (rows []store.Row, err error) {
 	for _, id := range ids {
 		found, err := all(t, sqlrow.RowFields, "SELECT "+sqlrow.RowColumns+" FROM records r WHERE id = ?", id)

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/search"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlrow"
+	"assync/internal/query/search"
 )
 
 // tag is the term that stands for a kind, a class or a facet of one project.

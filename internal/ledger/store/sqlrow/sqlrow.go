@@ -12,6 +12,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/query"
 )
 
 // Plain is a row of one column.
@@ -28,6 +29,24 @@ func RowFields(r *store.Row) []any { return []any{JSON(&r.Summary), &r.ProjectID
 
 // MatchFields takes [RowColumns], and then the record's body.
 func MatchFields(r *store.Row) []any { return append(RowFields(r), JSON(&r.Record)) }
+
+// Scanned is a row of a scan.
+type Scanned struct{ id, class, facets, created string }
+
+// ScannedFields takes a record's id, class and facets, and its time of creation as its JSON has it, or "".
+func ScannedFields(s *Scanned) []any { return []any{&s.id, &s.class, &s.facets, &s.created} }
+
+// AsItem returns a visitor that passes each row on as an item.
+func AsItem(visit func(*query.Item)) func(Scanned) error {
+	return func(s Scanned) (err error) {
+		it := store.ItemOf(s.id, store.Class(s.class), s.facets)
+		if s.created != "" {
+			it.Created, err = time.Parse(time.RFC3339, s.created)
+		}
+		visit(it)
+		return err
+	}
+}
 
 // EventColumns are those of the audit log.
 const EventColumns = "id, project_id, record_id, at, actor, via, action, changes"

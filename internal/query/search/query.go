@@ -151,3 +151,21 @@ func (w Word) Misspellings() (near []string) {
 	}
 	return near
 }
+
+// Literals returns the words of a text that have a symbol as part of their name, such
+// as C++, C# and .NET, in lower case. An index drops the symbol, so only the text of a match can confirm one.
+func Literals(text string) (literals []string) {
+	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+		word = strings.Trim(strings.TrimRight(word, "."), `,;:?!()"'`)
+		if name := strings.TrimPrefix(strings.TrimRight(word, "+#"), "."); name != word && name != "" && IsSpelled(name) {
+			literals = append(literals, word)
+		}
+	}
+	return literals
+}
+
+// HoldsAll reports whether each of the literals is in one of the texts.
+func HoldsAll(texts, literals []string) bool {
+	all := strings.ToLower(strings.Join(texts, "\n"))
+	return !slices.ContainsFunc(literals, func(literal string) bool { return !strings.Contains(all, literal) })
+}

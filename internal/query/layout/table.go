@@ -1,0 +1,138 @@
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"assync/internal/query"
+	"assync/internal/shared/termtext"
+)
+
+// Column is one of a table's columns. It is left out if all its cells are empty.
+type Column struct {
+	Heading string
+	Cell    func(query.Summary) string
+}
+
+// ColumnOf returns the column of a field of [query.Summary], by its name in JSON.
+// "name" is the ref, or else the id.
+func ColumnOf(name string) Column {
+	switch name {
+	case "name":
+		return Column{"RECORD", query.Summary.Name}
+	case "id":
+		return Column{"ID", func(s query.Summary) string { return s.ID }}
+	case "state":
+		return Column{"STATE", func(s query.Summary) string { return string(s.State) }}
+	case "ref":
+		return Column{"REF", func(s query.Summary) string { return s.Ref }}
+	case "priority":
+		return Column{"PRIORITY", func(s query.Summary) string { return s.Priority.Name() }}
+	case "assignee":
+		return Column{"ASSIGNEE", func(s query.Summary) string { return s.Assignee }}
+	case "date":
+		return Column{"DATE", func(s query.Summary) string { return s.Date }}
+	case "days":
+		return Column{"OPEN FOR", days}
+	case "mission_id":
+		return Column{"MISSION", func(s query.Summary) string { return s.MissionID }}
+	case "from":
+		return Column{"FROM", func(s query.Summary) string { return s.From }}
+	case "to":
+		return Column{"TO", func(s query.Summary) string { return s.To }}
+	}
+	return Column{"TITLE", titleAndOutcome}
+}
+
+// Columns returns the columns of several fields.
+func Columns(names ...string) (columns []Column) {
+	for _, name := range names {
+		columns = append(columns, ColumnOf(name))
+	}
+	return columns
+}
+
+func days(s query.Summary) string {
+	if s.Days == nil {
+		return ""
+	}
+	return termtext.Count(*s.Days, "day")
+}
+
+func titleAndOutcome(s query.Summary) string {
+	if s.Outcome == "" {
+		return s.Title
+	}
+	return s.Title + " → " + s.Outcome
+}
+
+// Table adds a row for each record, and its snippet under its title.
+func (s *Sheet) Table(items []query.Summary, columns []Column, headings bool) {
+	columns = slices.DeleteFunc(columns, func(c Column) bool {
+		return !slices.ContainsFunc(items, func(item query.Summary) bool { return c.Cell(item) != "" })
+	})
+	row := func(role Role, cell func(Column) string) {
+		cells := make([]string, len(columns))
+		for i, c := range columns {
+			cells[i] = cell(c)
+		}
+		s.add(role, cells...)
+	}
+	if headings {
+		row(Text, func(c Column) string { return c.Heading })
+	}
+	for _, item := range items {
+		row(Record, func(c Column) string { return cmp.Or(c.Cell(item), "-") })
+		if item.Snippet != "" {
+			s.Row(append(make([]string, len(columns)-1), "↳ "+item.Snippet)...)
+		}
+	}
+}
+
+// Total is the sentence that says how many records a query selects.
+func Total(q query.Query, total int, named []query.Summary) string {
+	switch total {
+	case 0:
+		return "There are no " + q.Describe(0, named) + "."
+	case 1:
+		return "There is 1 " + q.Describe(1, named) + "."
+	}
+	return fmt.Sprintf("There are %d %s.", total, q.Describe(total, named))
+}
+
+// Groups adds the totals of a breakdown.
+func (s *Sheet) Groups(by string, page query.Page) {
+	lacking := cmp.Or(map[string]string{"assignee": "nobody", "month": "no date"}[by], "no "+by)
+	s.Indented(func() {
+		for _, group := range page.Groups {
+			s.Row(cmp.Or(group.Name, lacking), strconv.Itoa(group.Total))
+		}
+		s.More(page.MoreGroups)
+	})
+}
+
+// More says how many rows were left out, if any were.
+func (s *Sheet) More(count int) {
+	if count > 0 {
+		s.Line("and %d more", count)
+	}
+}
+
+// Caveats says which names of a query no record has, and how many records its period could not judge.
+func (s *Sheet) Caveats(page query.Page) {
+	for _, name := range page.Unknown {
+		text := fmt.Sprintf("There is no %s %q.", name.Field, name.Value)
+		switch first := name.Value[:min(len(name.Value), 1)]; {
+		case first == "!" || first == "-":
+			text += " To leave one out, filter by " + query.Term{Field: name.Field, Not: true, Values: []string{name.Value[1:]}}.String() + "."
+		case name.Nearest != "":
+			text += fmt.Sprintf(" The nearest is %q.", name.Nearest)
+		}
+		s.Row(text)
+	}
+	if page.Undated > 0 {
+		s.Line("That leaves out %s with no such date.", termtext.Count(page.Undated, "record"))
+	}
+}
