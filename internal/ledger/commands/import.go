@@ -32,7 +32,7 @@ func (f mergeFlags) options() exchange.Options {
 }
 
 type importCmd struct {
-	File  string     `arg:"" stdin:"no" name:"path" help:"An export, a beads issues.jsonl, GitHub issues as JSON, or a folder of Backlog.md or decision records; - for stdin."`
+	File  string     `arg:"" stdin:"no" name:"path" help:"An export, a beads issues.jsonl, GitHub issues as JSON, a TODO.md, or the folder of a backlog or of decision records; - for stdin."`
 	Flags mergeFlags `embed:""`
 }
 

@@ -20,6 +20,7 @@ type box struct {
 
 // findBoxes gives each box the lines that are indented under it.
 func findBoxes(document string) (boxes []box) {
+	document = strings.ReplaceAll(document, "\u00a0", " ") // Text from a web page has no-break spaces.
 	lines := strings.Split(document, "\n")
 	section, current, wraps := "", -1, false
 	for _, p := range passages(document) {

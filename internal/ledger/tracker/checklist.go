@@ -2,7 +2,6 @@ package tracker
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -71,10 +70,7 @@ func freeRef(wanted string, taken map[string]int) string {
 
 // read returns the list's parent mission, and then its boxes. TODO.md has no parent.
 func (c checklist) read(repo fs.FS, summary *Summary) []item {
-	text, err := readText(repo, c.file)
-	if err == nil && text == "" {
-		err = errors.New("it is empty")
-	}
+	text, err := readWritten(repo, c.file)
 	if err != nil {
 		summary.skip(c.file, err)
 		return nil

@@ -69,7 +69,7 @@ func TestChecklists(t *testing.T) {
 func TestATodoFileNeedsABox(t *testing.T) {
 	t.Parallel()
 	equal(t, "found", Find(os.DirFS(writeFolder(t, "-- TODO.md --\n- Fix it\n-- specs/api/spec.md --\n"))), nil)
-	equal(t, "outline", outline(readRepo(t, "-- TODO.md --\n- [ ] Fix it\n- [x] Fix it!\n1. [ ] 3 more tries\n")), map[string]string{
+	equal(t, "outline", outline(readRepo(t, "-- TODO.md --\n- [ ] Fix it\n-\u00a0[x]\u00a0Fix it!\n1. [ ] 3 more tries\n")), map[string]string{
 		"TODO/fix-it": "planned", "TODO/fix-it-2": "completed", "TODO/3-more-tries": "planned",
 	})
 }
@@ -109,17 +109,7 @@ func TestABoxKeepsItsRecord(t *testing.T) {
 		ids, want := map[string]string{}, map[string]ledger.State{}
 		for range 3 {
 			listed := rapid.Permutation(titles).Draw(rt, "order")[:rapid.IntRange(0, len(titles)).Draw(rt, "count")]
-			for title, state := range want {
-				if state.Open() && !slices.Contains(listed, title) {
-					want[title] = ledger.Cancelled
-				}
-			}
-			text := "# Tasks\n"
-			for i, title := range listed {
-				mark := rapid.SampledFrom([]string{" ", "x"}).Draw(rt, "mark")
-				want[title] = map[string]ledger.State{" ": ledger.Planned, "x": ledger.Completed}[mark]
-				text += fmt.Sprintf("- [%s] T%03d %s\n", mark, i+1, title)
-			}
+			text := drawBoxes(rt, listed, want)
 			records := importAll(t, service, fstest.MapFS{"specs/shop/tasks.md": {Data: []byte(text)}})
 			if len(records) != len(want)+1 {
 				rt.Fatalf("%d records for %v", len(records), want)
@@ -135,6 +125,22 @@ func TestABoxKeepsItsRecord(t *testing.T) {
 			}
 		}
 	})
+}
+
+// drawBoxes writes a checklist of these titles, and updates the state that each title should have.
+func drawBoxes(rt *rapid.T, listed []string, want map[string]ledger.State) string {
+	for title, state := range want {
+		if state.Open() {
+			want[title] = ledger.Cancelled
+		}
+	}
+	text := "# Tasks\n"
+	for i, title := range listed {
+		mark := rapid.SampledFrom([]string{" ", "x"}).Draw(rt, "mark")
+		want[title] = map[string]ledger.State{" ": ledger.Planned, "x": ledger.Completed}[mark]
+		text += fmt.Sprintf("- [%s] T%03d %s\n", mark, i+1, title)
+	}
+	return text
 }
 
 // importAll imports a repository's specs, and returns all the project's missions.

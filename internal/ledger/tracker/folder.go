@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -22,14 +23,13 @@ func Find(repo fs.FS) (found []string) {
 	if exists(repo, taskMasterFile) {
 		found = append(found, taskMasterFile)
 	}
-	lists := findChecklists(repo)
 	for _, dir := range []string{specKitDir, openSpecDir, kiroDir} {
-		if slices.ContainsFunc(lists, func(list checklist) bool { return strings.HasPrefix(list.file, dir+"/") }) {
+		if len(checklistsIn(repo, dir)) > 0 {
 			found = append(found, dir)
 		}
 	}
 	if len(found) == 0 {
-		if text, _ := readText(repo, TodoFile); len(findBoxes(text)) > 0 {
+		if text, err := readText(repo, TodoFile); len(findBoxes(text)) > 0 || errors.Is(err, errConflict) {
 			found = append(found, TodoFile)
 		}
 	}

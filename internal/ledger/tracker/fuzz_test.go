@@ -103,5 +103,6 @@ func fuzzPlace(f *testing.F, seed, place, file string) {
 	})
 }
 
-func FuzzChecklist(f *testing.F)  { fuzzPlace(f, "checklists.txtar", specKitDir, "specs/shop/tasks.md") }
+func FuzzChecklist(f *testing.F) { fuzzPlace(f, "checklists.txtar", specKitDir, "specs/shop/tasks.md") }
+
 func FuzzTaskMaster(f *testing.F) { fuzzPlace(f, "taskmaster.txtar", taskMasterFile, taskMasterFile) }

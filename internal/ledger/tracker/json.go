@@ -23,6 +23,7 @@ const maxItem = 16 << 20
 
 var (
 	errNotUTF8   = errors.New("the text is not UTF-8")
+	errConflict  = errors.New("it holds the markers of a merge conflict")
 	errNotObject = errors.New("it is not one whole JSON object")
 	errTooLong   = fmt.Errorf("it is longer than the limit of %d MiB", maxItem>>20)
 )

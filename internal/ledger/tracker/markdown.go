@@ -101,16 +101,41 @@ func readText(folder fs.FS, name string) (string, error) {
 	case !utf8.Valid(data):
 		return "", errNotUTF8
 	}
-	return cleanText(string(data)), nil
+	text := cleanText(string(data))
+	if hasConflict(text) {
+		return "", errConflict
+	}
+	return text, nil
+}
+
+// readWritten is [readText] for a file that is empty only while it is being written.
+func readWritten(folder fs.FS, name string) (string, error) {
+	text, err := readText(folder, name)
+	if err == nil && text == "" {
+		err = errors.New("it is empty")
+	}
+	return text, err
+}
+
+// hasConflict looks for git's first marker outside fenced code, where it would be an example.
+func hasConflict(text string) bool {
+	const marker = "<<<<<<< "
+	if !strings.Contains(text, marker) {
+		return false
+	}
+	fence := ""
+	for line := range strings.Lines(text) {
+		if fence = fenceAfter(line, fence); fence == "" && strings.HasPrefix(line, marker) {
+			return true
+		}
+	}
+	return false
 }
 
 func readDocument(folder fs.FS, name string) (document, error) {
-	text, err := readText(folder, name)
+	text, err := readWritten(folder, name)
 	if err != nil {
 		return document{}, err
-	}
-	if text == "" {
-		return document{}, errors.New("it is empty")
 	}
 	front, body := cutFrontMatter(text)
 	doc := document{path: name, body: body}

@@ -94,3 +94,21 @@ func TestColumns(t *testing.T) {
 		}
 	}
 }
+
+func TestWarningsAreCountedByKind(t *testing.T) {
+	t.Parallel()
+	archive := "-- backlog/tasks/a.md --\n---\nid: task-1\nstatus: Simmering\n---\n```\n<<<<<<< an example\n```\n"
+	for i := range 12 {
+		archive += fmt.Sprintf("-- backlog/tasks/note-%02d.md --\nNo front matter.\n", i)
+	}
+	got := readRepo(t, archive)
+	var warnings []string
+	for _, warning := range got.Warnings {
+		warnings = append(warnings, fmt.Sprint(warning.Count, " ", warning.First))
+	}
+	equal(t, "skipped", got.Skipped, 12)
+	equal(t, "warnings", warnings, []string{
+		`1 tasks/a.md: the status "Simmering" is unknown, and is read as planned`,
+		"12 tasks/note-00.md: skipped: it has no front matter with an id",
+	})
+}

@@ -43,9 +43,12 @@ func cutPlace(name string) (project, place string) {
 // openPlace reads the checklists or the tasks of Task Master, if they are at a path.
 func openPlace(repo fs.FS, name string) (*Source, error) {
 	dir, place := cutPlace(name)
-	project, err := fs.Sub(repo, dir)
-	if place == "" || err != nil || !exists(project, place) {
+	if place == "" || !exists(repo, path.Join(dir, place)) {
 		return nil, nil
+	}
+	project, err := fs.Sub(repo, dir)
+	if err != nil {
+		return nil, fault.New(ledger.Invalid, "%w", err)
 	}
 	format := map[string]Format{taskMasterFile: TaskMaster, kiroDir: Kiro, openSpecDir: OpenSpec, specKitDir: SpecKit, TodoFile: Todo}[place]
 	lists := []checklist{{file: TodoFile, name: "TODO"}}
@@ -77,13 +80,10 @@ const maxHeld = 256 << 20
 // once it returns. It returns nil if no source is there. For a working tree, repo
 // should be an [os.Root], so that no symbolic link leads out of it.
 func Open(repo fs.FS, name string) (*Source, error) {
-	if source, err := openPlace(repo, name); source != nil || err != nil {
-		return source, err
+	if path.Base(name) == path.Base(beadsFile) {
+		return openBeads(repo, name)
 	}
-	if info, err := fs.Stat(repo, name); err == nil && info.IsDir() {
-		return openFolder(repo, name, path.Base(name))
-	}
-	return openBeads(repo, name)
+	return openFolder(repo, name, path.Base(name))
 }
 
 func openBeads(repo fs.FS, name string) (*Source, error) {
@@ -134,8 +134,7 @@ func Files(repo fs.FS, name string) (files []string) {
 }
 
 // OpenFolder is [Open] for a folder that a person has named, or for a file that is
-// known by its name. root is the
-// repository that holds dir, if any.
+// known by its name. root is the repository that holds dir, if any.
 func OpenFolder(dir, root string) (*Source, error) {
 	// A subfolder of a backlog stands for all of it, since its tasks link to those of the others.
 	isPart := slices.Contains([]string{"tasks", "completed", "drafts", "decisions"}, filepath.Base(dir))
@@ -155,14 +154,14 @@ func OpenFolder(dir, root string) (*Source, error) {
 	if err != nil {
 		return nil, fault.New(ledger.Invalid, "%w", err)
 	}
-	if source, err := openPlace(repo.FS(), filepath.ToSlash(relative)); source != nil || err != nil {
-		return source, err
-	}
 	return openFolder(repo.FS(), filepath.ToSlash(relative), filepath.Base(dir))
 }
 
 // openFolder is told the folder's name, since dir may be ".".
 func openFolder(repo fs.FS, dir, name string) (*Source, error) {
+	if source, err := openPlace(repo, dir); source != nil || err != nil {
+		return source, err
+	}
 	folder, err := fs.Sub(repo, dir)
 	switch {
 	case err != nil:

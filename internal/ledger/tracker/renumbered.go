@@ -57,8 +57,9 @@ func (c *comparison) followTitles(tx store.Tx, projectID string) error {
 		if err != nil {
 			return err
 		}
-		key := [2]string{seriesOf(it.Ref), it.Title}
-		free.titles[ledger.RefKey(it.Ref)], free.refs[key] = cmp.Or(free.titles[ledger.RefKey(it.Ref)], it.Title), append(free.refs[key], it.Ref)
+		ref, _ := c.source.index.find(it) // Task Master lets two tasks have one number.
+		key := [2]string{seriesOf(ref), it.Title}
+		free.titles[ledger.RefKey(ref)], free.refs[key] = it.Title, append(free.refs[key], ref)
 	}
 	var unsettled, left []ledger.Record
 	err := tx.EachRecord(projectID, ledger.Mission, func(r ledger.Record) error {
