@@ -1,6 +1,8 @@
 package e2e_test
 
 import (
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -87,11 +89,42 @@ func TestAURLThatIsWithheldDoesNotLeadToTheLocalFile(t *testing.T) {
 	s.ask(question).fails(2, "CONFIG_INVALID", "ASSYNC_DATABASE_URL holds the API key")
 }
 
+// The model answers nobody until all have asked. TEAM_AGENTS sets the size of the
+// first crowd, and with it that of the server: 100 is PostgreSQL's default.
+func TestACrowdOfAgentsLeavesRoomForAWriter(t *testing.T) {
+	type crowd struct{ agents, maxConnections, maxPoolerClients int }
+	size := sized("TEAM_AGENTS", 6)
+	each(t, map[string]crowd{"a server": {size, size, 0}, "a pooler": {10, 100, 15}}, func(t *testing.T, c crowd) {
+		server := pgtest.Own(t, "fsync=off", fmt.Sprint("max_connections=", c.maxConnections))
+		pgtest.Exec(t, server.URL("postgres"), "CREATE ROLE team LOGIN PASSWORD '"+pgtest.Password+"'; GRANT CREATE ON DATABASE postgres TO team")
+		link := pgtest.NewLink(t, server.Address, 0)
+		link.MaxClients.Store(int64(c.maxPoolerClients))
+		thinking, reply := context.WithCancel(t.Context())
+		s := newScene(t, func(fake.Request) fake.Reply {
+			<-thinking.Done()
+			return fake.Say(`{"facts":[` + listOf("mission", "state=planned") + `],"words":""}`)
+		})
+		s.Setenv("ASSYNC_MCP_COMMAND=", "ASSYNC_DATABASE_URL="+pgtest.URL("team", link.Address, "postgres")+"?sslmode=disable")
+		s.Must("assync", "project", "register", ".")
+		var agents []func() testkit.Outcome
+		for range c.agents {
+			agents = append(agents, s.Start(s.Command("assync-agent", "Which pieces of work lie ahead?")))
+		}
+		s.Must("assync", "mission", "create", "Written in the rush")
+		eventually(t, "all wait for the model", func() bool { return len(s.model.Requests()) == c.agents })
+		eventually(t, "none of them holds a connection", func() bool { return link.Clients.Load() == 0 })
+		reply()
+		for _, wait := range agents {
+			outcome{wait(), t}.prints("Written in the rush")
+		}
+	})
+}
+
 // BenchmarkDistantQuestion times one question on SQLite, and on a server 20 ms
-// away, turn and turn about. The model takes no time. The round trips in a row
-// are what 200 ms more of latency adds, in units of 200 ms.
+// away, turn and turn about. The model takes long enough for the connection to be
+// closed. The round trips in a row are what 100 ms more of latency adds, in units of 100 ms.
 func BenchmarkDistantQuestion(b *testing.B) {
-	const near, step = 20 * time.Millisecond, 200 * time.Millisecond
+	const near, step, thinking = 20 * time.Millisecond, 100 * time.Millisecond, time.Second
 	server, _ := pgtest.OwnWithTLS(b)
 	database := server.Database(b)
 	user := testkit.NewUser(b)
@@ -111,7 +144,10 @@ func BenchmarkDistantQuestion(b *testing.B) {
 		{"show/tls", "require", showWindows},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			model := fake.Start(b, func(fake.Request) fake.Reply { return fake.Say(`{"facts":[` + c.fact + `],"words":""}`) })
+			model := fake.Start(b, func(fake.Request) fake.Reply {
+				time.Sleep(thinking)
+				return fake.Say(`{"facts":[` + c.fact + `],"words":""}`)
+			})
 			user.Setenv("OPENAI_API_KEY="+testkit.Key, "OPENAI_BASE_URL="+model.URL)
 			urls := []string{"", away(near, c.sslmode), away(near+step, c.sslmode)}
 			times := make([][]time.Duration, len(urls))
@@ -120,7 +156,7 @@ func BenchmarkDistantQuestion(b *testing.B) {
 					user.Setenv("ASSYNC_DATABASE_URL=" + url)
 					start := time.Now()
 					user.Must("assync-agent", "Why is the packaging for Windows held up?")
-					times[i] = append(times[i], time.Since(start))
+					times[i] = append(times[i], time.Since(start)-thinking)
 				}
 			}
 			median := func(i int) time.Duration { return slices.Sorted(slices.Values(times[i]))[len(times[i])/2] }

@@ -11,7 +11,7 @@ import (
 
 // Bouncer starts PgBouncer in transaction mode before a server, and returns its
 // address. It has two sessions to lend, so that its clients have to share them.
-func (s *Server) Bouncer(tb testing.TB) string {
+func (s *Server) Bouncer(tb testing.TB, maxClients int) string {
 	tb.Helper()
 	program := Program(tb, "pgbouncer")
 	dir, err := scratch()
@@ -31,8 +31,8 @@ auth_type = scram-sha-256
 auth_file = users
 pool_mode = transaction
 default_pool_size = 2
-max_client_conn = 300
-`, serverPort, port), 0o644))
+max_client_conn = %d
+`, serverPort, port, maxClients), 0o644))
 	bouncer, err := supervise(dir, []string{program, "pgbouncer.ini"})
 	check(tb, err)
 	tb.Cleanup(func() {

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgproto3"
 )
 
 // Link is a proxy on loopback that stands for the network between a client and a server.
@@ -18,6 +20,11 @@ type Link struct {
 	Silent atomic.Bool
 	// While CutAtCommit is set, a connection breaks in place of the answer to a COMMIT.
 	CutAtCommit atomic.Bool
+	// Clients counts the open connections. Past MaxClients, if that is set, one is
+	// refused as Supabase's pooler would refuse it.
+	Clients, MaxClients atomic.Int64
+	// Connections counts all that were ever made.
+	Connections atomic.Int64
 
 	latency time.Duration
 }
@@ -44,6 +51,12 @@ func NewLink(tb testing.TB, server string, latency time.Duration) *Link {
 }
 
 func (l *Link) serve(client net.Conn, address string) {
+	l.Connections.Add(1)
+	defer l.Clients.Add(-1)
+	if clients, most := l.Clients.Add(1), l.MaxClients.Load(); most > 0 && clients > most {
+		refuse(client)
+		return
+	}
 	l.RoundTrips.Add(1)
 	time.Sleep(l.latency)
 	server, err := net.Dial("tcp", address)
@@ -62,6 +75,16 @@ func (l *Link) serve(client net.Conn, address string) {
 		waiting.Store(false)
 		return !l.CutAtCommit.Load() || !bytes.Contains(data, []byte("COMMIT\x00"))
 	})
+}
+
+// refuse answers the first message of a client that does not ask for TLS.
+func refuse(client net.Conn) {
+	defer client.Close()
+	backend := pgproto3.NewBackend(client, client)
+	if _, err := backend.ReceiveStartupMessage(); err == nil {
+		backend.Send(&pgproto3.ErrorResponse{Severity: "FATAL", Code: "XX000", Message: "(EMAXCONNSESSION) max clients reached in session mode"})
+		_ = backend.Flush() // The client may have left.
+	}
 }
 
 // carry moves data one way, each piece half of the latency late, for as long as passes agrees.

@@ -147,6 +147,28 @@ func TestThePasswordComesFromTheUsualPlaces(t *testing.T) {
 	fails(t, member(t, bare).Run("assync", "status"), fault.ConfigInvalid, "refused the login")
 }
 
+func TestTheURLTakesTheParametersOfPsql(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, pgtest.Shared(t))
+	host, port, _ := strings.Cut(tm.server.Address, ":")
+	for _, url := range []string{
+		tm.url + "?keepalives=1&keepalives_idle=30&tcp_user_timeout=9000",
+		tm.url + "?gssencmode=disable&sslcompression=0&ssl_min_protocol_version=TLSv1.2",
+		tm.url + "?fallback_application_name=ci&client_encoding=auto&options=-c%20work_mem%3D8MB",
+		tm.through(pgtest.DistantHost+":"+port) + "?hostaddr=" + host,
+		tm.through("") + "?port=" + port + "&hostaddr=" + host,
+	} {
+		user := member(t, url)
+		user.Must(pgtest.Program(t, "psql"), url, "--command=SELECT")
+		has(t, user.Must("assync", "status"), projectID)
+	}
+	// psql refuses the first three too. The others ask for a check that would not be made.
+	for _, parameter := range []string{"pgbouncer=true", "schema=public", "hostaddr=db", "gssencmode=require", "sslcrl=revoked.pem"} {
+		name, _, _ := strings.Cut(parameter, "=")
+		fails(t, member(t, tm.url+"?"+parameter).Run("assync", "status"), fault.ConfigInvalid, name)
+	}
+}
+
 func TestNoErrorShowsAPartOfThePassword(t *testing.T) {
 	t.Parallel()
 	address := pgtest.Shared(t).Address
@@ -166,6 +188,7 @@ func TestNoErrorShowsAPartOfThePassword(t *testing.T) {
 		"postgres://127.0.0.1:hunter/postgres",
 		"postgres://127.0.0.1:hunter?sslmode=wrong",
 		"postgres://admin@ADDRESS/postgres?sslpassword=hunter&connect_timeout=soon",
+		"postgres://admin@ADDRESS/postgres?password=a&hunter=b",
 		"mysql://admin:hunter@ADDRESS/postgres",
 		"host=127.0.0.1 port=" + port + " password=hunter",
 	} {

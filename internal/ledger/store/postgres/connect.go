@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -19,10 +20,11 @@ import (
 const (
 	// connectTimeout holds unless the user sets connect_timeout.
 	connectTimeout = 4 * time.Second
-	// maxConnections lets all the calls of one question run at once.
-	maxConnections = 12
-	// idleLife is short, because a whole team shares the server's few connections.
-	idleLife = time.Minute
+	// patience is how long a transaction keeps the next from opening the second connection.
+	patience       = time.Second
+	maxConnections = 2
+	// idleLife outlasts the pauses within a command, but not the wait for a model.
+	idleLife = 250 * time.Millisecond
 )
 
 // parse reads a URL along with the PG* variables and the files that they name.
@@ -36,8 +38,13 @@ func parse(url string) (*pgxpool.Config, error) {
 		return nil, invalid("does not start with postgres://")
 	}
 	config, err := pgxpool.ParseConfig(url)
+	if err == nil && strings.HasPrefix(config.ConnConfig.Host, "/") && strings.Contains(url, "hostaddr=") {
+		// With an address and no host, pgx would use the local socket.
+		config, err = pgxpool.ParseConfig(url + "&host=" + config.ConnConfig.RuntimeParams["hostaddr"])
+	}
 	if err == nil && !hasStrayPassword(config.ConnConfig) {
-		return config, nil
+		verifyByDefault(config.ConnConfig)
+		return config, adoptParameters(config.ConnConfig)
 	}
 	if _, err := pgxpool.ParseConfig(withoutPassword(url)); err != nil {
 		return nil, invalid("or a PG variable is wrong: %v", err)
@@ -63,7 +70,6 @@ func withoutPassword(url string) string {
 // configure fits a pool to short-lived processes, distant servers and PgBouncer.
 func configure(config *pgxpool.Config) {
 	conn := config.ConnConfig
-	verifyByDefault(conn)
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
 	// This mode prepares nothing, so it needs no extra round trip and no session of its own.
 	conn.DefaultQueryExecMode = pgx.QueryExecModeExec
@@ -72,7 +78,6 @@ func configure(config *pgxpool.Config) {
 	if !strings.Contains(config.ConnString(), "pool_max_conns=") {
 		config.MaxConns = maxConnections
 	}
-	config.MaxConnIdleTime = idleLife
 	// A transaction's first round trip finds a dead connection as well as a ping would.
 	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
 }
@@ -82,29 +87,60 @@ func describe(conn *pgx.ConnConfig) string {
 	return fmt.Sprintf("the database %q at %s", cmp.Or(conn.Database, conn.User), net.JoinHostPort(conn.Host, strconv.Itoa(int(conn.Port))))
 }
 
-// acquire takes a connection from the pool. If a released one is still rolling
-// back, it waits for that: one round trip, where a new connection takes several.
-func (s *Store) acquire(ctx context.Context) (*pgxpool.Conn, error) {
-	if ended := s.lastEnd.Load(); ended != nil && s.pool.Stat().IdleConns() == 0 {
-		<-*ended
-	}
-	return s.pool.Acquire(ctx)
+// connect gets a connection for a transaction that has the turn.
+func (t *tx) connect() error {
+	t.endTurn = sync.OnceFunc(func() { <-t.store.turn })
+	err := t.retry(func() error { return nil })
+	time.AfterFunc(patience, t.endTurn)
+	return err
 }
 
-// release ends a connection's transaction, if it has one, without keeping the caller waiting.
-func (s *Store) release(conn *pgxpool.Conn) {
-	const idle = 'I'
-	if conn.Conn().IsClosed() || conn.Conn().PgConn().TxStatus() == idle {
-		conn.Release()
+// retry runs attempt on a connection. Until the server has answered the opening,
+// nothing has been read or changed, so it is safe to try again on another.
+func (t *tx) retry(attempt func() error) error {
+	start := time.Now()
+	for pause := time.Millisecond; ; pause = min(2*pause, time.Second/4) {
+		var err error
+		if t.conn == nil {
+			t.conn, err = t.store.pool.Acquire(t.ctx)
+		}
+		if err == nil {
+			t.store.idle.Stop()
+			err = attempt()
+		}
+		if err == nil || t.begun {
+			return t.store.explain(t.ctx, err)
+		}
+		t.release()
+		if t.ctx.Err() != nil || time.Since(start) >= retryFor(err) {
+			return t.store.explain(t.ctx, err)
+		}
+		time.Sleep(pause)
+	}
+}
+
+// end gives up the connection and then the turn, without keeping the caller waiting.
+func (t *tx) end() {
+	if t.endTurn != nil {
+		go func() {
+			t.release()
+			t.endTurn()
+		}()
+	}
+}
+
+// release rolls back what is not committed, and returns the connection to the pool.
+func (t *tx) release() {
+	if t.conn == nil {
 		return
 	}
-	ended := make(chan struct{})
-	s.lastEnd.Store(&ended)
-	go func() {
-		defer close(ended)
-		defer conn.Release()
+	const idle = 'I'
+	if conn := t.conn.Conn(); !conn.IsClosed() && conn.PgConn().TxStatus() != idle {
 		ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 		defer cancel()
-		_, _ = conn.Exec(ctx, "ROLLBACK") // If this fails, the pool drops the connection.
-	}()
+		_, _ = t.conn.Exec(ctx, "ROLLBACK") // If this fails, the pool drops the connection.
+	}
+	t.conn.Release()
+	t.conn = nil
+	t.store.idle.Reset(idleLife)
 }

@@ -28,8 +28,12 @@ const (
 	classAuthorization  = "28"
 )
 
-// restartWait is how long a server may take to come back, or to have a connection to spare.
-const restartWait = 2 * time.Second
+const (
+	// restartWait is how long a server may take to come back.
+	restartWait = 2 * time.Second
+	// crowdWait is how long it may take to have a connection to spare.
+	crowdWait = 20 * time.Second
+)
 
 // sqlState is the code of an error that the server reported, or "".
 func sqlState(err error) string {
@@ -44,11 +48,20 @@ func retryFor(err error) time.Duration {
 	switch {
 	case sqlState(err) == lockNotAvailable:
 		return lockWait
+	case isCrowded(err):
+		return crowdWait
 	case isRefusedLogin(err), isUnverified(err), !isDisconnection(err):
 		return 0
 	default:
 		return restartWait
 	}
+}
+
+// isCrowded reports whether a server has all the clients that it allows. Poolers
+// have no code of their own for that: these are PgBouncer's words, and Supavisor's.
+func isCrowded(err error) bool {
+	text := strings.ToLower(err.Error())
+	return sqlState(err) == tooManyConnections || strings.Contains(text, "max_client_conn") || strings.Contains(text, "max client")
 }
 
 // isRefusedLogin reports whether a server was reached, and will not have this user.
@@ -112,9 +125,9 @@ func (s *Store) explain(ctx context.Context, err error) error {
 		return fault.New(fault.ConfigInvalid, "%s did not prove who it is: %s", s.name, s.cause(err)).
 			WithHint("Add ?sslrootcert=FILE to ASSYNC_DATABASE_URL, with the certificate of the server's authority. " +
 				"On a network that you trust, ?sslmode=require skips the check, and ?sslmode=disable does without TLS.")
-	case state == tooManyConnections:
+	case isCrowded(err):
 		return fault.New(ledger.Unavailable, "%s has no connection to spare: %s", s.name, s.cause(err)).
-			WithHint("Nothing was changed. Try again; if it keeps happening, raise max_connections or put PgBouncer in front.")
+			WithHint("Nothing was changed. Try again; if it keeps happening, allow more: max_connections on the server, or the size of its pooler.")
 	case errors.Is(err, context.DeadlineExceeded):
 		return fault.New(ledger.Unavailable, "%s did not answer in time", s.name).
 			WithHint("Nothing was changed. Check the server and the network. If they are only slow, add ?connect_timeout=30 to ASSYNC_DATABASE_URL.")

@@ -28,10 +28,10 @@ func (t *tx) selectProjects() statement {
 func (t *tx) Projects() ([]store.Project, error) {
 	err := t.flushTotals()
 	switch {
-	case err != nil:
-	case !t.begun:
-		err = t.send() // A reader's opening selects them.
-	case t.projects == nil:
+	case err != nil, t.projects != nil:
+	case t.steps != nil:
+		err = t.send() // The readers' opening selects them.
+	default:
 		err = t.send(t.selectProjects())
 	}
 	return slices.Clone(t.projects), err

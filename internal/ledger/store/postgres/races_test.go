@@ -33,7 +33,7 @@ func eachRoute(t *testing.T, test func(t *testing.T, url string)) {
 	})
 	t.Run("pgbouncer", func(t *testing.T) {
 		tm := emptyDatabase(t, pgtest.Shared(t))
-		test(t, tm.through(tm.server.Bouncer(t)))
+		test(t, tm.through(tm.server.Bouncer(t, 300)))
 	})
 }
 

@@ -48,14 +48,14 @@ func (s *Store) Create(ctx context.Context) error {
 	t := s.newTx(ctx, "")
 	defer t.end()
 	var hasSchema, hasLedger bool
-	t.opening = []statement{
+	err = t.open(
 		command("BEGIN ISOLATION LEVEL READ COMMITTED"),
 		writerSettings(),
 		command("SELECT pg_advisory_xact_lock($1)", creationLock),
 		value(&hasSchema, "SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'assync')"),
 		value(&hasLedger, "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'assync' AND tablename = 'ledger')"),
-	}
-	if err := t.send(); err != nil || hasLedger {
+	)
+	if err != nil || hasLedger {
 		return err
 	}
 	// An administrator may have made the schema for a role that cannot make one.
@@ -83,7 +83,7 @@ func (s *Store) Scrub(ctx context.Context) error {
 	t := s.newTx(ctx, "")
 	defer t.end()
 	var tables string
-	err := t.send(value(&tables, `SELECT coalesce(string_agg(name, ', '), '')
+	err := t.open(value(&tables, `SELECT coalesce(string_agg(name, ', '), '')
 		FROM unnest('{assync.records,assync.facets,assync.counts,assync.search,assync.events}'::text[]) name
 		WHERE pg_total_relation_size(name::regclass) <= $1`, rebuiltUpTo))
 	if err != nil || tables == "" {

@@ -5,15 +5,16 @@
 // earlier writes. Readers never wait for that lock. Statements are sent in batches,
 // because the server may be far away. No session state outlasts a transaction, so
 // the store also works behind PgBouncer in transaction mode.
+//
+// A whole team shares a server's few connections. So a process makes do with one,
+// opens a second only beside a slow transaction, and closes them when it is idle.
 package postgres
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -46,8 +47,14 @@ type Store struct {
 	// batchTimeout is how long the server may take to answer one batch.
 	batchTimeout time.Duration
 
-	// lastEnd is closed once the transaction that was last released has ended.
-	lastEnd atomic.Pointer[chan struct{}]
+	// turn is held by the transaction that has the connection, or is making it.
+	turn chan struct{}
+	// waiting hands a reader to the one that has the turn.
+	waiting chan *tx
+	// writing keeps writers that wait for the lock from taking both connections.
+	writing sync.Mutex
+	// idle closes the connections when it runs out.
+	idle *time.Timer
 }
 
 // New returns the ledger at a URL, as the machine with this home folder sees it.
@@ -71,6 +78,7 @@ func newStore(config *pgxpool.Config, home string, readOnly bool) (*Store, error
 		pool: pool, readOnly: readOnly, machine: machineFile(filepath.Join(home, "machine")),
 		name: describe(conn), secrets: secret.Known(conn.Password),
 		batchTimeout: conn.ConnectTimeout + lockAttempt + time.Second,
+		turn:         make(chan struct{}, 1), waiting: make(chan *tx), idle: time.AfterFunc(idleLife, pool.Reset),
 	}, nil
 }
 
@@ -88,36 +96,11 @@ func (s *Store) Close() error {
 	return nil
 }
 
-// View runs fn once, on one snapshot of the ledger.
-func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
-	machine, err := s.machine.read()
-	if err != nil {
-		return err
-	}
-	t := s.newTx(ctx, machine)
-	defer t.end()
-	t.opening = []statement{
-		command("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"), plannerSettings(), t.checkFormat(), t.selectProjects(),
-	}
-	err = fn(t)
-	return cmp.Or(t.failed, err)
-}
-
 // Update runs fn as the only writer. It has the lock before fn starts, so fn
 // runs at most once. If the reply to its commit is lost, the error says so.
 func (s *Store) Update(ctx context.Context, fn func(store.Tx) error) error {
-	t, err := s.beginWrite(ctx)
-	if err != nil {
-		return err
-	}
-	defer t.end()
-	if err := fn(t); err != nil {
-		return err
-	}
-	return t.commit()
-}
-
-func (s *Store) beginWrite(ctx context.Context) (*tx, error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
 	// Each statement must see what the writers before this one have committed.
 	opening := []statement{
 		command("BEGIN ISOLATION LEVEL READ COMMITTED"), writerSettings(), command("LOCK TABLE assync.ledger IN EXCLUSIVE MODE"),
@@ -129,15 +112,17 @@ func (s *Store) beginWrite(ctx context.Context) (*tx, error) {
 	}
 	machine, err := identify()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	t := s.newTx(ctx, machine)
-	t.opening = append(slices.Clip(opening), plannerSettings(), t.checkFormat())
-	if err := t.send(); err != nil {
-		t.end()
-		return nil, err
+	defer t.end()
+	if err := t.open(append(opening, plannerSettings(), t.checkFormat())...); err != nil {
+		return err
 	}
-	return t, nil
+	if err := fn(t); err != nil {
+		return err
+	}
+	return t.commit()
 }
 
 // writerSettings bound the time that a writer waits and that it keeps others

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"net"
@@ -25,7 +26,7 @@ func verifyByDefault(conn *pgx.ConnConfig) {
 	for i := 0; i+1 < len(attempts); i++ {
 		attempt := attempts[i]
 		plain := pgconn.FallbackConfig{Host: attempt.Host, Port: attempt.Port}
-		if attempt.TLSConfig != nil && *attempts[i+1] == plain && !isLoopback(attempt.Host) {
+		if attempt.TLSConfig != nil && *attempts[i+1] == plain && !isLoopback(cmp.Or(conn.RuntimeParams["hostaddr"], attempt.Host)) {
 			attempt.TLSConfig.InsecureSkipVerify, attempt.TLSConfig.ServerName = false, attempt.Host
 			attempts = slices.Delete(attempts, i+1, i+2)
 		}

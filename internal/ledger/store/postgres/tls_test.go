@@ -26,8 +26,9 @@ func TestAServerOnAnotherMachineIsVerifiedByDefault(t *testing.T) {
 	}{
 		{"no TLS", plain, pgtest.DistantHost, "", refuses},
 		{"no TLS, on this machine", plain, "localhost", "", connects},
-		{"no TLS, and another failure", plain, "localhost", "?no_such_setting=1", ledger.Unavailable},
+		{"no TLS, and another failure", plain, "localhost", "?options=-cno_such_setting%3D1", ledger.Unavailable},
 		{"no TLS, by choice", plain, pgtest.DistantHost, "?sslmode=disable", connects},
+		{"no TLS, at an address of another machine", plain, "localhost", "?hostaddr=192.0.2.1", refuses},
 		{"prefer, by choice", plain, pgtest.DistantHost, "?sslmode=prefer", connects},
 		{"an unknown certificate", encrypted, pgtest.DistantHost, "", refuses},
 		{"an unknown certificate, by choice", encrypted, pgtest.DistantHost, "?sslmode=require", connects},

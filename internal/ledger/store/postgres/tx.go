@@ -18,10 +18,15 @@ type tx struct {
 	store   *Store
 	machine string
 
-	// conn is nil until the first batch, which starts with the opening statements.
+	// steps and answers are set for a reader, whose statements a shared transaction runs.
+	steps   chan step
+	answers chan error
+	// endTurn is set once the transaction has had the turn.
+	endTurn func()
 	conn    *pgxpool.Conn
+	// opening starts the first batch, and is nil after it.
 	opening []statement
-	// begun is set once the server has answered them.
+	// begun is set once the server has answered the opening.
 	begun  bool
 	queued []statement
 	// failed is the first failure, after which the server would run nothing more.
@@ -40,13 +45,6 @@ type tx struct {
 
 func (s *Store) newTx(ctx context.Context, machine string) *tx {
 	return &tx{ctx: ctx, store: s, machine: machine, pending: newPending()}
-}
-
-func (t *tx) end() {
-	if t.conn != nil {
-		t.store.release(t.conn)
-		t.conn = nil
-	}
 }
 
 func (t *tx) queue(statements ...statement) { t.queued = append(t.queued, statements...) }
@@ -68,34 +66,25 @@ func (t *tx) sendWithin(timeout time.Duration, statements []statement) error {
 	statements, t.queued = append(t.queued, statements...), nil
 	switch {
 	case t.failed != nil:
-	case t.conn != nil:
-		t.failed = t.store.explain(t.ctx, t.roundTrip(t.ctx, timeout, statements))
+	case t.steps != nil:
+		t.lastSent, t.failed = time.Now(), t.ask(timeout, statements)
+	case t.opening != nil:
+		statements, t.opening = slices.Concat(t.opening, statements), nil
+		t.failed = t.retry(func() error { return t.roundTrip(t.ctx, timeout, statements) })
 	default:
-		t.failed = t.store.explain(t.ctx, t.open(timeout, slices.Concat(t.opening, statements)))
+		t.failed = t.store.explain(t.ctx, t.roundTrip(t.ctx, timeout, statements))
 	}
 	return t.failed
 }
 
-// open sends the first batch. Until the server has answered its opening, nothing
-// has been read or changed, so it is safe to try again on another connection.
-func (t *tx) open(timeout time.Duration, statements []statement) (err error) {
-	start := time.Now()
-	for pause := time.Millisecond; ; pause = min(2*pause, time.Second/4) {
-		if t.conn, err = t.store.acquire(t.ctx); err == nil {
-			err = t.roundTrip(t.ctx, timeout, statements)
-		}
-		if err == nil || t.begun {
-			return err
-		}
-		if t.conn != nil && t.conn.Conn().IsClosed() {
-			// Whatever broke this connection has most likely broken the idle ones too.
-			t.store.pool.Reset()
-		}
-		t.end()
-		if t.ctx.Err() != nil || time.Since(start) >= retryFor(err) {
-			return err
-		}
-		time.Sleep(pause)
+// open waits for the turn, and sends the opening of a transaction that is not shared.
+func (t *tx) open(opening ...statement) error {
+	select {
+	case t.store.turn <- struct{}{}:
+		t.opening, t.failed = opening, t.connect()
+		return t.send()
+	case <-t.ctx.Done():
+		return t.ctx.Err()
 	}
 }
 
