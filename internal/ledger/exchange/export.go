@@ -29,9 +29,6 @@ func Export(ctx context.Context, service ops.Service, out io.Writer, all bool) e
 	})
 }
 
-// eventsAtOnce is the number of events whose records are looked up in one call to the store.
-const eventsAtOnce = 500
-
 // exporter writes the lines of one export, from one snapshot of the ledger.
 type exporter struct {
 	tx    store.Tx
@@ -64,20 +61,35 @@ func (e exporter) project(head projectLine) error {
 	if err := e.lines.Encode(head); err != nil {
 		return err
 	}
+	records := batch[ledger.Record]{visit: func(records []ledger.Record) error { return e.records(records, head.Backup) }}
 	for _, kind := range ledger.Kinds() {
-		err := e.tx.EachRecord(head.ID, kind, func(record ledger.Record) error {
-			history, err := e.tx.History(record.ID, -1)
-			if err != nil {
-				return err
-			}
-			c := merge.Copy{Record: record, History: history}
-			if !head.Backup {
-				// A ledger from before secrets were refused may hold one, if only in its history.
-				hideSecrets(&c)
-			}
-			return e.lines.Encode(newRecordLine(c))
-		})
+		if err := e.tx.EachRecord(head.ID, kind, records.add); err != nil {
+			return err
+		}
+	}
+	return records.flush()
+}
+
+// records writes each record with its history.
+func (e exporter) records(records []ledger.Record, backup bool) error {
+	var next store.Lookups
+	for _, record := range records {
+		next.Histories = append(next.Histories, record.ID)
+	}
+	if err := e.tx.Expect(next); err != nil {
+		return err
+	}
+	for _, record := range records {
+		history, err := e.tx.History(record.ID, -1)
 		if err != nil {
+			return err
+		}
+		c := merge.Copy{Record: record, History: history}
+		if !backup {
+			// A ledger from before secrets were refused may hold one, if only in its history.
+			hideSecrets(&c)
+		}
+		if err := e.lines.Encode(newRecordLine(c)); err != nil {
 			return err
 		}
 	}
@@ -95,17 +107,11 @@ func (e exporter) backup() error {
 			return err
 		}
 	}
-	var batch []ledger.Event
-	err = e.tx.EachEvent(func(event ledger.Event) (err error) {
-		if batch = append(batch, event); len(batch) == eventsAtOnce {
-			batch, err = batch[:0], e.standaloneEvents(batch)
-		}
-		return err
-	})
-	if err != nil {
+	events := batch[ledger.Event]{visit: e.standaloneEvents}
+	if err := e.tx.EachEvent(events.add); err != nil {
 		return err
 	}
-	return e.standaloneEvents(batch)
+	return events.flush()
 }
 
 // standaloneEvents writes those of the events that are in no record's history.

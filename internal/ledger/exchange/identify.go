@@ -121,12 +121,16 @@ func (p *planner) byDerivedID(kind ledger.Kind, projectID, ref string) (*ledger.
 
 // redactedInFormat1 tries the shorter id that format 1 derived from a ref.
 func (p *planner) redactedInFormat1(kind ledger.Kind, projectID, ref string) (*ledger.Record, error) {
-	sum := sha256.Sum256([]byte(projectID + " " + ref))
-	record, err := p.tx.Find(fmt.Sprintf("%s_%x", kind, sum[:4]))
+	record, err := p.tx.Find(format1ID(kind, projectID, ref))
 	if record != nil && record.Ref == ledger.Redacted && record.ProjectID == projectID {
 		return record, nil
 	}
 	return nil, err
+}
+
+func format1ID(kind ledger.Kind, projectID, ref string) string {
+	sum := sha256.Sum256([]byte(projectID + " " + ref))
+	return fmt.Sprintf("%s_%x", kind, sum[:4])
 }
 
 // resolveLinks turns the refs in a record's links into ids.

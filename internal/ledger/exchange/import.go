@@ -84,7 +84,7 @@ func run(ctx context.Context, service ops.Service, options Options, read func(*i
 
 // readLines merges a whole file. Each line must first pass the caller's check.
 func (im *importer) readLines(in io.Reader, known knownLines, check func(line) error) error {
-	err := eachLine(in, known, func(l line) error {
+	err := eachLine(in, known, im.expect, func(l line) error {
 		switch err := check(l); {
 		case err != nil:
 			return err

@@ -1,6 +1,6 @@
 // Package exchange moves records between ledgers, as JSON Lines. It exports,
-// imports, and keeps a ledger and a committed file in step. It holds one record
-// at a time, and leaves the rules of merging to package merge.
+// imports, and keeps a ledger and a committed file in step. It holds one batch
+// of records at a time, and leaves the rules of merging to package merge.
 package exchange
 
 import (
@@ -107,6 +107,7 @@ func (l recordLine) events() (events []ledger.Event, err error) {
 // line is one decoded line. At most one of its pointers is set.
 type line struct {
 	envelope
+	number  int
 	project *projectLine
 	event   *ledger.Event
 	record  *incoming

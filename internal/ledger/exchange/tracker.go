@@ -41,19 +41,35 @@ func ImportTracker(ctx context.Context, service ops.Service, from Tracker, optio
 		if err := im.changeRefs(from.NewRefs); err != nil {
 			return err
 		}
+		ahead := batch[line]{visit: im.readItems}
 		for record, err := range from.Records {
+			if err == nil {
+				err = ahead.add(line{record: &incoming{Copy: merge.Copy{Record: record.Clone()}, fill: from.Fill, fromTracker: true}})
+			}
 			if err != nil {
 				return err
 			}
-			err := im.readRecord(&incoming{Copy: merge.Copy{Record: record.Clone()}, fill: from.Fill, fromTracker: true})
-			if fault.Is(err, ledger.Invalid) {
-				addToList(&im.report, &im.report.Problems, secret.Hide(ledger.Brief(record.Ref)+" was left out: "+ledger.Fault(err).Message))
-			} else if err != nil {
-				return err
-			}
+		}
+		if err := ahead.flush(); err != nil {
+			return err
 		}
 		return im.finish()
 	})
+}
+
+func (im *importer) readItems(items []line) error {
+	if err := im.expect(items); err != nil {
+		return err
+	}
+	for _, item := range items {
+		ref := item.record.Ref
+		if err := im.readRecord(item.record); fault.Is(err, ledger.Invalid) {
+			addToList(&im.report, &im.report.Problems, secret.Hide(ledger.Brief(ref)+" was left out: "+ledger.Fault(err).Message))
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // changeRefs frees all the old refs first, since two records may swap theirs.

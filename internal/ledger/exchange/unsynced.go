@@ -61,7 +61,7 @@ func isAhead(ctx context.Context, service ops.Service, file io.Reader, projectID
 			return err
 		}
 		p := newPlanner(tx, service)
-		return eachLine(file, known, func(l line) error {
+		return eachLine(file, known, p.expect, func(l line) error {
 			if l.project != nil {
 				p.project = l.project.ID
 			}

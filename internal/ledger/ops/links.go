@@ -14,7 +14,7 @@ import (
 
 // link is one record's mention of another, in one field.
 type link struct {
-	from, field, to string
+	project, from, field, to string
 	// looped is set if the link closed a cycle when it was made.
 	looped bool
 }
@@ -105,7 +105,7 @@ func (w *Write) noteLinks(before, after *ledger.Record) error {
 			if slices.Contains(f.Get(before), to) {
 				continue
 			}
-			made := link{from: after.ID, field: f.Name, to: to}
+			made := link{project: after.ProjectID, from: after.ID, field: f.Name, to: to}
 			// Nothing can lead back to a new record, unless it was named before it came.
 			mayLoop := before.ID != "" || len(w.unsound[after.ID]) > 0 || to == after.ID
 			problem, err := w.checkLink(after, made, mayLoop)
@@ -118,25 +118,14 @@ func (w *Write) noteLinks(before, after *ledger.Record) error {
 			}
 		}
 	}
-	if before.ID != "" || len(w.unsound[after.ID]) == 0 {
+	if before.ID != "" {
 		return nil
 	}
-	return w.forgetLinksTo(after)
-}
-
-// forgetLinksTo forgets the unsound links that only waited for this new record.
-func (w *Write) forgetLinksTo(r *ledger.Record) error {
-	// This lists only the project's own records, so a link from another project stays unsound.
-	own, err := w.linking(r, math.MaxInt32, store.Classes()...)
-	sound := map[string]bool{}
-	for _, row := range own {
-		sound[row.Summary.ID] = true
+	w.unsound[after.ID] = slices.DeleteFunc(w.unsound[after.ID], func(l link) bool { return l.project == after.ProjectID && !l.looped })
+	if len(w.unsound[after.ID]) == 0 {
+		delete(w.unsound, after.ID)
 	}
-	w.unsound[r.ID] = slices.DeleteFunc(w.unsound[r.ID], func(l link) bool { return sound[l.from] && !l.looped })
-	if len(w.unsound[r.ID]) == 0 {
-		delete(w.unsound, r.ID)
-	}
-	return err
+	return nil
 }
 
 // checkLink says what is wrong with one of r's links, if anything.

@@ -36,6 +36,17 @@ type Tx interface {
 	RecordTx
 	ListTx
 	EventTx
+	// Expect names what is about to be looked up, so that a server can be asked for
+	// it all at once. It changes no result.
+	Expect(next Lookups) error
+}
+
+// Lookups holds the arguments of calls to come.
+type Lookups struct {
+	// Records are ids for Find and Rows, and Refs are for FindRef.
+	Records, Refs []string
+	// Histories are ids for History, Linking for a list by [LinksTo], and Events for Log.
+	Histories, Linking, Events []string
 }
 
 // ProjectTx reads and writes projects. A project's id, name and repository are

@@ -21,30 +21,27 @@ func (t *tx) Append(events ...ledger.Event) error {
 		changes := encode(e.Changes)
 		t.pending.events.add(e.ID, e.ProjectID, e.RecordID, e.At.UnixMilli(), e.Actor, e.Via, e.Action, changes)
 		bytes += len(changes)
-		if t.mirror != nil {
-			t.mirror.append(e, changes)
-		}
+		delete(t.known.histories, e.RecordID)
+		t.known.logged[e.ID] = true
 	}
 	return t.grow(bytes)
 }
 
 func (t *tx) Log(e ledger.Event) (bool, error) {
-	var known bool
-	if m := t.mirrorForLookup(); m != nil {
-		known = m.logged[e.ID]
-	} else if err := t.read(value(&known, "SELECT true FROM assync.events WHERE id = $1", e.ID)); err != nil {
-		return false, err
+	logged, asked := t.known.logged[e.ID]
+	if !asked {
+		if err := t.read(value(&logged, "SELECT true FROM assync.events WHERE id = $1", e.ID)); err != nil {
+			return false, err
+		}
 	}
-	if known {
+	if logged {
 		return false, nil
 	}
 	return true, t.Append(e)
 }
 
 func (t *tx) RewriteChanges(e ledger.Event) error {
-	if t.mirror != nil {
-		t.mirror.rewrite(e)
-	}
+	delete(t.known.histories, e.RecordID)
 	return t.read(command("UPDATE assync.events SET changes = $1 WHERE id = $2", encode(e.Changes), e.ID))
 }
 
@@ -53,8 +50,9 @@ func selectHistory(into *[]ledger.Event, recordID string, limit int) statement {
 }
 
 func (t *tx) History(recordID string, limit int) ([]ledger.Event, error) {
-	if m := t.mirrorForLookup(); m != nil {
-		return m.history(recordID, limit)
+	if events, asked := t.known.histories[recordID]; asked && limit < 0 {
+		delete(t.known.histories, recordID)
+		return events, t.failed
 	}
 	events := []ledger.Event{}
 	err := t.read(selectHistory(&events, recordID, limit))
@@ -100,9 +98,7 @@ func (t *tx) Redactions() ([]ledger.Event, error) {
 }
 
 func (t *tx) Holders(text string) (ids []string, err error) {
-	if err := t.flush(); err != nil {
-		return nil, err
-	}
+	t.flush()
 	err = t.sendWithin(longTimeout, []statement{all(&ids, sqlrow.Plain[string], `SELECT id FROM assync.records WHERE strpos(body, $1) > 0
 		UNION SELECT record_id FROM assync.events WHERE strpos(changes, $1) > 0 ORDER BY 1 LIMIT 20`, sqlrow.InJSON(text))})
 	return ids, err

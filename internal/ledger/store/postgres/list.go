@@ -17,13 +17,13 @@ func (t *tx) List(queries ...store.Query) ([]store.Result, error) {
 func (t *tx) Overview(projectIDs []string, queries []store.Query) ([]store.Counts, []store.Result, error) {
 	counts, results := make([]store.Counts, len(projectIDs)), make([]store.Result, len(queries))
 	var statements []statement
-	mirror, needsTotals := t.mirrorForLookup(), len(projectIDs) > 0
+	needsTotals := len(projectIDs) > 0
 	for i, id := range projectIDs {
 		counts[i] = store.Counts{}
 		statements = append(statements, selectCounts(counts[i], id, store.All))
 	}
 	for i, q := range queries {
-		if mirror != nil && mirror.rulesOut(q.Filter) {
+		if t.known.rulesOut(q.Filter) {
 			continue
 		}
 		statements = append(statements, selectPage(&results[i].Rows, q))

@@ -1,13 +1,12 @@
 package postgres
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
 
-	"assync/internal/ledger"
 	"assync/internal/ledger/store"
-	"assync/internal/ledger/store/sqlrow"
 )
 
 // pending holds what a transaction has yet to write. Records and events go out
@@ -21,22 +20,17 @@ type pending struct {
 	order   []string
 	events  table
 	bytes   int
-	// stored remembers how some records are indexed on the server. An entry with no
-	// facets means that the server has no such record.
-	stored map[string]indexed
-	totals store.Totals
+	totals  store.Totals
 }
 
 // maxPendingBytes keeps a batch small enough for a slow link to carry in time.
 const maxPendingBytes = 256 << 10
 
-func newPending() pending {
-	return pending{records: map[string]record{}, stored: map[string]indexed{}}
-}
-
 // record is an entry as it was when it was put. Its caller may go on to change the original.
 type record struct {
 	storedRecord
+	// old is how it is indexed on the server.
+	old indexed
 	// terms, title and other are the columns of its row in the search table.
 	terms, title, other string
 }
@@ -54,23 +48,8 @@ type indexed struct {
 	facets store.Facets
 }
 
-func indexedFields(i *indexed) []any { return []any{&i.id, &i.class, sqlrow.JSON(&i.facets)} }
-
 func (i indexed) has(facet store.Facet, class store.Class, key int64) bool {
 	return i.class == class && i.facets.Has(facet) && i.facets[facet] == key
-}
-
-// remember saves a later Put the round trip of [tx.lookUpStored].
-func (p *pending) remember(id string, old indexed) {
-	if len(p.stored) >= pageSize {
-		clear(p.stored)
-	}
-	p.stored[id] = old
-}
-
-func (p *pending) isAbsent(id string) bool {
-	old, known := p.stored[id]
-	return known && old.facets == nil
 }
 
 func encode(value any) string {
@@ -80,25 +59,21 @@ func encode(value any) string {
 
 func (t *tx) Put(e store.Entry) error {
 	terms, err := lexemes(e)
-	if err != nil {
+	if err = cmp.Or(err, t.load([]string{e.ID}, nil)); err != nil {
 		return err
 	}
 	facets := store.Facets{}
 	for facet, key := range e.Facets {
 		facets[store.Facet(storable(string(facet)))] = key
 	}
-	row := storedRecord{indexed{e.ID, e.Class, facets}, e.ProjectID, ledger.RefKey(e.Ref), encode(e.Summary()), encode(e.Record)}
-	_, waiting := t.pending.records[e.ID]
+	row := storedRecord{indexed{e.ID, e.Class, facets}, e.ProjectID, refKey(e.Ref), encode(e.Summary()), encode(e.Record)}
+	next, waiting := t.pending.records[e.ID]
 	if !waiting {
 		t.pending.order = append(t.pending.order, e.ID)
+		next.old = cmp.Or(t.known.records[e.ID], &storedRecord{}).indexed
 	}
-	if t.mirror != nil {
-		if !waiting {
-			t.pending.stored[e.ID] = t.mirror.records[e.ID].indexed
-		}
-		t.mirror.put(row)
-	}
-	t.pending.records[e.ID] = record{row, terms, bracketed(e.TitleTerms), bracketed(e.OtherTerms)}
+	t.pending.records[e.ID] = record{row, next.old, terms, bracketed(e.TitleTerms), bracketed(e.OtherTerms)}
+	t.known.put(row)
 	t.pending.totals.Touch(e.Record)
 	return t.grow(len(row.body))
 }
@@ -113,14 +88,11 @@ func (t *tx) grow(bytes int) error {
 }
 
 // flush queues the pending records and events.
-func (t *tx) flush() error {
+func (t *tx) flush() {
 	p := &t.pending
-	if err := t.lookUpStored(); err != nil {
-		return err
-	}
 	var rows, searchRows, removed, added table
 	for _, id := range p.order {
-		r, old := p.records[id], p.stored[id]
+		r, old := p.records[id], p.records[id].old
 		facets := encode(r.facets)
 		rows.add(id, r.projectID, r.class.Kind(), r.class, r.refKey, facets, r.summary, r.body)
 		searchRows.add(id, r.projectID, r.class, facets, r.terms, r.title, r.other)
@@ -136,7 +108,6 @@ func (t *tx) flush() error {
 				added.add(r.projectID, facet, r.class, key, id)
 			}
 		}
-		delete(p.stored, id)
 	}
 	t.queueTable(rows, `INSERT INTO assync.records SELECT id, project_id, kind, class, nullif(ref_key, ''), facets, summary, body
 		FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::jsonb[], $7::text[], $8::text[])
@@ -153,22 +124,6 @@ func (t *tx) flush() error {
 	t.queueTable(p.events, insertEvents)
 	clear(p.records)
 	p.order, p.events, p.bytes = nil, nil, 0
-	return nil
-}
-
-// lookUpStored learns how the pending records are indexed now, unless Find has told.
-func (t *tx) lookUpStored() error {
-	unknown := slices.DeleteFunc(slices.Clone(t.pending.order), func(id string) bool {
-		_, known := t.pending.stored[id]
-		return known
-	})
-	if len(unknown) == 0 {
-		return nil
-	}
-	return t.send(query(indexedFields, func(old indexed) error {
-		t.pending.stored[old.id] = old
-		return nil
-	}, "SELECT id, class, facets FROM assync.records WHERE id = ANY ($1)", unknown))
 }
 
 // readTotals is read, for queries of the counts.
@@ -181,9 +136,7 @@ func (t *tx) readTotals(queries ...statement) error {
 
 // flushTotals queues all that is pending.
 func (t *tx) flushTotals() error {
-	if err := t.flush(); err != nil {
-		return err
-	}
+	t.flush()
 	totals := t.pending.totals
 	t.pending.totals = store.Totals{}
 	for id, at := range totals.Changed {

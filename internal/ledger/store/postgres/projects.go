@@ -29,7 +29,7 @@ func (t *tx) Projects() ([]store.Project, error) {
 	err := t.flushTotals()
 	switch {
 	case err != nil, t.projects != nil:
-	case t.steps != nil:
+	case t.isReader():
 		err = t.send() // The readers' opening selects them.
 	default:
 		err = t.send(t.selectProjects())

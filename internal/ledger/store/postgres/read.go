@@ -41,6 +41,8 @@ func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
 	return cmp.Or(reader.failed, err)
 }
 
+func (t *tx) isReader() bool { return t.steps != nil }
+
 // ask has the shared transaction run a reader's statements.
 func (t *tx) ask(timeout time.Duration, statements []statement) error {
 	select {

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"encoding/json"
 	"slices"
 
 	"assync/internal/ledger"
@@ -11,36 +12,33 @@ import (
 // pageSize is the number of rows that one round trip brings, of a visit to them all.
 const pageSize = 1000
 
-// Find also notes how the record is indexed, since a Put of it tends to follow.
-func (t *tx) Find(id string) (*ledger.Record, error) {
-	if m := t.mirrorForLookup(); m != nil {
-		return m.find(id)
-	}
-	type row struct {
-		indexed
-		record ledger.Record
-	}
-	rows, err := fetch(t, func(r *row) []any { return append(indexedFields(&r.indexed), sqlrow.JSON(&r.record)) },
-		"SELECT id, class, facets, body FROM assync.records WHERE id = $1", id)
-	if err != nil {
+func (t *tx) Find(id string) (record *ledger.Record, err error) {
+	if err := t.load([]string{id}, nil); err != nil || t.known.records[id] == nil {
 		return nil, err
 	}
-	if len(rows) == 0 {
-		t.pending.remember(id, indexed{})
-		return nil, nil
-	}
-	t.pending.remember(id, rows[0].indexed)
-	return &rows[0].record, nil
+	err = json.Unmarshal([]byte(t.known.records[id].body), &record)
+	return record, err
 }
 
 func (t *tx) FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Record, error) {
-	if m := t.mirrorForLookup(); m != nil {
-		found, err := m.withRef(projectID, kind, ledger.RefKey(ref))
-		return store.SpelledAs(ref, found), err
+	key := refKey(ref)
+	if key == "" {
+		return nil, nil
 	}
-	found, err := fetch(t, sqlrow.Document[ledger.Record],
-		"SELECT body FROM assync.records WHERE ref_key = $1 AND project_id = $2 AND kind = $3 ORDER BY id", ledger.RefKey(ref), projectID, string(kind))
-	return store.SpelledAs(ref, found), err
+	if err := t.load(nil, []string{key}); err != nil {
+		return nil, err
+	}
+	var found []ledger.Record
+	for _, id := range slices.Sorted(slices.Values(t.known.refs[key])) {
+		if r := t.known.records[id]; r.refKey == key && r.projectID == projectID && r.class.Kind() == kind {
+			record, err := t.Find(id)
+			if err != nil {
+				return nil, err
+			}
+			found = append(found, *record)
+		}
+	}
+	return store.SpelledAs(ref, found), nil
 }
 
 func (t *tx) Candidates(kind ledger.Kind, refKey, idPrefix string, limit int) ([]ledger.Record, error) {
@@ -60,19 +58,17 @@ func selectRows(into *[]store.Row, ids []string) statement {
 }
 
 func (t *tx) Rows(ids ...string) (rows []store.Row, err error) {
-	if m := t.mirrorForLookup(); m != nil {
-		return m.rows(ids)
+	if t.isReader() { // It will not come back for the bodies, as a writer does.
+		err = t.send(selectRows(&rows, ids))
+		return rows, err
 	}
-	if err := t.flush(); err != nil {
-		return nil, err
-	}
-	if ids = slices.DeleteFunc(slices.Clone(ids), t.pending.isAbsent); len(ids) == 0 {
-		return nil, nil
-	}
-	err = t.send(selectRows(&rows, ids))
-	if err == nil && len(rows) == 0 {
-		// The caller is most likely checking that a new record's id is free.
-		t.pending.remember(ids[0], indexed{})
+	err = t.load(ids, nil)
+	for _, id := range ids {
+		if r := t.known.records[id]; r != nil && err == nil {
+			row := store.Row{ProjectID: r.projectID, Facets: r.facets}
+			err = json.Unmarshal([]byte(r.summary), &row.Summary)
+			rows = append(rows, row)
+		}
 	}
 	return rows, err
 }

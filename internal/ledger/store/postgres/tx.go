@@ -36,24 +36,18 @@ type tx struct {
 	projects []store.Project
 
 	pending pending
-
-	// mirror is fetched when lookups reaches mirrorAt.
-	mirror            *mirror
-	lookups, mirrorAt int
-	lastSent          time.Time
+	known   known
 }
 
 func (s *Store) newTx(ctx context.Context, machine string) *tx {
-	return &tx{ctx: ctx, store: s, machine: machine, pending: newPending()}
+	return &tx{ctx: ctx, store: s, machine: machine, pending: pending{records: map[string]record{}}, known: newKnown()}
 }
 
 func (t *tx) queue(statements ...statement) { t.queued = append(t.queued, statements...) }
 
 // read runs some queries, which see all that the transaction has written.
 func (t *tx) read(queries ...statement) error {
-	if err := t.flush(); err != nil {
-		return err
-	}
+	t.flush()
 	return t.send(queries...)
 }
 
@@ -66,8 +60,8 @@ func (t *tx) sendWithin(timeout time.Duration, statements []statement) error {
 	statements, t.queued = append(t.queued, statements...), nil
 	switch {
 	case t.failed != nil:
-	case t.steps != nil:
-		t.lastSent, t.failed = time.Now(), t.ask(timeout, statements)
+	case t.isReader():
+		t.failed = t.ask(timeout, statements)
 	case t.opening != nil:
 		statements, t.opening = slices.Concat(t.opening, statements), nil
 		t.failed = t.retry(func() error { return t.roundTrip(t.ctx, timeout, statements) })
@@ -91,7 +85,6 @@ func (t *tx) open(opening ...statement) error {
 func (t *tx) roundTrip(ctx context.Context, timeout time.Duration, statements []statement) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	t.lastSent = time.Now()
 	var batch pgx.Batch
 	for _, s := range statements {
 		if queued := batch.Queue(s.sql, s.args...); s.scan != nil {

@@ -9,6 +9,9 @@ import (
 	"assync/internal/ledger/store/sqlrow"
 )
 
+// Expect has no round trips to save.
+func (t *tx) Expect(store.Lookups) error { return nil }
+
 func (t *tx) Find(id string) (*ledger.Record, error) {
 	return first(t, sqlrow.Document[ledger.Record], "SELECT body FROM records WHERE id = ?", id)
 }
