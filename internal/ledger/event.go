@@ -46,9 +46,13 @@ type Change struct {
 	// and this time. The next import from it starts from After.
 	FromSource bool `json:"from_source,omitempty"`
 	// Revision was set by a redaction in format 1. A copy of the record that
-	// lacks this revision may still hold the field's text.
+	// lacks this revision may still hold the field's text. On the other changes
+	// of that time it is [Unshared].
 	Revision string `json:"revision,omitempty"`
 }
+
+// Unshared marks a change from format 1, whose exports held no history.
+const Unshared = "unshared"
 
 // The actions that mean something to a merge.
 const (

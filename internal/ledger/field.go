@@ -201,11 +201,3 @@ func (r *Record) SetText(name string, value Value) {
 		f.Set(r, value)
 	}
 }
-
-// Comment returns the record's comment with this id, or nil.
-func (r *Record) Comment(id string) *Comment {
-	if at := slices.IndexFunc(r.Comments, func(c Comment) bool { return c.ID == id }); at >= 0 {
-		return &r.Comments[at]
-	}
-	return nil
-}

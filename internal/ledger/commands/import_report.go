@@ -62,7 +62,11 @@ func (v *view) notes(r exchange.Report) {
 		v.Line("Kept %s in %s", conflict.Kept, exchange.DescribeConflict(conflict))
 	}
 	for _, field := range r.Redacted {
-		v.Line("Redacted %s of %s, as another copy did.", field.Name, field.ID)
+		v.Line("Redacted %s of %s, as in another copy.", field.Name, field.ID)
+	}
+	for _, lost := range r.Lost {
+		v.Line("That blanked this edit of %s of %s, which is kept nowhere. Set it again without the secret:", lost.Field, lost.ID)
+		v.Field("", lost.Text...)
 	}
 	v.stillIn(r.StillIn)
 	for _, field := range r.Secrets {

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,7 +26,10 @@ func (c syncCmd) Run(e *env) error {
 		return fault.New(fault.Usage, "the sample ledger cannot be synced").WithHint("Run it without --demo.")
 	}
 	synced, err := exchange.Sync(e.ctx, e.service, c.File, c.Flags.options())
-	if err != nil {
+	if err != nil && len(synced.Lost) > 0 {
+		// The merge is saved, so this is the last chance to show that text.
+		return cmp.Or(err, e.print(synced, func(v *view) { v.notes(synced.Report) }))
+	} else if err != nil {
 		return err
 	}
 	return e.print(synced, func(v *view) { v.synced(synced, e.shortPath) })
@@ -110,6 +114,9 @@ func (c redactCmd) Run(e *env) error {
 			return
 		}
 		v.Line("Redacted %s of %s. Other copies lose it when they next sync.", report.Field, report.ID)
+		for _, copied := range report.Also {
+			v.Line("With it went %s of %s.", copied.Field, copied.ID)
+		}
 		v.stillIn(report.StillIn)
 		if _, onServer := e.service.Store.(*postgres.Store); onServer {
 			v.Line("The server's write-ahead log, replicas, backups and dumps are out of reach, and its data files may keep traces.")

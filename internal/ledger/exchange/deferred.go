@@ -63,10 +63,9 @@ func (im *importer) noteRedactions(u update) error {
 	}
 	redacted := slices.Concat(u.redact, merge.Redactions(u.arrived))
 	for _, name := range redacted {
-		if field := (Field{u.ID, name}); !slices.Contains(im.report.Redacted, field) {
-			addToList(&im.report, &im.report.Redacted, field)
-		}
+		im.report.listRedacted(u.ID, name)
 	}
+	im.report.Lost = append(im.report.Lost, u.Lost...)
 	if len(u.Blanked) > 0 {
 		im.deferred.blanked[u.ID] = append(im.deferred.blanked[u.ID], u.Blanked)
 	}
@@ -144,13 +143,18 @@ func (im *importer) dropRef(record *ledger.Record, ref string) error {
 // followRedactions blanks the copies of redacted text that this ledger made before
 // the redaction arrived, and names the other records that hold the text.
 func (im *importer) followRedactions() error {
+	if im.report.Added+im.report.Updated+im.report.Events+len(im.deferred.blanked) == 0 {
+		return nil
+	}
+	if err := im.w.RedactCopies(im.deferred.blanked); err != nil {
+		return err
+	}
+	for _, blank := range im.w.Blanked {
+		im.deferred.overwroteSecret = true
+		im.report.listRedacted(blank.ID, blank.Field)
+	}
 	var news []ledger.Value
 	for _, id := range sortedKeys(im.deferred.blanked) {
-		found, err := im.w.RedactCopies(id, im.deferred.blanked[id])
-		if err != nil {
-			return err
-		}
-		im.deferred.overwroteSecret = im.deferred.overwroteSecret || found
 		if slices.ContainsFunc(im.report.Redacted, func(f Field) bool { return f.ID == id }) {
 			news = append(news, im.deferred.blanked[id]...)
 		}

@@ -88,6 +88,7 @@ func (e exporter) records(records []ledger.Record, backup bool) error {
 		if !backup {
 			// A ledger from before secrets were refused may hold one, if only in its history.
 			hideSecrets(&c)
+			merge.Withhold(c)
 		}
 		if err := e.lines.Encode(newRecordLine(c)); err != nil {
 			return err

@@ -113,3 +113,21 @@ func TestWholeBackupOfFormat1MayLackOlderEvents(t *testing.T) {
 	last := len(lines) - 1
 	newSide(t, strings.Join(lines[:last-3], "")+lines[last])
 }
+
+func TestWordsEditedAwayUnderFormat1AreNotShared(t *testing.T) {
+	const editedAway = "The apart one"
+	a := newSide(t, format1(t, "maintainer-backup"))
+	a.edit(ops.MissionEdit{ID: apart, MissionFields: ops.MissionFields{Goal: "A third goal"}})
+	b := a.clone("b")
+	b.edit(ops.MissionEdit{ID: apart, Title: "Four"})
+	a.swap(b)
+	shared := a.export(false)
+	want(t, []bool{strings.Contains(shared, editedAway), strings.Contains(shared, "A new goal")}, []bool{false, true})
+
+	// The author's ledger and its backups keep them, until they are redacted.
+	restored := newSide(t, a.export(true))
+	want(t, []bool{strings.Contains(restored.export(true), editedAway), restored.export(false) == shared}, []bool{true, true})
+	b.redact(apart, "goal")
+	a.swap(b)
+	want(t, strings.Contains(a.export(true), editedAway), false)
+}

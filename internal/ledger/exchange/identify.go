@@ -5,9 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"assync/internal/ledger"
 	"assync/internal/shared/fault"
@@ -163,8 +161,7 @@ func nameComments(record *ledger.Record) {
 	for i, comment := range record.Comments {
 		if comment.ID == "" {
 			repeats[comment]++
-			record.Comments[i].ID = ledger.DerivedID("comment", record.ID, comment.Author,
-				comment.At.Format(time.RFC3339Nano), comment.Text, strconv.Itoa(repeats[comment]))
+			record.Comments[i].ID = record.CommentID(comment, repeats[comment])
 		}
 		record.Comments[i].At = cmp.Or(comment.At, record.CreatedAt, record.UpdatedAt, ledger.Now())
 	}

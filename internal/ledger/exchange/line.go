@@ -148,6 +148,11 @@ func decodeLine(data []byte) (l line, err error) {
 		var in eventLine
 		l.event = &in.Event
 		err = cmp.Or(decode(data, &in), in.Validate(), tidyTimes(&in.At))
+		for i, change := range in.Changes {
+			if l.Format == 1 {
+				in.Changes[i].Revision = cmp.Or(change.Revision, ledger.Unshared)
+			}
+		}
 	case slices.Contains(ledger.Kinds(), l.Kind):
 		l.record, err = decodeRecord(l.Kind, data)
 	default:

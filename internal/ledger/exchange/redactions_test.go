@@ -3,7 +3,9 @@ package exchange_test
 import (
 	"strings"
 	"testing"
+	"time"
 
+	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
@@ -112,4 +114,77 @@ func TestTrackerDoesNotTickOffARedactedCriterion(t *testing.T) {
 	s.redact("mission_1", "acceptance_criteria")
 	s.expect(line+`,"criteria_met":["Use hunter2x"]}`, merge.Neither, 0, "")
 	s.wantNoSecret()
+}
+
+func commented(ref string, at time.Time, texts ...string) ledger.Record {
+	record := task(ref, "Log in")
+	record.CreatedAt = at
+	for _, text := range texts {
+		record.Comments = append(record.Comments, ledger.Comment{Author: "codex", At: at, Text: text})
+	}
+	return record
+}
+
+func TestARedactedCommentLeavesNothingToGuessBy(t *testing.T) {
+	token := " ghp_" + strings.Repeat("q7Rw", 9)
+	for _, at := range []time.Time{{}, time.Date(2026, 7, 1, 9, 0, 0, 0, time.UTC)} {
+		// Three people import it apart, and the third gets an edited version.
+		a, b, c := newSide(t, project), newSide(t, project), newSide(t, project)
+		a.bring(commented("gh#1", at, "Try hunter2x", "Try hunter2x"))
+		b.bring(commented("gh#1", at, "Try hunter2x"))
+		c.bring(commented("gh#1", at, "Do try hunter2x"))
+		record := a.record("gh#1")
+		want(t, len(a.redact(record.ID, record.Comments[0].ID).Also), 1)
+		for _, other := range []side{b, c, b} {
+			a.swap(other)
+			other.bring(commented("gh#1", at, "Try hunter2x again"))
+			if !at.IsZero() {
+				other.bring(commented("gh#1", at, "Try hunter2x or"+token))
+			}
+			other.wantNoSecret()
+			want(t, strings.Contains(other.export(true), record.Comments[0].ID), false)
+		}
+
+		// Another text would have left the very same comment.
+		other := newSide(t, project)
+		other.bring(commented("gh#1", at, "Something else"))
+		other.redact(record.ID, other.record("gh#1").Comments[0].ID)
+		want(t, a.record("gh#1").Comment(other.record("gh#1").Comments[0].ID).Text, ledger.Redacted)
+	}
+}
+
+func TestTheAuthorOfARewriteIsShownIt(t *testing.T) {
+	for _, blankedFirstBy := range []string{"its author", "the redactor"} {
+		a, b := pair(t, leaky)
+		bystander := a.clone("c")
+		a.redact("mission_1", "goal")
+		want(t, len(bystander.take(a).Lost), 0)
+		b.set(ops.MissionFields{Goal: "Log in with a passkey"})
+		if blankedFirstBy == "the redactor" {
+			want(t, len(a.take(b).Lost), 0)
+		}
+		want(t, b.take(a).Lost, []merge.Lost{{ID: "mission_1", Field: "goal", Text: ledger.Value{"Log in with a passkey"}}})
+		a.swap(b)
+		want(t, len(b.take(a).Lost), 0)
+	}
+}
+
+func TestADraftAndItsTaskShareRedactions(t *testing.T) {
+	at := time.Date(2026, 7, 1, 9, 0, 0, 0, time.UTC)
+	draft, promoted, unrelated := commented("DRAFT-1", at, "Try hunter2y"), commented("TASK-2", at, "Try hunter2y"), commented("TASK-1", at, "Hello")
+	draft.Goal, promoted.Goal, unrelated.Goal, unrelated.Title = "Use hunter2x", "Use hunter2x now", "Harmless", "Another"
+	for _, promotedFirst := range []bool{false, true} {
+		s := newSide(t, project)
+		if s.bring(draft, unrelated); promotedFirst {
+			s.bring(promoted, unrelated)
+		}
+		record := s.record("DRAFT-1")
+		for _, field := range []string{"goal", "title", record.Comments[0].ID} {
+			s.redact(record.ID, field)
+		}
+		s.bring(promoted, unrelated)
+		s.wantNoSecret()
+		kept := s.record("TASK-1")
+		want(t, []string{s.record("TASK-2").Title, kept.Title, kept.Goal, kept.Comments[0].Text}, []string{ledger.Redacted, "Another", "Harmless", "Hello"})
+	}
 }

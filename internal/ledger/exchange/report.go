@@ -35,6 +35,8 @@ type Report struct {
 	Conflicts []merge.Conflict `json:"conflicts,omitempty"`
 	// Redacted lists the fields that were redacted elsewhere, and now are here too.
 	Redacted []Field `json:"redacted,omitempty"`
+	// Lost holds what was written to them here in the meantime.
+	Lost []merge.Lost `json:"lost,omitempty"`
 	// StillIn lists the records in which another field holds that text.
 	StillIn []string `json:"still_in,omitempty"`
 	// Secrets lists the fields in which a credential was blanked.
@@ -74,6 +76,12 @@ func (r *Report) listSecrets(id string, names []string) {
 		if field := (Field{id, name}); !slices.Contains(r.Secrets, field) {
 			addToList(r, &r.Secrets, field)
 		}
+	}
+}
+
+func (r *Report) listRedacted(id, name string) {
+	if field := (Field{id, name}); !slices.Contains(r.Redacted, field) {
+		addToList(r, &r.Redacted, field)
 	}
 }
 

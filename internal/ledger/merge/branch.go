@@ -15,12 +15,14 @@ type branch struct {
 	unseen map[string]bool
 	// missed holds the fields that the other copy redacted without this one knowing.
 	missed map[string]bool
+	// rewrote holds those of them to which someone wrote meanwhile.
+	rewrote map[string]bool
 	// blanked holds, by field, the text that the other copy's redactions removed from this one.
 	blanked map[string][]string
 }
 
 func newBranch(own, other Copy) *branch {
-	b := &branch{Copy: own.clone(), unseen: map[string]bool{}, missed: map[string]bool{}, blanked: map[string][]string{}}
+	b := &branch{Copy: own.clone(), unseen: map[string]bool{}, missed: map[string]bool{}, rewrote: map[string]bool{}, blanked: map[string][]string{}}
 	SortHistory(b.History)
 	b.History = slices.CompactFunc(b.History, func(x, y ledger.Event) bool { return x.ID == y.ID })
 	for _, event := range b.History {
@@ -104,7 +106,9 @@ func (t timeline) changedSince(other timeline) bool {
 	if len(t.steps) == 0 {
 		return false
 	}
-	movedOn := slices.ContainsFunc(other.steps, func(s step) bool { return slices.Equal(s.before, t.value) })
+	// A value that was withheld is taken to be the one that t imported from its author.
+	onlyImported := !slices.ContainsFunc(t.steps, func(s step) bool { return !s.imported })
+	movedOn := slices.ContainsFunc(other.steps, func(s step) bool { return slices.Equal(s.before, t.value) || onlyImported && s.before.IsRedacted() })
 	return !movedOn || !t.copiedBy(other)
 }
 

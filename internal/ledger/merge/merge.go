@@ -54,6 +54,8 @@ type Result struct {
 	Choices []ledger.Change
 	// Blanked holds the text that redactions removed from either copy.
 	Blanked ledger.Value
+	// Lost holds our text that a redaction blanked without having seen it.
+	Lost []Lost
 	// stateFrom and outcomeFrom are the sides that won a conflict over those fields.
 	stateFrom, outcomeFrom Side
 }
@@ -72,6 +74,10 @@ func Copies(ours, theirs Copy, prefer Side) Result {
 	m.Blanked = m.removedText(a, b)
 	m.Comments = mergeComments(a.Comments, b.Comments)
 	m.settleEditedComments(b.Comments, prefer)
+	for _, comment := range m.ClosePlaces(Redactions(m.History), m.History) {
+		m.Blanked = append(m.Blanked, comment.Text)
+	}
+	m.noteRewrites(&ours.Record, a, b)
 	m.Choices = append(m.Choices, m.unloggedComments(&a.Record)...)
 	m.Revisions = mergeRevisions(a.Revisions, b.Revisions)
 	m.mergeTimes(&a.Record, &b.Record)

@@ -34,8 +34,8 @@ func (b *branch) takeRedaction(redaction ledger.Change, other *branch) {
 			continue
 		}
 		b.blank(name, &change.Before)
-		if !heard || !slices.Equal(change.After, value) {
-			b.blank(name, &change.After)
+		if (!heard || !slices.Equal(change.After, value)) && b.blank(name, &change.After) && event.Action != ledger.Import {
+			b.rewrote[name] = true
 		}
 	}
 	if heard {
@@ -49,9 +49,36 @@ func (b *branch) takeRedaction(redaction ledger.Change, other *branch) {
 	}
 }
 
-func (b *branch) blank(name string, value *ledger.Value) {
-	if text := *value; value.Redact() {
-		b.blanked[name] = append(b.blanked[name], text...)
+func (b *branch) blank(name string, value *ledger.Value) bool {
+	text := *value
+	if !value.Redact() {
+		return false
+	}
+	b.blanked[name] = append(b.blanked[name], text...)
+	return true
+}
+
+// Lost is text that its author can be shown once, since no ledger keeps it.
+type Lost struct {
+	ID    string       `json:"id"`
+	Field string       `json:"field"`
+	Text  ledger.Value `json:"text"`
+}
+
+// noteRewrites finds our text that was written unaware of a redaction. Another copy
+// may be the first to blank it, so that is logged as a choice, which reaches its author.
+func (m *Result) noteRewrites(ours *ledger.Record, a, b *branch) {
+	for _, f := range ours.Kind.Fields() {
+		overruled := a.rewrote[f.Name] || b.rewrote[f.Name]
+		if overruled {
+			m.Choices = append(m.Choices, ledger.Change{Field: f.Name, After: ledger.Value{ledger.Redacted}})
+		}
+		for event, change := range changesOf(b.History, f.Name) {
+			overruled = overruled || b.unseen[event.ID] && event.Action == ledger.Merge && change.After.IsRedacted()
+		}
+		if own := f.Get(ours); overruled && len(own) > 0 && len(without(own, a.blanked[f.Name])) == 0 {
+			m.Lost = append(m.Lost, Lost{m.ID, f.Name, own})
+		}
 	}
 }
 
@@ -82,13 +109,16 @@ func (b *branch) redacts(name string) bool {
 
 // matchBlanks blanks each value of an event that is blank in the other copy of that event.
 func (b *branch) matchBlanks(others []ledger.Event) {
-	byID := make(map[string][]ledger.Change, len(others))
+	byID, redacted := make(map[string][]ledger.Change, len(others)), Redactions(others)
 	for _, event := range others {
 		byID[event.ID] = event.Changes
 	}
 	for _, event := range b.History {
 		theirs := byID[event.ID]
 		for i := range min(len(event.Changes), len(theirs)) {
+			if event.Changes[i].Revision == ledger.Unshared && !slices.Contains(redacted, theirs[i].Field) {
+				continue // It was only withheld.
+			}
 			if theirs[i].Before.IsRedacted() {
 				b.blank(event.Changes[i].Field, &event.Changes[i].Before)
 			}

@@ -49,6 +49,7 @@ func Source(ours Copy, theirs Statement, prefer Side) (m Result, imported []ledg
 		m.threeWay(f, base, f.Get(&ours.Record), now, prefer)
 	}
 	m.Comments = mergeComments(m.Comments, theirs.Comments)
+	m.ClosePlaces(redacted, m.History)
 	return m, append(imported, m.unloggedComments(&ours.Record)...)
 }
 

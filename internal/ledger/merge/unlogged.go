@@ -29,6 +29,33 @@ func Unlogged(ours Copy, theirs ledger.Record, prefer Side) (m Result, redact []
 	return m, redact
 }
 
+// Withhold blanks, in a copy that is to be shared, the words that were typed and edited
+// away under format 1. Their author had no reason to think that anyone would see them.
+func Withhold(c Copy) {
+	SortHistory(c.History)
+	for _, f := range c.Kind.Fields() {
+		var changes []*ledger.Change
+		var public []ledger.Value
+		for event, change := range changesOf(c.History, f.Name) {
+			if change.Revision != ledger.Unshared {
+				continue
+			}
+			if changes = append(changes, change); event.Action == ledger.Import {
+				public = append(public, change.After)
+			}
+		}
+		for _, change := range changes {
+			change.Revision = ""
+			for _, value := range []*ledger.Value{&change.Before, &change.After} {
+				isSame := func(other ledger.Value) bool { return slices.Equal(other, *value) }
+				if f.Role == ledger.Words && !isSame(changes[len(changes)-1].After) && !slices.ContainsFunc(public, isSame) {
+					value.Redact()
+				}
+			}
+		}
+	}
+}
+
 // redactedAfter reports whether we redacted a field in a version that is not among these.
 func (m *Result) redactedAfter(name string, revisions []string) bool {
 	for event, change := range changesOf(m.History, name) {

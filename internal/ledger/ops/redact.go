@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,12 +11,19 @@ import (
 	"assync/internal/ledger"
 )
 
-// Redaction reports what was blanked.
-type Redaction struct {
+// Blank names a field or a comment of a record.
+type Blank struct {
 	ID    string `json:"id"`
 	Field string `json:"field"`
+}
+
+// Redaction reports what was blanked.
+type Redaction struct {
+	Blank
 	// Blanked is false if the field had no text left to remove, present or past.
 	Blanked bool `json:"blanked"`
+	// Also lists the copies that were blanked with it.
+	Also []Blank `json:"also,omitempty"`
 	// StillIn lists records in which some other field, present or past, holds the
 	// same text, or a word of it that could be the secret.
 	StillIn []string `json:"still_in"`
@@ -28,17 +36,19 @@ func (s Service) Redact(ctx context.Context, name, field string) (Redaction, err
 	if err != nil {
 		return Redaction{}, err
 	}
-	report := Redaction{ID: at.id, Field: field}
+	report := Redaction{Blank: Blank{at.id, field}}
 	err = s.Write(ctx, func(w *Write) error {
 		removed, err := w.Redact(at.id, field)
 		if err != nil {
 			return err
 		}
-		if _, err := w.RedactCopies(at.id, removed); err != nil {
+		all := map[string][]ledger.Value{at.id: removed}
+		if err := w.RedactCopies(all); err != nil {
 			return err
 		}
-		report.Blanked = len(removed) > 0
-		report.StillIn, err = w.OtherHolders(removed)
+		report.Blanked = len(w.Blanked) > 0
+		report.Also = slices.DeleteFunc(w.Blanked, func(b Blank) bool { return b == report.Blank })
+		report.StillIn, err = w.OtherHolders(slices.Concat(slices.Collect(maps.Values(all))...))
 		return err
 	})
 	if err != nil {
@@ -81,48 +91,67 @@ func (w *Write) blank(id, field string, matches func(ledger.Value) bool) (remove
 	if err != nil {
 		return nil, err
 	}
-	after := before.Clone()
-	if remove(&current) {
-		after.SetText(field, current)
-	}
-	if err := w.blankHistory(id, field, remove); err != nil || len(removed) == 0 {
+	history, err := w.History(id, -1)
+	if err != nil {
 		return nil, err
+	}
+	after := before.Clone()
+	for _, event := range history {
+		for i := range event.Changes {
+			if change := &event.Changes[i]; change.Field == field {
+				remove(&change.Before)
+				remove(&change.After)
+			}
+		}
+	}
+	comment, isWhole := before.Comment(field), matches(current)
+	if comment == nil && (remove(&current) || len(removed) > 0) {
+		after.SetText(field, current)
+		w.Blanked = append(w.Blanked, Blank{id, field})
+	}
+	if isWhole || len(removed) > 0 {
+		for _, gone := range after.ClosePlaces([]string{field}, history) {
+			removed, w.Blanked = append(removed, ledger.Value{gone.Text}), append(w.Blanked, Blank{id, gone.ID})
+		}
+	}
+	if comment != nil && after.Comment(field) == nil {
+		field, _ = before.PlaceOf(*comment)
+	}
+	if len(removed) == 0 {
+		return nil, nil
+	}
+	for _, event := range history {
+		if err := w.RewriteChanges(event); err != nil {
+			return nil, err
+		}
 	}
 	after.UpdatedAt = w.timeAfter(before)
 	event := w.Actor.NewEvent(after.UpdatedAt, ledger.Redaction, after.ProjectID, id, []ledger.Change{{Field: field}})
 	return removed, w.Carry(before, &after, event)
 }
 
-func (w *Write) blankHistory(id, field string, remove func(*ledger.Value) bool) error {
-	events, err := w.History(id, -1)
-	for _, event := range events {
-		rewrite := false
-		for i := range event.Changes {
-			if change := &event.Changes[i]; change.Field == field {
-				before, after := remove(&change.Before), remove(&change.After)
-				rewrite = rewrite || before || after
-			}
-		}
-		if rewrite {
-			if err := w.RewriteChanges(event); err != nil {
-				return err
-			}
+// RedactCopies blanks the copies of the text that was removed, which it takes by record and adds to.
+func (w *Write) RedactCopies(removed map[string][]ledger.Value) error {
+	err := w.redactTwins(removed)
+	for _, id := range slices.Sorted(maps.Keys(removed)) {
+		if err == nil {
+			err = w.blankCopies(id, removed[id])
 		}
 	}
 	return err
 }
 
-// RedactCopies blanks the copies that the ledger itself made of text that was
-// removed from a record, and reports whether there were any. A grant copies a
-// request's words to its target, and a criterion that is met is kept by its text.
-func (w *Write) RedactCopies(id string, removed []ledger.Value) (found bool, err error) {
+// blankCopies blanks the copies that the ledger itself made of text that was removed
+// from a record. A grant copies a request's words to its target, and a criterion
+// that is met is kept by its text.
+func (w *Write) blankCopies(id string, removed []ledger.Value) error {
 	record, err := w.Get(id)
 	if err != nil {
-		return false, err
+		return err
 	}
 	requests, err := w.Requests(record, ledger.Authorization.States()...)
 	if err != nil {
-		return false, err
+		return err
 	}
 	granted := []string{"outcome", "rationale", "note"}
 	places := map[string][]string{id: {"acceptance_criteria", "criteria_met"}, record.TargetID: granted}
@@ -141,14 +170,12 @@ func (w *Write) RedactCopies(id string, removed []ledger.Value) (found bool, err
 			if !ledger.KindOf(other).Has(field) {
 				continue
 			}
-			copies, err := w.blank(other, field, isCopy)
-			if err != nil {
-				return false, err
+			if _, err := w.blank(other, field, isCopy); err != nil {
+				return err
 			}
-			found = found || len(copies) > 0
 		}
 	}
-	return found, nil
+	return nil
 }
 
 // OtherHolders lists the records that still hold removed text, whole or in part.

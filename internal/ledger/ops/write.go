@@ -21,6 +21,8 @@ type Write struct {
 
 	// notice becomes [Written.Notice].
 	notice string
+	// Blanked lists what was redacted.
+	Blanked []Blank
 	// unsound holds the links that were dangling or in a cycle when they were
 	// made, by their target. A later change may still mend them.
 	unsound map[string][]link

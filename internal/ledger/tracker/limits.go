@@ -14,12 +14,12 @@ const commentCost = 200
 // fit moves the text that is over a field's limit into comments by this author.
 func (it *item) fit(author string, summary *Summary) {
 	move := func(name, text string) {
-		it.addComment(author, it.CreatedAt, "The "+name+" continues:\n\n"+text)
+		it.addComment(author, it.CreatedAt, ledger.Continuation(name)+text)
 		summary.problem(it.place, "the %s of %s is longer than %d KiB, and continues in comments", name, it.Ref, ledger.MaxText>>10)
 	}
 	if criteria := strings.Join(it.AcceptanceCriteria, "\n"); len(criteria) > ledger.MaxText {
 		it.AcceptanceCriteria, it.CriteriaMet = nil, nil
-		move("list of criteria", criteria)
+		move("acceptance_criteria", criteria)
 	}
 	for _, field := range []struct {
 		name string

@@ -72,3 +72,7 @@ CREATE INDEX events_by_record ON events (record_id, at);
 ALTER TABLE projects ADD COLUMN remote TEXT NOT NULL DEFAULT '';
 ALTER TABLE projects ADD COLUMN root_commit TEXT NOT NULL DEFAULT '';
 ALTER TABLE projects ADD COLUMN subfolder TEXT NOT NULL DEFAULT '';
+
+-- Exports held no history until now, so these changes were never meant to be shared.
+UPDATE events SET changes = (SELECT json_group_array(json_insert(value, '$.revision', 'unshared')) FROM json_each(changes))
+WHERE json_type(changes) = 'array';

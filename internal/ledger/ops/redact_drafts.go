@@ -1,0 +1,99 @@
+package ops
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"assync/internal/ledger"
+)
+
+// Backlog.md gives a draft a new id when it becomes a task, and the reverse. The two
+// are separate records, with one creation time and title, and share their redactions.
+
+// birth is a mission's creation time, and whether it is a draft.
+type birth struct {
+	at    int64
+	draft bool
+}
+
+func birthOf(r *ledger.Record) birth {
+	return birth{r.CreatedAt.UnixMilli(), strings.HasPrefix(ledger.RefKey(r.Ref), "draft-")}
+}
+
+// redactTwins applies each redaction of a mission to its twin, and adds to the text
+// that was removed, by record.
+func (w *Write) redactTwins(removed map[string][]ledger.Value) error {
+	events, err := w.Redactions()
+	projects := map[string]map[birth][]string{}
+	for _, event := range events {
+		origin, err := w.Find(event.RecordID)
+		if err == nil && origin != nil && origin.Kind == ledger.Mission && origin.Ref != "" {
+			if projects[origin.ProjectID] == nil {
+				projects[origin.ProjectID], err = w.byBirth(origin.ProjectID)
+			}
+			own := birthOf(origin)
+			for _, id := range projects[origin.ProjectID][birth{own.at, !own.draft}] {
+				err = cmp.Or(err, w.redactTwin(id, origin, event.Changes, removed))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (w *Write) byBirth(projectID string) (map[birth][]string, error) {
+	ids := map[birth][]string{}
+	return ids, w.EachRecord(projectID, ledger.Mission, func(r ledger.Record) error {
+		ids[birthOf(&r)] = append(ids[birthOf(&r)], r.ID)
+		return nil
+	})
+}
+
+// redactTwin blanks only what the tracker said, and not what a person typed there.
+func (w *Write) redactTwin(id string, origin *ledger.Record, redactions []ledger.Change, removed map[string][]ledger.Value) error {
+	twin, err := w.Get(id)
+	history, historyErr := w.History(id, -1)
+	own, ownErr := w.History(origin.ID, -1)
+	if err := cmp.Or(err, historyErr, ownErr); err != nil || !sharesTitle(own, history) {
+		return err
+	}
+	for _, redaction := range redactions {
+		field, said := redaction.Field, imported(history, redaction.Field)
+		for _, c := range twin.Comments {
+			if gone := origin.Comment(redaction.Field); gone != nil && c.Author == gone.Author && c.At.Equal(gone.At) {
+				field, said = c.ID, []string{c.Text}
+			}
+		}
+		if len(said) == 0 {
+			continue
+		}
+		text, err := w.blank(id, field, func(v ledger.Value) bool { return slices.Contains(said, strings.Join(v, "\n")) })
+		if removed[id] = append(removed[id], text...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sharesTitle takes a redacted title to fit any record that came in at another time.
+func sharesTitle(own, other []ledger.Event) bool {
+	titles := imported(own, "title")
+	return slices.ContainsFunc(imported(other, "title"), func(title string) bool {
+		return slices.Contains(titles, title) || slices.Contains(titles, ledger.Redacted) && !own[len(own)-1].At.Equal(other[len(other)-1].At)
+	})
+}
+
+// imported lists the values that imports have given a field.
+func imported(history []ledger.Event, field string) (values []string) {
+	for _, event := range history {
+		for _, change := range event.Changes {
+			if change.Field == field && event.Action == ledger.Import {
+				values = append(values, strings.Join(change.After, "\n"))
+			}
+		}
+	}
+	return values
+}
