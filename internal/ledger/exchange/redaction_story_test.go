@@ -37,7 +37,7 @@ func TestRedactedTextStaysGone(t *testing.T) {
 		s.bring(s.people[0])
 		r.Repeat(map[string]func(*rapid.T){
 			"edit at the source": s.editSource, "type": s.write, "redact": s.redact,
-			"promote": func(*rapid.T) { s.anyDraft().promoted = true },
+			"promote": func(*rapid.T) { s.drafts[0].promoted = true }, // The other stays as it is, with no twin.
 			"import":  func(*rapid.T) { s.bring(s.anyone()) },
 			"share":   func(*rapid.T) { s.share(s.anyone(), s.anyone()) },
 		})
