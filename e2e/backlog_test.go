@@ -154,7 +154,7 @@ func TestAPartOfAHistorySaysSo(t *testing.T) {
 	s.ask("What happened?").prints("\n    and more\n")
 }
 
-func TestAnAnswerSaysThatTheLedgerIsBehindItsSharedFile(t *testing.T) {
+func TestAnAnswerHoldsWhatTheSharedFileHasGained(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, chooses(countOf("mission"), ""))
 	s.plan("Sell hats")
@@ -170,7 +170,7 @@ func TestAnAnswerSaysThatTheLedgerIsBehindItsSharedFile(t *testing.T) {
 			t.Fatalf("got %+v", got)
 		}
 	}
-	s.ask("How many?").answers("There is 1 mission.\n\nUnsynced: ledger.jsonl holds changes that this ledger lacks; run `assync sync`")
+	s.ask("How many?").answers("There are 2 missions.")
 }
 
 func TestALedgerThatCannotBeReadIsAFailure(t *testing.T) {

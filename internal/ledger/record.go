@@ -91,8 +91,14 @@ type (
 // OwnerID is the record that a handoff, a decision or a request is about, if any.
 func (r *Record) OwnerID() string { return cmp.Or(r.TargetID, r.MissionID) }
 
-// Date is when a closed record was closed, and when an open one last changed.
-func (r *Record) Date() time.Time { return cmp.Or(r.ClosedAt, r.UpdatedAt) }
+// Date is when a closed record was closed, and when an open one last changed. Like
+// each of the record's times, it is zero if a tracker did not say.
+func (r *Record) Date() time.Time {
+	if r.State.Open() {
+		return r.UpdatedAt
+	}
+	return r.ClosedAt
+}
 
 // Assignees lists who has the record. A handoff is with its recipient.
 func (r *Record) Assignees() []string { return SplitList(cmp.Or(r.Assignee, r.To)) }

@@ -90,6 +90,8 @@ type Surroundings struct {
 	// WaitsFor holds the ids of an open mission's dependencies that are not closed.
 	WaitsFor []string  `json:"waits_for,omitempty"`
 	Children *Progress `json:"children,omitempty"`
+	// Differences holds the fields that both the ledger and the record's tracker changed.
+	Differences []Difference `json:"differs_from_tracker,omitempty"`
 	// CommitsSinceBase is how far a handoff's branch has moved, if git knows both.
 	CommitsSinceBase *int `json:"commits_since_base,omitempty"`
 	// Related holds the records that this one names, then the first of those that name it.
@@ -105,6 +107,13 @@ type Surroundings struct {
 	MoreHistory bool   `json:"more_history,omitempty"`
 	// Next holds the commands that a person could run now.
 	Next []string `json:"next"`
+}
+
+// Difference is a field in which the ledger has kept its own value.
+type Difference struct {
+	Field   string `json:"field"`
+	Here    string `json:"here"`
+	Tracker string `json:"tracker"`
 }
 
 // Progress counts a mission's children.
@@ -166,7 +175,9 @@ type Standing struct {
 	Dirty    *bool  `json:"dirty,omitempty"`
 	// GitError says why dirty is absent, and branch and head if they are too.
 	GitError string `json:"git_error,omitempty"`
-	// Unsynced says that the project's shared file holds changes which these facts lack.
+	// Differing counts the records that have [Surroundings.Differences].
+	Differing int `json:"differ_from_tracker,omitempty"`
+	// Unsynced says that the project's shared file or its backlog holds changes which these facts lack.
 	Unsynced       string    `json:"unsynced,omitempty"`
 	Counts         Counts    `json:"counts"`
 	Waiting        []Summary `json:"waiting_for_a_person"`

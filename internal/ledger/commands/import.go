@@ -8,6 +8,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/follow"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/merge"
 	"assync/internal/ledger/tracker"
@@ -38,8 +39,10 @@ type importCmd struct {
 
 func (c importCmd) Run(e *env) error {
 	options := c.Flags.options()
-	if c.File != "-" && isFolder(c.File) {
-		return e.printBacklog(e.importFolder(c.File, options))
+	if c.File != "-" {
+		if report, found, err := e.importPath(c.File, options); found {
+			return e.printBacklog(report, err)
+		}
 	}
 	file, err := c.open(e.stdin)
 	if err != nil {
@@ -49,15 +52,15 @@ func (c importCmd) Run(e *env) error {
 	if source, err := tracker.OpenFile(file); err != nil {
 		return err
 	} else if source != nil {
-		return e.printBacklog(source.Import(e.ctx, e.service, options))
-	}
-	if source, _ := openFolder(c.File); source != nil && c.File != "-" { // TODO.md and Task Master's file are known by name.
-		return e.printBacklog(source.Import(e.ctx, e.service, options))
+		return e.printBacklog(source.Import(e.ctx, e.service, tracker.Checkout{}, options))
 	}
 	options.Folder = c.repository()
 	report, err := exchange.Import(e.ctx, e.service, file, options)
 	if err != nil {
 		return err
+	}
+	if path, err := filepath.Abs(c.File); err == nil && !options.DryRun {
+		_ = follow.Merged(e.ctx, e.service, path) // The file need not be that of a project here.
 	}
 	return e.print(report, func(v *view) { v.imported(report) })
 }

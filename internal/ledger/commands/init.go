@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/follow"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/tracker"
@@ -47,7 +47,7 @@ func (c initCmd) Run(e *env) error {
 	if !isWithin(dir, sharedPath) {
 		sharedID = "" // The file of an enclosing repository is not this folder's.
 	}
-	newID := cmp.Or(e.globals.ProjectID, sharedID, e.newProjectName(dir))
+	newID := cmp.Or(e.globals.ProjectID, sharedID, follow.NewProjectName(e.ctx, dir))
 	project, err := e.service.Register(e.ctx, ops.Registration{Path: dir, ID: c.ID, NewID: newID})
 	if err != nil {
 		return err
@@ -60,8 +60,8 @@ func (c initCmd) Run(e *env) error {
 	if sharedID != "" {
 		done.Shared, failure = e.importShared(sharedID, sharedPath)
 	}
-	for _, name := range e.findBacklogs(dir) {
-		report, err := e.importBacklog(dir, name, exchange.Options{})
+	for _, name := range follow.Find(e.ctx, dir) {
+		report, err := follow.Import(e.ctx, e.service, dir, name, exchange.Options{})
 		if err != nil {
 			failure = cmp.Or[error](failure, failedAt(name, err))
 			continue
@@ -93,17 +93,6 @@ func isWithin(dir, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// newProjectName prefers the remote's name to the folder's. The ids of imported records
-// derive from the project's id, so that must not depend on where it was cloned.
-func (e *env) newProjectName(dir string) string {
-	name := filepath.Base(dir)
-	if repo, err := gitstate.Find(dir); err == nil && repo.Root == dir {
-		name = cmp.Or(repo.OriginName(e.ctx), name)
-	}
-	isForbidden := func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789-", r) }
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), isForbidden), "_")
-}
-
 // importShared merges the file that a teammate has committed, and leaves it as it is.
 func (e *env) importShared(projectID, path string) (*sharedFile, error) {
 	name := e.shortPath(path)
@@ -122,7 +111,7 @@ func (e *env) importShared(projectID, path string) (*sharedFile, error) {
 	} else if err != nil {
 		return nil, failedAt(name, err)
 	}
-	return &sharedFile{name, report}, nil
+	return &sharedFile{name, report}, follow.Merged(e.ctx, e.service, path)
 }
 
 // failedAt puts the name of a source before the error that it caused.
@@ -160,8 +149,5 @@ func (v *view) initialized(done initialized, succeeded bool) {
 	v.Row(`assync-agent "What should I pick up next?"`, "ask in your own words")
 	if done.Shared != nil {
 		v.Row("assync sync", "share your changes through "+done.Shared.Path)
-	}
-	if len(done.Backlogs) > 0 {
-		v.Row("assync init", "pick up later changes to the backlog")
 	}
 }

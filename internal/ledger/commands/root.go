@@ -17,7 +17,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/follow"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/sample"
 	"assync/internal/ledger/store/postgres"
@@ -25,6 +25,7 @@ import (
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/paths"
+	"assync/internal/shared/termtext"
 )
 
 const description = `A ledger of missions, handoffs and decisions, for people and their coding agents.
@@ -181,7 +182,7 @@ func (e *env) open() error {
 		e.service.Store = sample.Open(dir, readOnly)
 		return nil
 	}
-	e.service.Unsynced = exchange.Unsynced
+	e.service.Sources = &follow.Follower{Warn: func(notice string) { fmt.Fprintln(e.stderr, "warning:", termtext.Line(notice)) }}
 	home, err := paths.DataDir()
 	if err != nil {
 		return fault.New(fault.ConfigInvalid, "%w", err).WithHint("Set ASSYNC_HOME to the folder for the ledger.")

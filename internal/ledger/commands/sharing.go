@@ -8,6 +8,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/follow"
 	"assync/internal/ledger/store/postgres"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/paths"
@@ -25,7 +26,7 @@ func (c syncCmd) Run(e *env) error {
 	if e.globals.Demo {
 		return fault.New(fault.Usage, "the sample ledger cannot be synced").WithHint("Run it without --demo.")
 	}
-	synced, err := exchange.Sync(e.ctx, e.service, c.File, c.Flags.options())
+	synced, err := follow.Sync(e.ctx, e.service, c.File, c.Flags.options())
 	if err != nil && len(synced.Lost) > 0 {
 		// The merge is saved, so this is the last chance to show that text.
 		return cmp.Or(err, e.print(synced, func(v *view) { v.notes(synced.Report) }))

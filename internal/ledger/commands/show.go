@@ -55,6 +55,9 @@ func (v *view) fields(d ops.Detail) {
 	if d.CommitsSinceBase != nil {
 		v.Field("Moved since", termtext.Count(*d.CommitsSinceBase, "commit"))
 	}
+	for _, other := range d.Differences {
+		v.Field("Differs", fmt.Sprintf("%s is %q here, and %q in its tracker", other.Field, other.Here, other.Tracker))
+	}
 	if !d.ClosedAt.IsZero() {
 		v.Field("Closed", layout.Time(d.ClosedAt))
 	}

@@ -96,6 +96,9 @@ func (v *view) status(s query.Standing) {
 	}
 	v.Field("Last change", describeAge(s))
 	v.Field("Not synced", s.Unsynced)
+	if s.Differing > 0 {
+		v.Field("Differences", termtext.Count(s.Differing, "record")+" changed both here and in the tracker; `assync import PATH --theirs` takes the tracker's side")
+	}
 	v.Field("Other projects", ledger.Join(s.OtherProjects))
 	v.section("Waiting for a person", s.Waiting, s.MoreWaiting)
 	v.section("In progress", s.InProgress, s.MoreInProgress)

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -10,76 +9,54 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/follow"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/tracker"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
 )
 
-// importFolder imports a folder that is a backlog, or that holds exactly one.
-func (e *env) importFolder(dir string, options exchange.Options) (tracker.Report, error) {
-	if filepath.Base(dir) == ".beads" {
-		return e.importBacklog(dir, "issues.jsonl", options)
-	}
-	source, err := openFolder(dir)
-	if err != nil {
-		return tracker.Report{}, err
-	}
-	if source != nil {
-		return source.Import(e.ctx, e.service, options)
-	}
-	switch found := e.findBacklogs(dir); len(found) {
-	case 0:
-		return tracker.Report{}, fault.New(ledger.Invalid, "%s is a folder, but holds no tasks, checklists or decision records", dir).
-			WithHint("Name such a folder, or a file: an export, a beads issues.jsonl, or the output of `gh issue list --json`.")
-	case 1:
-		return e.importBacklog(dir, found[0], options)
-	default:
-		return tracker.Report{}, fault.New(ledger.Invalid, "%s holds several backlogs: %s", dir, ledger.Join(found)).
-			WithHint("Name one, or run `assync init` there to import them all.")
-	}
-}
-
-func openFolder(dir string) (*tracker.Source, error) {
-	dir, err := filepath.Abs(dir)
+// importPath imports a backlog by its path, or the only one in a folder. found is false for a
+// file that its name says nothing about.
+func (e *env) importPath(path string, options exchange.Options) (report tracker.Report, found bool, err error) {
+	dir, err := filepath.Abs(path)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir) // A repository's root is spelled this way.
 	}
 	if err != nil {
-		return nil, fault.New(ledger.Invalid, "%w", err)
+		return report, false, nil //nolint:nilerr // Opening it as a file says why.
+	}
+	if filepath.Base(dir) == ".beads" {
+		dir = filepath.Join(dir, "issues.jsonl")
 	}
 	repo, _ := gitstate.Find(dir)
-	return tracker.OpenFolder(dir, repo.Root)
-}
-
-func (e *env) findBacklogs(dir string) []string {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil
+	if filepath.Base(filepath.Dir(dir)) == ".beads" && tracker.CanHold(dir) {
+		report, err = follow.Import(e.ctx, e.service, filepath.Dir(dir), filepath.Base(dir), options)
+		return report, true, err
 	}
-	defer root.Close()
-	absolute, _ := filepath.Abs(dir)
-	repo, _ := gitstate.Find(absolute)
-	return slices.DeleteFunc(tracker.Find(root.FS()), func(name string) bool {
-		return name == tracker.TodoFile && !repo.Tracks(e.ctx, filepath.Join(absolute, name))
-	})
-}
-
-// importBacklog imports a path that [findBacklogs] gave.
-func (e *env) importBacklog(dir, name string, options exchange.Options) (tracker.Report, error) {
-	if path := filepath.Join(dir, name); isFolder(path) {
-		return e.importFolder(path, options)
+	switch source, err := tracker.OpenFolder(dir, repo.Root); {
+	case source != nil && repo.Root != "" && source.Path != ".":
+		report, err = follow.Import(e.ctx, e.service, repo.Root, source.Path, options)
+		return report, true, err
+	case source != nil:
+		report, err = source.Import(e.ctx, e.service, tracker.Checkout{}, options)
+		return report, true, err
+	case !isFolder(dir):
+		return report, false, nil
+	case err != nil:
+		return report, true, err
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return tracker.Report{}, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the folder can be read.")
+	switch names := follow.Find(e.ctx, dir); len(names) {
+	case 0:
+		err = fault.New(ledger.Invalid, "%s is a folder, but holds no tasks, checklists or decision records", path).
+			WithHint("Name such a folder, or a file: an export, a beads issues.jsonl, or the output of `gh issue list --json`.")
+	case 1:
+		report, err = follow.Import(e.ctx, e.service, dir, names[0], options)
+	default:
+		err = fault.New(ledger.Invalid, "%s holds several backlogs: %s", path, ledger.Join(names)).
+			WithHint("Name one, or run `assync init` there to import them all.")
 	}
-	defer root.Close()
-	source, err := tracker.Open(root.FS(), name)
-	if source == nil {
-		return tracker.Report{}, cmp.Or[error](err, fault.New(ledger.Invalid, "%s holds no %s", dir, name).WithHint("Check the path."))
-	}
-	return source.Import(e.ctx, e.service, options)
+	return report, true, err
 }
 
 func isFolder(path string) bool {

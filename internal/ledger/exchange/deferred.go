@@ -123,7 +123,7 @@ func (im *importer) settleRef(id, ref string) error {
 	}
 	after := record.Clone()
 	if after.Ref = ref; after.ClashesWith(twin) {
-		im.listConflicts(merge.Conflict{ID: ledger.Brief(ref), Field: "ref", Ours: ledger.Value{twin.ID}, Theirs: ledger.Value{id}, Kept: im.options.Prefer})
+		im.listConflicts(merge.Conflict{ID: ledger.Brief(ref), Field: "ref", Ours: ledger.Value{twin.ID}, Theirs: ledger.Value{id}, Kept: im.refWinner()})
 		if im.options.Prefer != merge.Theirs {
 			return im.dropRef(record, ref)
 		}
@@ -132,6 +132,14 @@ func (im *importer) settleRef(id, ref string) error {
 		}
 	}
 	return im.w.Carry(record, &after)
+}
+
+// refWinner is the preferred side. A tracker's import keeps ours by default.
+func (im *importer) refWinner() merge.Side {
+	if im.fromTracker && im.options.Prefer == merge.Neither {
+		return merge.Ours
+	}
+	return im.options.Prefer
 }
 
 func (im *importer) dropRef(record *ledger.Record, ref string) error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/merge"
 	"assync/internal/shared/fault"
 )
 
@@ -105,13 +106,15 @@ func (p *planner) byRef(kind ledger.Kind, projectID, ref string) (*ledger.Record
 }
 
 // byDerivedID returns the id that a ref gives, and the record that has it, if any. It
-// passes over a record that took a suffix when the tracker gave its id to another item,
-// or that has moved to another number in its list.
+// passes over a record that has followed its item to another ref.
 func (p *planner) byDerivedID(kind ledger.Kind, projectID, ref string) (*ledger.Record, string, error) {
 	for id := ledger.RefID(kind, projectID, ref); ; id = ledger.DerivedID(kind, id) {
 		record, err := p.tx.Find(id)
-		list, _, inList := strings.Cut(TrackerID(ref), "/")
-		if record == nil || TrackerID(record.Ref) != TrackerID(ref) && (!inList || kind != ledger.Mission || !strings.HasPrefix(TrackerID(record.Ref), list+"/")) {
+		if record == nil {
+			return nil, id, err
+		}
+		history, err := p.tx.History(id, -1)
+		if moved := TrackerID(record.Ref) == TrackerID(ref) || merge.MovedBySource(history); err != nil || !moved {
 			return record, id, err
 		}
 	}

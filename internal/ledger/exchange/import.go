@@ -24,6 +24,8 @@ type Options struct {
 	// Folder, if set, is bound to the file's first project, provided that the
 	// project is new and the folder has no other.
 	Folder string
+	// AfterMerge may be nil. A sync runs it between its two steps.
+	AfterMerge func(projectID string, changed bool) error
 }
 
 // Import merges a file into the ledger, wholly or not at all.
@@ -44,6 +46,8 @@ type importer struct {
 	report  Report
 	// fromTracker is set if the records come from a tracker, and not from lines that a person could mend.
 	fromTracker bool
+	// tracker is its name.
+	tracker string
 	// backup is set once the file says that it brings its own audit events.
 	backup bool
 	// syncedName is the project's name at the last sync, if this import is a sync.
@@ -185,6 +189,9 @@ func (im *importer) readRecord(in *incoming) error {
 	if err != nil {
 		return err
 	}
+	if u.before == nil && in.item != nil && in.item.IsObsolete != nil && in.item.IsObsolete() {
+		return nil
+	}
 	im.listConflicts(u.Conflicts...)
 	if !u.isEmpty() {
 		if err := im.store(&u); err != nil {
@@ -192,43 +199,33 @@ func (im *importer) readRecord(in *incoming) error {
 		}
 		im.report.listSecrets(u.ID, u.hidden)
 	}
+	if err := im.noteDifferences(u); err != nil {
+		return err
+	}
 	im.report.count(u)
 	return im.deferChecks(u)
 }
 
 func (im *importer) listConflicts(conflicts ...merge.Conflict) {
 	addToList(&im.report, &im.report.Conflicts, conflicts...)
-	if im.options.Prefer == merge.Neither {
+	if len(conflicts) > 0 && conflicts[0].Kept == merge.Neither {
 		im.openConflicts += len(conflicts)
 	}
 }
 
 // store writes an update through the ledger's write path.
 func (im *importer) store(u *update) error {
-	events := slices.Clone(u.arrived)
-	// An event of our own comes after all that it has seen, whatever the clock says.
-	at := im.w.Now
-	log := func(action string, changes []ledger.Change) {
-		if last := len(u.History) - 1; last >= 0 && !at.After(u.History[last].At) {
-			at = u.History[last].At.Add(ledger.Tick)
-		}
-		events = append(events, im.w.Actor.NewEvent(at, action, u.ProjectID, u.ID, changes))
-		at = at.Add(ledger.Tick)
-	}
 	// A record that a backup restores gets its events from that backup.
 	if restored := im.backup && u.before == nil; len(u.imported) > 0 && !restored {
-		log(ledger.Import, u.imported)
+		u.log(im.importEvent(u))
 	}
 	if len(u.Choices) > 0 {
-		log(ledger.Merge, u.Choices)
-	}
-	if u.undated {
-		u.UpdatedAt = merge.Latest(u.UpdatedAt, im.w.Now)
+		u.log(im.w.Actor.NewEvent(im.now, ledger.Merge, u.ProjectID, u.ID, u.Choices))
 	}
 	if err := im.deferTakenRef(u); err != nil {
 		return err
 	}
-	if err := im.w.Carry(u.before, &u.Record, events...); err != nil {
+	if err := im.w.Carry(u.before, &u.Record, slices.Concat(u.arrived, u.logged)...); err != nil {
 		return err
 	}
 	for _, event := range u.rewritten {
@@ -237,6 +234,27 @@ func (im *importer) store(u *update) error {
 		}
 	}
 	return nil
+}
+
+// log adds an event of our own. It comes after those that it builds on, whatever the clock says.
+func (u *update) log(event ledger.Event) {
+	event.At = u.After(event.At, event.Changes)
+	u.logged, u.History = append(u.logged, event), append(slices.Clip(u.History), event)
+}
+
+// importEvent is under the tracker's name and at the item's own time, if that is a new one.
+func (im *importer) importEvent(u *update) ledger.Event {
+	event := im.w.Actor.NewEvent(im.now, ledger.Import, u.ProjectID, u.ID, u.imported)
+	if u.item == nil {
+		return event
+	}
+	at := u.item.Origin.At.UTC().Truncate(ledger.Tick)
+	isNew := !slices.ContainsFunc(u.History, func(e ledger.Event) bool { return e.Action == ledger.Import && !e.At.Before(at) })
+	if isNew && !at.IsZero() && at.Before(im.now) {
+		event.At = at
+	}
+	event.ID, event.Actor, event.Via = u.item.Origin.EventID(), cmp.Or(im.tracker, event.Actor), ledger.CLI
+	return event
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

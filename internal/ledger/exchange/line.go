@@ -117,9 +117,10 @@ type line struct {
 // history, a copy of format 1 with its revisions, or what another source says.
 type incoming struct {
 	merge.Copy
-	// fill and fromTracker are those of a [merge.Statement].
-	fill        merge.Fill
-	fromTracker bool
+	// fill is that of a [merge.Statement].
+	fill merge.Fill
+	// item is set if the record comes from a tracker.
+	item *Item
 }
 
 func (in *incoming) hasHistory() bool { return len(in.History) > 0 }

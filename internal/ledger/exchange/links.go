@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"assync/internal/ledger"
+	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
 	"assync/internal/shared/fault"
 )
@@ -39,6 +41,19 @@ func (im *importer) checkLinks() error {
 		ids = append(ids, link.ID)
 	}
 	return im.rememberBroken(slices.Compact(ids), remembered)
+}
+
+// noteDifferences adds a record to those that a status looks at, if it differs from its tracker.
+func (im *importer) noteDifferences(u update) error {
+	hasChoice := slices.ContainsFunc(u.History, func(e ledger.Event) bool { return e.Action == ledger.Merge })
+	if !hasChoice || len(merge.Differences(u.Copy)) == 0 {
+		return nil
+	}
+	ids, err := im.w.Setting(u.ProjectID, ops.DifferingKey)
+	if err != nil || slices.Contains(strings.Fields(ids), u.ID) {
+		return err
+	}
+	return im.w.SetSetting(u.ProjectID, ops.DifferingKey, ids+" "+u.ID)
 }
 
 // rememberBroken keeps those of the ids that are of the import's project. A backup may hold others.

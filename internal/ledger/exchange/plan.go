@@ -1,8 +1,10 @@
 package exchange
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
+	"time"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/merge"
@@ -14,6 +16,7 @@ import (
 type planner struct {
 	tx      store.Tx
 	service ops.Service
+	now     time.Time
 	// project is the id of the project for records that name none.
 	project string
 	// existing holds the projects that the store is known to have. To ask it for
@@ -22,7 +25,7 @@ type planner struct {
 }
 
 func newPlanner(tx store.Tx, service ops.Service) planner {
-	return planner{tx: tx, service: service, existing: map[string]bool{}}
+	return planner{tx: tx, service: service, now: ledger.Now(), existing: map[string]bool{}}
 }
 
 // update is all that one incoming record changes.
@@ -32,12 +35,14 @@ type update struct {
 	before *ledger.Record
 	// arrived holds the events that are new to this ledger.
 	arrived []ledger.Event
+	// logged holds those that the import itself adds.
+	logged []ledger.Event
 	// rewritten holds the stored events in which some text is now blanked.
 	rewritten []ledger.Event
 	// imported holds the changes that came with no event.
 	imported []ledger.Change
-	// undated is set if a change came with no time of its own.
-	undated bool
+	// item is set if the record comes from a tracker.
+	item *Item
 	// redact holds the fields that a file of format 1 has blanked.
 	redact []string
 	// hidden holds the fields in which a credential was blanked.
@@ -76,9 +81,9 @@ func (p *planner) plan(in *incoming, prefer merge.Side) (u update, err error) {
 	if u.before, err = p.identify(in); err != nil {
 		return u, err
 	}
-	u.hidden = hideSecrets(&in.Copy)
+	u.hidden, u.item = hideSecrets(&in.Copy), in.item
 	if u.before == nil {
-		u.planNew(in)
+		u.planNew(in, p.now)
 		return u, nil
 	}
 	stored, err := p.tx.History(in.ID, -1)
@@ -93,21 +98,44 @@ func (p *planner) plan(in *incoming, prefer merge.Side) (u update, err error) {
 	case in.isFormat1():
 		u.Result, u.redact = merge.Unlogged(ours, in.Record, prefer)
 		u.imported = ledger.Diff(&ours.Record, &u.Record)
-		u.takeTimes(in)
-	default:
-		said := merge.Statement{Record: in.Record, Fill: in.fill, FromTracker: in.fromTracker}
+		u.takeTimes(in, p.now)
+	case in.item != nil:
+		said := merge.Statement{Record: in.Record, Fill: in.fill, Ancestor: p.comparable(in.item.Ancestor, in), FromTracker: true}
 		u.Result, u.imported = merge.Source(ours, said, prefer)
-		u.takeTimes(in)
+		u.TakeDates(u.before, &in.Record)
+	default:
+		u.Result, u.imported = merge.Source(ours, merge.Statement{Record: in.Record, Fill: in.fill}, prefer)
+		u.takeTimes(in, p.now)
 	}
 	u.behind = (in.hasHistory() || in.isFormat1()) && len(ledger.Diff(&in.Record, &u.Record)) > 0
 	u.compareHistory(stored)
 	return u, nil
 }
 
-func (u *update) planNew(in *incoming) {
+// comparable gives each ancestor the form that an incoming record has once it is identified.
+func (p *planner) comparable(ancestor merge.Ancestor, in *incoming) merge.Ancestor {
+	if ancestor == nil {
+		return nil
+	}
+	return func(f ledger.Field, read ledger.Origin, last, now *ledger.Record) *ledger.Record {
+		c := merge.Copy{Record: ancestor(f, read, last, now).Clone()}
+		c.ProjectID = in.ProjectID
+		c.Tidy()
+		hideSecrets(&c)
+		_ = p.resolveLinks(&c.Record) // The import's next read of the store reports a failure.
+		return &c.Record
+	}
+}
+
+func (u *update) planNew(in *incoming, now time.Time) {
 	u.Copy, u.arrived = in.Copy, in.History
 	if in.hasHistory() {
 		return
+	}
+	if in.item == nil { // A line that gives no time is of this moment.
+		u.CreatedAt = cmp.Or(u.CreatedAt, u.UpdatedAt, u.ClosedAt, now)
+		u.UpdatedAt = cmp.Or(u.UpdatedAt, u.ClosedAt, u.CreatedAt)
+		u.ClosedAt = cmp.Or(u.ClosedAt, u.UpdatedAt)
 	}
 	u.imported = ledger.Diff(&ledger.Record{}, &in.Record)
 	for i := range u.imported {
@@ -119,14 +147,16 @@ func (u *update) planNew(in *incoming) {
 }
 
 // takeTimes sets the record's times after a change that came with no history.
-func (u *update) takeTimes(in *incoming) {
+func (u *update) takeTimes(in *incoming, now time.Time) {
 	if len(u.changedFields()) == 0 {
 		return
 	}
 	u.UpdatedAt = merge.Latest(u.UpdatedAt, in.UpdatedAt)
-	u.undated = !in.UpdatedAt.After(u.before.UpdatedAt)
+	if !in.UpdatedAt.After(u.before.UpdatedAt) {
+		u.UpdatedAt = merge.Latest(u.UpdatedAt, now)
+	}
 	if u.State != u.before.State {
-		u.ClosedAt = in.ClosedAt
+		u.ClosedAt = cmp.Or(in.ClosedAt, u.UpdatedAt)
 	}
 }
 

@@ -160,7 +160,7 @@ func (s *leak) bring(p *keeper) {
 	}
 	source, err := tracker.Open(repo, "backlog")
 	want(p.t, err, nil)
-	report, err := source.Import(p.t.Context(), p.Service, exchange.Options{})
+	report, err := source.Import(p.t.Context(), p.Service, tracker.Checkout{}, exchange.Options{})
 	want(p.t, err, nil)
 	s.check(p, report.Report, "ledger.db*")
 }

@@ -3,13 +3,16 @@ package exchange
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
+	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/textfile"
 )
@@ -85,7 +88,7 @@ func checkReplaceable(ctx context.Context, service ops.Service, path string, old
 	if _, err := old.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	ahead, err := isAhead(ctx, service, old, "")
+	ahead, err := isAhead(ctx, service, old)
 	if err != nil || !ahead {
 		return asUnreadable(err, path)
 	}
@@ -104,4 +107,30 @@ func asUnreadable(err error, path string) error {
 	}
 	return fault.New(ledger.Conflict, "%s may hold changes that this ledger lacks: %s", path, ledger.Fault(err).Message).
 		WithHint("Move that file away, or name another.")
+}
+
+var errAhead = errors.New("the file is ahead of the ledger")
+
+// isAhead reports whether importing a file would change a record, or conflict.
+func isAhead(ctx context.Context, service ops.Service, file io.Reader) (bool, error) {
+	err := service.Store.View(ctx, func(tx store.Tx) error {
+		p := newPlanner(tx, service)
+		return eachLine(file, nil, p.expect, func(l line) error {
+			if l.project != nil {
+				p.project = l.project.ID
+			}
+			if l.record == nil || ctx.Err() != nil {
+				return ctx.Err()
+			}
+			u, err := p.plan(l.record, merge.Neither)
+			if err == nil && (u.before == nil || len(u.arrived)+len(u.changedFields())+len(u.Conflicts)+len(u.redact) > 0) {
+				return errAhead
+			}
+			return err
+		})
+	})
+	if errors.Is(err, errAhead) {
+		return true, nil
+	}
+	return false, err
 }

@@ -3,7 +3,6 @@ package exchange
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"path/filepath"
 
 	"assync/internal/ledger"
@@ -58,29 +57,20 @@ func findShare(ctx context.Context, service ops.Service, path string) (*share, e
 		if project, _, err = service.Choose(tx, ""); err != nil {
 			return err
 		}
-		remembered, err := tx.Setting(project.ID, lastSyncKey)
-		if err != nil || remembered == "" {
-			return err
-		}
-		return json.Unmarshal([]byte(remembered), &s.last)
+		s.projectID = project.ID
+		return s.recall(tx)
 	})
 	if fault.Is(err, fault.ProjectNotFound) || fault.Is(err, ledger.Missing) {
 		s.noProject = err
 	} else if err != nil {
 		return nil, err
 	}
-	s.projectID = project.ID
 	if s.noProject != nil && service.ProjectID != "" {
 		s.projectID = ledger.ProjectID(service.ProjectID)
 	}
 	var folder string
 	s.root, folder = workingTree(service, project.Path)
-	// The file that this machine synced last comes first, unless it is not on this branch.
-	known := cmp.Or(declaredFile(s.root, s.projectID), s.last.File)
-	if filepath.IsAbs(s.last.File) || paths.Exists(s.inRoot(s.last.File)) {
-		known = cmp.Or(s.last.File, known)
-	}
-	s.declared, s.path = known != "", s.inRoot(cmp.Or(known, filepath.Join(folder, DefaultFile)))
+	s.choosePath(folder)
 	if path != "" {
 		if s.path, err = filepath.Abs(path); err != nil {
 			return nil, err
@@ -88,6 +78,15 @@ func findShare(ctx context.Context, service ops.Service, path string) (*share, e
 		s.path = resolveFolder(s.path)
 	}
 	return s, nil
+}
+
+func (s *share) choosePath(folder string) {
+	// The file that this machine synced last comes first, unless it is not on this branch.
+	known := cmp.Or(declaredFile(s.root, s.projectID), s.last.File)
+	if filepath.IsAbs(s.last.File) || paths.Exists(s.inRoot(s.last.File)) {
+		known = cmp.Or(s.last.File, known)
+	}
+	s.declared, s.path = known != "", s.inRoot(cmp.Or(known, filepath.Join(folder, DefaultFile)))
 }
 
 // workingTree returns the top of the tree in which to look for a project's file,
@@ -171,6 +170,9 @@ func SharedProject(dir string) (projectID, path string) {
 	repo, _ := gitstate.Find(dir)
 	root := cmp.Or(repo.Root, dir)
 	path = filepath.Join(root, cmp.Or(declaredFile(root, ""), DefaultFile))
+	if s := (share{root: root, path: path}); s.checkStaysInRepository() != nil {
+		return "", ""
+	}
 	if projectID = ownerOf(path); projectID == "" {
 		return "", ""
 	}

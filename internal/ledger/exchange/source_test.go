@@ -13,9 +13,9 @@ import (
 
 func (s side) bring(records ...ledger.Record) exchange.Report {
 	s.t.Helper()
-	report, err := exchange.ImportTracker(s.t.Context(), s.Service, exchange.Tracker{Records: func(yield func(ledger.Record, error) bool) {
+	report, err := exchange.ImportTracker(s.t.Context(), s.Service, exchange.Tracker{Items: func(yield func(exchange.Item, error) bool) {
 		for _, record := range records {
-			if !yield(record, nil) {
+			if !yield(exchange.Item{Record: record, Origin: ledger.Origin{At: record.UpdatedAt}}, nil) {
 				return
 			}
 		}

@@ -53,6 +53,11 @@ func Sync(ctx context.Context, service ops.Service, path string, options Options
 	if options.DryRun {
 		return synced, nil
 	}
+	if options.AfterMerge != nil {
+		if err := cmp.Or(options.AfterMerge(s.projectID, synced.Added+synced.Updated > 0), s.readProject(ctx)); err != nil {
+			return synced, err
+		}
+	}
 	if !s.inStep() {
 		// The write lock keeps two syncs from replacing the file at once.
 		if err := service.Store.Update(ctx, func(tx store.Tx) error { return s.write(tx, &synced) }); err != nil {

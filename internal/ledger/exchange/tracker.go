@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"strings"
@@ -14,13 +15,22 @@ import (
 
 // Tracker is the backlog of another tool, as [ImportTracker] takes it.
 type Tracker struct {
-	// Records need a ref and no id, and their links hold refs. The store may ask
-	// for them more than once.
-	Records iter.Seq2[ledger.Record, error]
+	// Name is the actor of its changes.
+	Name  string
+	Items iter.Seq2[Item, error]
 	// Fill is set if the records lack parts that an earlier import may have had.
 	Fill merge.Fill
 	// NewRefs holds, by record id, the refs that have changed since the last import.
 	NewRefs map[string]string
+}
+
+// Item is a record of a tracker. It needs a ref and no id, and its links hold refs.
+type Item struct {
+	ledger.Record
+	Origin ledger.Origin
+	// Ancestor and IsObsolete may be nil. An obsolete item gets no new record.
+	Ancestor   merge.Ancestor
+	IsObsolete func() bool
 }
 
 // SuffixMark starts the suffix that tells apart the items to which a tracker gave one id.
@@ -37,14 +47,14 @@ func TrackerID(ref string) string {
 // that is not valid is named in the report and left out.
 func ImportTracker(ctx context.Context, service ops.Service, from Tracker, options Options) (Report, error) {
 	return run(ctx, service, options, func(im *importer) error {
-		im.fromTracker = true
+		im.fromTracker, im.tracker = true, from.Name
 		if err := im.changeRefs(from.NewRefs); err != nil {
 			return err
 		}
 		ahead := batch[line]{visit: im.readItems}
-		for record, err := range from.Records {
+		for item, err := range from.Items {
 			if err == nil {
-				err = ahead.add(line{record: &incoming{Copy: merge.Copy{Record: record.Clone()}, fill: from.Fill, fromTracker: true}})
+				err = ahead.add(line{record: &incoming{Copy: merge.Copy{Record: item.Clone()}, fill: from.Fill, item: &item}})
 			}
 			if err != nil {
 				return err
@@ -90,7 +100,14 @@ func (im *importer) changeRefs(newRefs map[string]string) error {
 	for _, record := range records {
 		renamed := record.Clone()
 		renamed.Ref = newRefs[record.ID]
-		if err := im.w.Save(record, &renamed, ledger.Import); err != nil {
+		history, err := im.w.History(record.ID, -1)
+		if err != nil {
+			return err
+		}
+		u := update{Result: merge.Result{Copy: merge.Copy{Record: renamed, History: history}}, before: record, item: &Item{}}
+		u.imported = []ledger.Change{{Field: "ref", Before: ledger.Value{record.Ref}, After: ledger.Value{renamed.Ref}, FromSource: true}}
+		merge.SortHistory(u.History)
+		if err := cmp.Or(im.store(&u), im.deferChecks(u)); err != nil {
 			return err
 		}
 	}

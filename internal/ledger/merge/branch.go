@@ -3,7 +3,6 @@ package merge
 import (
 	"iter"
 	"slices"
-	"time"
 
 	"assync/internal/ledger"
 )
@@ -81,7 +80,7 @@ func (b *branch) timeline(f ledger.Field) timeline {
 	}
 	for event, change := range changesOf(b.History, f.Name) {
 		if b.unseen[event.ID] && event.Action != ledger.Redaction && !change.After.IsRedacted() {
-			t.steps = append(t.steps, step{change.Before, change.After, event.Action == ledger.Import, event})
+			t.steps = append(t.steps, step{change.Before, change.After, event.Action == ledger.Import || change.FromSource, event})
 		}
 	}
 	return t
@@ -124,6 +123,37 @@ func (t timeline) copiedBy(other timeline) bool {
 	return true
 }
 
+// isTracked reports whether a step came from a tracker, and not from a line that someone wrote.
+func (t timeline) isTracked() bool {
+	return slices.ContainsFunc(t.steps, func(s step) bool {
+		_, hasOrigin := s.event.Origin()
+		return hasOrigin || s.imported && s.event.Action == ledger.Merge
+	})
+}
+
+// onlyImported reports whether each of the steps was copied from a source.
+func (t timeline) onlyImported() bool {
+	return !slices.ContainsFunc(t.steps, func(s step) bool { return !s.imported })
+}
+
+// laterImport returns the side that imported last, if neither did anything else.
+func laterImport(ours, theirs timeline) Side {
+	switch {
+	case !ours.onlyImported() || !theirs.onlyImported() || !ours.isTracked() && !theirs.isTracked():
+		return Neither
+	case ours.endsAfter(theirs):
+		return Ours
+	}
+	return Theirs
+}
+
+// closes reports whether a tracker has closed t, while the other state was open all along.
+func (t timeline) closes(other timeline) bool {
+	isClosed := func(v ledger.Value) bool { return len(v) > 0 && !ledger.State(v[0]).Open() }
+	return isClosed(t.value) && t.steps[len(t.steps)-1].imported && t.isTracked() && !isClosed(other.value) &&
+		!slices.ContainsFunc(other.steps, func(s step) bool { return isClosed(s.before) })
+}
+
 // count is the number of steps that imported this value, or of those that wrote it.
 func (t timeline) count(value ledger.Value, imported bool) (count int) {
 	for _, s := range t.steps {
@@ -132,20 +162,4 @@ func (t timeline) count(value ledger.Value, imported bool) (count int) {
 		}
 	}
 	return count
-}
-
-// earliest returns the earlier of two times, unless that one is not set.
-func earliest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}
-
-// Latest returns the later of two times.
-func Latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

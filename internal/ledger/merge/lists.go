@@ -32,7 +32,7 @@ func (m *Result) mergeList(f ledger.Field, a, b *branch, prefer Side) {
 		// No event accounts for the difference, so it was typed into the file.
 		m.Choices = append(m.Choices, ledger.Change{Field: f.Name, Before: ours.value, After: merged})
 	case !slices.Equal(rejected, merged):
-		m.Choices = append(m.Choices, ledger.Change{Field: f.Name, Before: rejected, After: merged})
+		m.Choices = append(m.Choices, ledger.Change{Field: f.Name, Before: rejected, After: merged, FromSource: laterImport(ours, theirs) != Neither})
 	}
 }
 
@@ -47,7 +47,11 @@ func (m *Result) mergeItem(f ledger.Field, ours, theirs timeline, prefer Side) (
 	case !oursChanged:
 		return inTheirs, !theirsChanged
 	}
-	m.Conflicts = append(m.Conflicts, Conflict{ID: m.ID, Field: f.Name, Item: true, Ours: ours.value, Theirs: theirs.value, Kept: prefer})
+	if side := laterImport(ours, theirs); side != Neither {
+		prefer = side
+	} else {
+		m.Conflicts = append(m.Conflicts, Conflict{ID: m.ID, Field: f.Name, Item: true, Ours: ours.value, Theirs: theirs.value, Kept: prefer})
+	}
 	if prefer == Theirs {
 		return inTheirs, true
 	}
@@ -65,10 +69,10 @@ func (t timeline) byItem() map[string]timeline {
 	}
 	for _, s := range t.steps {
 		for _, item := range without(s.after, s.before) {
-			note(item, step{after: ledger.Value{item}, imported: s.imported})
+			note(item, step{after: ledger.Value{item}, imported: s.imported, event: s.event})
 		}
 		for _, item := range without(s.before, s.after) {
-			note(item, step{before: ledger.Value{item}, imported: s.imported})
+			note(item, step{before: ledger.Value{item}, imported: s.imported, event: s.event})
 		}
 	}
 	return timelines

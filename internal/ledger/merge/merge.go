@@ -1,5 +1,5 @@
-// Package merge brings two copies of a record together. It reads no clock and
-// no database.
+// Package merge brings two copies of a record together. It reads no database, and
+// no clock decides between two people.
 //
 // A record's history is a set of events that only grows. For each field, and for
 // each item of a list, the copy that holds changes which the other has not seen
@@ -111,6 +111,8 @@ func (m *Result) mergeValue(f ledger.Field, a, b *branch, prefer Side) {
 	switch side := m.sideToFollow(f); {
 	case side != Neither:
 		m.choose(f, ours.value, theirs.value, side)
+		m.Choices[len(m.Choices)-1].FromSource = laterImport(ours, theirs) != Neither
+	case oursChanged && theirsChanged && m.followSource(f, ours, theirs):
 	case oursChanged && theirsChanged, oursChanged && theirsTyped, oursTyped && theirsChanged:
 		m.conflict(f, ours.value, theirs.value, prefer)
 	case theirsTyped:
@@ -118,6 +120,28 @@ func (m *Result) mergeValue(f ledger.Field, a, b *branch, prefer Side) {
 	case theirsChanged:
 		f.Set(&m.Record, theirs.value)
 	}
+}
+
+// followSource settles a field that both sides changed, if the tracker can. One that
+// closes an item wins unless the other side has reopened it. Between two sides that only
+// imported, the later version wins; if that is wrong, the next import mends it.
+func (m *Result) followSource(f ledger.Field, ours, theirs timeline) bool {
+	var side Side
+	switch {
+	case f.Name == stateField && ours.closes(theirs):
+		side = Ours
+	case f.Name == stateField && theirs.closes(ours):
+		side = Theirs
+	default:
+		side = laterImport(ours, theirs)
+	}
+	if side == Neither {
+		return false
+	}
+	m.noteWinner(f, side)
+	m.choose(f, ours.value, theirs.value, side)
+	m.Choices[len(m.Choices)-1].FromSource = true
+	return true
 }
 
 // hasLogged reports whether the history shows that a field ever had this value.
@@ -157,14 +181,18 @@ func (m *Result) conflict(f ledger.Field, ours, theirs ledger.Value, prefer Side
 	default:
 		m.Conflicts = append(m.Conflicts, Conflict{ID: m.ID, Field: f.Name, Ours: ours, Theirs: theirs, Kept: prefer})
 	}
-	switch f.Name {
-	case stateField:
-		m.stateFrom = cmp.Or(prefer, Ours)
-	case "outcome":
-		m.outcomeFrom = cmp.Or(prefer, Ours)
-	}
+	m.noteWinner(f, cmp.Or(prefer, Ours))
 	if prefer != Neither {
 		m.choose(f, ours, theirs, prefer)
+	}
+}
+
+func (m *Result) noteWinner(f ledger.Field, side Side) {
+	switch f.Name {
+	case stateField:
+		m.stateFrom = side
+	case "outcome":
+		m.outcomeFrom = side
 	}
 }
 
@@ -176,18 +204,6 @@ func (m *Result) choose(f ledger.Field, ours, theirs ledger.Value, side Side) {
 	}
 	f.Set(&m.Record, change.After)
 	m.Choices = append(m.Choices, change)
-}
-
-// mergeTimes gives the same result whichever copy is ours.
-func (m *Result) mergeTimes(a, b *ledger.Record) {
-	m.CreatedAt = earliest(a.CreatedAt, b.CreatedAt)
-	m.UpdatedAt = Latest(a.UpdatedAt, b.UpdatedAt)
-	switch {
-	case a.State == b.State:
-		m.ClosedAt = Latest(a.ClosedAt, b.ClosedAt)
-	case m.State == b.State:
-		m.ClosedAt = b.ClosedAt
-	}
 }
 
 // SortHistory puts events in the one order that every ledger agrees on.

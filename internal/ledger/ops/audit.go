@@ -26,7 +26,7 @@ func (s Service) Audit(ctx context.Context, projectID, recordID string, limit in
 	if limit < 1 {
 		return log, fault.New(ledger.Invalid, "the limit must be at least 1")
 	}
-	err = s.Store.View(ctx, func(tx store.Tx) error {
+	err = s.read(ctx, s.project(projectID, recordID), func(tx store.Tx) error {
 		if recordID != "" {
 			if recordID, err = s.auditedID(tx, recordID); err != nil {
 				return err

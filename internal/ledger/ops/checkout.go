@@ -77,11 +77,20 @@ func registeredCheckout(project ledger.Project) (gitstate.Repo, error) {
 
 // isCloneOf is false for a clone that is registered as a project of its own.
 func (s Service) isCloneOf(ctx context.Context, here gitstate.Repo, project ledger.Project) bool {
-	if clones, _ := recognise(ctx, here, []store.Project{{Project: project}}); len(clones) == 0 {
+	if !isClone(ctx, here, project) {
 		return false
 	}
-	projects, err := s.storedProjects(ctx)
-	return err == nil && !slices.ContainsFunc(projects, func(other store.Project) bool {
+	projects, err := s.StoredProjects(ctx)
+	return err == nil && !isRegistered(here, projects)
+}
+
+func isClone(ctx context.Context, here gitstate.Repo, project ledger.Project) bool {
+	clones, _ := recognise(ctx, here, []store.Project{{Project: project}})
+	return len(clones) > 0
+}
+
+func isRegistered(here gitstate.Repo, projects []store.Project) bool {
+	return slices.ContainsFunc(projects, func(other store.Project) bool {
 		there, _ := registeredCheckout(other.Project)
 		return there.SameRepository(here)
 	})

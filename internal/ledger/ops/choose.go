@@ -45,7 +45,7 @@ func (s Service) Choose(tx store.Tx, id string) (chosen store.Project, others []
 		return chosen, nil, fault.New(fault.ProjectNotFound, "%s; the ledger has no projects", cause).WithHint(ledger.RegisterHint)
 	default:
 		return chosen, nil, fault.New(fault.ProjectNotFound, "%s; the registered projects are %s", cause, ledger.Join(others)).
-			WithHint("Name one with --project-id (project_id over MCP), or bind a folder to a new or moved project: " +
+			WithHint("Run `assync init` in a repository to add it. Or name a project with --project-id (project_id over MCP), or bind a folder to a new or moved project: " +
 				"`assync project register PATH --id ID`.")
 	}
 }
@@ -58,7 +58,7 @@ func (s Service) Locate(ctx context.Context) (Service, error) {
 	if err != nil || strings.TrimSpace(s.ProjectID) != "" {
 		return s, nil //nolint:nilerr // Outside a repository there is nothing to recognise.
 	}
-	projects, err := s.storedProjects(ctx)
+	projects, err := s.StoredProjects(ctx)
 	if err != nil || s.byFolder(projects) != "" {
 		return s, err
 	}
@@ -71,8 +71,8 @@ func (s Service) Locate(ctx context.Context) (Service, error) {
 	return s, nil
 }
 
-// storedProjects lists the projects. A ledger that does not exist yet has none.
-func (s Service) storedProjects(ctx context.Context) (projects []store.Project, err error) {
+// StoredProjects lists the projects. A ledger that does not exist yet has none.
+func (s Service) StoredProjects(ctx context.Context) (projects []store.Project, err error) {
 	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
 		projects, err = tx.Projects()
 		return err

@@ -24,6 +24,18 @@ func (s Service) ClaimMission(ctx context.Context, in Claim) (Written, error) {
 		s.ProjectID = cmp.Or(in.ProjectID, s.ProjectID)
 		return s.change(ctx, ledger.Mission, in.ID, "claim", (*Write).claim)
 	}
+	// The sources may know of work that the ledger lacks, or know that its first mission is done.
+	var first string
+	if s.Sources != nil {
+		_ = s.read(ctx, s.project(in.ProjectID, ""), func(tx store.Tx) error { // The write meets any failure too.
+			project, _, err := s.Choose(tx, in.ProjectID)
+			if err == nil {
+				first, err = (&Write{Tx: tx, Actor: s.Actor}).firstClaimable(project.ID, map[string]bool{})
+			}
+			s.named = []string{first}
+			return err
+		})
+	}
 	at, err := s.atProject(ctx, in.ProjectID)
 	if err != nil {
 		return Written{}, err
@@ -33,7 +45,10 @@ func (s Service) ClaimMission(ctx context.Context, in Claim) (Written, error) {
 		if err != nil {
 			return nil, err
 		}
-		if id == "" {
+		if r, _ := w.Find(first); r != nil && r.State == ledger.Planned {
+			id = first
+		}
+		if id == "" || first == "" && s.Sources != nil {
 			return nil, fault.New(ledger.NotFound, "no mission of %s is ready and free to claim", at.project.ID).
 				WithHint("See what is planned, and who has it: `assync mission list --state planned`.")
 		}

@@ -25,7 +25,7 @@ func (s Service) History(ctx context.Context, projectID, asked string) (changes 
 	}
 	s.ProjectID = cmp.Or(q.Project, projectID, s.ProjectID)
 	limit := min(cmp.Or(q.Limit, defaultChanges), maxChanges)
-	err = s.Store.View(ctx, func(tx store.Tx) error {
+	err = s.read(ctx, s.project("", q.Record), func(tx store.Tx) error {
 		var steps []query.RecordStep
 		var records []ledger.Record
 		if q.Record == "" {

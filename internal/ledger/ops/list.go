@@ -30,7 +30,9 @@ func (s Service) List(ctx context.Context, q Query) (page query.Page, err error)
 	if q.Limit < 1 {
 		return page, fault.New(ledger.Invalid, "the limit must be at least 1")
 	}
-	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
+	// A filter that cannot be read fails below, where the labels are known.
+	asked, _ := q.build(func() ([]string, error) { return nil, nil })
+	err = s.read(ctx, s.project(cmp.Or(asked.Project, q.ProjectID), ""), func(tx store.Tx) (err error) {
 		page, err = s.list(tx, q)
 		return err
 	})

@@ -76,6 +76,7 @@ type NewMission struct {
 
 // CreateMission adds a planned mission.
 func (s Service) CreateMission(ctx context.Context, in NewMission) (Written, error) {
+	s.named = append([]string{in.ParentID}, in.DependsOn...)
 	at, err := s.atProject(ctx, in.ProjectID)
 	if err != nil {
 		return Written{}, err
@@ -107,6 +108,7 @@ func (s Service) EditMission(ctx context.Context, in MissionEdit) (Written, erro
 	if err := refuseBlank(in); err != nil {
 		return Written{}, err
 	}
+	s.named = append([]string{in.ParentID}, in.DependsOn...)
 	return s.change(ctx, ledger.Mission, in.ID, "edit", func(w *Write, r *ledger.Record) error {
 		if err := cmp.Or(w.mayEdit(r), clearFields(r, in.Clear)); err != nil {
 			return err

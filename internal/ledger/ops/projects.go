@@ -17,7 +17,12 @@ type ProjectList struct {
 // Projects lists the projects by id.
 func (s Service) Projects(ctx context.Context) (ProjectList, error) {
 	list := ProjectList{Projects: []ledger.Project{}}
-	err := s.Store.View(ctx, func(tx store.Tx) error {
+	// Only a ledger with no project needs the sources.
+	whenEmpty := func(tx store.Tx) ([]store.Project, error) {
+		_, err := allProjects(tx)
+		return nil, err
+	}
+	err := s.read(ctx, whenEmpty, func(tx store.Tx) error {
 		projects, err := tx.Projects()
 		for _, project := range projects {
 			list.Projects = append(list.Projects, project.Project)

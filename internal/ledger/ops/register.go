@@ -110,7 +110,7 @@ func (s Service) bind(tx store.Tx, project ledger.Project) (result Registered, e
 // which folder that project should have. It makes up a new id only if the folder
 // cannot be an existing project.
 func (s Service) projectFor(ctx context.Context, folder, newID string) (id, path string, err error) {
-	projects, err := s.storedProjects(ctx)
+	projects, err := s.StoredProjects(ctx)
 	if err != nil {
 		return "", "", err
 	}

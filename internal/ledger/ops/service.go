@@ -3,8 +3,6 @@
 package ops
 
 import (
-	"context"
-
 	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
@@ -28,9 +26,11 @@ type Service struct {
 	Dir string
 	// Git may be nil. A server sets it, since its calls overlap.
 	Git *gitstate.Shared
-	// Unsynced may be nil. It returns a notice if a project's shared file holds
-	// changes which the ledger lacks.
-	Unsynced func(ctx context.Context, s Service, projectID string) string
+	// Sources may be nil, for a ledger that follows no repository.
+	Sources Sources
+
+	// named holds the other records that a write names, which a source may have added.
+	named []string
 }
 
 // Written is a record after an operation.

@@ -25,13 +25,17 @@ type Detail struct {
 // Show returns the record that a name stands for: an id, the start of one, or a ref.
 func (s Service) Show(ctx context.Context, kind ledger.Kind, name string) (detail Detail, err error) {
 	var project ledger.Project
-	err = s.Store.View(ctx, func(tx store.Tx) error {
+	err = s.read(ctx, s.project("", name), func(tx store.Tx) error {
 		record, home, err := s.find(tx, name, kind)
 		if err != nil {
 			return err
 		}
 		around, err := tx.Surroundings(record, linkingShown+1, historyShown+1)
 		detail, project = newDetail(record, around), home
+		mayDiffer := detail.MoreHistory || slices.ContainsFunc(around.History, func(e ledger.Event) bool { return e.Action == ledger.Merge })
+		if err == nil && mayDiffer && record.Ref != "" {
+			detail.Differences, err = differences(tx, record)
+		}
 		return err
 	})
 	if err != nil {

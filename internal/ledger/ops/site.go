@@ -2,9 +2,11 @@ package ops
 
 import (
 	"context"
+	"slices"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/shared/fault"
 )
 
 // site is where a write happens: its project, its record and the repository's HEAD.
@@ -20,7 +22,7 @@ type site struct {
 
 // atProject finds the project that a new record goes to.
 func (s Service) atProject(ctx context.Context, projectID string) (site, error) {
-	return s.readSite(ctx, func(tx store.Tx) (site, error) {
+	return s.readSite(ctx, projectID, "", func(tx store.Tx) (site, error) {
 		project, _, err := s.Choose(tx, projectID)
 		return site{project: project.Project}, err
 	})
@@ -28,17 +30,26 @@ func (s Service) atProject(ctx context.Context, projectID string) (site, error) 
 
 // atRecord finds the record that a caller names, among those of some kinds.
 func (s Service) atRecord(ctx context.Context, name string, kinds ...ledger.Kind) (site, error) {
-	return s.readSite(ctx, func(tx store.Tx) (site, error) {
+	at, err := s.readSite(ctx, "", name, func(tx store.Tx) (site, error) {
 		record, project, err := s.find(tx, name, kinds...)
 		if err != nil {
 			return site{}, err
 		}
 		return site{project: project, id: record.ID}, nil
 	})
+	if fault.Is(err, ledger.NotFound) && s.Sources != nil {
+		if r := s.current(ctx, name); r != nil && slices.Contains(kinds, r.Kind) {
+			return at, ledger.Fault(err).WithHint("The repository has it, but your ledger does not yet. Run `assync init`, which takes in the shared file too.")
+		}
+	}
+	return at, err
 }
 
 // readSite finds a site in the ledger, and then adds what git says of it.
-func (s Service) readSite(ctx context.Context, find func(store.Tx) (site, error)) (at site, err error) {
+func (s Service) readSite(ctx context.Context, projectID, name string, find func(store.Tx) (site, error)) (at site, err error) {
+	if err := s.storeSources(ctx, projectID, name); err != nil {
+		return at, err
+	}
 	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
 		at, err = find(tx)
 		return err

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
+	"assync/internal/ledger/merge"
 	"assync/internal/ledger/store"
 	"assync/internal/query"
 	"assync/internal/shared/fault"
@@ -47,27 +48,11 @@ type StatusOptions struct {
 
 // Status reports on one project.
 func (s Service) Status(ctx context.Context, projectID string, options StatusOptions) (query.Standing, error) {
-	// The notice needs reads of its own, which need not wait for those of the status.
-	notice := make(chan string, 1)
-	go func(s Service) { notice <- s.unsynced(ctx, cmp.Or(strings.TrimSpace(projectID), s.ProjectID)) }(s)
-	s.Unsynced = nil
-	statuses, err := s.statuses(ctx, options, func(tx store.Tx) ([]store.Project, []string, error) {
-		project, others, err := s.Choose(tx, projectID)
-		return []store.Project{project}, others, err
-	})
-	unsynced := <-notice
+	statuses, err := s.statuses(ctx, options, s.project(projectID, ""))
 	if err != nil {
 		return query.Standing{}, err
 	}
-	statuses[0].Unsynced = unsynced
 	return statuses[0], nil
-}
-
-func (s Service) unsynced(ctx context.Context, projectID string) string {
-	if s.Unsynced == nil {
-		return ""
-	}
-	return s.Unsynced(ctx, s, projectID)
 }
 
 // AllStatuses is where every project stands.
@@ -77,31 +62,30 @@ type AllStatuses struct {
 
 // StatusOfAll reports on every project.
 func (s Service) StatusOfAll(ctx context.Context, options StatusOptions) (AllStatuses, error) {
-	statuses, err := s.statuses(ctx, options, func(tx store.Tx) ([]store.Project, []string, error) {
-		projects, err := tx.Projects()
-		// A gate that passed on an empty ledger would hide a failed import.
-		if err == nil && len(projects) == 0 {
-			err = fault.New(fault.ProjectNotFound, "the ledger has no projects").WithHint(ledger.RegisterHint)
-		}
-		var ids []string
-		for _, project := range projects {
-			ids = append(ids, project.ID)
-		}
-		return projects, ids, err
-	})
+	statuses, err := s.statuses(ctx, options, allProjects)
 	return AllStatuses{statuses}, err
 }
 
-// statuses reports on the projects that choose returns, along with the ids of the other projects.
-func (s Service) statuses(ctx context.Context, options StatusOptions, choose func(store.Tx) ([]store.Project, []string, error)) (statuses []query.Standing, err error) {
+// allProjects fails on an empty ledger, where a gate that passed would hide a failed import.
+func allProjects(tx store.Tx) ([]store.Project, error) {
+	projects, err := tx.Projects()
+	if err == nil && len(projects) == 0 {
+		err = fault.New(fault.ProjectNotFound, "the ledger has no projects").WithHint(ledger.RegisterHint)
+	}
+	return projects, err
+}
+
+func (s Service) statuses(ctx context.Context, options StatusOptions, choose Chooser) (statuses []query.Standing, err error) {
 	var projects []store.Project
-	var others []string
-	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
-		if projects, others, err = choose(tx); err == nil {
+	err = s.readAll(ctx, choose, func(tx store.Tx, behind map[string]string) (err error) {
+		if projects, err = choose(tx); err == nil {
 			statuses, err = readLedger(tx, projects)
 		}
 		for i := range statuses {
-			err = cmp.Or(err, addRequests(tx, &statuses[i]))
+			statuses[i].Unsynced = behind[projects[i].ID]
+			_, others, chooseErr := s.Choose(tx, projects[i].ID)
+			statuses[i].OtherProjects = others
+			err = cmp.Or(err, chooseErr, addRequests(tx, &statuses[i]), addDifferences(tx, &statuses[i]), skipFuture(tx, &statuses[i]))
 			if options.Names {
 				err = cmp.Or(err, addNames(tx, &statuses[i]))
 			}
@@ -115,13 +99,8 @@ func (s Service) statuses(ctx context.Context, options StatusOptions, choose fun
 	group.SetLimit(8)
 	for i, project := range projects {
 		statuses[i].User = s.user()
-		statuses[i].OtherProjects = slices.DeleteFunc(slices.Clone(others), func(id string) bool { return id == project.ID })
 		group.Go(func() error {
 			s.readGit(ctx, project, options, &statuses[i])
-			return nil
-		})
-		group.Go(func() error {
-			statuses[i].Unsynced = s.unsynced(ctx, project.ID)
 			return nil
 		})
 	}
@@ -145,6 +124,26 @@ func readLedger(tx store.Tx, projects []store.Project) ([]query.Standing, error)
 		statuses = append(statuses, newStatus(projects[at], counts[at], lists))
 	}
 	return statuses, nil
+}
+
+// skipFuture finds the last real change, if a record is dated in the future.
+func skipFuture(tx store.Tx, status *query.Standing) error {
+	if !ledger.Foreseen(status.LastChange) {
+		return nil
+	}
+	var queries []store.Query
+	for _, class := range store.Classes() {
+		past := store.Filter{ProjectID: status.ProjectID, Classes: []store.Class{class}, Order: store.Changed, Until: time.Now()}
+		queries = append(queries, store.Query{Filter: past, Limit: 1})
+	}
+	results, err := tx.List(queries...)
+	status.LastChange = time.Time{}
+	for _, result := range results {
+		for _, row := range result.Rows {
+			status.LastChange = merge.Latest(status.LastChange, row.Facets.Time(store.Changed).UTC())
+		}
+	}
+	return err
 }
 
 // addRequests says what each of the waiting authorizations is for.
@@ -236,9 +235,9 @@ func (s Service) readGit(ctx context.Context, project store.Project, options Sta
 	}
 	var counting sync.WaitGroup
 	defer counting.Wait()
-	if !project.ChangedAt.IsZero() {
+	if !status.LastChange.IsZero() {
 		counting.Go(func() {
-			if commits, err := repo.CommitsSince(ctx, project.ChangedAt, project.ChangedHead); err == nil {
+			if commits, err := repo.CommitsSince(ctx, status.LastChange, project.ChangedHead); err == nil {
 				status.CommitsSince = &commits
 			}
 		})

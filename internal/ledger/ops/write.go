@@ -71,6 +71,9 @@ func (w *Write) Save(before, after *ledger.Record, action string) error {
 		return nil
 	}
 	after.UpdatedAt = w.timeAfter(old)
+	if before == nil {
+		after.CreatedAt = after.UpdatedAt
+	}
 	if after.State != old.State {
 		after.ClosedAt = after.UpdatedAt
 	}
@@ -100,7 +103,9 @@ func (w *Write) timeAfter(r *ledger.Record) time.Time {
 func (w *Write) Carry(before, after *ledger.Record, events ...ledger.Event) error {
 	old := cmp.Or(before, &ledger.Record{})
 	after.Tidy()
-	w.fillTimes(after)
+	if after.State.Open() {
+		after.ClosedAt = time.Time{}
+	}
 	if err := after.Validate(); err != nil {
 		return err
 	}
@@ -114,15 +119,6 @@ func (w *Write) Carry(before, after *ledger.Record, events ...ledger.Event) erro
 		return err
 	}
 	return w.Append(events...)
-}
-
-// fillTimes gives a record the times that it lacks, from those that it has.
-func (w *Write) fillTimes(r *ledger.Record) {
-	r.CreatedAt = cmp.Or(r.CreatedAt, r.UpdatedAt, r.ClosedAt, w.Now)
-	r.UpdatedAt = cmp.Or(r.UpdatedAt, r.ClosedAt, r.CreatedAt)
-	if r.ClosedAt = cmp.Or(r.ClosedAt, r.UpdatedAt); r.State.Open() {
-		r.ClosedAt = time.Time{}
-	}
 }
 
 // newComments lists the comments that before lacks, or has with another text.

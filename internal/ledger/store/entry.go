@@ -184,8 +184,12 @@ func facetsOf(r *ledger.Record, ready bool) Facets {
 	}
 	if ready {
 		// The key sorts by priority, and then by a time, which fits in 48 bits. It is
-		// negative because lists start from the greatest key.
-		facets[Ready] = -(int64(priority)<<48 + r.CreatedAt.UnixMilli() + placeInList(r.Ref))
+		// negative because lists start from the greatest key. An unknown time comes last.
+		created := r.CreatedAt.UnixMilli()
+		if r.CreatedAt.IsZero() {
+			created = 1 << 47
+		}
+		facets[Ready] = -(int64(priority)<<48 + created + placeInList(r.Ref))
 	}
 	return facets
 }

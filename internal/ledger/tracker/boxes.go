@@ -12,6 +12,7 @@ import (
 // box is a check box, with the text that belongs to it.
 type box struct {
 	mark, text, section string
+	line                string
 	optional            bool
 	// parent is the index of the box that it is indented under, or -1.
 	parent, indent int
@@ -36,7 +37,7 @@ func findBoxes(document string) (boxes []box) {
 		}
 		switch {
 		case match != nil:
-			boxes = append(boxes, box{mark: match[1], optional: match[2] != "", text: strings.TrimSpace(match[3]), section: section, parent: current, indent: indent})
+			boxes = append(boxes, box{line: line, mark: match[1], optional: match[2] != "", text: strings.TrimSpace(match[3]), section: section, parent: current, indent: indent})
 			current, wraps = len(boxes)-1, true
 		case p.heading > 0:
 			section = p.text
@@ -58,7 +59,7 @@ func (c checklist) boxes(document string) (items []item) {
 			number = ""
 		}
 		it := c.mission(freeRef(c.name+"/"+cmp.Or(number, slug(title)), taken), title)
-		it.Goal, it.State = strings.Join(b.details, "\n"), b.state(title)
+		it.Goal, it.State, it.line = strings.Join(b.details, "\n"), b.state(title), b.line
 		it.fields.add("section", b.section)
 		it.addLabels(strings.FieldsFunc(strings.ReplaceAll(tags, "[P]", "[parallel]"), func(r rune) bool { return strings.ContainsRune("[] ", r) })...)
 		if b.optional {

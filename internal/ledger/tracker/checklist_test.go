@@ -148,7 +148,7 @@ func importAll(t *testing.T, service ops.Service, repo fs.FS) (records []ledger.
 	t.Helper()
 	source, err := Open(repo, specKitDir)
 	if err == nil {
-		_, err = source.Import(t.Context(), service, exchange.Options{})
+		_, err = source.Import(t.Context(), service, Checkout{}, exchange.Options{})
 	}
 	if err == nil {
 		err = service.Store.View(t.Context(), func(tx store.Tx) error {

@@ -1,9 +1,10 @@
 package tracker
 
 import (
-	"cmp"
 	"context"
+	"iter"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,9 +23,10 @@ type Report struct {
 	Source Summary `json:"source"`
 }
 
-// Import merges the source into the service's project, wholly or not at all. Of
-// a field that changed on both sides, the ledger's value stays by default.
-func (s *Source) Import(ctx context.Context, service ops.Service, options exchange.Options) (Report, error) {
+// Import merges the source into the service's project, wholly or not at all. Of a field
+// that changed on both sides, the ledger's value stays by default. If refs are given,
+// only those items are merged.
+func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, options exchange.Options, refs ...string) (Report, error) {
 	known, err := s.compare(ctx, service)
 	if err != nil {
 		return Report{}, err
@@ -37,17 +39,21 @@ func (s *Source) Import(ctx context.Context, service ops.Service, options exchan
 		}
 		known.moves = nil // The user has asked to replace the records.
 	}
-	from := exchange.Tracker{Records: s.Records(), NewRefs: map[string]string{}}
+	from := exchange.Tracker{Name: string(s.Format), NewRefs: map[string]string{}}
+	isWanted := func(ref string) bool { return refs == nil || slices.Contains(refs, ref) }
+	if !slices.ContainsFunc(known.moves, func(m move) bool { return isWanted(m.to) || isWanted(m.record.Ref) }) {
+		known.moves = nil
+	}
 	for _, m := range known.moves {
 		from.NewRefs[m.record.ID] = m.to
 	}
+	var vanished []string
 	if s.Format == GitHub {
 		from.Fill = s.keys.fill
+	} else if s.CancelsVanished {
+		vanished, from.Fill, known.gone = known.gone, s.fillVanished, nil
 	}
-	if s.CancelsVanished {
-		from.Records, from.Fill, known.gone = s.withVanished(known.gone), s.fillVanished, nil
-	}
-	options.Prefer = cmp.Or(options.Prefer, merge.Ours)
+	from.Items = s.itemsAt(newPast(ctx, s, at), vanished, isWanted)
 	merged, err := exchange.ImportTracker(ctx, service, from, options)
 	// A move is reported only once, so it goes ahead of the problems that every import repeats.
 	var moved Summary
@@ -62,6 +68,62 @@ func (s *Source) Import(ctx context.Context, service ops.Service, options exchan
 		s.Summary.problem(ref, "it is open here, but not in the source; close it if it is over")
 	}
 	return Report{Format: s.Format, Report: merged, Source: s.Summary}, err
+}
+
+// itemsAt yields the wanted items with what git knows of them, and then a bare one for each that vanished.
+func (s *Source) itemsAt(p *past, vanished []string, isWanted func(ref string) bool) iter.Seq2[exchange.Item, error] {
+	halfWritten := p.halfWritten()
+	return func(yield func(exchange.Item, error) bool) {
+		offer := func(it item) bool {
+			if !isWanted(it.Ref) || slices.Contains(halfWritten, it.file) {
+				return true
+			}
+			p.dateFromGit(&it)
+			return yield(exchange.Item{
+				Record: it.Record, Origin: ledger.Origin{At: it.UpdatedAt, Commit: p.Commit, Edited: p.isEdited(it.file)},
+				Ancestor: func(f ledger.Field, read ledger.Origin, last, now *ledger.Record) *ledger.Record {
+					return p.ancestor(it.file, f, read, last, now)
+				},
+				IsObsolete: func() bool { return p.isObsolete(&it.Record) },
+			}, nil)
+		}
+		for it, err := range s.items() {
+			if err != nil {
+				yield(exchange.Item{}, err)
+			}
+			if err != nil || !offer(it) {
+				return
+			}
+		}
+		for _, file := range halfWritten {
+			s.Summary.skip(strings.TrimPrefix(file, path.Clean(strings.TrimSuffix(s.Path, s.place))+"/"), errHalfWritten)
+		}
+		for _, ref := range vanished {
+			if !offer(item{Record: ledger.Record{Kind: ledger.Mission, Ref: ref, Title: ref, State: ledger.Cancelled, Note: vanishedNote}}) {
+				return
+			}
+		}
+	}
+}
+
+// IsImported reports whether a project has imported any of the source's items.
+func (s *Source) IsImported(tx store.Tx, projectID string) (bool, error) {
+	for it, err := range s.read(&Summary{}) {
+		if err != nil {
+			return false, err
+		}
+		r, err := tx.FindRef(projectID, it.Kind, it.Ref)
+		if r != nil {
+			var history []ledger.Event
+			if history, err = tx.History(r.ID, -1); slices.ContainsFunc(history, func(e ledger.Event) bool { return e.Action == ledger.Import }) {
+				return true, nil
+			}
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return false, nil
 }
 
 // comparison is what a project's records have in common with a source, by their refs.
@@ -111,6 +173,9 @@ func (c *comparison) readProject(tx store.Tx, projectID string) error {
 			}
 			if id := exchange.TrackerID(r.Ref); c.source.mayHaveReused(r) {
 				reused[id] = append(reused[id], r)
+			} else if ref := c.source.newRefOfDecision(r); ref != "" {
+				c.count(r, true)
+				c.moves = append(c.moves, move{r, ref})
 			} else {
 				c.count(r, c.source.index.likeness(r, r.Ref) > unlike)
 			}
@@ -146,6 +211,21 @@ func (s *Source) mayHaveReused(r ledger.Record) bool {
 		return false
 	}
 	return hasSuffix(r.Ref) || len(s.index.suffixed[id]) > 0 || s.index.likeness(r, r.Ref) == unlike
+}
+
+// newRefOfDecision returns the ref that has a decision's title, if its own has gone to another title.
+func (s *Source) newRefOfDecision(r ledger.Record) string {
+	if likeness := s.index.likeness(r, r.Ref); r.Kind != ledger.Decision || r.Ref == "" || likeness == sameTitle || likeness == sameTitleAndDate {
+		return ""
+	}
+	for it := range s.read(&Summary{}) {
+		// The two refs of one record are its number, and its whole name.
+		own, other := ledger.RefKey(r.Ref), ledger.RefKey(it.Ref)
+		if it.Question == r.Question && (strings.HasPrefix(other, own+"-") || strings.HasPrefix(own, other+"-")) {
+			return it.Ref
+		}
+	}
+	return ""
 }
 
 // followItems keeps each of the records that share an id with its own item.

@@ -20,6 +20,8 @@ type item struct {
 	place string
 	// file is the path of its file in the repository. It is empty for a file from elsewhere.
 	file string
+	// line is the first line of a box.
+	line string
 	// fields holds what the record has no field for.
 	fields *fields
 	links  []link
@@ -136,16 +138,6 @@ func (it *item) body() *string {
 		return &it.Rationale
 	}
 	return &it.Goal
-}
-
-// orderDates fills in the dates that a tracker lacks from those that it has.
-func (it *item) orderDates() {
-	it.UpdatedAt = slices.MaxFunc([]time.Time{it.UpdatedAt, it.ClosedAt, it.CreatedAt}, time.Time.Compare)
-	it.CreatedAt = cmp.Or(it.CreatedAt, it.UpdatedAt)
-	it.ClosedAt = cmp.Or(it.ClosedAt, it.UpdatedAt)
-	if it.State.Open() {
-		it.ClosedAt = time.Time{}
-	}
 }
 
 // cleanText makes a text the same however its file was saved.

@@ -41,9 +41,9 @@ type object struct {
 func OpenFile(file io.ReaderAt) (*Source, error) {
 	switch sniff(file) {
 	case Beads:
-		return newSource(Beads, fileReader(file, beadsItem))
+		return newSource(Beads, "", fileReader(file, beadsItem))
 	case GitHub:
-		return newSource(GitHub, fileReader(file, githubItem))
+		return newSource(GitHub, "", fileReader(file, githubItem))
 	}
 	return nil, nil
 }

@@ -69,12 +69,18 @@ func openPlace(repo fs.FS, name string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	source.place, source.CancelsVanished = place, format != TaskMaster
+	source.Path, source.place, source.CancelsVanished = path.Join(dir, place), place, format != TaskMaster
 	return source, nil
 }
 
 // maxHeld is the most bytes of beads issues that [Open] holds in memory.
 const maxHeld = 256 << 20
+
+// CanHold reports whether a file is one of beads that [Open] would read, and not one to stream.
+func CanHold(file string) bool {
+	info, err := os.Stat(file)
+	return filepath.Base(file) == path.Base(beadsFile) && (err != nil || info.Size() <= maxHeld)
+}
 
 // Open reads the source at a path that [Find] gives, and has no more need of repo
 // once it returns. It returns nil if no source is there. For a working tree, repo
@@ -103,12 +109,15 @@ func openBeads(repo fs.FS, name string) (*Source, error) {
 			return nil, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the file can be read.")
 		}
 	}
+	if bytes.HasPrefix(data, []byte("<<<<<<< ")) || bytes.Contains(data, []byte("\n<<<<<<< ")) {
+		return nil, fault.New(ledger.Invalid, "%w", errConflict).WithHint("Resolve the conflict.")
+	}
 	issues := fileReader(bytes.NewReader(data), func(o object, summary *Summary) (item, bool) {
 		it, ok := beadsItem(o, summary)
 		it.file = name
 		return it, ok
 	})
-	return newSource(Beads, func(summary *Summary) iter.Seq2[item, error] {
+	return newSource(Beads, name, func(summary *Summary) iter.Seq2[item, error] {
 		if hasDatabase {
 			summary.problem(name, "beads keeps its issues in a database, so this export may be missing or behind; run `bd export | assync import -`")
 		}
@@ -118,19 +127,6 @@ func openBeads(repo fs.FS, name string) (*Source, error) {
 
 func hasBeadsDatabase(repo fs.FS, dir string) bool {
 	return exists(repo, path.Join(dir, "embeddeddolt")) || exists(repo, path.Join(dir, "dolt"))
-}
-
-// Files lists the files whose content decides what [Open] reads at a path. It opens none of them.
-func Files(repo fs.FS, name string) (files []string) {
-	eachFile(repo, name, &Summary{}, func(file string) {
-		if file == name || isMarkdown(file) || slices.Contains([]string{".yml", ".yaml"}, path.Ext(file)) {
-			files = append(files, file)
-		}
-	})
-	if len(files) > 0 && files[0] != name && exists(repo, backlogSettings) {
-		files = append(files, backlogSettings)
-	}
-	return files
 }
 
 // OpenFolder is [Open] for a folder that a person has named, or for a file that is
@@ -183,7 +179,7 @@ func openFolder(repo fs.FS, dir, name string) (*Source, error) {
 func heldSource(format Format, dir string, read func(*Summary) []item) (*Source, error) {
 	var first Summary
 	items := read(&first)
-	return newSource(format, func(summary *Summary) iter.Seq2[item, error] {
+	return newSource(format, dir, func(summary *Summary) iter.Seq2[item, error] {
 		return func(yield func(item, error) bool) {
 			*summary = first
 			summary.Problems, summary.Warnings = slices.Clone(first.Problems), slices.Clone(first.Warnings)

@@ -2,7 +2,6 @@ package tracker
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
@@ -136,22 +135,6 @@ func isReworded(before, now string) bool {
 	return before == ledger.Redacted || 2*shared > min(len(a), len(b))
 }
 
-// withVanished yields the source's records, and then a bare one for each of these refs.
-func (s *Source) withVanished(refs []string) iter.Seq2[ledger.Record, error] {
-	return func(yield func(ledger.Record, error) bool) {
-		for record, err := range s.Records() {
-			if !yield(record, err) {
-				return
-			}
-		}
-		for _, ref := range refs {
-			if !yield(ledger.Record{Kind: ledger.Mission, Ref: ref, Title: ref, State: ledger.Cancelled, Note: vanishedNote}, nil) {
-				return
-			}
-		}
-	}
-}
-
 const vanishedNote = "It is no longer in its checklist."
 
 // fillVanished makes a bare record what its file last said, and cancels it if that was open.
@@ -163,7 +146,7 @@ func (s *Source) fillVanished(now, last *ledger.Record) {
 	for _, f := range now.Kind.Fields() {
 		f.Set(now, f.Get(last))
 	}
-	if file := s.fileOf(last); file != "" && last.State.Open() && !slices.Contains(s.Summary.unread, file) {
+	if file := s.fileOf(last); file != "" && last.State.Open() && !slices.ContainsFunc(s.Summary.unread, func(u skipped) bool { return u.place == file }) {
 		now.State, now.Note = ledger.Cancelled, vanishedNote
 	}
 }

@@ -38,6 +38,8 @@ type reader func(*Summary) iter.Seq2[item, error]
 // Source is a backlog that is ready to be read.
 type Source struct {
 	Format Format
+	// Path is where in its repository it lies. It is empty for a file from elsewhere.
+	Path string
 	// CancelsVanished says that an open item which leaves the source is cancelled, as a
 	// check box is. Other trackers have a status for that.
 	CancelsVanished bool
@@ -57,8 +59,8 @@ type Source struct {
 
 // newSource reads the source once, to learn which ids it holds. Only that index
 // stays in memory, so a file of any size can then be streamed.
-func newSource(format Format, read reader) (*Source, error) {
-	source := &Source{Format: format, read: read, index: newIndex(), family: newFamily(), series: map[string]bool{}, keys: githubKeys{}}
+func newSource(format Format, path string, read reader) (*Source, error) {
+	source := &Source{Format: format, Path: path, read: read, index: newIndex(), family: newFamily(), series: map[string]bool{}, keys: githubKeys{}}
 	// Promoting a draft removes it, and it may have been the last.
 	source.series["draft-"] = format == BacklogMD
 	position := 0
@@ -77,15 +79,28 @@ func newSource(format Format, read reader) (*Source, error) {
 	return source, nil
 }
 
+// Len is the number of the source's items.
+func (s *Source) Len() int { return len(s.index.items) }
+
 // Records yields the source's records, with refs in the place of ids in their
-// links. It can be run again, as a transaction that is retried will do.
+// links. It can be run again.
 func (s *Source) Records() iter.Seq2[ledger.Record, error] {
 	return func(yield func(ledger.Record, error) bool) {
+		for it, err := range s.items() {
+			if !yield(it.Record, err) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Source) items() iter.Seq2[item, error] {
+	return func(yield func(item, error) bool) {
 		s.Summary = Summary{}
 		position := -1
 		for it, err := range s.read(&s.Summary) {
 			if err != nil {
-				yield(ledger.Record{}, err)
+				yield(it, err)
 				return
 			}
 			position++
@@ -106,7 +121,7 @@ func (s *Source) Records() iter.Seq2[ledger.Record, error] {
 }
 
 // record turns an item into a record that the ledger will take.
-func (s *Source) record(it item) ledger.Record {
+func (s *Source) record(it item) item {
 	for _, l := range s.family.expand(it) {
 		s.link(&it, l)
 	}
@@ -119,7 +134,7 @@ func (s *Source) record(it item) ledger.Record {
 	it.orderDates()
 	it.fit(string(s.Format), &s.Summary)
 	s.Summary.countState(it.Kind, it.State)
-	return it.Record
+	return it
 }
 
 // link puts a link in its field. One that leads out of the source stays as text.

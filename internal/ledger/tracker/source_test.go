@@ -155,11 +155,12 @@ func TestFind(t *testing.T) {
 
 func TestItemsKnowTheirFiles(t *testing.T) {
 	t.Parallel()
-	repo := os.DirFS(writeFolder(t, "-- .beads/issues.jsonl --\n{\"id\":\"a-1\"}\n-- backlog/tasks/a.md --\n---\nid: task-1\n---\n"+
-		"-- docs/adr/0001-a.md --\n"+decisionFile+"-- docs/adr/plan.png --\n"))
-	var listed, read []string
+	root := writeFolder(t, "-- .beads/issues.jsonl --\n{\"id\":\"a-1\"}\n-- backlog/tasks/a.md --\n---\nid: task-1\n---\n"+
+		"-- docs/adr/0001-a.md --\n"+decisionFile+"-- docs/adr/plan.png --\n")
+	repo := os.DirFS(root)
+	var read []string
 	for _, name := range Find(repo) {
-		listed = append(listed, Files(repo, name)...)
+		equal(t, "the files that are stamped", StampOf(root, name).Files, 1)
 		source, err := Open(repo, name)
 		if err != nil {
 			t.Fatal(err)
@@ -170,6 +171,5 @@ func TestItemsKnowTheirFiles(t *testing.T) {
 		}
 	}
 	want := []string{".beads/issues.jsonl", "backlog/tasks/a.md", "docs/adr/0001-a.md"}
-	equal(t, "listed", listed, want)
 	equal(t, "read", read, want)
 }

@@ -28,8 +28,13 @@ type Summary struct {
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Skipped counts the files and lines that could not be read.
 	Skipped int `json:"skipped,omitempty"`
-	// unread holds the first of their places.
-	unread []string
+	// unread holds the first of them.
+	unread []skipped
+}
+
+type skipped struct {
+	place  string
+	reason error
 }
 
 // Warning is a kind of problem.
@@ -104,7 +109,7 @@ func (s *Summary) skip(place string, reason error) {
 	}
 	kind, _, _ := strings.Cut(reason.Error(), ":")
 	if s.Skipped++; len(s.unread) < maxProblems {
-		s.unread = append(slices.Clip(s.unread), place)
+		s.unread = append(slices.Clip(s.unread), skipped{place, reason})
 	}
 	s.warn(kind, place+": skipped: "+reason.Error())
 }

@@ -50,6 +50,17 @@ func InMemory(readOnly bool, fill func(context.Context, store.Store) error) *Sto
 	return s
 }
 
+// Copy returns the ledger's file as one in memory, which can be changed.
+func (s *Store) Copy(ctx context.Context) (*Store, error) {
+	if s.path == memory {
+		return nil, errors.ErrUnsupported
+	}
+	c := New(memory, false)
+	db, err := c.inMemory(ctx, uri(s.path, readOptions), nil)
+	c.reader, c.writer = db, db
+	return c, err
+}
+
 // Close releases the file.
 func (s *Store) Close() error {
 	s.mu.Lock()

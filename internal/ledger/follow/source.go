@@ -1,0 +1,191 @@
+// Package follow keeps a ledger level with its repository. A backlog there, and the shared
+// file, are sources. A read sees them as they are now, through a view in memory, and
+// stores nothing. A write first stores what is committed on the default branch.
+package follow
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/exchange"
+	"assync/internal/ledger/gitstate"
+	"assync/internal/ledger/merge"
+	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store"
+	"assync/internal/ledger/tracker"
+	"assync/internal/shared/fault"
+)
+
+// memoryKey names the setting that holds a project's [memory].
+const memoryKey = "sources"
+
+// memory is what this machine remembers of a project's sources. A project that has none
+// yet follows the backlogs that its records came from.
+type memory struct {
+	// Backlogs holds them by their paths in the working tree. It is nil if nobody has looked.
+	Backlogs map[string]stored `json:"backlogs"`
+	// Shared is the stamp of the shared file when it was last merged.
+	Shared string `json:"shared,omitempty"`
+}
+
+// stored is how a backlog stood when it was last stored.
+type stored struct {
+	// Stamp is that of its files, if the ledger holds all that they say.
+	Stamp string `json:"stamp,omitempty"`
+	// Commit is the newest one that was read, and Default the tip of the default branch.
+	Commit  string `json:"commit,omitempty"`
+	Default string `json:"default,omitempty"`
+	// Edited holds, by working tree, the files that were read before their commit.
+	Edited map[string][]string `json:"edited,omitempty"`
+}
+
+func recall(tx store.Tx, projectID string) (m memory, err error) {
+	text, err := tx.Setting(projectID, memoryKey)
+	if err != nil || text == "" {
+		return m, err
+	}
+	return m, json.Unmarshal([]byte(text), &m)
+}
+
+func remember(ctx context.Context, s ops.Service, change func(*memory)) error {
+	return s.Store.Update(ctx, func(tx store.Tx) error {
+		m, err := recall(tx, s.ProjectID)
+		if err != nil {
+			return err
+		}
+		change(&m)
+		encoded, err := json.Marshal(m)
+		return cmp.Or(err, tx.SetSetting(s.ProjectID, memoryKey, string(encoded)))
+	})
+}
+
+// backlog is a source in one working tree.
+type backlog struct {
+	root, name string
+	stored
+	// stamp is of its files as they are now.
+	stamp tracker.Stamp
+	// unsure is set if the project may never have imported it.
+	unsure bool
+}
+
+func (m memory) backlog(root, name string) backlog {
+	was, known := m.Backlogs[name]
+	return backlog{root: root, name: name, stored: was, stamp: tracker.StampOf(root, name), unsure: !known}
+}
+
+// key changes with the files. Edits get their dates when they are committed, so it then changes with HEAD too.
+func (b backlog) key(edited bool) string {
+	if !edited {
+		return b.stamp.Sum
+	}
+	repo, _ := gitstate.Find(b.root)
+	return b.stamp.Sum + fileStamp(repo.Moves())
+}
+
+func (b backlog) isCurrent() bool { return b.Stamp == b.key(len(b.Edited[b.root]) > 0) }
+
+func fileStamp(name string) string {
+	info, err := os.Stat(name)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(name, " ", info.Size(), " ", info.ModTime().UnixNano())
+}
+
+// checkout asks git where the working tree stands. A backlog that HEAD lacks is outside git.
+func (b backlog) checkout(ctx context.Context) tracker.Checkout {
+	repo, _ := gitstate.Find(b.root)
+	head := repo.Head(ctx)
+	if head == "" || repo.Version(ctx, head, b.name) == "" {
+		return tracker.Checkout{}
+	}
+	edited, err := tracker.Edited(ctx, repo, b.name)
+	if err != nil {
+		return tracker.Checkout{}
+	}
+	return tracker.Checkout{Repo: repo, Commit: head, Edited: edited, LastRead: b.Commit, EditedBefore: b.Edited[b.root]}
+}
+
+// open returns nil if the working tree has no such backlog.
+func (b backlog) open() (*tracker.Source, error) {
+	root, err := os.OpenRoot(b.root)
+	if err != nil {
+		return nil, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the folder can be read.")
+	}
+	defer root.Close()
+	return tracker.Open(root.FS(), b.name)
+}
+
+// advance notes that a commit was read, unless a later one was.
+func (st *stored) advance(ctx context.Context, at tracker.Checkout) {
+	if at.Commit != "" && (st.Commit == "" || !at.Repo.Descends(ctx, st.Commit, at.Commit)) {
+		st.Commit = at.Commit
+	}
+}
+
+func (st *stored) noteEdits(root string, files []string) {
+	if delete(st.Edited, root); len(files) == 0 {
+		return
+	}
+	if st.Edited == nil {
+		st.Edited = map[string][]string{}
+	}
+	st.Edited[root] = slices.Compact(slices.Sorted(slices.Values(files)))
+}
+
+// Find lists the backlogs in a folder, by their paths in it.
+func Find(ctx context.Context, dir string) []string {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	repo, _ := gitstate.Find(dir)
+	return slices.DeleteFunc(tracker.Find(root.FS()), func(name string) bool {
+		return name == tracker.TodoFile && !repo.Tracks(ctx, filepath.Join(dir, name))
+	})
+}
+
+// Import stores a backlog as the working tree has it, and the project follows it from then on.
+// dir is an absolute path with no link in it, and name is the backlog's path there.
+func Import(ctx context.Context, s ops.Service, dir, name string, options exchange.Options) (tracker.Report, error) {
+	p, err := lookAt(ctx, s)
+	if err != nil {
+		return tracker.Report{}, err
+	}
+	s.ProjectID = p.ID
+	if repo, err := gitstate.Find(dir); err == nil {
+		dir, name = repo.Root, path.Join(repo.Subfolder(dir), name)
+	}
+	isOwn := dir == p.root
+	if !isOwn {
+		p.memory = memory{}
+	}
+	b := p.backlog(dir, name)
+	source, err := b.open()
+	if source == nil {
+		return tracker.Report{}, cmp.Or[error](err, fault.New(ledger.Invalid, "%s holds no %s", dir, name).WithHint("Check the path."))
+	}
+	at := b.checkout(ctx)
+	report, err := source.Import(ctx, s, at, options)
+	if err != nil || options.DryRun || !isOwn {
+		return report, err
+	}
+	if options.Prefer == merge.Theirs {
+		b.Commit = "" // The user has chosen this version, however old it is.
+	}
+	b.advance(ctx, at)
+	b.noteEdits(b.root, at.Edited)
+	if b.Stamp = b.key(len(at.Edited) > 0); len(source.Unfinished(at)) > 0 {
+		b.Stamp = "" // Each read then names the file.
+	}
+	return report, p.keep(ctx, s, b)
+}

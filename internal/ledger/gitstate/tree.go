@@ -1,0 +1,114 @@
+package gitstate
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing/fstest"
+)
+
+// The paths of this file are relative to the top of the working tree, with forward slashes.
+
+func (r Repo) gitOn(ctx context.Context, paths []string, args ...string) (string, error) {
+	return r.git(ctx, slices.Concat([]string{"--literal-pathspecs"}, args, []string{"--"}, paths)...)
+}
+
+// DefaultCommit is the tip of the default branch: the one that origin names, else main,
+// master or the only branch. The local branch comes before origin's.
+func (r Repo) DefaultCommit(ctx context.Context) string {
+	const origin = "refs/remotes/origin/"
+	out, _ := r.git(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(symref)", "refs/heads", origin+"HEAD")
+	tips, name, only := map[string]string{}, "", ""
+	for line := range strings.Lines(out) {
+		fields := strings.Fields(line)
+		if tips[fields[0]], only = fields[1], fields[1]; len(fields) > 2 && fields[0] == origin+"HEAD" {
+			name = strings.TrimPrefix(fields[2], origin)
+		}
+	}
+	if len(tips) > 1 {
+		only = ""
+	}
+	return cmp.Or(tips["refs/heads/"+name], tips[origin+"HEAD"], tips["refs/heads/main"], tips["refs/heads/master"], only)
+}
+
+// MergeBase is the newest commit that head has in common with any of the others, or "".
+func (r Repo) MergeBase(ctx context.Context, head string, others ...string) string {
+	base, _ := r.git(ctx, slices.Concat([]string{"merge-base", head}, others)...)
+	return base
+}
+
+// Descends reports whether head's history holds all of the others.
+func (r Repo) Descends(ctx context.Context, head string, others ...string) bool {
+	missing, err := r.git(ctx, slices.Concat([]string{"rev-list", "--max-count=1", "^" + head}, others, []string{"--"})...)
+	return err == nil && missing == ""
+}
+
+// Version is a text that is the same for two commits if they hold the same at these
+// paths. It is empty if the commit holds none of them.
+func (r Repo) Version(ctx context.Context, commit string, paths ...string) string {
+	listing, _ := r.gitOn(ctx, paths, "ls-tree", commit)
+	return listing
+}
+
+// Changes lists, the newest first, up to ten commits that changed a path. revisions is as for git rev-list.
+func (r Repo) Changes(ctx context.Context, name string, revisions ...string) []string {
+	commits, _ := r.gitOn(ctx, []string{name}, append([]string{"rev-list", "--max-count=10"}, revisions...)...)
+	return strings.Fields(commits)
+}
+
+// Edited lists the files at or below some paths that are not as HEAD has them, new ones included.
+func (r Repo) Edited(ctx context.Context, paths ...string) (files []string, err error) {
+	filters, err := r.filters(ctx)
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.gitOn(ctx, paths, append(turnOff(filters), "status", "--porcelain=v2", "-z", "--no-renames",
+		"--untracked-files=all", "--ignore-submodules=all")...)
+	// An entry's first letter says how many fields it has, of which the last is the file.
+	counts := map[byte]int{'1': 9, 'u': 11, '?': 2}
+	for entry := range strings.SplitSeq(out, "\x00") {
+		if entry != "" && counts[entry[0]] > 0 {
+			fields := strings.SplitN(entry, " ", counts[entry[0]])
+			files = append(files, fields[len(fields)-1])
+		}
+	}
+	return files, err
+}
+
+// Tree returns the regular files that a commit holds at some paths, and those below them
+// that have one of the extensions. No filter is run on them.
+func (r Repo) Tree(ctx context.Context, commit string, paths, extensions []string) (fs.FS, error) {
+	listing, err := r.gitOn(ctx, paths, "ls-tree", "-r", "-z", commit)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	var wanted strings.Builder
+	for entry := range strings.SplitSeq(listing, "\x00") {
+		// An entry is "mode type object", a tab, and the name.
+		details, name, _ := strings.Cut(entry, "\t")
+		if strings.HasPrefix(details, "100") && (slices.Contains(paths, name) || slices.Contains(extensions, strings.ToLower(path.Ext(name)))) {
+			names = append(names, name)
+			wanted.WriteString(strings.Fields(details)[2] + "\n")
+		}
+	}
+	// Git answers the blank line with "missing", which keeps the last file's white space from being trimmed.
+	out, err := r.gitWithInput(ctx, strings.NewReader(wanted.String()+"\n"), "cat-file", "--batch=%(objectsize)", "--buffer")
+	if err != nil {
+		return nil, err
+	}
+	tree := fstest.MapFS{}
+	for _, name := range names {
+		header, rest, _ := strings.Cut(out, "\n")
+		size, err := strconv.Atoi(header)
+		if err != nil {
+			return nil, &fs.PathError{Op: "git cat-file", Path: name, Err: fs.ErrNotExist} // A partial clone lacks it.
+		}
+		tree[name], out = &fstest.MapFile{Data: []byte(rest[:size])}, rest[size+1:]
+	}
+	return tree, nil
+}

@@ -1,0 +1,233 @@
+package tracker
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
+	"assync/internal/shared/secret"
+)
+
+// An import never goes backwards: what counts is what a checkout has changed since its
+// common ancestor with the commit that was last read. Where git cannot tell, the item's
+// own time decides.
+
+// Checkout says where in git a source was read. The zero Checkout is outside git.
+type Checkout struct {
+	Repo   gitstate.Repo
+	Commit string
+	// Edited lists the source's files that are not as Commit has them.
+	Edited []string
+	// LastRead is the commit at which this machine last stored the source.
+	LastRead string
+	// EditedBefore lists the files that were edited here when it did.
+	EditedBefore []string
+}
+
+// OpenCommit is [Open] for what a commit holds. The other sources are needed too, since
+// they decide which refs are free.
+func OpenCommit(ctx context.Context, repo gitstate.Repo, commit, name string) (*Source, error) {
+	root, err := os.OpenRoot(repo.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	paths := append(Find(root.FS()), name, backlogSettings, ".adr-dir")
+	tree, err := repo.Tree(ctx, commit, paths, extensions())
+	if err != nil {
+		return nil, err
+	}
+	return Open(tree, name)
+}
+
+// Edited lists the files of the source at a path that are not as HEAD has them.
+func Edited(ctx context.Context, repo gitstate.Repo, name string) ([]string, error) {
+	return repo.Edited(ctx, name, backlogSettings)
+}
+
+// IsNoNews reports whether the source is as it was at the common ancestor, so that
+// importing it would change nothing.
+func (c Checkout) IsNoNews(ctx context.Context, name string) bool {
+	if c.Commit == "" || c.LastRead == "" || len(c.Edited)+len(c.EditedBefore) > 0 {
+		return false
+	}
+	if c.Commit == c.LastRead {
+		return true
+	}
+	base := c.Repo.MergeBase(ctx, c.Commit, c.LastRead)
+	return base == c.Commit || base != "" && c.Repo.Version(ctx, base, name, backlogSettings) == c.Repo.Version(ctx, c.Commit, name, backlogSettings)
+}
+
+// Unfinished names the files that the last import passed over because of a merge
+// conflict, or because an edit has left them unreadable.
+func (s *Source) Unfinished(at Checkout) (notices []string) {
+	for _, unread := range s.Summary.unread {
+		file := path.Join(strings.TrimSuffix(s.Path, s.place), unread.place)
+		if s.Format == Beads {
+			file = s.Path
+		}
+		if errors.Is(unread.reason, errConflict) || slices.Contains(at.Edited, file) {
+			notices = append(notices, secret.Hide(file+" was not read: "+unread.reason.Error()))
+		}
+	}
+	return notices
+}
+
+// past asks git about a checkout, and asks nothing twice. Only an item that has
+// changed needs it, so it runs inside the import's transaction.
+type past struct {
+	Checkout
+	ctx    context.Context
+	source *Source
+	forks  map[string]fork
+	items  map[string]map[string]*ledger.Record
+	// changes holds the answers of [gitstate.Repo.Changes].
+	changes map[string][]string
+	// dates is filled when the first item needs it.
+	dates map[[2]string][]commitDate
+}
+
+func newPast(ctx context.Context, s *Source, at Checkout) *past {
+	return &past{Checkout: at, ctx: ctx, source: s, forks: map[string]fork{}, items: map[string]map[string]*ledger.Record{}, changes: map[string][]string{}}
+}
+
+// fork is where a checkout parts from the commits that were read.
+type fork struct {
+	commit string
+	// holdsAll is set if the checkout descends from all of them that this clone has.
+	holdsAll bool
+	// knowsItem is set if this clone has the commit at which the item was read.
+	knowsItem bool
+}
+
+func (p *past) forkFrom(read string) fork {
+	f, asked := p.forks[read]
+	if asked || p.Commit == "" {
+		return f
+	}
+	known := p.Repo.KnownCommits(p.ctx, []string{read, p.LastRead})
+	f.knowsItem = read != "" && slices.ContainsFunc(known, func(commit string) bool { return strings.HasPrefix(commit, read) })
+	if len(known) > 0 {
+		f.commit, f.holdsAll = p.Repo.MergeBase(p.ctx, p.Commit, known...), p.Repo.Descends(p.ctx, p.Commit, known...)
+	}
+	p.forks[read] = f
+	return f
+}
+
+// ancestor is a [merge.Ancestor] for an item of this file.
+func (p *past) ancestor(file string, f ledger.Field, read ledger.Origin, last, now *ledger.Record) *ledger.Record {
+	at := p.forkFrom(read.Commit)
+	if !at.knowsItem {
+		isOlder := !now.UpdatedAt.IsZero() && now.UpdatedAt.Before(read.At)
+		switch {
+		case isOlder && p.isEdited(file):
+			return p.itemAt(p.Commit, now)
+		case isOlder:
+			return now
+		case at.commit == "" && read.Commit != "" && !now.UpdatedAt.After(read.At) && !p.isEdited(file):
+			// Nothing shows that it ever saw the item closed.
+			open := last.Clone()
+			open.State = now.Kind.Initial()
+			return &open
+		case at.commit == "", at.holdsAll && read.Commit == "":
+			return last
+		}
+	} else if at.holdsAll && (!read.Edited || p.tookBack(file, read.Commit)) {
+		return last
+	}
+	base := p.itemAt(at.commit, now)
+	// A rebase or a squash brings a change in under another commit.
+	if f.Name == "state" && base.State != last.State && now.State.Open() {
+		for _, commit := range p.changesOf(file, p.Commit, "^"+at.commit) {
+			if item := p.itemAt(commit, now); item.State == last.State {
+				return item
+			}
+		}
+	}
+	return base
+}
+
+func (p *past) isEdited(file string) bool { return holds(p.Edited, file) }
+
+// holds takes an item with no file to be in any of the files.
+func holds(files []string, file string) bool {
+	return slices.Contains(files, file) || file == "" && len(files) > 0
+}
+
+// tookBack reports whether an edit that was read here before its commit is on no other
+// branch. If the file lacks it too, someone has undone it.
+func (p *past) tookBack(file, commit string) bool {
+	return holds(p.EditedBefore, file) && len(p.changesOf(file, "--all", "--ancestry-path", "^"+commit, "^"+p.Commit)) == 0
+}
+
+func (p *past) changesOf(file string, revisions ...string) []string {
+	key := file + strings.Join(revisions, " ")
+	if _, asked := p.changes[key]; !asked {
+		p.changes[key] = p.Repo.Changes(p.ctx, cmp.Or(file, p.source.Path), revisions...)
+	}
+	return p.changes[key]
+}
+
+// itemAt returns an item as a commit has it, or an empty record. Its title finds it
+// before its ref does, since refs move.
+func (p *past) itemAt(commit string, r *ledger.Record) *ledger.Record {
+	if p.items[commit] == nil {
+		p.items[commit] = p.readCommit(commit)
+	}
+	ref, title, items := ledger.RefKey(r.Ref), r.Headline(), p.items[commit]
+	item := cmp.Or(items[ref+"\n"+title], items[seriesOf(ref)+"\n"+title])
+	if r.Note == vanishedNote {
+		return cmp.Or(item, r)
+	}
+	return cmp.Or(item, items[ref], &ledger.Record{})
+}
+
+func (p *past) readCommit(commit string) map[string]*ledger.Record {
+	items := map[string]*ledger.Record{}
+	source, _ := OpenCommit(p.ctx, p.Repo, commit, p.source.Path) // What cannot be read holds no item.
+	if source == nil {
+		return items
+	}
+	for r := range source.Records() {
+		ref := ledger.RefKey(r.Ref)
+		items[ref], items[ref+"\n"+r.Headline()], items[seriesOf(ref)+"\n"+r.Headline()] = &r, &r, &r
+	}
+	return items
+}
+
+// isObsolete reports whether an item that the ledger lacks is one that a later commit removed.
+func (p *past) isObsolete(r *ledger.Record) bool {
+	at := p.forkFrom("")
+	return at.commit != "" && !at.holdsAll && p.itemAt(at.commit, r).Ref != ""
+}
+
+var errHalfWritten = errors.New("it is half written")
+
+// halfWritten lists the edited files that stop in the middle of a line of their committed text.
+func (p *past) halfWritten() (files []string) {
+	for _, file := range p.Edited {
+		if info, err := os.Lstat(filepath.Join(p.Repo.Root, file)); err != nil || !info.Mode().IsRegular() || info.Size() > maxHeld {
+			continue
+		}
+		text, _ := os.ReadFile(filepath.Join(p.Repo.Root, file))
+		if len(text) == 0 || bytes.HasSuffix(text, []byte("\n")) {
+			continue
+		}
+		if tree, err := p.Repo.Tree(p.ctx, p.Commit, []string{file}, nil); err == nil {
+			committed, _ := fs.ReadFile(tree, file)
+			if rest, cut := bytes.CutPrefix(committed, text); cut && len(rest) > 0 && rest[0] != '\n' && rest[0] != '\r' {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}

@@ -1,0 +1,91 @@
+package tracker
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
+)
+
+// orderDates fills in the dates that a tracker lacks from those that it has. A date in
+// the future is a slip, and counts as none.
+func (it *item) orderDates() {
+	for _, at := range []*time.Time{&it.CreatedAt, &it.UpdatedAt, &it.ClosedAt} {
+		if ledger.Foreseen(*at) {
+			*at = time.Time{}
+		}
+	}
+	it.UpdatedAt = slices.MaxFunc([]time.Time{it.UpdatedAt, it.ClosedAt, it.CreatedAt}, time.Time.Compare)
+	it.CreatedAt = cmp.Or(it.CreatedAt, it.UpdatedAt)
+	it.ClosedAt = cmp.Or(it.ClosedAt, it.UpdatedAt)
+	if it.State.Open() {
+		it.ClosedAt = time.Time{}
+	}
+}
+
+// commitDate is when a commit changed a file or a box.
+type commitDate struct {
+	at time.Time
+	// mark is what stood in the box.
+	mark string
+}
+
+// dateFromGit gives an item with no dates those of the commits that changed its file,
+// or its line if it is a box. Items that share a JSON file stay without.
+func (p *past) dateFromGit(it *item) {
+	if !it.UpdatedAt.IsZero() || p.Commit == "" || !isMarkdown(it.file) {
+		return
+	}
+	if p.dates == nil {
+		pathspec, hasBoxes := ":(literal)"+p.source.Path, p.source.CancelsVanished
+		if hasBoxes && p.source.Format != Todo {
+			pathspec = path.Join(p.source.Path, "*tasks.md")
+		}
+		p.dates = indexDates(p.Repo.Log(p.ctx, p.Commit, pathspec, hasBoxes))
+	}
+	words, mark := boxWords(it.line)
+	dates := p.dates[[2]string{it.file, words}]
+	if len(dates) == 0 {
+		return
+	}
+	it.CreatedAt, it.UpdatedAt = dates[len(dates)-1].at, dates[0].at
+	// A box was closed when it got its mark. A change that is not committed has no date yet.
+	for _, date := range dates {
+		if it.State.Open() || date.mark != mark || it.line == "" && p.isEdited(it.file) {
+			break
+		}
+		if it.ClosedAt = date.at; it.line == "" {
+			break
+		}
+	}
+}
+
+// indexDates lists the versions of each file and of each box in it, the newest first.
+func indexDates(log map[string][]*gitstate.Edit) map[[2]string][]commitDate {
+	dates := map[[2]string][]commitDate{}
+	for file, edits := range log {
+		for _, edit := range edits {
+			dates[[2]string{file}] = append(dates[[2]string{file}], commitDate{at: edit.At})
+			for _, line := range edit.Added {
+				if words, mark := boxWords(line); words != "" {
+					dates[[2]string{file, words}] = append(dates[[2]string{file, words}], commitDate{edit.At, mark})
+				}
+			}
+		}
+	}
+	return dates
+}
+
+// boxWords splits a box's first line into its mark and its words, without a number, which may change.
+func boxWords(line string) (words, mark string) {
+	_, rest, _ := strings.Cut(strings.ReplaceAll(line, "\u00a0", " "), "[")
+	mark, words, _ = strings.Cut(rest, "]")
+	if len(mark) > 1 {
+		return "", ""
+	}
+	return strings.TrimSpace(strings.TrimLeft(words, "T0123456789.-* ")), mark
+}
