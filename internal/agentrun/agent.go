@@ -9,9 +9,11 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"assync/internal/agent/adapter"
 	"assync/internal/agent/answer"
 	"assync/internal/agent/config"
 	"assync/internal/agent/model"
+	"assync/internal/query/layout"
 	"assync/internal/shared/fault"
 	"assync/internal/toolfilter"
 )
@@ -36,7 +38,7 @@ type Request struct {
 	Attached []string // more text, such as files
 	Images   [][]byte
 	History  []Turn // oldest first
-	Format   Format // nil for facts and words
+	Format   Format // nil for queries or writing
 	// HistoryBudget is that of an earlier Result, or else zero.
 	HistoryBudget int
 
@@ -63,13 +65,11 @@ type Format interface {
 // Result is a run's outcome. After a failure it has no answer and no turn, and
 // the rest says how far the run came.
 type Result struct {
-	// Answer is the words and the sheet, free of control characters.
+	// Answer is free of control characters. It is either Words or the text of Sheet.
 	Answer string
-	Words  string // the model's own
-	Sheet  string // the facts, as code wrote them
-	Facts  []answer.Told
-	// Withheld says why words that the model gave are not in the answer.
-	Withheld []string
+	Words  string        // the model's own writing
+	Sheet  *layout.Sheet // the facts, as code wrote them
+	Facts  []answer.Fact
 
 	NotVerified bool   // the answer says that the ledger does not tell
 	Checked     bool   // the answer holds no unchecked words
@@ -114,7 +114,9 @@ func (a *Agent) Run(ctx context.Context, request Request) (Result, error) {
 		return Result{}, err
 	}
 	return a.runWithTimeout(ctx, request, func(r *run, ctx context.Context) error {
-		a.model.Warm(ctx)
+		if !r.settings.NoModel {
+			a.model.Warm(ctx)
+		}
 		return r.answer(ctx)
 	})
 }
@@ -130,6 +132,17 @@ func (a *Agent) Brief(ctx context.Context, request Request) (brief answer.Brief,
 	return brief, err
 }
 
+// Browse lets read use the server directly, and asks no model.
+func (a *Agent) Browse(ctx context.Context, read func(context.Context, *adapter.Server) error) error {
+	_, err := a.runWithTimeout(ctx, Request{}, func(r *run, ctx context.Context) error {
+		if err := r.connect(ctx); err != nil {
+			return err
+		}
+		return read(ctx, &r.server)
+	})
+	return err
+}
+
 // runWithTimeout gives steps a new run. If the time runs out, its error says what the run was waiting for.
 func (a *Agent) runWithTimeout(parent context.Context, request Request, steps func(*run, context.Context) error) (Result, error) {
 	r := newRun(a, request)
@@ -143,7 +156,7 @@ func (a *Agent) runWithTimeout(parent context.Context, request Request, steps fu
 		bare := fault.From(outOfTime)
 		err = fault.New(bare.Code, "%s, while waiting for %s", bare.Message, r.awaited).WithHint("%s", bare.Hint)
 	}
-	r.result.ProjectID = r.teller.ProjectID()
+	r.result.ProjectID = r.server.ProjectID()
 	return r.result, err
 }
 
@@ -169,7 +182,7 @@ func CheckQuestion(question string) error {
 
 // RequireModel fails if no model is chosen, and lists those that the endpoint has.
 func (a *Agent) RequireModel(ctx context.Context) error {
-	if a.Settings.Model != "" {
+	if a.Settings.Model != "" || a.Settings.NoModel {
 		return nil
 	}
 	const limit = 5 * time.Second

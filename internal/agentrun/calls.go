@@ -5,22 +5,17 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
+	"assync/internal/agent/adapter"
 	"assync/internal/agent/evidence"
 	"assync/internal/agent/model"
-	"assync/internal/agent/toolschema"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
-	"assync/internal/toolfilter"
 )
 
-// How much of one result the model sees and its words may rest on, in bytes.
-const (
-	resultBudget         = 32 << 10
-	prefetchedListBudget = 8 << 10
-)
+// resultBudget is how much of one result the model sees, in bytes.
+const resultBudget = 32 << 10
 
 // maxCalls is far above what a model asks for in one turn, unless it is stuck in a loop.
 const maxCalls = 128
@@ -55,17 +50,14 @@ func (r *run) execute(ctx context.Context, calls []Call) ([]ToolFinished, error)
 			return nil, err
 		}
 	}
-	for _, call := range finished {
-		r.result.Calls = append(r.result.Calls, call)
-		r.evidence.Add(evidence.Result{Tool: call.Tool, Arguments: call.Arguments, Output: call.Output, Failed: call.Failed})
-	}
+	r.result.Calls = append(r.result.Calls, finished...)
 	return finished, nil
 }
 
 func (r *run) admit(ctx context.Context, calls []Call) ([]bool, error) {
 	allowed := slices.Repeat([]bool{true}, len(calls))
 	for i, call := range calls {
-		if r.request.Gate == nil || !toolschema.IsObject(call.Arguments) {
+		if r.request.Gate == nil || !adapter.IsObject(call.Arguments) {
 			continue
 		}
 		var err error
@@ -92,7 +84,7 @@ func (r *run) call(ctx context.Context, call Call, allowed bool) (ToolFinished, 
 	case !allowed:
 		finished.Rejected, finished.Output = true, "The user rejected this call, so it did not run. Do not repeat it."
 		return finished, nil
-	case !toolschema.IsObject(call.Arguments):
+	case !adapter.IsObject(call.Arguments):
 		finished.Output = "Error: the arguments are not a valid JSON object: " + termtext.Shorten(call.Arguments, 200)
 		return finished, nil
 	}
@@ -110,19 +102,9 @@ func (r *run) call(ctx context.Context, call Call, allowed bool) (ToolFinished, 
 			result.Text = note
 		}
 	}
-	finished.Output, finished.whole = cmp.Or(fit(call, result), "(empty result)"), result.Text
-	return finished, nil
-}
-
-// fit cuts a result to its budget. The API has no flag for a failed call, so the text says so.
-func fit(call Call, result toolfilter.Result) string {
-	const mark = "Error: "
-	switch {
-	case result.Failed:
-		return mark + evidence.Cut(result.Text, resultBudget-len(mark))
-	case call.Prefetched && strings.HasSuffix(call.Tool, "_list"):
-		return evidence.Cut(result.Text, prefetchedListBudget)
-	default:
-		return evidence.Cut(result.Text, resultBudget)
+	if finished.whole = result.Text; result.Failed { // The API has no flag for a failed call, so the text says so.
+		result.Text = "Error: " + result.Text
 	}
+	finished.Output = cmp.Or(evidence.Cut(result.Text, resultBudget), "(empty result)")
+	return finished, nil
 }

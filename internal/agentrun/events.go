@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"assync/internal/agent/model"
+	"assync/internal/query"
 )
 
 // Event is one of the types in this file.
@@ -36,7 +37,7 @@ type (
 	// ModelStarted comes before each request.
 	ModelStarted struct{}
 
-	// Draft is the model's words so far, and never its JSON. They are unchecked,
+	// Draft is the model's writing so far, and never a query. It is unchecked,
 	// and may hold control characters.
 	Draft struct{ Text string }
 
@@ -62,6 +63,9 @@ type (
 		whole string // the output before any cut
 	}
 
+	// Answered names the queries that the answer is made of.
+	Answered struct{ Queries []query.Query }
+
 	// Repairing says that an answer was turned down, and why.
 	Repairing struct{ Problems []string }
 
@@ -76,6 +80,7 @@ func (Draft) event()            {}
 func (ModelReplied) event()     {}
 func (ToolStarted) event()      {}
 func (ToolFinished) event()     {}
+func (Answered) event()         {}
 func (Repairing) event()        {}
 func (HistoryShortened) event() {}
 

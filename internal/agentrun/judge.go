@@ -11,67 +11,70 @@ import (
 	"assync/internal/agent/answer"
 	"assync/internal/agent/grounding"
 	"assync/internal/agent/model"
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
 )
 
 // judge makes an answer of the model's reply, asks once for a better one, or fails the run.
 func (r *run) judge(ctx context.Context, text string) error {
+	if r.request.Format == nil {
+		text = answer.Unwrap(text)
+	}
 	if text = strings.TrimSpace(termtext.Clean(text)); text == "" {
-		return noAnswer()
+		return r.repair(noAnswer(), "the reply is empty")
 	}
 	if r.request.Format != nil {
 		return r.judgeFormatted(text)
 	}
-	reply, err := answer.Parse(text)
-	if err != nil {
-		return r.repair(notGrounded(), err.Error())
+	reply, err := answer.ParseReply(text, r.teller.Now)
+	if reply.OK {
+		reply.Queries = r.reading.Draft
 	}
-	// JSON can hide a control character behind an escape, and the check must see what is printed.
-	words, notVerified := answer.MarkNotVerified(strings.TrimSpace(termtext.Clean(reply.Words)))
 	switch {
-	case len(reply.Facts) > 0:
-		return r.judgeFacts(ctx, reply.Facts, words)
-	case r.settings.Facts && notVerified:
-		return r.judgeFacts(ctx, []answer.Fact{{Op: answer.Unknown}}, "")
-	case r.settings.Facts:
-		return r.repair(notGrounded(), "the reply has no facts, and its words are not shown")
-	case words == "":
-		return r.repair(noAnswer(), "the reply has neither facts nor words")
+	case err != nil:
+		return r.repair(notGrounded(), err.Error())
+	case len(reply.Queries) > 0:
+		err = r.tell(ctx, reply.Queries)
+		if mistake, ok := errors.AsType[answer.Mistake](err); ok {
+			return r.repair(notGrounded(), string(mistake))
+		}
+		return err
+	case reply.Writing == "":
+		return r.repair(noAnswer(), "the reply holds neither a query nor writing, and there is no draft")
 	}
-	if problems := r.checkAlone(func(ev grounding.Evidence) []string { return grounding.Check(words, ev) }); len(problems) > 0 {
-		return r.repair(notGrounded(), problems...)
-	}
-	r.result.Answer, r.result.Words, r.result.NotVerified = words, words, notVerified
-	return nil
+	return r.judgeWriting(ctx, reply)
 }
 
-// judgeFacts prints the facts, and above them the words if the facts bear them out.
-func (r *run) judgeFacts(ctx context.Context, facts []answer.Fact, words string) error {
-	sheet, err := r.teller.Tell(ctx, facts)
-	if unresolved, ok := errors.AsType[*answer.Unresolved](err); ok {
-		return r.repair(notGrounded(), unresolved.Problems...)
+// tell makes the answer of some queries.
+func (r *run) tell(ctx context.Context, queries []query.Query) error {
+	if r.settings.NoPrefetch {
+		r.server.ChooseProject(ctx, r.request.Question)
 	}
+	told, err := r.teller.Tell(ctx, queries)
 	if err != nil {
 		return err
 	}
-	r.result.Checked = !r.settings.NoVerify || r.settings.Facts
-	checksWords := !r.settings.NoVerify && !r.settings.Facts
-	words = strings.TrimSpace(strings.TrimPrefix(words, answer.NotVerified+":"))
-	if words != "" && checksWords {
-		ev := sheet.Evidence(r.request.Question)
-		ev.Facts.People = r.evidence.People
-		r.result.Withheld = grounding.Check(words, ev)
+	r.result.Answer = strings.TrimSuffix(told.Sheet.String(), "\n")
+	r.result.Sheet, r.result.Facts, r.result.NotVerified, r.result.Checked = &told.Sheet, told.Facts, told.NotVerified, true
+	return r.emit(Answered{queries})
+}
+
+// judgeWriting prints the model's own words, if they may be printed and pass the check.
+func (r *run) judgeWriting(ctx context.Context, reply answer.Reply) error {
+	words, notVerified := answer.MarkNotVerified(reply.Writing)
+	switch {
+	case r.settings.Facts && notVerified:
+		return r.tell(ctx, []query.Query{{Verb: query.Unknown}})
+	case r.settings.Facts:
+		return r.repair(notGrounded(), "writing is not shown to this user; reply with a query")
+	case reply.Unmarked && !r.settings.NoVerify && r.result.Repairs == 0:
+		return r.repair(notGrounded(), "the reply is no query; give a query, or the word write on a line of its own and then your text")
 	}
-	if r.settings.Facts || len(r.result.Withheld) > 0 {
-		words = ""
+	if problems := r.check(func(ev grounding.Evidence) []string { return grounding.Check(words, ev) }); len(problems) > 0 {
+		return r.repair(notGrounded(), problems...)
 	}
-	parts := []string{words, sheet.Text}
-	if sheet.NotVerified {
-		slices.Reverse(parts)
-	}
-	r.result.Answer = strings.Trim(strings.Join(parts, "\n\n"), "\n")
-	r.result.Words, r.result.Sheet, r.result.Facts, r.result.NotVerified = words, sheet.Text, sheet.Facts, sheet.NotVerified
+	r.result.Answer, r.result.Words, r.result.NotVerified = words, words, notVerified
 	return nil
 }
 
@@ -89,7 +92,7 @@ func (r *run) judgeFormatted(text string) error {
 		}
 		text, notVerified = answer.MarkNotVerified(conformed)
 	}
-	problems := r.checkAlone(func(ev grounding.Evidence) []string {
+	problems := r.check(func(ev grounding.Evidence) []string {
 		if notVerified {
 			return grounding.Check(text, ev)
 		}
@@ -102,13 +105,13 @@ func (r *run) judgeFormatted(text string) error {
 	return nil
 }
 
-// checkAlone checks text that has no facts below it, against all that the model was given.
-func (r *run) checkAlone(check func(grounding.Evidence) []string) []string {
+// check holds the model's own text to all that it was given.
+func (r *run) check(check func(grounding.Evidence) []string) []string {
 	if r.settings.NoVerify {
 		return nil
 	}
 	r.result.Checked = true
-	given := r.evidence
+	given := *r.evidence()
 	given.Texts = slices.Concat(given.Texts, r.teller.Context, []string{r.today(), r.settings.ProjectID, r.settings.SystemPrompt})
 	return check(grounding.Evidence{Set: &given, Question: r.request.Question})
 }

@@ -4,37 +4,55 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
-	"assync/internal/agent/answer"
+	"assync/internal/agent/adapter"
 	"assync/internal/agent/evidence"
 	"assync/internal/agent/model"
-	"assync/internal/agent/toolschema"
+	"assync/internal/shared/fault"
+	"assync/internal/toolfilter"
 )
 
-// Tool implements answer.Ledger.
-func (r *run) Tool(name string) (toolschema.Tool, bool) {
-	at := slices.IndexFunc(r.tools, func(t toolschema.Tool) bool { return t.Name == name })
-	if at < 0 {
-		return toolschema.Tool{}, false
+func (r *run) connect(ctx context.Context) (err error) {
+	start := time.Now()
+	r.awaited = "the server to start"
+	if r.session, err = r.agent.Connect(ctx); err != nil {
+		return err
 	}
-	return r.tools[at], true
+	connected := Connected{Span: since(start)}
+	for _, name := range r.settings.OfferedTools() {
+		if at := slices.IndexFunc(r.session.Tools, func(t toolfilter.Tool) bool { return t.Name == name }); at >= 0 {
+			r.server.Tools, connected.Tools = append(r.server.Tools, adapter.NewTool(r.session.Tools[at])), append(connected.Tools, name)
+		} else {
+			connected.Missing = append(connected.Missing, name)
+		}
+	}
+	if len(r.server.Tools) == 0 {
+		return fault.New(fault.NoReadTools, "the server has none of the chosen tools").WithHint("Widen or remove tools in agent.yaml.")
+	}
+	return r.emit(connected)
 }
 
-// Read implements answer.Ledger. The reads of code take the same way as the
-// model's calls, through the gate and past the observer.
-func (r *run) Read(ctx context.Context, queries []answer.Query) ([]answer.Output, error) {
+// read runs the calls of code. They take the same way as the model's, through the gate and past the observer.
+func (r *run) read(ctx context.Context, asked []adapter.Call) ([]adapter.Output, error) {
 	var calls []Call
-	for i, query := range queries {
+	for i, call := range asked {
 		id := fmt.Sprintf("p%0*d", model.CallIDLength-1, len(r.result.Calls)+i+1)
-		calls = append(calls, Call{ID: id, Tool: query.Tool, Arguments: query.Arguments, Prefetched: r.prefetching})
+		calls = append(calls, Call{ID: id, Tool: call.Tool, Arguments: call.Arguments, Prefetched: r.prefetching})
 	}
 	finished, err := r.execute(ctx, calls)
-	var outputs []answer.Output
+	var outputs []adapter.Output
 	for _, call := range finished {
-		outputs = append(outputs, answer.Output{Text: call.whole, Failed: call.Failed, Rejected: call.Rejected})
+		outputs = append(outputs, adapter.Output{Text: call.whole, Failed: call.Failed, Rejected: call.Rejected})
 	}
 	return outputs, err
 }
 
-// Evidence implements answer.Ledger.
-func (r *run) Evidence() *evidence.Set { return &r.evidence }
+// evidence is what all calls have returned so far. Most answers need none, so it is gathered only on demand.
+func (r *run) evidence() *evidence.Set {
+	for _, call := range r.result.Calls[r.gatheredCalls:] {
+		r.gathered.Add(evidence.Result{Tool: call.Tool, Arguments: call.Arguments, Output: call.whole, Failed: call.Failed})
+	}
+	r.gatheredCalls = len(r.result.Calls)
+	return &r.gathered
+}

@@ -3,14 +3,15 @@ package agentrun
 import (
 	"cmp"
 	"context"
-	"slices"
+	"sync"
 	"time"
 
+	"assync/internal/agent/adapter"
 	"assync/internal/agent/answer"
 	"assync/internal/agent/config"
 	"assync/internal/agent/evidence"
 	"assync/internal/agent/model"
-	"assync/internal/agent/toolschema"
+	"assync/internal/agent/reader"
 	"assync/internal/shared/fault"
 	"assync/internal/toolfilter"
 )
@@ -21,23 +22,28 @@ type run struct {
 	settings config.Settings
 	request  Request
 	clock    *clock
-	teller   *answer.Teller
+	session  *toolfilter.Session
+	server   adapter.Server
+	teller   answer.Teller
 
-	session     *toolfilter.Session
-	tools       []toolschema.Tool
-	history     []Turn
-	input       []model.Item // this turn, as the model sees it
-	evidence    evidence.Set
-	result      Result
-	prefetching bool   // the model has not been asked yet
-	drafted     string // the words that the observer has last seen
-	awaited     string // what a timeout would have cut short
-	stopped     error  // what the observer said, after which it hears no more
+	history         []Turn
+	lastAnswer      string
+	reading         reader.Reading
+	unknownProjects []string     // the words of the question that only look like a project
+	input           []model.Item // this turn, as the model sees it
+	gathered        evidence.Set // from the first gatheredCalls calls
+	gatheredCalls   int
+	result          Result
+	prefetching     bool   // the model has not replied yet
+	drafted         string // the words that the observer has last seen
+	awaited         string // what a timeout would have cut short
+	stopped         error  // what the observer said, after which it hears no more
 }
 
 func newRun(agent *Agent, request Request) *run {
 	r := &run{agent: agent, settings: agent.Settings, request: request, prefetching: true}
-	r.teller = &answer.Teller{Ledger: r, Question: request.Question, Project: r.settings.ProjectID, Now: time.Now()}
+	r.server = adapter.Server{Read: r.read, Project: r.settings.ProjectID}
+	r.teller = answer.Teller{Server: &r.server, Question: request.Question, Evidence: r.evidence, Now: time.Now()}
 	r.result.HistoryBudget = request.HistoryBudget
 	return r
 }
@@ -52,7 +58,7 @@ func (r *run) answer(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.input = append(r.input, reply.Items...)
+		r.input, r.prefetching = append(r.input, reply.Items...), false
 		if len(reply.Calls) == 0 {
 			err = r.judge(ctx, reply.Text)
 		} else {
@@ -69,39 +75,42 @@ func (r *run) answer(ctx context.Context) error {
 	return nil
 }
 
-// open reads what the question is likely to need, and starts the turn with it.
-func (r *run) open(ctx context.Context) (err error) {
+// open reads the question. It answers it if the draft is to be the answer, and else starts the model's turn.
+func (r *run) open(ctx context.Context) error {
 	if err := r.connect(ctx); err != nil {
 		return err
 	}
 	r.recall(r.request.HistoryBudget)
-	var lastAnswer string
-	var briefing answer.Briefing
-	if r.teller.Context, lastAnswer = r.conversation(); !r.settings.NoPrefetch {
-		briefing, err = r.teller.Briefing(ctx, answer.Audience{Attached: r.request.Attached, LastAnswer: lastAnswer, SmallModel: r.teachesByExample()})
-	}
-	r.input, r.prefetching = []model.Item{r.message(briefing)}, false
-	return err
-}
-
-func (r *run) connect(ctx context.Context) (err error) {
-	start := time.Now()
-	r.awaited = "the server to start"
-	if r.session, err = r.agent.Connect(ctx); err != nil {
+	r.teller.Context, r.lastAnswer = r.conversation()
+	if err := r.readQuestion(ctx); err != nil {
 		return err
 	}
-	connected := Connected{Span: since(start)}
-	for _, name := range r.settings.OfferedTools() {
-		if at := slices.IndexFunc(r.session.Tools, func(t toolfilter.Tool) bool { return t.Name == name }); at >= 0 {
-			r.tools, connected.Tools = append(r.tools, toolschema.New(r.session.Tools[at])), append(connected.Tools, name)
-		} else {
-			connected.Missing = append(connected.Missing, name)
+	if !r.settings.NoPrefetch {
+		if err := r.server.RequireLedger(ctx); err != nil {
+			return err
 		}
 	}
-	if len(r.tools) == 0 {
-		return fault.New(fault.NoReadTools, "the server has none of the chosen tools").WithHint("Widen or remove tools in agent.yaml.")
+	switch hasDraft := len(r.reading.Draft) > 0; {
+	case hasDraft && (r.settings.NoModel || r.settings.Local): // A small model would only spoil it.
+		return r.tell(ctx, r.reading.Draft)
+	case r.settings.NoModel:
+		return r.notUnderstood()
 	}
-	return r.emit(connected)
+	r.input = []model.Item{r.message(r.briefing(ctx))}
+	return r.server.Err()
+}
+
+// respond makes one request. While the model thinks, the draft's reads are made, unless someone may have to approve them.
+func (r *run) respond(ctx context.Context) (reply model.Reply, err error) {
+	request := r.modelRequest()
+	if !r.prefetching || r.request.Gate != nil || r.request.Stream {
+		return r.agent.model.Respond(ctx, request)
+	}
+	var thinking sync.WaitGroup
+	thinking.Go(func() { reply, err = r.agent.model.Respond(ctx, request) })
+	_, _ = r.teller.Tell(ctx, r.reading.Draft) // The server keeps the results, and any failure.
+	thinking.Wait()
+	return reply, cmp.Or(r.server.Err(), err)
 }
 
 // ask makes one request, with less history each time the API finds it too long.
@@ -112,7 +121,7 @@ func (r *run) ask(ctx context.Context) (model.Reply, error) {
 			return model.Reply{}, err
 		}
 		start := time.Now()
-		reply, err := r.agent.model.Respond(ctx, r.modelRequest())
+		reply, err := r.respond(ctx)
 		r.result.Requests++
 		r.result.Usage.Add(reply.Usage)
 		r.result.HistoryTurns = len(r.history)
@@ -133,11 +142,11 @@ func (r *run) ask(ctx context.Context) (model.Reply, error) {
 func (r *run) serve(ctx context.Context, asked []model.Item, turn int) error {
 	var calls []Call
 	for _, item := range asked {
-		offered, ok := r.Tool(item.Tool)
-		if !ok {
+		offered := r.server.Tool(item.Tool)
+		if offered.Name == "" {
 			return toolfilter.NotFound(item.Tool)
 		}
-		calls = append(calls, Call{ID: item.CallID, Tool: item.Tool, Arguments: offered.WithProject(item.Arguments, r.teller.KnownProject())})
+		calls = append(calls, Call{ID: item.CallID, Tool: item.Tool, Arguments: offered.WithProject(item.Arguments, r.server.Project)})
 	}
 	if turn >= r.settings.MaxTurns {
 		return fault.New(fault.TurnLimit, "the model was still calling tools after %d turns", turn).

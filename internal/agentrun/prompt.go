@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"assync/internal/agent/answer"
-	"assync/internal/agent/grounding"
 	"assync/internal/agent/model"
+	"assync/internal/query"
 )
 
 var (
@@ -18,73 +18,72 @@ var (
 	replyFormat string
 	//go:embed prompts/schema_format.txt
 	schemaFormat string
-	//go:embed prompts/examples.txt
-	exampleText string
 )
 
-// questionMark introduces the question, which is the last thing in a message.
-const questionMark = "Question: "
-
-// exampleDay is fixed, so that the examples stay in the cache.
-const exampleDay = "Today is Tuesday 2024-04-16."
+const (
+	toolInstructions = "Call a tool only if you must read more before you can reply."
+	// questionMark introduces the question, which is the last thing in a message.
+	questionMark = "Question: "
+)
 
 // modelRequest puts what changes least first, so that a prefix cache hits, and the
 // question last, so that a server which drops old messages keeps it.
 func (r *run) modelRequest() model.Request {
 	request := model.Request{
-		Model:      r.settings.Model,
-		Effort:     r.settings.Effort,
-		Input:      slices.Concat(r.examples(), slices.Concat(r.history...), r.input),
-		NeedsTools: r.settings.NoPrefetch,
+		Model:            r.settings.Model,
+		Effort:           r.settings.Effort,
+		Instructions:     strings.TrimSpace(cmp.Or(r.settings.SystemPrompt, defaultInstructions)) + "\n\n",
+		ToolInstructions: toolInstructions,
+		Input:            slices.Concat(slices.Concat(r.history...), r.input),
+		NeedsTools:       r.settings.NoPrefetch,
+		Usable: func(thinking string) bool {
+			reply, err := answer.ParseReply(answer.Unwrap(thinking), r.teller.Now)
+			return err == nil && reply.Writing == "" && r.request.Format == nil
+		},
 	}
-	format := schemaFormat
-	if r.request.Format == nil {
-		format, request.Schema = replyFormat, answer.Schema(r.tools, r.teachesByExample())
-	}
-	request.Instructions = strings.TrimSpace(cmp.Or(r.settings.SystemPrompt, defaultInstructions)) + "\n\n" + format
-	for _, t := range r.tools {
+	for _, t := range r.server.Tools {
 		request.Tools = append(request.Tools, model.Tool{Name: t.Name, Description: t.Description, Schema: t.InputSchema})
 	}
 	if r.request.Stream {
-		request.Draft = r.draft
+		request.Draft = r.showDraft
+	}
+	switch {
+	case r.request.Format != nil:
+		request.Instructions += schemaFormat
+	case r.agent.model.Local():
+		r.fitToLocal(&request)
+	default:
+		request.Instructions += language()
 	}
 	return request
 }
 
-func (r *run) draft(partial string) error {
-	words := answer.Draft(partial)
-	if r.settings.Facts || words == r.drafted {
+// language describes the replies, from the tables that the parser itself reads.
+func language() string {
+	var states []string
+	for _, kind := range query.Kinds() {
+		states = append(states, "a "+string(kind)+" is "+query.Join(kind.States(), "or"))
+	}
+	return strings.NewReplacer(
+		"{parts}", strings.Join(query.StatusFields(), " "), "{fields}", strings.Join(answer.ShowFields(), " "),
+		"{orders}", strings.Join(query.Orders(), " "), "{filters}", strings.Join(query.Filters(), "\n"), "{states}", strings.Join(states, "; "),
+	).Replace(replyFormat)
+}
+
+// showDraft passes on writing as it streams. Queries never show.
+func (r *run) showDraft(partial string) error {
+	words, isMarked := answer.Writing(partial)
+	if !isMarked || r.settings.Facts || words == r.drafted {
 		return nil
 	}
 	r.drafted = words
 	return r.emit(Draft{words})
 }
 
-// teachesByExample reports whether the model is likely to be small, and has only to
-// choose facts. It learns that from examples far better than from a description.
-func (r *run) teachesByExample() bool {
-	return r.agent.model.Local() && r.request.Format == nil && r.settings.SystemPrompt == ""
-}
-
-// examples are made-up earlier turns.
-func (r *run) examples() []model.Item {
-	if !r.teachesByExample() {
-		return nil
-	}
-	var turns []model.Item
-	for example := range strings.SplitSeq(strings.TrimSpace(exampleText), "\n\n") {
-		lines := strings.Split(example, "\n")
-		records, question, reply := lines[:len(lines)-2], lines[len(lines)-2], lines[len(lines)-1]
-		message := ledgerBlock(answer.Briefing{Particular: strings.Join(records, "\n")}) + asking(exampleDay, question)
-		turns = append(turns, model.Item{Kind: model.User, Text: message}, model.Item{Kind: model.Assistant, Text: reply})
-	}
-	return turns
-}
-
-// message is the user's message as the model sees it.
-func (r *run) message(briefing answer.Briefing) model.Item {
+// message is the user's message as the model sees it, after what was read from the ledger.
+func (r *run) message(ledgerText string) model.Item {
 	var text strings.Builder
-	text.WriteString(ledgerBlock(briefing))
+	text.WriteString(ledgerBlock(ledgerText))
 	for _, attached := range r.request.Attached {
 		text.WriteString(attached + "\n\n")
 	}
@@ -94,29 +93,22 @@ func (r *run) message(briefing answer.Briefing) model.Item {
 	if r.settings.ProjectID != "" && r.settings.NoPrefetch {
 		text.WriteString("The project is " + r.settings.ProjectID + " unless the question names another.\n")
 	}
-	text.WriteString(asking(r.today(), r.request.Question))
-	return model.Item{Kind: model.User, Text: text.String(), Images: r.request.Images}
-}
-
-// asking ends a message. Only a question in another language gets a reminder about
-// language, since a small model that is always reminded drifts out of English.
-func asking(today, question string) string {
-	if grounding.IsForeign(question) {
-		today += " Add one short sentence of words, in the language of the question."
+	if !r.isSmall() {
+		text.WriteString(r.today() + "\n")
 	}
-	return today + "\n" + questionMark + question
+	for _, q := range r.reading.Draft {
+		text.WriteString("Draft: " + q.String() + "\n")
+	}
+	text.WriteString(questionMark + r.request.Question)
+	return model.Item{Kind: model.User, Text: text.String(), Images: r.request.Images}
 }
 
 func (r *run) today() string { return r.teller.Now.Format("Today is Monday 2006-01-02.") }
 
 // ledgerBlock marks ledger text as data. That text cannot end the block itself.
-func ledgerBlock(briefing answer.Briefing) string {
-	text := briefing.General + briefing.Particular
-	if briefing.General != "" && briefing.Particular != "" {
-		text = briefing.General + "\n\nClosest to the question:\n" + briefing.Particular
-	}
-	if text == "" {
+func ledgerBlock(text string) string {
+	if text = strings.TrimSpace(text); text == "" {
 		return ""
 	}
-	return "<ledger>\n" + strings.ReplaceAll(strings.TrimSpace(text), "</", "< /") + "\n</ledger>\n"
+	return "<ledger>\n" + strings.ReplaceAll(text, "</", "< /") + "\n</ledger>\n"
 }

@@ -30,7 +30,7 @@ func (e *env) useKeychain(request func(context.Context, keychain.Keychain) error
 
 // findKey asks the keychain only when it must. It returns "" if there is no key.
 func (e *env) findKey() (key string, err error) {
-	if e.settings.Local || e.envKey != "" {
+	if !e.settings.NeedsKey() || e.envKey != "" {
 		return e.envKey, nil
 	}
 	err = e.useKeychain(func(ctx context.Context, k keychain.Keychain) (err error) {
@@ -63,7 +63,7 @@ func (e *env) useKey(key string) error {
 	err := e.settings.SetKey(key)
 	if fault.Is(err, fault.KeyRequired) {
 		return fault.New(fault.KeyRequired, "there is no API key for %s", e.keychainEntry()).
-			WithHint("Set OPENAI_API_KEY, or run `assync chat key set`. --local needs no key.")
+			WithHint("Set OPENAI_API_KEY, or run `assync chat key set`. --no-model and --local need no key.")
 	}
 	return err
 }

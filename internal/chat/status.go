@@ -21,8 +21,8 @@ func (c *conversation) showStatus(ctx context.Context) error {
 	if err := c.begin(message); err != nil {
 		return err
 	}
-	printed := session.Answer{Text: brief.Text, Facts: brief.Text}
-	return c.finish(ctx, session.NewTurn(message.Text, brief.Text), printed, brief.Status.ProjectID)
+	printed := session.FactsOf(&brief.Sheet)
+	return c.finish(ctx, session.NewTurn(message.Text, printed.Text), printed, brief.Status.ProjectID)
 }
 
 // setProject changes to a project only once the server has confirmed it.

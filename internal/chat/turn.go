@@ -36,13 +36,11 @@ func (c *conversation) turn(ctx context.Context, text string) error {
 		c.console.Warn(fmt.Sprintf("the chat is too long for the model, which saw the last %s; the log keeps all",
 			termtext.Count(result.HistoryTurns, "turn")))
 	}
-	if err := c.finish(ctx, result.Turn, session.Answer{Text: result.Answer, Facts: result.Sheet}, result.ProjectID); err != nil {
-		return err
+	printed := session.Answer{Text: result.Answer}
+	if result.Sheet != nil {
+		printed = session.FactsOf(result.Sheet)
 	}
-	if len(result.Withheld) > 0 { // The reasons are not shown, since they quote the words that failed.
-		c.console.Note("The model's own words were left out, as the facts do not bear them out.")
-	}
-	return nil
+	return c.finish(ctx, result.Turn, printed, result.ProjectID)
 }
 
 // begin saves the message, and the settings that it is sent under.

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"assync/internal/agent/config"
-	"assync/internal/agent/evidence"
 	"assync/internal/agentrun"
+	"assync/internal/query"
 	"assync/internal/shared/termtext"
 )
 
@@ -46,22 +46,22 @@ func (c *command) brief(ctx context.Context, settings config.Settings) error {
 		c.console.warn(errors.New(gap))
 	}
 	if !c.options.JSON {
-		return c.print(ctx, []byte(brief.Text+"\n"))
+		return c.print(ctx, []byte(brief.Sheet.String()))
 	}
-	listOf := func(kind evidence.Kind) *briefList {
+	listOf := func(kind query.Kind) *briefList {
 		found, ok := brief.Lists[kind]
 		if !ok {
 			return nil
 		}
-		list := &briefList{Total: found.Total, Partial: found.Partial, Records: []briefRecord{}}
-		for _, record := range found.Records {
-			list.Records = append(list.Records, briefRecord{record.ID, termtext.Line(record.State), termtext.Line(record.Title)})
+		list := &briefList{Total: *found.Total, Partial: found.AtLeast, Records: []briefRecord{}}
+		for _, record := range found.Items {
+			list.Records = append(list.Records, briefRecord{record.ID, termtext.Line(string(record.State)), termtext.Line(record.Title)})
 		}
 		return list
 	}
 	status := brief.Status
 	return c.printJSON(ctx, briefReport{
 		ProjectID: status.ProjectID, Name: status.Name, Branch: status.Branch, Head: status.Head, Dirty: status.Dirty,
-		Missions: listOf(evidence.Mission), Handoffs: listOf(evidence.Handoff), Decisions: listOf(evidence.Decision),
+		Missions: listOf(query.Mission), Handoffs: listOf(query.Handoff), Decisions: listOf(query.Decision),
 	})
 }

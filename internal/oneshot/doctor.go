@@ -80,16 +80,18 @@ func (c *command) doctor(ctx context.Context, settings config.Settings, configEr
 
 func (c *checkup) checkAll(ctx context.Context, settings config.Settings) {
 	detail := "OPENAI_API_KEY is set"
-	if settings.Local {
-		detail = "none is needed or sent for a local model"
+	if !settings.NeedsKey() {
+		detail = "none is needed or sent"
 	}
 	hasKey := c.record("key", detail, settings.SetKey(config.EnvKey()))
 	agent := agentrun.New(settings)
 	defer agent.Close()
 	c.checkServer(ctx, agent)
-	if hasKey {
+	switch {
+	case settings.NoModel:
+	case hasKey:
 		c.checkModel(ctx, agent)
-	} else {
+	default:
 		c.skip("key", "endpoint", "model")
 	}
 }

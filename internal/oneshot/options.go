@@ -61,7 +61,7 @@ func (o Options) check() error {
 	const question = "a question"
 	given := map[string]bool{
 		question: len(o.Question) > 0, "--schema": o.Schema != "", "--batch": o.Batch != "", "--brief": o.Brief, "--doctor": o.Doctor,
-		"--facts": o.Facts, "--no-prefetch": o.NoPrefetch, "--local": o.Local != nil && *o.Local, "--trace": o.Trace != nil && *o.Trace,
+		"--no-model": o.NoModel, "--facts": o.Facts, "--no-prefetch": o.NoPrefetch, "--local": o.Local != nil && *o.Local, "--trace": o.Trace != nil && *o.Trace,
 	}
 	for _, pair := range [][2]string{
 		{"--brief", "--doctor"},
@@ -75,6 +75,8 @@ func (o Options) check() error {
 		{"--batch", question},
 		{"--facts", "--schema"},
 		{"--local", "--trace"},
+		{"--no-model", "--schema"},
+		{"--no-model", "--trace"},
 	} {
 		if given[pair[0]] && given[pair[1]] {
 			return fault.New(fault.Usage, "%s and %s cannot go together", pair[0], pair[1]).WithHint("Drop one of them.")
@@ -91,11 +93,12 @@ func (o Options) check() error {
 }
 
 const helpHead = `Usage: assync-agent [flags] [--] QUESTION   (or - to read it from stdin)
-Answers from a project's ledger and never changes it. Needs OPENAI_API_KEY.
+Answers from a project's ledger and never changes it. Needs OPENAI_API_KEY,
+unless you give --no-model or --local.
 
 Examples:
   assync-agent "Where does project_assync currently stand?"
-  assync-agent --project-id project_assync "Show completed missions"
+  assync-agent --no-model "Who has the most open bugs?"
   assync-agent --json "Which decisions are pending?" | jq -r .answer
 `
 

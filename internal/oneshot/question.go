@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -48,9 +47,9 @@ func (c *command) ask(ctx context.Context, request agentrun.Request, observe fun
 	spans, clock := trace.Start(c.agent.Settings, "assync-agent", ""), startStopwatch()
 	request.Format, request.Observe = c.format, agentrun.Observers(observe, clock.observe, spans.Observe)
 	result, err := c.agent.Run(ctx, request)
-	report = newReport(result, c.agent.Settings.Model, clock.stop())
-	if len(result.Withheld) > 0 {
-		c.console.warn(fmt.Errorf("the model's own words were withheld: %s", result.Withheld[0]))
+	report = newReport(result, clock.stop())
+	if !c.agent.Settings.NoModel {
+		report.Model = c.agent.Settings.Model
 	}
 	switch {
 	case c.format == nil || err != nil:

@@ -14,7 +14,7 @@ import (
 type Report struct {
 	Question  *string         `json:"question,omitempty"` // in a batch
 	Answer    string          `json:"answer,omitempty"`
-	Facts     []answer.Told   `json:"facts,omitzero"`
+	Facts     []answer.Fact   `json:"facts,omitzero"`
 	Words     *string         `json:"words,omitempty"`
 	Data      json.RawMessage `json:"data,omitempty"`    // the answer as a value, under --schema
 	Outcome   string          `json:"outcome,omitempty"` // answered or not_verified
@@ -46,13 +46,13 @@ type Timings struct {
 	ModelMS       float64 `json:"model_ms"`
 }
 
-func newReport(result agentrun.Result, modelName string, timings Timings) Report {
+func newReport(result agentrun.Result, timings Timings) Report {
 	report := Report{
-		Answer: result.Answer, Checked: result.Checked, ProjectID: result.ProjectID, Model: modelName,
+		Answer: result.Answer, Checked: result.Checked, ProjectID: result.ProjectID,
 		ToolCalls: []ToolCall{}, Requests: result.Requests, Repairs: result.Repairs, Usage: result.Usage, Timings: timings,
 	}
-	if result.Sheet != "" || result.Words != "" {
-		report.Facts, report.Words = append([]answer.Told{}, result.Facts...), &result.Words
+	if result.Sheet != nil || result.Words != "" {
+		report.Facts, report.Words = append([]answer.Fact{}, result.Facts...), &result.Words
 	}
 	switch {
 	case result.NotVerified:

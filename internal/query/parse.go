@@ -84,7 +84,7 @@ func kindNamed(word string) Kind {
 
 // StatusFields are the parts of a status that can be asked for by name.
 func StatusFields() []string {
-	return []string{"active", "waiting", "mine", "ready", "counts", "branch", "head", "dirty", "last-change", "path", "projects", "all"}
+	return []string{"active", "waiting", "mine", "ready", "counts", "branch", "head", "dirty", "last-change", "path", "all"}
 }
 
 func (q *Query) addWord(t token) error {

@@ -62,6 +62,12 @@ type Page struct {
 	Unknown []UnknownName `json:"unknown,omitempty"`
 }
 
+// SetGroups keeps the first groups of a breakdown, and counts the rest.
+func (p *Page) SetGroups(groups []Group, limit int) {
+	p.Groups = groups[:min(len(groups), limit)]
+	p.MoreGroups = len(groups) - len(p.Groups)
+}
+
 // Group is one total of a breakdown. Its name is empty for the records that lack the field.
 type Group struct {
 	Name  string `json:"name"`

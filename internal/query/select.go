@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"assync/internal/shared/fault"
 )
 
 // Source holds the records that a query runs on. The records that the query names must be given by their ids.
@@ -60,7 +62,9 @@ func (t Term) test(source Source) (func(*Item) (holds, known bool), error) {
 	var tests []func(*Item) bool
 	for _, value := range t.Values {
 		if value == Me && t.Field == "assignee" {
-			value = source.User
+			if value = source.User; value == "" {
+				return nil, fault.New(Invalid, "it is not known who you are, so name yourself in place of me")
+			}
 		}
 		if f.test != nil {
 			tests = append(tests, f.test(value))
@@ -77,6 +81,19 @@ func (t Term) test(source Source) (func(*Item) (holds, known bool), error) {
 		known = f.date == nil || !f.date(it).IsZero() || t.Field == "closed" && it.State.Open()
 		return slices.ContainsFunc(tests, func(test func(*Item) bool) bool { return test(it) }) != t.Not, known
 	}, nil
+}
+
+// Needs names the fields that the query's terms, order and breakdown look at.
+func (q Query) Needs() (fields []string) {
+	for _, t := range q.Terms {
+		fields = append(fields, t.Field)
+	}
+	if q.By != "" {
+		fields = append(fields, strings.Replace(q.By, "month", q.MonthField(), 1))
+	}
+	return append(fields, map[string][]string{
+		"oldest": {"created"}, "newest": {"created"}, "last-closed": {"closed"}, "stalest": {"updated"}, "slowest": {"created", "closed"}, "priority": {"priority"},
+	}[q.Sort]...)
 }
 
 // States lists those of the kind's states that a selected record can have, in the order of its lists.

@@ -1,54 +1,65 @@
 package answer
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"strings"
 
-	"assync/internal/agent/evidence"
+	"assync/internal/agent/adapter"
+	"assync/internal/query"
+	"assync/internal/query/layout"
 	"assync/internal/shared/fault"
+	"assync/internal/toolfilter"
 )
+
+// briefRecords is how many of each kind a brief lists.
+const briefRecords = 20
 
 // Brief is a project at a glance, which needs no model.
 type Brief struct {
-	Status evidence.Status
+	Status query.Standing
 	// Lists has no entry for a kind that the server does not list.
-	Lists map[evidence.Kind]evidence.List
+	Lists map[query.Kind]adapter.Page
 	// Gaps say why not.
-	Gaps []string
-	Text string
+	Gaps  []string
+	Sheet layout.Sheet
 }
 
 // Brief reads the state of the repository, and the first records of each kind.
-func (t *Teller) Brief(ctx context.Context) (Brief, error) {
-	facts := []Fact{{Op: Status}}
-	for _, kind := range recordKinds() {
-		facts = append(facts, Fact{Op: List, Kind: string(kind)})
-	}
-	all, err := t.tellAll(ctx, facts, forPeople())
-	if err != nil {
-		return Brief{}, err
-	}
-	brief := Brief{Status: evidence.Status{ProjectID: t.Project}, Lists: map[evidence.Kind]evidence.List{}}
-	if _, hasStatus := t.statusQuery(t.Project); all[0].status == nil && (hasStatus || t.Project == "") {
-		cause := strings.Replace(all[0].cause, string(fault.ProjectNotFound)+": ", "", 1) // our server gives the same code
+func (t *Teller) Brief(ctx context.Context) (brief Brief, err error) {
+	brief.Status, err = t.Server.Status(ctx, "", true)
+	plain, isPlain := errors.AsType[adapter.Plain](err)
+	switch {
+	case err == nil:
+		brief.Sheet.Row(nameOf(brief.Status) + position(brief.Status, false))
+	case isPlain:
+		brief.Sheet.Text(string(plain))
+	case !adapter.IsRefusal(err):
+		return brief, err
+	case t.Server.Project == "" || t.Server.Tool(toolfilter.StatusShow).Name != "":
+		cause := strings.Replace(err.Error(), string(fault.ProjectNotFound)+": ", "", 1) // Our server gives the same code.
 		return brief, fault.New(fault.ProjectNotFound, "no project resolves. %s", cause).
 			WithHint("Name one with --project-id, or register this repository: assync init")
 	}
-	if all[0].status != nil {
-		// The lists below hold the rest of the status.
-		brief.Status, all[0].lines = *all[0].status, all[0].lines[:1]
-		brief.Status.ProjectID = t.ProjectID()
-	}
-	for i, told := range all {
-		switch {
-		case told.list != nil:
-			brief.Lists[evidence.Kind(told.Kind)] = *told.list
-		case told.untold && told.Op == List:
-			brief.Gaps = append(brief.Gaps, told.Kind+"s: "+told.cause)
-			all[i].lines = []line{{text: "The " + told.Kind + "s are not available from this server."}}
+	brief.Status.ProjectID, brief.Lists = cmp.Or(brief.Status.ProjectID, t.Server.Project), map[query.Kind]adapter.Page{}
+	for _, kind := range query.Kinds() {
+		w := t.newTelling(query.Query{Verb: query.List, Kind: kind, Limit: briefRecords})
+		refusal, err := w.tell(ctx)
+		if err != nil {
+			return brief, err
 		}
-		all[i].untold = false
+		if refusal != nil {
+			brief.Gaps = append(brief.Gaps, string(kind)+"s: "+refusal.Cause)
+			w.Line("The %ss are not available from this server.", kind)
+		}
+		if page, err := t.Server.List(ctx, w.q); err == nil {
+			brief.Lists[kind] = page
+		}
+		brief.Sheet.Append(&w.Sheet)
 	}
-	brief.Text = newSheet(all, t.staleness()).Text
+	for _, warning := range t.Server.Behind() {
+		brief.Sheet.Heading(warning)
+	}
 	return brief, nil
 }

@@ -5,220 +5,166 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"assync/internal/agent/evidence"
-	"assync/internal/agent/toolschema"
+	"assync/internal/agent/adapter"
+	"assync/internal/query"
+	"assync/internal/query/layout"
+	"assync/internal/query/search"
 )
 
+// A list that sets no limit prints whole up to wholeList records, and else its first few.
 const (
-	// largePage is asked for when a list must be whole to be filtered or counted here.
-	largePage = 200
-	// bestMatches is how many records of a ranking are worth a look.
-	bestMatches = 5
+	wholeList  = 25
+	firstFew   = 10
+	mostGroups = 12
+	mostMonths = 120
+	mostFound  = 3
+	// maxLimit is the most records that a server gives at once.
+	maxLimit = 200
 )
 
-// listing is a list or a count on its way to the server.
-type listing struct {
-	*Teller
-	kind       evidence.Kind
-	tool       toolschema.Tool
-	project    string
-	conditions []condition
-	limit      int // of the records to print
-	countOnly  bool
-}
-
-func (t *Teller) planList(ctx context.Context, fact Fact, view view) plan {
-	name := strings.TrimPrefix(strings.TrimSuffix(strings.ToLower(fact.Kind), "s"), "execution_")
-	l := &listing{Teller: t, kind: evidence.Kind(name), limit: view.records, countOnly: fact.Op == Count}
-	if !slices.Contains(recordKinds(), l.kind) {
-		return settled(unresolved("the kind %q is not mission, handoff or decision", fact.Kind))
+// selected runs a list, and returns the query that the server says it ran.
+func (w *telling) selected(ctx context.Context, q query.Query) (page adapter.Page, ran query.Query, err error) {
+	if page, err = w.Server.List(ctx, q); err != nil {
+		return page, q, err
 	}
-	l.tool, _ = t.Ledger.Tool(toolsOf(l.kind).list)
-	var instead *Told
-	if l.project, instead = t.projectOf(ctx, fact, view); instead != nil {
-		return settled(*instead)
+	if ran, err = query.Parse(page.Query, w.Now); err != nil || len(ran.Terms) != len(q.Terms) {
+		return page, q, &adapter.Refusal{Cause: "The server did not run the whole query."}
 	}
-	if err := l.narrow(fact.Filters); err != nil {
-		return settled(unresolved("%v", err))
-	}
-	for _, c := range l.conditions {
-		if err := l.checkValues(ctx, c); err != nil {
-			return settled(unresolved("%v", err))
+	for _, term := range q.Terms {
+		isKnown := func(value string) bool {
+			isChecked := term.Field == "label" || term.Field == "assignee" || term.NamesRecords()
+			return page.Confirmed && isChecked && !slices.ContainsFunc(page.Unknown, func(name query.UnknownName) bool { return name.Value == query.Brief(value) })
 		}
-	}
-	if instead = l.findParent(ctx); instead != nil {
-		return settled(*instead)
-	}
-	query, possible := l.query(ctx, l.conditions, l.limit)
-	if !possible {
-		return settled(untold(fmt.Sprintf("The server gives no list of %ss.", l.kind)))
-	}
-	return plan{[]Query{query}, func(ctx context.Context) Told { return l.tell(ctx, view) }}
-}
-
-// find returns the place of the condition with this name, or -1.
-func (l *listing) find(name string) int {
-	return slices.IndexFunc(l.conditions, func(c condition) bool { return c.name == name })
-}
-
-// narrow turns the model's filters into conditions and a limit.
-func (l *listing) narrow(filters []Filter) error {
-	if at := slices.IndexFunc(filters, func(f Filter) bool { return f.Name == during }); at >= 0 {
-		filters = slices.Replace(slices.Clone(filters), at, at+1, bounds(filters[at].Value)...)
-	}
-	for _, filter := range filters {
-		if filter.Name == "about" && l.countOnly {
-			filter.Name = "text" // a ranking has no total
-		}
-		switch limit, _ := strconv.Atoi(filter.Value); {
-		case filter.asksForAllProjects():
-			return fmt.Errorf("only status takes the filter %q; a list is of one project", allProjects)
-		case slices.Contains([]string{toolschema.Project, "cursor", allProjects}, ourFilterName(filter.Name)):
-			// projectOf has read the project, and the others narrow nothing.
-		case filter.Name == "limit":
-			l.limit = min(cmp.Or(max(limit, 0), l.limit), largePage)
-		default:
-			c, err := l.condition(filter, l.kind, l.tool)
-			if err = cmp.Or(err, l.add(c)); err != nil {
-				return err
+		for _, value := range term.Values {
+			if !isKnown(value) && slices.Contains(w.freeValues(), value) {
+				err = cmp.Or(err, w.vouch(value))
 			}
 		}
 	}
-	if l.isRanking() {
-		l.limit = min(l.limit, bestMatches)
+	if err != nil && len(page.Unknown) > 0 {
+		var unknown layout.Sheet
+		unknown.Caveats(page.Page)
+		err = Mistake(strings.TrimSpace(unknown.String()))
 	}
-	return nil
+	return page, ran, err
 }
 
-// add joins two filters of one name. It refuses several values where a server would
-// take "codex,claude" for one name, and find nothing.
-func (l *listing) add(c condition) error {
-	at := l.find(c.name)
+func (w *telling) list(ctx context.Context) error {
+	q := w.q
 	switch {
-	case len(c.values) == 0:
-		return nil
-	case at < 0:
-		at = len(l.conditions)
-		l.conditions = append(l.conditions, c)
-	case isSearch(c.name) || isDate(c.name):
-		l.conditions[at] = c // the sentence names the one that was used
+	case q.By == "month":
+		q.Limit = cmp.Or(q.Limit, mostMonths)
+	case q.By != "":
+		q.Limit = cmp.Or(q.Limit, mostGroups)
+	case q.Verb == query.Count:
+		q.Limit = 1
 	default:
-		l.conditions[at].values = slices.Compact(append(l.conditions[at].values, c.values...))
+		q.Limit = min(cmp.Or(q.Limit, wholeList), maxLimit)
 	}
-	const most = 10 // each label may cost a read
-	switch count := len(l.conditions[at].values); {
-	case count > 1 && !slices.Contains([]string{"state", "priority", "label"}, c.name):
-		return fmt.Errorf("a list takes one %s; give a list for each", c.name)
-	case count > most:
-		return fmt.Errorf("a list takes at most %d values of %s", most, c.name)
+	page, ran, err := w.selected(ctx, q)
+	if err != nil {
+		return err
 	}
-	return nil
-}
-
-// findParent reads the record that a filter by parent names, since an id never prints
-// without its state and title. If there is none, it returns what to tell instead.
-func (l *listing) findParent(ctx context.Context) (instead *Told) {
-	at := l.find("parent")
-	if at < 0 {
+	defer w.Caveats(page.Page)
+	if w.Total, w.Fact.Groups = page.Total, page.Groups; *page.Total == 0 && len(page.Unknown) > 0 {
 		return nil
 	}
-	c := &l.conditions[at]
-	parent, failure := l.readRecord(ctx, c.values[0], l.project)
-	if listed, known := l.Ledger.Evidence().Lookup(c.values[0]); failure != nil && known {
-		parent, failure = listed, nil
+	sentence := layout.Total(ran, *page.Total, page.Named)
+	if page.AtLeast {
+		sentence = fmt.Sprintf("There are at least %d %s.", *page.Total, ran.Describe(0, nil))
 	}
-	if failure != nil {
-		return new(l.missing(c.values[0], *failure))
+	if page.ProjectID != "" && page.ProjectID != w.Server.ProjectID() && w.q.Project != "" {
+		sentence = "In " + page.ProjectID + ", t" + sentence[1:]
 	}
-	c.parent, c.values[0] = parent, parent.ID
+	switch {
+	case q.By == "month" && *page.Total > 0:
+		w.Line("%s By the month in which they were %s:", sentence, ran.MonthField())
+		w.Sheet.Groups(q.By, page.Page)
+	case q.By != "" || q.Verb == query.Count:
+		w.Row(sentence)
+		w.Sheet.Groups(q.By, page.Page)
+	default:
+		w.page(sentence, ran, page)
+	}
 	return nil
 }
 
-// isRanking reports whether the server gives the best matches, of which there is no total.
-func (l *listing) isRanking() bool {
-	return slices.ContainsFunc(l.conditions, func(c condition) bool { return c.name == "about" && c.argument != "" })
+// page adds a sentence, and below it the records of a list.
+func (w *telling) page(sentence string, ran query.Query, page adapter.Page) {
+	items := page.Items
+	if w.Records = []query.Summary{}; w.q.Limit == 0 && *page.Total > len(items) {
+		items = items[:min(len(items), firstFew)]
+	}
+	order := map[string]string{
+		"oldest": "oldest", "newest": "newest", "last-closed": "last closed", "stalest": "longest unchanged", "slowest": "slowest to close", "priority": "most urgent",
+	}[ran.Sort]
+	switch isWhole := len(items) == *page.Total && !page.AtLeast; {
+	case isWhole && (order == "" || len(items) < 2):
+	case isWhole:
+		sentence += " The " + order + " first:"
+	case len(items) == 1:
+		sentence += " The " + cmp.Or(order, "first") + ":"
+	case order == "":
+		sentence += fmt.Sprintf(" The first %d:", len(items))
+	default:
+		sentence += fmt.Sprintf(" The %d %s:", len(items), order)
+	}
+	w.Row(sentence)
+	w.Indented(func() { w.records(items, columnsOf(ran, items)...) })
 }
 
-func (l *listing) query(ctx context.Context, conditions []condition, limit int) (Query, bool) {
-	arguments := "{}"
-	for _, c := range conditions {
-		if c.argument == "" {
-			limit = largePage
-		} else {
-			arguments = l.tool.With(arguments, c.argument, c.values...)
-		}
+// columnsOf names what a list shows beside each record: what it is sorted by, and who has the work that is under way.
+func columnsOf(q query.Query, items []query.Summary) (columns []string) {
+	needs := q.Needs()
+	if priorities, _ := q.Term("priority"); q.Sort == "priority" || q.Has("ready") || len(priorities.Values) > 1 {
+		columns = append(columns, "priority")
 	}
-	if name := l.tool.Argument("limit", "page_size"); name != "" {
-		arguments = l.tool.With(arguments, name, strconv.Itoa(limit))
-	}
-	return l.Teller.query(ctx, l.tool, arguments, l.project)
-}
-
-func (l *listing) readPage(ctx context.Context, conditions []condition, limit int) (evidence.List, Output) {
-	query, _ := l.query(ctx, conditions, limit)
-	output := l.read(ctx, query)
-	list := evidence.ReadList(output.Text, l.kind)
-	output.Failed = output.Failed || list.Unreadable
-	// A full page without a total may be the first of several.
-	asked := gjson.Get(query.Arguments, "[limit,page_size,pageSize].0")
-	isFull := asked.Exists() && len(list.Records) >= int(asked.Int())
-	list.Partial = list.Partial || isFull && !list.Counted
-	return list, output
-}
-
-// tell reads the list, and applies the conditions that the server cannot.
-func (l *listing) tell(ctx context.Context, view view) Told {
-	list, output := l.readPage(ctx, l.conditions, l.limit)
-	if at := l.find("state"); at >= 0 && !l.understood(l.conditions[at], list, output) {
-		l.conditions[at].argument = ""
-		list, output = l.readPage(ctx, l.conditions, l.limit)
-	}
-	if list.Partial && !l.isRanking() && !view.forModel {
-		list, output = l.readPage(ctx, l.conditions, largePage)
-	}
-	if output.Failed {
-		return l.explain(ctx, output)
-	}
-	for _, c := range l.conditions {
-		if c.argument != "" {
-			continue
-		}
-		if isWhole := !list.Partial && list.Total == len(list.Records); !isWhole || !c.canApply(list.Records) {
-			return untold(fmt.Sprintf("The server cannot filter %ss by %s, and its list does not tell enough to do that here.", l.kind, c.name))
-		}
-		list.Records = slices.DeleteFunc(list.Records, func(record evidence.Record) bool { return !c.matches(record) })
-		list.Total = len(list.Records)
-	}
-	list.Records = list.Records[:min(len(list.Records), l.limit)]
-	return Told{lines: l.write(ctx, list, view), list: &list}
-}
-
-// understood reports whether the server applied a filter by state. One that spells
-// its states another way would give an empty list, which is no "none".
-func (l *listing) understood(state condition, list evidence.List, output Output) bool {
 	switch {
-	case state.argument == "" || output.Rejected:
-		return true
-	case output.Failed || slices.ContainsFunc(list.Records, func(record evidence.Record) bool { return !state.matches(record) }):
-		return false
-	case len(list.Records) > 0 && len(state.values) == 1:
-		return true
+	case q.Sort == "slowest":
+		columns = append(columns, "days")
+	case slices.Contains(needs, "created"), slices.Contains(needs, "closed"), slices.Contains(needs, "updated"):
+		columns = append(columns, "date")
 	}
-	return !slices.ContainsFunc(state.values, func(value string) bool { return !l.tool.Names(state.argument, value) })
+	if q.Kind == query.Handoff {
+		return append(columns, "route")
+	}
+	if people, _ := q.Term("assignee"); len(people.Values) > 1 ||
+		len(people.Values) == 0 && !slices.ContainsFunc(items, func(item query.Summary) bool { return item.State != query.Active }) {
+		columns = append(columns, "assignee")
+	}
+	return columns
 }
 
-// explain blames the model for a failed list if the same list works without its filters.
-func (l *listing) explain(ctx context.Context, failure Output) Told {
-	if failure.Rejected {
-		return untold(failure.cause())
+// search ranks records by some words.
+func (w *telling) search(ctx context.Context, q query.Query, words string) ([]query.Summary, error) {
+	limit := min(cmp.Or(q.Limit, mostFound), wholeList)
+	matches, err := w.Server.Search(ctx, q, words, limit)
+	if refusal, is := err.(*adapter.Refusal); is && refusal.Code != "" && w.vouch(words) != nil { //nolint:errorlint // it is never wrapped
+		return nil, Mistake(refusal.Cause)
 	}
-	if _, plain := l.readPage(ctx, nil, l.limit); plain.Failed {
-		return untold(plain.cause())
+	if err == nil && len(matches) == 0 {
+		err = &adapter.Refusal{Cause: "No record matches."}
 	}
-	return unresolved("the list of %ss was refused. %s", l.kind, failure.cause())
+	return matches[:min(len(matches), limit)], err
+}
+
+func (w *telling) find(ctx context.Context) error {
+	matches, err := w.search(ctx, w.q, strings.Join(w.q.Words, " "))
+	w.section("The closest matches:", matches, len(matches), 0)
+	return err
+}
+
+// bestMatch returns the id of the record that the words in quotes stand for. It must hold at least half of them.
+func (w *telling) bestMatch(ctx context.Context) (string, error) {
+	matches, err := w.search(ctx, query.Query{Project: w.q.Project}, w.q.Record)
+	if err != nil {
+		return "", err
+	}
+	best, asked := matches[0], search.About(w.q.Record)
+	if 2*asked.Held(best.Title, best.Ref, best.Snippet) < len(asked.Words) {
+		return "", &adapter.Refusal{Cause: "No record matches well."}
+	}
+	return best.ID, nil
 }

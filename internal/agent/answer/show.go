@@ -1,233 +1,229 @@
 package answer
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/tidwall/gjson"
-
+	"assync/internal/agent/adapter"
 	"assync/internal/agent/evidence"
-	"assync/internal/agent/toolschema"
+	"assync/internal/query"
+	"assync/internal/query/layout"
 )
 
-// showQueries asks each show tool that may know an id, or a ref in this project.
-func (t *Teller) showQueries(ctx context.Context, id, project string) (queries []Query, kinds []evidence.Kind) {
-	// Two projects may share a ref, and then only the server can tell whose it is.
-	isOneProject := len(t.Ledger.Evidence().Statuses) <= 1
-	if known, ok := t.Ledger.Evidence().Lookup(id); ok && (isOneProject || strings.EqualFold(id, known.ID)) {
-		id = known.ID
+// How much of a record prints, in characters and in items.
+const (
+	briefText  = 240
+	briefItems = 5
+	maxField   = 20_000
+	maxItems   = 50
+)
+
+// ShowFields lists the fields that a show can name on any server. It also takes a server's own names.
+func ShowFields() []string {
+	return []string{
+		"assignee", "priority", "labels", "created", "closed", "updated", "goal", "criteria", "note", "outcome", "rationale", "options",
+		"parent", "children", "dependencies", "dependents", "successor", "related", "comments", "latest-comment", "commits", "all",
 	}
-	for _, kind := range recordKinds() {
-		tool, _ := t.Ledger.Tool(toolsOf(kind).show)
-		argument := tool.IDArgument(kind)
-		isOfOtherKind := evidence.KindOf(id) != "" && evidence.KindOf(id) != kind
-		if argument == "" || isOfOtherKind {
-			continue
+}
+
+// record reads the record that the query is about.
+func (w *telling) record(ctx context.Context, slow bool) (r adapter.Record, err error) {
+	name := w.q.Record
+	if w.q.ByTopic {
+		if name, err = w.bestMatch(ctx); err != nil {
+			return r, err
 		}
-		if query, possible := t.query(ctx, tool, tool.With("{}", argument, id), project); possible {
-			queries, kinds = append(queries, query), append(kinds, kind)
+	}
+	if r, err = w.Server.Show(ctx, name, w.q.Project, slow); !adapter.IsRefusal(err) {
+		return r, err
+	}
+	// A record that cannot be shown may have been in a list.
+	if listed, known := w.Evidence().Lookup(name); known && w.q.Project == "" && len(w.q.Words) == 0 {
+		return adapter.Record{Kind: listed.Kind, Summary: query.Summary{ID: listed.ID, Ref: listed.Ref, State: listed.State, Title: listed.Title}}, nil
+	}
+	return r, err
+}
+
+// heading adds a record's line, and its project if that is not the one asked about.
+func (w *telling) heading(r adapter.Record) {
+	r.Note = ""
+	w.records([]query.Summary{r.Summary})
+	if asked := w.Server.ProjectID(); r.Project != "" && asked != "" && !strings.EqualFold(r.Project, asked) {
+		w.Indented(func() { w.Field("Project", r.Project) })
+	}
+}
+
+func (w *telling) show(ctx context.Context) (err error) {
+	if evidence.KindOf(w.q.Record) == evidence.Project {
+		w.q = query.Query{Verb: query.Status, Project: w.q.Record}
+		return w.status(ctx)
+	}
+	r, err := w.record(ctx, slices.ContainsFunc(w.q.Words, func(name string) bool { return name == "all" || strings.HasPrefix(name, "commit") }))
+	if err != nil {
+		return err
+	}
+	w.heading(r)
+	w.Indented(func() {
+		names := slices.DeleteFunc(slices.Clone(w.q.Words), func(name string) bool {
+			return evidence.IsOneOf(name, "id", "ref", "kind", "state", "status", "title", "question", "name", "summary", "ready")
+		})
+		if len(names) == 0 {
+			w.whatMatters(r)
+		}
+		for _, name := range names {
+			err = cmp.Or(err, w.field(r, name))
+		}
+	})
+	return err
+}
+
+// whatMatters adds who has a record and where it stands, and then why.
+func (w *telling) whatMatters(r adapter.Record) {
+	var facts []string
+	add := func(format, value string) {
+		if value != "" {
+			facts = append(facts, fmt.Sprintf(format, value))
 		}
 	}
-	return queries, kinds
-}
-
-// readRecord returns a whole record, or else the output that says why there is none.
-func (t *Teller) readRecord(ctx context.Context, id, project string) (evidence.Record, *Output) {
-	queries, kinds := t.showQueries(ctx, id, project)
-	t.readAll(ctx, queries)
-	failure := &Output{Text: "it has no tool that shows this record"}
-	for i, query := range slices.Backward(queries) {
-		output := t.read(ctx, query)
-		if record, ok := evidence.ReadRecord(output.Text, kinds[i]); ok && !output.Failed {
-			return record, nil
-		}
-		failure = &output
+	add("from %s", r.From)
+	add(map[bool]string{true: "to %s", false: "assigned to %s"}[r.Kind == query.Handoff], r.Assignee)
+	add("%s priority", r.Priority.Name())
+	add("closed on %s", query.Day(r.Item.Closed))
+	if r.Ready != nil && len(r.WaitsFor) == 0 {
+		add("%s", map[bool]string{true: "ready to start", false: "shelved"}[*r.Ready])
 	}
-	return evidence.Record{}, failure
-}
-
-func (t *Teller) planShow(ctx context.Context, fact Fact, view view) plan {
-	if evidence.KindOf(fact.ID) == evidence.Project {
-		return t.planStatus(ctx, Fact{Fields: fact.Fields, Filters: []Filter{{"project_id", fact.ID}}}, view)
+	if c := r.Children; c != nil {
+		add("%s children completed", fmt.Sprint(c.Completed, " of ", c.Total))
 	}
-	if fact.ID == "" {
-		return settled(unresolved("show needs an id"))
+	if len(facts) > 0 {
+		w.Row(layout.Capital(strings.Join(facts, ", ")) + ".")
 	}
-	if cause := t.unknownProjectOfRef(ctx, fact, view); cause != "" {
-		return settled(untold(cause))
-	}
-	queries, _ := t.showQueries(ctx, fact.ID, t.project(ctx))
-	return plan{queries, func(ctx context.Context) Told {
-		record, failure := t.readRecord(ctx, fact.ID, t.project(ctx))
-		if failure == nil {
-			return t.show(ctx, record, fact.Fields, view)
-		}
-		return t.showListed(fact, *failure, view)
-	}}
-}
-
-// showListed tells what a list said of a record that cannot be shown.
-func (t *Teller) showListed(fact Fact, failure Output, view view) Told {
-	listed, known := t.Ledger.Evidence().Lookup(fact.ID)
-	if !known {
-		return t.missing(fact.ID, failure)
-	}
-	w := writer{Teller: t, view: view}
-	w.record(0, listed)
-	lacksFields := slices.ContainsFunc(fact.Fields, func(name string) bool { return !isInLine(name) })
-	return Told{lines: w.lines, untold: lacksFields, cause: failure.cause()}
-}
-
-// missing is what to tell of a record that could not be read. Unless the user named
-// it, the model made it up.
-func (t *Teller) missing(id string, failure Output) Told {
-	if t.isUsers(id) || failure.Rejected {
-		return untold(failure.cause())
-	}
-	return unresolved("no record has the id %q", id)
-}
-
-// isInLine reports whether a record's own line gives this field.
-func isInLine(name string) bool {
-	return evidence.IsOneOf(name, "id", "state", "status", "title", "question", "name", "summary", "kind", "ref")
-}
-
-// show writes a record with the fields that are named, or with all that matter if none is.
-func (t *Teller) show(ctx context.Context, record evidence.Record, names []string, view view) Told {
-	w := writer{Teller: t, view: view}
-	w.heading(record)
-	told, headingEnd := Told{}, len(w.lines)
-	wantsAll, toldAny := len(names) == 0, false
-	for _, name := range withSynonyms(record, names) {
-		found := findFields(gjson.Parse(record.JSON), name)
-		ours, isOurs := ourName(name, ourFields(record.Kind))
-		_, isOfAnyKind := ourName(name, slices.Concat(ourFields(evidence.Mission), ourFields(evidence.Handoff), ourFields(evidence.Decision)))
-		// Only a planned mission can be ready, so of any other the state tells.
-		stateTells := ours == "ready" && len(found) == 0 && record.State != "planned"
-		switch {
-		case isInLine(name), stateTells:
-			w.fields(ctx, record, func(f field) bool { return f.is("note") && len(names) == 1 })
-		case len(found) > 0:
-			w.inFullOrNone(ctx, 1, found)
-		case isOurs:
-			w.sayNone(1, "%s not recorded", label(ours))
-		case isOfAnyKind:
-			wantsAll = true // the field is real, but of another kind of record
-		case t.isUsers(strings.ReplaceAll(name, "_", " ")):
-			told.untold = true
-			continue
-		default:
-			return unresolved("%s has no field %q; leave fields empty for all of them", record.ID, name)
-		}
-		toldAny = true
-	}
-	if wantsAll {
-		w.lines = w.lines[:headingEnd]
-		w.fields(ctx, record, func(f field) bool { return f.matters(record) })
-	}
-	if wantsAll || toldAny {
-		told.lines = w.lines
-	}
-	return told
-}
-
-// heading writes the line of a record that is shown, and its project if that is not
-// the one asked about.
-func (w *writer) heading(record evidence.Record) {
-	if w.forModel {
-		w.record(0, record)
-		return
-	}
-	if listed, _ := w.Ledger.Evidence().Lookup(record.ID); record.Title == "" {
-		record.Title = listed.Title
-	}
-	if record.Title == "" { // a handoff has a title only in lists
-		w.record(0, record, "from", "to")
-	} else {
-		w.record(0, record)
-	}
-	own, asked := record.Field(toolschema.Project).Str, w.ProjectID()
-	if own != "" && evidence.KindOf(asked) != "" && !strings.EqualFold(own, asked) {
-		w.text(1, "Project:", own)
-	}
-}
-
-// matters reports whether a field belongs in a record that is shown without a choice of fields.
-func (f field) matters(record evidence.Record) bool {
-	repeatsLine := f.value.Str != "" && slices.Contains([]string{record.ID, record.Title, record.Ref}, f.value.Str)
-	isBookkeeping := f.is("kind", "state", "status", "project_id", "created_at", "updated_at", "history", "more_history", "next", "revisions")
-	return !repeatsLine && !isBookkeeping
-}
-
-// fields writes those of a record's fields that are wanted. A record that one
-// field has named is left out of "related".
-func (w *writer) fields(ctx context.Context, record evidence.Record, wanted func(field) bool) {
-	for _, f := range merged(fieldsOf(gjson.Parse(record.JSON))) {
-		if f.is("related") {
-			f.value = w.withoutShown(f.value)
-		}
-		if wanted(f) {
-			w.field(ctx, 1, f)
+	w.section("It waits for:", awaited(r), briefItems, 0)
+	w.section("Its successor:", related(r, "successor"), 1, 0)
+	w.Field("Note", excerpt(strings.Join(r.Field("note", "notes"), "\n"), briefText))
+	w.Field("Outcome", excerpt(strings.Join(r.Field("outcome"), "\n"), 2*briefText))
+	for _, name := range []string{"options", "remaining", "uncertain"} {
+		if values := r.Field(name); r.State.Open() {
+			w.Field(label(name), values[:min(len(values), briefItems)]...)
+			w.More(len(values) - briefItems)
 		}
 	}
 }
 
-func (w *writer) withoutShown(records gjson.Result) gjson.Result {
-	var kept []string
-	for _, item := range records.Array() {
-		record, _ := evidence.RecordOf(item)
-		if !slices.ContainsFunc(w.lines, func(l line) bool { return l.record != nil && l.record.ID == record.ID }) {
-			kept = append(kept, item.Raw)
+func related(r adapter.Record, relations ...string) (items []query.Summary) {
+	for _, other := range r.Related {
+		if len(relations) == 0 || slices.Contains(relations, other.Relation) {
+			items = append(items, other.Summary)
 		}
 	}
-	return gjson.Parse("[" + strings.Join(kept, ",") + "]")
+	return items
 }
 
-// inFullOrNone writes fields that were asked for by name, so it leaves out none that is empty.
-func (w *writer) inFullOrNone(ctx context.Context, depth int, fields []field) {
-	usual := w.view
-	w.view = usual.inFull()
-	for _, f := range merged(fields) {
-		if isEmpty(f.value) {
-			w.sayNone(depth, "%s none", label(f.name))
-		}
-		w.field(ctx, depth, f)
-	}
-	w.view = usual
+func awaited(r adapter.Record) []query.Summary {
+	return slices.DeleteFunc(related(r, "dependency"), func(other query.Summary) bool { return !slices.Contains(r.WaitsFor, other.ID) })
 }
 
-// planChange refuses a change, and gives the commands with which a person could make it.
-func (t *Teller) planChange(ctx context.Context, fact Fact, view view) plan {
-	if t.unknownProjectOfRef(ctx, fact, view) != "" {
-		fact.ID = "" // the commands must not name a record of another project
+// field adds a field in full. It says so if the record has no value for it.
+func (w *telling) field(r adapter.Record, name string) error {
+	name = ourName(name)
+	relations := map[string][]string{
+		"parent": {"parent", "mission"}, "children": {"child"}, "dependencies": {"dependency"}, "dependents": {"dependent"},
+		"successor": {"successor"}, "handoffs": {"handoff"}, "decisions": {"decision"}, "related": {},
 	}
-	var queries []Query
-	if fact.ID != "" {
-		queries, _ = t.showQueries(ctx, fact.ID, t.project(ctx))
+	if relation, isLink := relations[name]; isLink && len(related(r, relation...)) > 0 {
+		w.section(label(name)+":", related(r, relation...), maxItems, 0)
+		if r.MoreRelated && !slices.Contains([]string{"parent", "dependencies", "successor"}, name) {
+			w.Row("There may be more.")
+		}
+		return nil
 	}
-	return plan{queries, func(ctx context.Context) Told {
-		w := writer{Teller: t, view: view.inFull()}
-		w.say(0, "This client is read-only, so nothing was changed.")
-		if len(queries) == 0 {
-			return Told{lines: w.lines}
+	switch values := valuesOf(r, name); {
+	case name == "all":
+		w.allFields(r)
+	case len(values) > 0:
+		w.Field(label(name), values[:min(len(values), maxItems)]...)
+		w.More(len(values) - maxItems)
+	case slices.Contains(ShowFields(), name) || relations[name] != nil:
+		w.Field(label(name), "not recorded")
+	case w.isUsers(strings.NewReplacer("_", " ", "-", " ").Replace(name)):
+		return &adapter.Refusal{Cause: "The record has no such field."}
+	default:
+		return Mistake(fmt.Sprintf("%q is no field; use %s", query.Brief(name), query.Join(ShowFields(), "or")))
+	}
+	return nil
+}
+
+func ourName(name string) string {
+	for ours, others := range map[string][]string{
+		"labels": {"label", "tags"}, "created": {"created_at"}, "closed": {"closed_at"}, "updated": {"updated_at"}, "goal": {"description"},
+		"criteria": {"acceptance_criteria"}, "note": {"notes"}, "children": {"subtasks"}, "dependencies": {"depends_on", "waits_for"},
+		"successor": {"superseded_by"}, "parent": {"parent_id", "mission", "mission_id"}, "commits": {"commit"}, "latest-comment": {"latest_comment"},
+	} {
+		if evidence.IsOneOf(name, others...) {
+			return ours
 		}
-		record, failure := t.readRecord(ctx, fact.ID, t.project(ctx))
-		if failure != nil && !failure.Rejected && !t.isUsers(fact.ID) {
-			return unresolved("no record has the id %q; leave the id empty", fact.ID)
+	}
+	return name
+}
+
+func valuesOf(r adapter.Record, name string) (values []string) {
+	switch name {
+	case "assignee":
+		values = []string{r.Assignee}
+	case "priority":
+		values = []string{r.Priority.Name()}
+	case "created", "closed", "updated":
+		values = []string{query.Day(map[string]time.Time{"created": r.Item.Created, "closed": r.Item.Closed, "updated": r.Item.Updated}[name])}
+	case "labels":
+		values = []string{strings.Join(r.Field("labels", "tags"), ", ")}
+	case "criteria":
+		for _, criterion := range r.Field("acceptance_criteria") {
+			values = append(values, map[bool]string{true: "[x] ", false: "[ ] "}[slices.Contains(r.Field("criteria_met"), criterion)]+criterion)
 		}
-		if failure != nil {
-			w.say(0, "%s", failure.cause())
-			return Told{lines: w.lines}
+	case "comments", "latest-comment":
+		for _, c := range r.Comments[max(len(r.Comments)-map[string]int{"comments": maxItems, "latest-comment": 1}[name], 0):] {
+			values = append(values, fmt.Sprintf("%s (%s, %s)", cut(c.Text, maxField), c.Author, query.Day(c.At)))
 		}
-		w.say(0, "")
-		w.heading(record)
-		for i, command := range record.Field("next").Array() {
-			if i == 0 {
-				w.say(1, "A person can run:")
+	case "commits":
+		for _, c := range r.Commits {
+			values = append(values, c.Hash+"  "+c.Date+"  "+c.Subject)
+		}
+	}
+	if strings.Join(values, "") != "" {
+		return values
+	}
+	values = nil
+	for _, f := range r.Fields {
+		if evidence.IsOneOf(ourName(f.Name), name) {
+			for _, value := range f.Values {
+				values = append(values, cut(value, maxField))
 			}
-			w.say(2, "%s", w.item(command))
 		}
-		return Told{lines: w.lines}
-	}}
+	}
+	return values
+}
+
+func (w *telling) allFields(r adapter.Record) {
+	names := []string{"comments", "commits"}
+	for _, f := range slices.Backward(r.Fields) {
+		isInLine := slices.Contains([]string{r.ID, r.Title, r.Ref, string(r.Kind), r.Project}, f.Values[0]) || evidence.IsOneOf(f.Name, "state", "status", "criteria_met")
+		isRelated := slices.ContainsFunc(r.Related, func(other query.Related) bool { return other.ID == f.Values[0] })
+		if name := ourName(f.Name); !isInLine && !isRelated && !slices.Contains(names, name) {
+			names = slices.Insert(names, 0, name)
+		}
+	}
+	for _, name := range names {
+		values := valuesOf(r, name)
+		w.Field(label(name), values[:min(len(values), maxItems)]...)
+	}
+	w.section("Related:", related(r), maxItems, 0)
+}
+
+// label writes latest-comment and base_commit as people do.
+func label(name string) string {
+	return layout.Capital(strings.NewReplacer("_", " ", "-", " ").Replace(cmp.Or(name, "value")))
 }

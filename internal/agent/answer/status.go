@@ -3,199 +3,160 @@ package answer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"assync/internal/agent/evidence"
-	"assync/internal/agent/toolschema"
-	"assync/internal/shared/termtext"
-	"assync/internal/toolfilter"
+	"assync/internal/agent/adapter"
+	"assync/internal/query"
+	"assync/internal/query/layout"
 )
 
-// allProjects is the filter that asks for the status of every project.
-const allProjects = "all"
-
-func (t *Teller) planStatus(ctx context.Context, fact Fact, view view) plan {
-	if slices.ContainsFunc(fact.Filters, Filter.asksForAllProjects) {
-		return t.planAllStatuses(fact, view)
-	}
-	project, instead := t.projectOf(ctx, fact, view)
-	if instead != nil {
-		return settled(*instead)
-	}
-	query, possible := t.statusQuery(project)
-	if !possible {
-		return settled(untold("The server gives no status for this question."))
-	}
-	return plan{[]Query{query}, func(ctx context.Context) Told {
-		result, cause := t.readStatus(ctx, project)
-		if cause != "" {
-			return untold(cause)
+func (w *telling) status(ctx context.Context) error {
+	fields := slices.DeleteFunc(slices.Clone(w.q.Words), func(field string) bool { return field == "all" })
+	if len(fields) == len(w.q.Words) {
+		status, err := w.Server.Status(ctx, w.q.Project, slices.Contains(fields, "dirty") || slices.Contains(fields, "last-change"))
+		if err != nil {
+			return err
 		}
-		return t.status(ctx, result, fact.Fields, view)
-	}}
+		return w.standing(ctx, status, fields)
+	}
+	statuses, err := w.Server.Statuses(ctx)
+	for i, status := range statuses {
+		if i > 0 {
+			w.Row()
+		}
+		w.Row(nameOf(status))
+		w.Indented(func() { err = cmp.Or(err, w.standing(ctx, status, fields)) })
+	}
+	return err
 }
 
-func (f Filter) asksForAllProjects() bool {
-	if f.Name == allProjects {
-		return f.Value != "false"
+// standing adds the named parts of a status. With none named, it adds those that are not empty, the work in progress first.
+func (w *telling) standing(ctx context.Context, s query.Standing, fields []string) error {
+	if s.Counts.Missions == nil {
+		return w.otherStanding(ctx, s, fields)
 	}
-	return ourFilterName(f.Name) == toolschema.Project && f.Value == allProjects
-}
-
-func (t *Teller) planAllStatuses(fact Fact, view view) plan {
-	tool, _ := t.Ledger.Tool(toolfilter.StatusShow)
-	argument := tool.Argument(allProjects, "all_projects")
-	if argument == "" {
-		return settled(untold("The server cannot give the status of all projects at once."))
-	}
-	query := Query{tool.Name, tool.With("{}", argument, "true")}
-	return plan{[]Query{query}, func(ctx context.Context) Told {
-		output := t.read(ctx, query)
-		projects := evidence.JSON(output.Text)
-		for _, f := range fieldsOf(projects) {
-			if f.value.IsArray() && f.value.Get("0").IsObject() {
-				projects = f.value
-			}
-		}
-		if output.Failed || !projects.IsArray() {
-			return untold(output.cause())
-		}
-		var all Told
-		for i, project := range projects.Array() {
-			told := t.status(ctx, project.Raw, fact.Fields, view)
-			if told.problem != "" {
-				return told
-			}
-			if i > 0 && len(told.lines) > 0 {
-				all.lines = append(all.lines, line{})
-			}
-			all.lines = append(all.lines, told.lines...)
-			all.untold = all.untold || told.untold
-		}
-		return all
-	}}
-}
-
-// status writes one project's status, with the fields that are named, or with all that matter if none is.
-func (t *Teller) status(ctx context.Context, result string, names []string, view view) Told {
-	status, object := evidence.ReadStatus(result), evidence.JSON(result)
-	if slices.ContainsFunc(names, isStateName) {
-		names = nil // a count of "blocked" alone would not say of what
-	}
-	w := writer{Teller: t, view: view}
-	told := Told{status: &status}
-	heading := cmp.Or(status.ProjectID, "The project") + inBrackets(status.Name)
-	wantsAll, wantsRepository := len(names) == 0, slices.ContainsFunc(names, isOfRepository)
-	if wantsAll || wantsRepository {
-		heading += repository(status, wantsRepository || view.forModel)
-	}
-	w.say(0, "%s", termtext.Line(heading))
-	for _, f := range merged(fieldsOf(object)) {
-		explainsRepository := wantsRepository && f.is("git_error")
-		if explainsRepository || wantsAll && f.mattersInStatus(view) {
-			w.items = view.records
-			w.field(ctx, 0, f)
+	part := func(field, heading, none string, items []query.Summary, more int, columns ...string) {
+		switch isNamed := slices.Contains(fields, field); {
+		case len(items) == 0 && (isNamed || len(fields) == 0 && field == "active"):
+			w.Row(none)
+		case isNamed:
+			w.section(heading, items, len(items), more, columns...)
+		case len(fields) == 0 && field != "ready":
+			w.section(heading, items, briefItems, more, columns...)
 		}
 	}
-	for _, name := range slices.DeleteFunc(slices.Clone(names), isOfRepository) {
-		found := findFieldsWithin(object, name)
-		ours, isOurs := ourName(name, ourStatusFields())
-		switch {
-		case len(found) > 0:
-			w.inFullOrNone(ctx, 0, found)
-		case isOurs:
-			w.sayNone(0, "%s not recorded", label(ours))
-		case !t.isUsers(strings.ReplaceAll(name, "_", " ")):
-			return unresolved("the status has no field %q; leave fields empty for all of them", name)
-		case len(names) == 1:
-			return untold("")
-		default:
-			told.untold = true
+	part("active", "In progress:", "Nothing is in progress.", s.InProgress, s.MoreInProgress, "assignee")
+	part("waiting", "Waiting for a person:", "Nothing waits for a person.", s.Waiting, s.MoreWaiting)
+	part("ready", "Ready to start:", "Nothing is ready to start.", s.Ready, s.MoreReady, "priority")
+	if len(fields) == 0 || slices.Contains(fields, "counts") {
+		w.Counts(s.Counts)
+	}
+	w.repository(s, fields)
+	if slices.Contains(fields, "mine") {
+		return w.mine(ctx, s)
+	}
+	return nil
+}
+
+// otherStanding makes up for a status that holds no records.
+func (w *telling) otherStanding(ctx context.Context, s query.Standing, fields []string) error {
+	w.repository(s, fields)
+	if slices.ContainsFunc(fields, func(field string) bool { return slices.Contains([]string{"waiting", "mine", "ready", "counts"}, field) }) {
+		return &adapter.Refusal{Cause: "The server's status does not hold that; ask for a list."}
+	}
+	if len(fields) == 0 || slices.Contains(fields, "active") {
+		// Without the list, what the status gave still holds.
+		if page, err := w.listOf(ctx, s, "missions state:active"); err == nil {
+			w.section("In progress:", page.Items, briefItems, *page.Total-len(page.Items))
 		}
 	}
-	told.lines = w.lines
-	return told
+	return nil
 }
 
-// staleness passes on the warnings of statuses that the ledger lacks shared changes,
-// since any fact may then be out of date.
-func (t *Teller) staleness() []string {
-	var warnings []string
-	for query, output := range t.outputs {
-		if query.Tool != toolfilter.StatusShow || output.Failed {
-			continue
-		}
-		result := evidence.JSON(output.Text)
-		for _, status := range append(result.Get("projects").Array(), result) {
-			label := "Unsynced: "
-			if project := status.Get("project_id").Str; project != "" && project != t.ProjectID() {
-				label = "Unsynced in " + project + ": "
-			}
-			if warning := status.Get("unsynced").Str; warning != "" {
-				warnings = append(warnings, termtext.Line(label+warning))
-			}
-		}
+func (w *telling) listOf(ctx context.Context, s query.Standing, filter string) (adapter.Page, error) {
+	q := query.Query{Verb: query.List, Project: s.ProjectID, Limit: firstFew}
+	if err := q.Add(filter, w.Now); err != nil {
+		return adapter.Page{}, err
 	}
-	slices.Sort(warnings)
-	return slices.Compact(warnings)
+	return w.Server.List(ctx, q)
 }
 
-func ourStatusFields() []string {
-	return []string{"counts", "waiting_for_a_person", "ready", "in_progress", "last_change", "user", "path", "other_projects"}
-}
-
-func isStateName(name string) bool {
-	return slices.ContainsFunc(recordKinds(), func(kind evidence.Kind) bool { return kind.HasState(name) })
-}
-
-func isOfRepository(name string) bool {
-	return evidence.IsOneOf(name, "branch", "current_branch", "head", "commit", "dirty", "clean", "git", "project_id", "project", "name", "id", "state", "status")
-}
-
-func (f field) mattersInStatus(view view) bool {
-	isAbout := func(topic string) bool { return strings.Contains(evidence.Fold(f.name), topic) }
-	if view.forModel { // its lists begin with what waits
-		return slices.ContainsFunc([]string{"count", "error", "sync", "user", "otherprojects"}, isAbout)
+// mine adds what only the user can move on, with the commands that answer each request.
+func (w *telling) mine(ctx context.Context, s query.Standing) error {
+	for _, request := range s.Requests {
+		w.Line("%s asks to %s:", request.By, strings.ReplaceAll(request.Action, "_", " "))
+		w.Indented(func() {
+			w.records([]query.Summary{request.Target})
+			w.Field("Reason", request.Reason)
+			w.Command(strings.Join(request.Next, "\n"))
+		})
 	}
-	return slices.ContainsFunc([]string{"count", "error", "waiting"}, isAbout)
-}
-
-// findFieldsWithin also looks inside objects, where a status keeps its counts by kind.
-func findFieldsWithin(object gjson.Result, name string) []field {
-	found := findFields(object, name)
-	for _, f := range fieldsOf(object) {
-		if len(found) == 0 && f.value.IsObject() {
-			found = findFieldsWithin(f.value, name)
+	for _, own := range [][2]string{
+		{"Decisions to make:", "decisions state:pending"},
+		{"Handed to you:", "handoffs state:pending assignee:me"},
+		{"Yours, and blocked:", "missions state:blocked assignee:me"},
+	} {
+		page, err := w.listOf(ctx, s, own[1])
+		if err != nil {
+			return err
 		}
+		w.section(own[0], page.Items, briefItems, *page.Total-len(page.Items))
 	}
-	return found
+	if len(w.Records) == 0 {
+		w.Row("Nothing waits for you.")
+	}
+	return nil
 }
 
-// repository ends the sentence that begins with the project's name.
-func repository(status evidence.Status, wholeHash bool) string {
+func nameOf(s query.Standing) string {
+	if s.Name == "" || "project_"+s.Name == s.ProjectID {
+		return cmp.Or(s.ProjectID, "The project")
+	}
+	return cmp.Or(s.ProjectID, "The project") + " (" + s.Name + ")"
+}
+
+func (w *telling) repository(s query.Standing, fields []string) {
+	isAsked := slices.ContainsFunc(fields, func(field string) bool { return field == "branch" || field == "head" || field == "dirty" })
+	if len(fields) == 0 || isAsked {
+		w.Row(nameOf(s) + position(s, isAsked))
+	}
+	if isAsked {
+		w.Field("Git", s.GitError)
+	}
+	if slices.Contains(fields, "path") {
+		w.Field("Folder", cmp.Or(s.Path, "not recorded"))
+	}
+	if slices.Contains(fields, "last-change") {
+		w.Field("Last change", layout.Time(s.LastChange))
+	}
+	if slices.Contains(fields, "last-change") && s.CommitsSince != nil {
+		w.Field("Commits since", fmt.Sprint(*s.CommitsSince))
+	}
+}
+
+// position ends the sentence that begins with the project's name.
+func position(s query.Standing, wholeHash bool) string {
 	const shortHash = 12
-	if status.Branch == "" && status.Head == "" {
+	if s.Branch == "" && s.Head == "" {
 		return " has no branch or commit on record."
 	}
 	text := " is on no branch"
-	if status.Branch != "" {
-		text = " is on branch " + status.Branch
+	if s.Branch != "" {
+		text = " is on branch " + s.Branch
 	}
 	if !wholeHash {
-		status.Head = status.Head[:min(len(status.Head), shortHash)]
+		s.Head = s.Head[:min(len(s.Head), shortHash)]
 	}
-	if status.Head != "" {
-		text += " at commit " + status.Head
+	if s.Head != "" {
+		text += " at commit " + s.Head
 	}
 	switch {
-	case status.Dirty == nil:
+	case s.Dirty == nil:
 		return text + "."
-	case *status.Dirty:
+	case *s.Dirty:
 		return text + ", with uncommitted changes."
-	default:
-		return text + ", with a clean working tree."
 	}
+	return text + ", with a clean working tree."
 }

@@ -1,215 +1,200 @@
+// Package answer runs queries and writes out what they find. No word that it
+// prints is a model's own. See docs/questions.md.
 package answer
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
+	"assync/internal/agent/adapter"
 	"assync/internal/agent/evidence"
-	"assync/internal/agent/toolschema"
-	"assync/internal/shared/fault"
+	"assync/internal/query"
+	"assync/internal/query/layout"
 	"assync/internal/shared/termtext"
 )
 
-// Query is a call of a read tool.
-type Query struct{ Tool, Arguments string }
+// NotVerified begins an answer that says that the ledger does not tell.
+const NotVerified = "NOT_VERIFIED"
 
-// Output is the whole result of a query.
-type Output struct {
-	Text     string
-	Failed   bool
-	Rejected bool // by the user, so it never ran
-}
-
-// Ledger is the way to the server's read tools.
-type Ledger interface {
-	// Tool returns a tool if it is offered.
-	Tool(name string) (toolschema.Tool, bool)
-	// Read runs queries at once, and returns their outputs in order.
-	Read(ctx context.Context, queries []Query) ([]Output, error)
-	// Evidence is what all calls have returned so far, the model's own included.
-	Evidence() *evidence.Set
-}
-
-// Teller reads and writes out the facts for one question. It reads nothing twice.
+// Teller answers the queries of one question.
 type Teller struct {
-	Ledger   Ledger
+	Server   *adapter.Server
 	Question string
 	// Context is the user's other text: attachments, and the conversation so far.
 	Context []string
-	// Project is the one to use unless the question names another. It may be empty.
-	Project string
-	Now     time.Time
-
-	outputs map[Query]Output
-	err     error // the first of Ledger.Read, after which nothing is read
+	// Evidence gathers what all calls have returned so far, the model's own included.
+	Evidence func() *evidence.Set
+	Now      time.Time
 }
 
-// Unresolved is the error of facts that the ledger cannot make sense of, such as
-// an invented id. Each problem is a sentence for the model.
-type Unresolved struct{ Problems []string }
-
-func (u *Unresolved) Error() string { return strings.Join(u.Problems, "; ") }
-
-// plan is a fact whose first reads are known, so that those of all facts can run at once.
-type plan struct {
-	reads []Query
-	tell  func(ctx context.Context) Told
+// Answer is what some queries found.
+type Answer struct {
+	Facts []Fact
+	Sheet layout.Sheet
+	// NotVerified says that nothing could be told.
+	NotVerified bool
 }
 
-// settled is the plan of a fact that needs no read.
-func settled(told Told) plan { return plan{tell: func(context.Context) Told { return told }} }
+// Fact is a query, and what it found.
+type Fact struct {
+	Op      query.Verb `json:"op"`
+	Kind    query.Kind `json:"kind,omitempty"`
+	ID      string     `json:"id,omitempty"`
+	Fields  []string   `json:"fields,omitempty"`
+	Filters []Filter   `json:"filters,omitempty"`
+	Query   string     `json:"query"`
+	// Text is empty if nothing could be told.
+	Text    string          `json:"text"`
+	Records []query.Summary `json:"records,omitzero"`
+	Total   *int            `json:"total,omitempty"`
+	Groups  []query.Group   `json:"groups,omitempty"`
+}
 
-// Tell reads the facts and lays them out. Its error is an *Unresolved, or the ledger's.
-func (t *Teller) Tell(ctx context.Context, facts []Fact) (Sheet, error) {
-	all, err := t.tellAll(ctx, facts, forPeople())
-	if err != nil {
-		return Sheet{}, err
+// Filter is one term of a query. The name of a term that excludes starts with a minus sign.
+type Filter struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Mistake is the error of a query that the ledger cannot make sense of, and that
+// the user did not ask for, such as one with an invented id. It is a sentence for the model.
+type Mistake string
+
+func (m Mistake) Error() string { return string(m) }
+
+// telling is one query on its way to a fact.
+type telling struct {
+	*Teller
+	Fact
+	layout.Sheet
+	q query.Query
+}
+
+func (t *Teller) newTelling(q query.Query) *telling {
+	fact := Fact{Op: q.Verb, Kind: q.Kind, ID: q.Record, Query: q.String()}
+	switch q.Verb {
+	case query.List, query.Count:
+		fact.Kind = q.Of()
+	case query.Show, query.Status:
+		fact.Fields = q.Words
 	}
-	var problems []string
-	for _, told := range all {
-		if told.problem != "" {
-			problems = append(problems, told.problem)
+	for _, term := range q.Terms {
+		name, _, _ := strings.Cut(term.String(), ":")
+		fact.Filters = append(fact.Filters, Filter{name, strings.Join(term.Values, ",")})
+	}
+	return &telling{Teller: t, Fact: fact, q: q}
+}
+
+// Tell runs queries and lays out their facts, then what could not be told, and
+// last the server's warnings. Its error is a [Mistake], or ends the run.
+func (t *Teller) Tell(ctx context.Context, queries []query.Query) (answer Answer, err error) {
+	var causes []string
+	answer.NotVerified = true
+	for _, q := range queries {
+		w := t.newTelling(q)
+		refusal, err := w.tell(ctx)
+		if err != nil {
+			return Answer{}, err
+		}
+		if refusal != nil && !slices.Contains(causes, refusal.Cause) {
+			causes = append(causes, refusal.Cause)
+		}
+		w.Fact.Text = strings.TrimSuffix(w.String(), "\n")
+		if w.Fact.Text != "" && !slices.ContainsFunc(answer.Facts, func(f Fact) bool { return f.Text == w.Fact.Text }) {
+			answer.Sheet.Append(&w.Sheet)
+			answer.NotVerified = false
+		}
+		answer.Facts = append(answer.Facts, w.Fact)
+	}
+	switch why := strings.Join(causes, " "); {
+	case answer.NotVerified:
+		answer.Sheet.Line("%s: The answer could not be read from the ledger. %s", NotVerified, why)
+	case len(causes) > 0:
+		answer.Sheet.Heading("The rest could not be read from the ledger. " + why)
+	}
+	for _, warning := range t.Server.Behind() {
+		answer.Sheet.Heading(warning)
+	}
+	return answer, nil
+}
+
+// tell runs the query. A refusal says why all or part of it could not be told.
+func (w *telling) tell(ctx context.Context) (*adapter.Refusal, error) {
+	err := w.run(ctx)
+	if plain, ok := errors.AsType[adapter.Plain](err); ok {
+		return nil, w.plain(string(plain))
+	}
+	refusal, ok := errors.AsType[*adapter.Refusal](err)
+	if !ok {
+		return nil, cmp.Or(w.Server.Err(), err)
+	}
+	// A server's message may repeat what it was asked.
+	if refusal.Code != "" && w.vouch(append(w.freeValues(), w.q.Project, w.q.Record)...) != nil {
+		return nil, Mistake(fmt.Sprintf("%s: %s", w.q, refusal.Cause))
+	}
+	return refusal, w.Server.Err()
+}
+
+func (w *telling) run(ctx context.Context) error {
+	switch w.q.Verb {
+	case query.Status:
+		return w.status(ctx)
+	case query.Show:
+		return w.show(ctx)
+	case query.Is:
+		return w.is(ctx)
+	case query.Quote:
+		return w.quote(ctx)
+	case query.List, query.Count:
+		return w.list(ctx)
+	case query.Find:
+		return w.find(ctx)
+	case query.History:
+		return w.history(ctx)
+	case query.Change:
+		return w.change(ctx)
+	}
+	return &adapter.Refusal{}
+}
+
+// plain prints a server's text as it came. Nothing can be filtered or judged in it, and the answer says so.
+func (w *telling) plain(text string) error {
+	if err := w.vouch(w.q.Record); err != nil && !w.q.ByTopic {
+		return err
+	}
+	if len(w.q.Terms) > 0 || w.q.Sort+w.q.By != "" || w.q.ByTopic || w.q.Verb == query.Find {
+		w.Row("The server answers in plain text, which cannot be filtered, sorted or searched. It says:")
+	}
+	w.Sheet.Text(termtext.Shorten(text, maxField))
+	return nil
+}
+
+// records adds the lines of some records, with these columns between the state and the title.
+func (w *telling) records(items []query.Summary, columns ...string) {
+	w.Records = append(w.Records, items...)
+	lines := slices.Clone(items)
+	for i := range lines {
+		lines[i].Outcome, lines[i].Snippet, lines[i].Title = "", "", query.Brief(lines[i].Title)
+		if lines[i].State == query.Blocked {
+			lines[i].Snippet = lines[i].Note
 		}
 	}
-	if len(problems) > 0 {
-		return Sheet{}, &Unresolved{problems}
-	}
-	return newSheet(all, t.staleness()), nil
+	w.Table(lines, layout.Columns(slices.Concat([]string{"name", "state"}, columns, []string{"title"})...), false)
 }
 
-func (t *Teller) tellAll(ctx context.Context, facts []Fact, view view) ([]Told, error) {
-	var plans []plan
-	var reads []Query
-	for _, fact := range facts {
-		next := t.plan(ctx, fact, view)
-		plans, reads = append(plans, next), append(reads, next.reads...)
-	}
-	t.readAll(ctx, reads)
-	all := make([]Told, len(facts))
-	for i, next := range plans {
-		all[i] = next.tell(ctx)
-		all[i].Fact = facts[i]
-	}
-	return all, t.err
-}
-
-func (t *Teller) plan(ctx context.Context, fact Fact, view view) plan {
-	switch fact.Op {
-	case Status:
-		return t.planStatus(ctx, fact, view)
-	case List, Count:
-		return t.planList(ctx, fact, view)
-	case Show:
-		return t.planShow(ctx, fact, view)
-	case Change:
-		return t.planChange(ctx, fact, view)
-	case Unknown:
-		return plan{tell: func(ctx context.Context) Told { return untold(t.whyUnknown(ctx)) }}
-	default:
-		return settled(unresolved("%q is no op; use status, list, count, show, change or unknown", fact.Op))
-	}
-}
-
-// readAll runs at once those queries that have not run yet.
-func (t *Teller) readAll(ctx context.Context, queries []Query) {
-	var fresh []Query
-	for _, query := range queries {
-		if _, done := t.outputs[query]; !done && !slices.Contains(fresh, query) {
-			fresh = append(fresh, query)
-		}
-	}
-	if len(fresh) == 0 || t.err != nil {
+// section adds records under a heading, if there are any.
+func (w *telling) section(heading string, items []query.Summary, most, more int, columns ...string) {
+	if len(items) == 0 {
 		return
 	}
-	if t.outputs == nil {
-		t.outputs = map[Query]Output{}
-	}
-	outputs, err := t.Ledger.Read(ctx, fresh)
-	t.err = err
-	for i, output := range outputs {
-		// Many servers return their error as an ordinary result.
-		output.Failed = output.Failed || evidence.IsError(output.Text)
-		t.outputs[fresh[i]] = output
-		t.err = cmp.Or(t.err, output.outage())
-	}
-}
-
-func (t *Teller) read(ctx context.Context, query Query) Output {
-	t.readAll(ctx, []Query{query})
-	output, done := t.outputs[query]
-	output.Failed = output.Failed || !done
-	return output
-}
-
-// outage is the failure of a server that cannot reach its ledger. That is no answer,
-// not even "the ledger does not tell".
-func (o Output) outage() error {
-	code, _, _ := strings.Cut(o.Text, ":")
-	if !o.Failed || !slices.Contains([]string{"LEDGER_UNAVAILABLE", "LEDGER_FAILED", "LEDGER_TOO_NEW", "CONFIG_INVALID"}, code) {
-		return nil
-	}
-	return fault.New(fault.ServerFailed, "the server cannot read its ledger: %s", shorten(termtext.Line(o.Text), 600)).
-		WithHint("Run `assync status`, which fails in the same way until that is mended.")
-}
-
-// cause says why a read gave nothing.
-func (o Output) cause() string {
-	if o.Rejected {
-		return "You rejected the call that would have read it."
-	}
-	message := o.Text
-	if inner := evidence.JSON(o.Text).Get("[error.message,error].0"); inner.Str != "" {
-		message = inner.Str
-	}
-	return "The server says: " + shorten(termtext.Line(message), 400)
-}
-
-// isUsers reports whether the user wrote this name, or saw it in an earlier answer.
-func (t *Teller) isUsers(name string) bool {
-	return holdsWords(append([]string{t.Question, t.Project}, t.Context...), name)
-}
-
-// isVouched reports whether each word of a text is the user's or the ledger's. Only
-// such text of the model's may be printed.
-func (t *Teller) isVouched(text string) bool {
-	sources := append([]string{t.Question, t.Project}, t.Context...)
-	for _, record := range t.Ledger.Evidence().Records {
-		sources = append(sources, record.JSON)
-	}
-	return holdsWords(sources, text)
-}
-
-// holdsWords ignores letter case and a plural's s.
-func holdsWords(sources []string, text string) bool {
-	wanted := map[string]bool{}
-	for _, word := range words(text) {
-		wanted[strings.TrimSuffix(word, "s")] = true
-	}
-	for _, source := range sources {
-		for _, word := range words(source) {
-			delete(wanted, strings.TrimSuffix(word, "s"))
-		}
-	}
-	return len(wanted) == 0
-}
-
-// words splits text in lower case. In scripts without spaces, each character is a word.
-func words(text string) []string {
-	var spaced strings.Builder
-	for _, r := range strings.ToLower(text) {
-		switch {
-		case unicode.IsPunct(r) && r != '_' && r != '-':
-			spaced.WriteByte(' ')
-		case r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
-			fmt.Fprintf(&spaced, " %c ", r)
-		default:
-			spaced.WriteRune(r)
-		}
-	}
-	return strings.Fields(spaced.String())
+	w.Row(heading)
+	w.Indented(func() {
+		w.records(items[:min(len(items), most)], columns...)
+		w.More(max(len(items)-most, 0) + more)
+	})
 }

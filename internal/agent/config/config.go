@@ -32,6 +32,7 @@ type Flags struct {
 	Effort  string `group:"Model" placeholder:"LEVEL" help:"Reasoning effort (the lowest it takes)."`
 	BaseURL string `group:"Model" placeholder:"URL" help:"Address of the model's API (OpenAI's)."`
 	Local   *bool  `group:"Model" help:"Use Ollama, llama.cpp or the like; no key."`
+	NoModel bool   `group:"Model" help:"Answer plain questions with no model; no key."`
 
 	ProjectID string `group:"Ledger" placeholder:"ID" help:"Project to ask about (this directory's)."`
 	Server    string `group:"Ledger" placeholder:"COMMAND" help:"MCP server to start (assync mcp)."`
@@ -49,6 +50,7 @@ type Settings struct {
 	Model    string // empty only for a local model that nobody has chosen
 	Effort   string
 	Local    bool
+	NoModel  bool
 	Endpoint model.Endpoint // without a key until SetKey
 
 	ProjectID string
@@ -81,6 +83,7 @@ func Load(flags Flags) (Settings, error) {
 		SystemPrompt: strings.TrimSpace(file.SystemPrompt),
 		MediaStore:   file.resolve(file.MediaStore),
 		MaxTurns:     *cmp.Or(flags.MaxTurns, file.MaxTurns, new(defaultMaxTurns)),
+		NoModel:      flags.NoModel,
 		NoPrefetch:   flags.NoPrefetch,
 		NoVerify:     flags.NoVerify,
 		Facts:        flags.Facts,
@@ -93,7 +96,7 @@ func Load(flags Flags) (Settings, error) {
 	if s.Local = *cmp.Or(flags.Local, local, &file.Local); !s.Local {
 		s.Model = cmp.Or(s.Model, DefaultModel)
 	}
-	s.Trace = *cmp.Or(flags.Trace, &file.Trace) && !tracingIsVetoed()
+	s.Trace = *cmp.Or(flags.Trace, &file.Trace) && !tracingIsVetoed() && !s.NoModel
 
 	if s.Timeout, err = parseTimeout(pick(flags.Timeout, file.Timeout, defaultTimeout)); err != nil {
 		return Settings{}, err
@@ -113,6 +116,8 @@ func (s *Settings) validate() error {
 		s.Effort = lower
 	}
 	switch {
+	case s.NoModel && s.NoPrefetch:
+		return fault.New(fault.Usage, "--no-model and --no-prefetch cannot go together").WithHint("Drop one of them.")
 	case s.MaxTurns < 1:
 		return invalid("--max-turns or max_turns", "the turn limit is %d; it must be at least 1", s.MaxTurns)
 	case s.Effort != "" && !slices.Contains(model.Efforts(), s.Effort):

@@ -115,14 +115,17 @@ func isToken(text string) bool {
 // EnvKey is OPENAI_API_KEY, or empty if that is unset or blank.
 func EnvKey() string { return env(keyVariable) }
 
-// SetKey gives the endpoint its key. A local model needs none, and gets none.
+// NeedsKey reports whether a hosted model is to be asked.
+func (s *Settings) NeedsKey() bool { return !s.Local && !s.NoModel }
+
+// SetKey gives the endpoint its key, if it needs one.
 func (s *Settings) SetKey(key string) error {
 	switch key = pick(key); {
-	case s.Local:
+	case !s.NeedsKey():
 		return nil
 	case key == "":
 		return fault.New(fault.KeyRequired, "no API key is set").
-			WithHint("Set %s; only assync chat reads the keychain. Or use --local or --brief, which need no key.", keyVariable)
+			WithHint("Set %s; only assync chat reads the keychain. Or use --no-model or --local, which need no key.", keyVariable)
 	case !isToken(key):
 		return invalid(keyVariable, "the API key holds a space, a line break or a character outside ASCII")
 	case !isPrivate(s.Endpoint.URL):

@@ -1,98 +1,51 @@
 package evidence
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// maxDepth bounds recursion, and how often a walk passes over the same bytes.
-// Anything nested deeper is read as text.
-const maxDepth = 32
+// maxDepth bounds a walk through a result, which passes over the same bytes at each level.
+const maxDepth = 8
 
-// document is a result split into its JSON and its prose. Either may be absent.
-type document struct {
-	json gjson.Result // several values in a row become one array
-	text string
-}
-
-func parse(result string) document {
+// JSON parses a result. Several values in a row become one array. The value does not exist if the result is plain text.
+func JSON(result string) gjson.Result {
 	result = strings.TrimSpace(strings.TrimPrefix(result, "\ufeff"))
+	if !strings.HasPrefix(result, "{") && !strings.HasPrefix(result, "[") {
+		return gjson.Result{}
+	}
 	var values []string
-	var text strings.Builder
-	for rest := result; rest != ""; {
-		value := leadingJSON(rest)
-		if value == "" {
-			line, after, _ := strings.Cut(rest, "\n")
-			text.WriteString(line)
-			text.WriteByte('\n')
-			rest = after
-			continue
-		}
-		values = append(values, value)
-		rest = strings.TrimLeft(rest[len(value):], " \t\r\n")
-	}
-	switch len(values) {
-	case 0:
-		return document{text: result}
-	case 1:
-		return document{gjson.Parse(values[0]), strings.TrimSpace(text.String())}
-	}
-	values[0] = "[" + values[0]
-	values[len(values)-1] += "]"
-	return document{gjson.Parse(strings.Join(values, ",")), strings.TrimSpace(text.String())}
-}
-
-// leadingJSON returns the object or array that text starts with, unless prose
-// follows it on the same line, as in "[1] mission_x".
-func leadingJSON(text string) string {
-	if text[0] != '{' && text[0] != '[' {
-		return ""
-	}
-	end := closingBracket(text)
-	after := strings.TrimLeft(text[end:], " \t\r")
-	proseFollows := after != "" && !strings.ContainsAny(after[:1], "\n{[")
-	if proseFollows || !gjson.Valid(text[:end]) {
-		return ""
-	}
-	return text[:end]
-}
-
-// closingBracket returns the offset just past the bracket that closes the
-// first one, or 0.
-func closingBracket(text string) int {
-	depth := 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\n' {
-					return 0
-				}
-				if text[i] == '\\' {
-					i++
-				}
-			}
-		case '{', '[':
-			if depth++; depth > maxDepth {
-				return 0
-			}
-		case '}', ']':
-			if depth--; depth == 0 {
-				return i + 1
-			}
+	for decoder := json.NewDecoder(strings.NewReader(result)); ; {
+		var value json.RawMessage
+		switch err := decoder.Decode(&value); {
+		case err == nil:
+			values = append(values, string(value))
+		case !errors.Is(err, io.EOF):
+			return gjson.Result{}
+		case len(values) == 1:
+			return gjson.Parse(values[0])
+		default:
+			return gjson.Parse("[" + strings.Join(values, ",") + "]")
 		}
 	}
-	return 0
 }
-
-// JSON returns the JSON in a result, which does not exist if it is all prose.
-func JSON(result string) gjson.Result { return parse(result).json }
 
 // IsError reports whether a result is an error that its server did not flag.
-func IsError(result string) bool { return parse(result).isError() }
+func IsError(result gjson.Result) bool {
+	err := result.Get("error")
+	return err.IsObject() || err.Str != "" || result.Get("found").Type == gjson.False
+}
 
-func (d document) isError() bool {
-	err := d.json.Get("error")
-	return err.IsObject() || err.Str != "" || d.json.Get("found").Type == gjson.False
+// Cut returns the first budget bytes of a result, and says so if there are more.
+func Cut(result string, budget int) string {
+	if len(result) <= budget {
+		return result
+	}
+	note := fmt.Sprintf("\n[Cut from %d bytes. A query counts and filters the whole of a list.]", len(result))
+	return strings.ToValidUTF8(result[:budget-len(note)], "") + note
 }

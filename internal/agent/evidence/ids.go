@@ -1,50 +1,29 @@
-// Package evidence finds records, ids, states and totals in the results of any
-// Assync server, and cuts results to size. It assumes only that an id starts
-// with its kind: field names, letter case and wrapping may all vary.
+// Package evidence finds records, ids, states and totals in the JSON of any Assync
+// server. It assumes only that an id starts with its kind: field names, letter case
+// and wrapping may all vary.
 package evidence
 
 import (
 	"iter"
 	"slices"
 	"strings"
+
+	"assync/internal/query"
 )
 
 // Kind is the kind of a record, and the prefix of its id.
-type Kind string
+type Kind = query.Kind
 
 // The kinds that the read tools return.
 const (
 	Project  Kind = "project"
-	Mission  Kind = "mission"
-	Handoff  Kind = "handoff"
-	Decision Kind = "decision"
+	Mission       = query.Mission
+	Handoff       = query.Handoff
+	Decision      = query.Decision
 )
 
 // MinHash is the length of git's shortest default abbreviation of a hash.
 const MinHash = 7
-
-// States returns the states that our ledger gives to records of this kind.
-// Other servers may have more.
-func (k Kind) States() []string {
-	switch k {
-	case Mission:
-		return []string{"planned", "active", "blocked", "completed", "cancelled"}
-	case Handoff:
-		return []string{"pending", "accepted", "rejected", "completed"}
-	case Decision:
-		return []string{"pending", "resolved", "superseded"}
-	default:
-		return nil
-	}
-}
-
-// HasState reports whether our ledger gives this state to records of this kind.
-func (k Kind) HasState(state string) bool { return slices.Contains(k.States(), state) }
-
-// Closed reports whether a record in this state needs no more work.
-func Closed(state string) bool {
-	return slices.Contains([]string{"completed", "cancelled", "rejected", "resolved", "superseded"}, state)
-}
 
 // KindOf returns the kind that id starts with, or "" if it is no record id.
 func KindOf(id string) Kind {
@@ -56,7 +35,7 @@ func KindOf(id string) Kind {
 }
 
 func kindNamed(name string) Kind {
-	for _, kind := range [...]Kind{Project, Mission, Handoff, Decision} {
+	for _, kind := range [...]Kind{Project, Mission, Handoff, Decision, query.Authorization} {
 		if len(name) == len(kind) && strings.EqualFold(name, string(kind)) {
 			return kind
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Fold makes mission_id, missionId and "Mission ID" one name.
@@ -17,26 +16,10 @@ func Fold(name string) string {
 	}, name)
 }
 
-// SameName reports whether Fold makes two names one. It builds neither, since it
-// runs thousands of times for a question.
-func SameName(a, b string) bool {
-	for {
-		a, b = strings.TrimLeftFunc(a, isSeparator), strings.TrimLeftFunc(b, isSeparator)
-		if a == "" || b == "" {
-			return a == b
-		}
-		firstA, sizeA := utf8.DecodeRuneInString(a)
-		firstB, sizeB := utf8.DecodeRuneInString(b)
-		if unicode.ToLower(firstA) != unicode.ToLower(firstB) {
-			return false
-		}
-		a, b = a[sizeA:], b[sizeB:]
-	}
-}
-
 // IsOneOf reports whether a name is any of these, in any spelling.
 func IsOneOf(name string, names ...string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return SameName(name, other) })
+	name = Fold(name)
+	return slices.ContainsFunc(names, func(other string) bool { return name == Fold(other) })
 }
 
 func isSeparator(r rune) bool { return r == '_' || r == '-' || r == ' ' }
@@ -52,7 +35,7 @@ func isPast(name string) bool {
 	return slices.Contains([]string{"before", "after", "changes", "log"}, name)
 }
 
-// isRequest reports whether a field repeats the call's arguments.
+// isRequest reports whether a folded name is of a field that repeats the call's arguments.
 func isRequest(name string) bool {
-	return IsOneOf(name, "filter", "filters", "query", "request", "arguments", "params")
+	return slices.Contains([]string{"filter", "filters", "query", "request", "arguments", "params", "unknown"}, name)
 }

@@ -2,207 +2,127 @@ package evidence
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"assync/internal/query"
 )
 
 // Record is what a result says of one record.
 type Record struct {
 	ID    string
 	Kind  Kind
-	State string // in lower case; empty if the result gives none
-	Title string // the title, question, summary or name, if any
-	Ref   string // its name in another tracker, if any
-	JSON  string // an object with all its fields, if the result gives any
+	State query.State // in lower case; empty if the result gives none
+	Title string      // the title, question, summary or name, if any
+	Ref   string      // its name in another tracker, if any
+	JSON  string      // an object with all its fields
 }
 
-// Field returns the value of the record's field with this name, in any spelling.
-func (r Record) Field(name string) gjson.Result {
+// Field returns the value of the record's field with one of these names, in any spelling.
+func (r Record) Field(names ...string) gjson.Result {
 	for key, value := range gjson.Parse(r.JSON).All() {
-		if SameName(key.Str, name) {
+		if IsOneOf(key.Str, names...) {
 			return value
 		}
 	}
 	return gjson.Result{}
 }
 
-// isBare reports whether a result gives no more than the record's id.
-func (r Record) isBare() bool { return r.State == "" && r.Title == "" }
-
-// ReadRecord returns the first record of one kind in the result of a show tool.
-func ReadRecord(result string, kind Kind) (found Record, ok bool) {
-	doc := parse(result)
-	if doc.isError() {
-		return Record{}, false
-	}
-	doc.records(func(record Record) bool {
-		if !ok && record.Kind == kind && !record.isBare() {
-			found, ok = record, true
-		}
-		return !ok
-	})
-	return found, ok
-}
-
-// RecordOf returns the record that a JSON object describes. It may be of a kind
-// that has no read tool, such as an authorization, and then has no Kind.
-func RecordOf(object gjson.Result) (Record, bool) {
-	if record, ok := objectRecord("", object); ok {
-		return record, true
-	}
-	record := Record{ID: object.Get("id").Str, State: object.Get("state").Str, Title: object.Get("title").Str, JSON: object.Raw}
-	return record, record.ID != "" && record.State != ""
-}
-
-// visitor is told of a record, and returns whether to look for more inside it.
-type visitor func(Record) (descend bool)
-
-func (d document) records(visit visitor) {
-	walk("", d.json, visit)
-	textRecords(d.text, visit)
-}
-
-func walk(key string, value gjson.Result, visit visitor) {
-	if value.Type == gjson.String {
-		if record, ok := scalarRecord(key, value.Str); ok {
-			visit(record)
-		}
-	}
-	if value.Type != gjson.JSON {
-		return
-	}
-	if record, ok := objectRecord(key, value); ok && !visit(record) {
-		return
-	}
-	for field, child := range value.All() {
-		if value.IsArray() {
-			walk(key, child, visit)
-		} else if name := Fold(field.Str); isID(field.Str) || !isPast(name) && !isRequest(name) {
-			walk(field.Str, child, visit)
-		}
-	}
-}
-
-func isID(key string) bool { return key != "" && len(LeadingID(key)) == len(key) }
-
-// scalarRecord reads {"mission_x": "active"}, and the id in a field such as
-// "active_missions", whose name is too weak a hint to take a state from.
-func scalarRecord(key, value string) (Record, bool) {
-	if kind := KindOf(key); isID(key) && kind.HasState(strings.ToLower(value)) {
-		return Record{ID: key, Kind: kind, State: strings.ToLower(value)}, true
-	}
-	kind := KindOf(value)
-	named := slices.ContainsFunc(kind.States(), func(state string) bool { return strings.Contains(Fold(key), state) })
-	return Record{ID: value, Kind: kind}, named
-}
-
-// fields gathers what an object says of itself.
-type fields struct {
-	id, mission, state, title, ref string
-	idRank, titleRank              int
-	foreign                        bool // its own id is of no kind that we know
-	hasContents                    bool // it holds objects or lists
-}
-
-// objectRecord reads an object as a record. Its id may be the key that it stands under.
-func objectRecord(key string, object gjson.Result) (Record, bool) {
+// RecordOf reads an object as a record. Its id is its "id", or else the one that
+// is named for the kind which the tool reads, as mission_id is. A record also has
+// a state or a title, which tells it from a wrapper that repeats an id.
+func RecordOf(object gjson.Result, kind Kind) (record Record, ok bool) {
 	if !object.IsObject() {
-		return Record{}, false
-	}
-	var f fields
-	if isID(key) {
-		f.id, f.idRank = key, ownID
-	}
-	type prefixedState struct{ prefix, state string } // from a field such as mission_state
-	var prefixed []prefixedState
-	for field, value := range object.All() {
-		if value.Type != gjson.String {
-			f.hasContents = f.hasContents || value.Type == gjson.JSON
-			continue
-		}
-		name := Fold(field.Str)
-		f.read(name, value.Str)
-		if prefix := strings.TrimSuffix(strings.TrimSuffix(name, "state"), "status"); prefix != name && prefix != "" {
-			prefixed = append(prefixed, prefixedState{prefix, value.Str})
-		}
-	}
-	if f.isMissionWithLeafID() {
-		f.id = f.mission
-	}
-	kind := KindOf(f.id)
-	for _, p := range prefixed {
-		if slices.Contains([]string{string(kind), "current", "lifecycle"}, p.prefix) {
-			f.state = p.state
-		}
-	}
-	record := Record{ID: f.id, Kind: kind, State: strings.ToLower(f.state), Title: f.title, Ref: f.ref, JSON: object.Raw}
-	switch {
-	case f.idRank == ownID:
-		return record, true
-	case kind == "", f.foreign:
 		return record, false
-	default: // a bare id beside a list is a wrapper's, or the list's filter
-		return record, !record.isBare() || f.idRank == leafID && !f.hasContents
 	}
+	text := map[string]string{}
+	for key, value := range object.All() {
+		if value.Type == gjson.String {
+			text[Fold(key.Str)] = value.Str
+		}
+	}
+	record = Record{
+		ID:    cmp.Or(text["id"], text[string(kind)+"id"], text["execution"+string(kind)+"id"]),
+		State: query.State(strings.ToLower(cmp.Or(text["state"], text[string(kind)+"state"], text[string(kind)+"status"], text["status"]))),
+		Title: cmp.Or(text["title"], text["question"], text["summary"], text["name"]),
+		Ref:   text["ref"], JSON: object.Raw,
+	}
+	if IsOneOf(string(record.State), "ok", "success", "error", "not_found") {
+		record.State = "" // That status is the call's.
+	}
+	record.Kind = KindOf(record.ID)
+	return record, record.Kind != "" && string(record.State)+record.Title != ""
 }
 
-// isMissionWithLeafID tells a mission that names its latest handoff from a handoff
-// that names its mission: it has a state that only a mission can have.
-func (f *fields) isMissionWithLeafID() bool {
-	if f.idRank != leafID || KindOf(f.mission) != Mission {
-		return false
+// eachRecord tells visit of each record in a value, and looks inside those for which it returns true.
+func eachRecord(value gjson.Result, kind Kind, depth int, visit func(Record) (descend bool)) {
+	if value.Type != gjson.JSON || depth > maxDepth {
+		return
 	}
-	state := strings.ToLower(f.state)
-	return Mission.HasState(state) && !KindOf(f.id).HasState(state)
-}
-
-// An object may hold several ids. Its own is the most specific: a handoff
-// names its mission and project, but a project does not name one handoff.
-const (
-	projectID = iota + 1
-	missionID
-	leafID // of a handoff or a decision
-	ownID
-)
-
-func (f *fields) read(name, value string) {
-	switch name {
-	case "id":
-		f.foreign = KindOf(value) == ""
-		f.offerID(value, ownID)
-	case "handoffid", "executionhandoffid", "decisionid", "handoff", "decision":
-		f.offerID(value, leafID)
-	case "missionid", "mission":
-		f.mission = value
-		f.offerID(value, missionID)
-	case "projectid":
-		f.offerID(value, projectID)
-	case "ref":
-		f.ref = value
-	case "state":
-		f.state = cmp.Or(recordState(value), f.state)
-	case "status":
-		f.state = cmp.Or(f.state, recordState(value))
-	default:
-		rank := slices.Index([]string{"name", "summary", "question", "title"}, name) + 1
-		if rank > f.titleRank && value != "" {
-			f.title, f.titleRank = value, rank
+	if record, ok := RecordOf(value, kind); ok && !visit(record) {
+		return
+	}
+	for key, child := range value.All() {
+		if name := Fold(key.Str); !isPast(name) && !isRequest(name) {
+			eachRecord(child, kind, depth+1, visit)
 		}
 	}
 }
 
-func (f *fields) offerID(id string, rank int) {
-	if rank > f.idRank && KindOf(id) != "" {
-		f.id, f.idRank = id, rank
-	}
+// List is the records of one kind in a result.
+type List struct {
+	Records []Record
+	// Total is the server's own, or zero if it gives none.
+	Total int
+	// More says that other pages follow, and Cursor leads to the next if the server gives one.
+	More   bool
+	Cursor string
+	// Unreadable says that the result holds items, and none of them is a record.
+	Unreadable bool
 }
 
-// recordState drops a status that describes the call rather than a record.
-func recordState(value string) string {
-	if IsOneOf(value, "ok", "success", "error", "not_found", "unknown") {
-		return ""
+// ReadList reads the result of a list tool, or that of a show tool as a list of one.
+func ReadList(result gjson.Result, kind Kind) (list List) {
+	eachRecord(result, kind, 0, func(record Record) bool {
+		if record.Kind == kind {
+			list.Records = append(list.Records, record)
+		}
+		return record.Kind != kind
+	})
+	hasItems := result.IsArray() && result.Get("0").Exists()
+	wrapperFields("", result, 0, func(parent, name string, value gjson.Result) {
+		switch name {
+		case "nextcursor", "nextpagetoken":
+			list.Cursor = value.Str
+		case "hasmore", "hasnextpage", "truncated", "nextpage", "nextoffset":
+			list.More = list.More || value.Bool()
+		case "total", "count", "totalcount", "totalitems", "totalrecords", "totalresults", "totalsize", "total" + string(kind) + "s":
+			// A count may be the page's or the list's. The larger figure is the total either way.
+			if IsOneOf(parent, "", "result", "data", "meta", "metadata", "page", "pageinfo", "paging", "pagination") {
+				list.Total = max(list.Total, int(value.Int()))
+			}
+		}
+		hasItems = hasItems || value.IsArray() && value.Get("0").Exists()
+	})
+	list.More = list.More || list.Cursor != "" || list.Total > len(list.Records)
+	list.Unreadable = hasItems && len(list.Records) == 0
+	return list
+}
+
+// wrapperFields visits each field outside the records and arrays of a result. Totals and the repository's state are kept there.
+func wrapperFields(parent string, object gjson.Result, depth int, visit func(parent, name string, value gjson.Result)) {
+	if !object.IsObject() || depth > maxDepth {
+		return
 	}
-	return value
+	if record, ok := RecordOf(object, Mission); ok && record.Kind != Project {
+		return
+	}
+	for key, child := range object.All() {
+		if name := Fold(key.Str); !child.IsObject() {
+			visit(parent, name, child)
+		} else if !isPast(name) && !isRequest(name) {
+			wrapperFields(name, child, depth+1, visit)
+		}
+	}
 }

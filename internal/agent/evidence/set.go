@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"assync/internal/query"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -31,49 +33,45 @@ type Set struct {
 // Add takes in a tool call. A result that only repeats the call's arguments, as
 // in "mission_x not found", does not vouch for them.
 func (s *Set) Add(r Result) {
-	doc := parse(r.Output)
+	result := JSON(r.Output)
 	var echoes []string
-	eachScalar("", gjson.Parse(r.Arguments), func(field, value string) {
+	eachScalar("", gjson.Parse(r.Arguments), 0, func(field, value string) {
 		if field != "" {
 			echoes = append(echoes, strings.ToLower(value))
 		}
 	})
-	answered := !r.Failed && !doc.isError() && s.addResult(r.Tool, doc, echoes)
+	failed := r.Failed || IsError(result)
 	add := func(field, value string) {
-		if !answered {
+		if failed {
 			value = withoutEchoes(value, echoes)
 		}
 		s.addValue(field, value)
 	}
-	for line := range strings.Lines(doc.text) {
-		add("", line)
-		add(textField(line))
+	if !result.Exists() {
+		add("", r.Output)
+		return
 	}
-	eachScalar("", doc.json, add)
-}
-
-// addResult takes the records and the status of a successful call, and reports
-// whether there were any.
-func (s *Set) addResult(tool string, doc document, echoes []string) (found bool) {
-	doc.records(func(record Record) bool {
-		// A list may repeat its filters, and "mission_x: not found" is no record.
-		isFilter := strings.HasSuffix(tool, "_list") && !strings.Contains(tool, string(record.Kind))
-		isEcho := slices.Contains(echoes, strings.ToLower(record.ID)) && (isFilter || record.isBare())
-		if !isEcho {
-			s.AddRecord(record)
-			found = found || record.Kind != Project
-		}
+	eachScalar("", result, 0, add)
+	if failed {
+		return
+	}
+	eachRecord(result, KindOfTool(r.Tool), 0, func(record Record) bool {
+		s.AddRecord(record)
 		return true
 	})
-	if !strings.Contains(tool, "status") {
-		return found
-	}
-	status := doc.status()
-	if status != (Status{}) {
+	if status := ReadStatus(result); strings.Contains(r.Tool, "status") && status != (Status{}) {
 		s.AddStatus(status)
 	}
-	// The project's id alone may be an echo.
-	return found || cmp.Or(status.Branch, status.Head, status.Name) != ""
+}
+
+// KindOfTool is the kind of record that a tool reads, or "".
+func KindOfTool(tool string) Kind {
+	for _, kind := range query.Kinds() {
+		if strings.Contains(tool, string(kind)) {
+			return kind
+		}
+	}
+	return ""
 }
 
 func withoutEchoes(text string, echoes []string) string {
@@ -126,7 +124,7 @@ func (s *Set) addValue(field, value string) {
 	switch {
 	case strings.Contains(Fold(field), "branch"):
 		s.Branches = append(s.Branches, value)
-	case IsOneOf(field, "assignee", "from", "to", "author", "actor", "owner", "requested_by"):
+	case IsOneOf(field, "assignee", "from", "to", "author", "actor", "owner", "requested_by", "people"):
 		s.People = append(s.People, value)
 	}
 }
@@ -142,15 +140,15 @@ func (s *Set) Lookup(name string) (Record, bool) {
 
 // eachScalar visits the scalars of a value with escapes undone, and the keys of
 // its objects. It leaves out the fields that repeat a call's arguments.
-func eachScalar(field string, value gjson.Result, visit func(field, value string)) {
-	if value.Type != gjson.JSON {
+func eachScalar(field string, value gjson.Result, depth int, visit func(field, value string)) {
+	if value.Type != gjson.JSON || depth > maxDepth {
 		visit(field, value.String())
 		return
 	}
 	for key, child := range value.All() {
-		if !isRequest(key.Str) {
+		if !isRequest(Fold(key.Str)) {
 			visit("", key.Str)
-			eachScalar(cmp.Or(key.Str, field), child, visit)
+			eachScalar(cmp.Or(key.Str, field), child, depth+1, visit)
 		}
 	}
 }

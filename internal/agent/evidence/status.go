@@ -17,26 +17,8 @@ type Status struct {
 }
 
 // ReadStatus reads the result of the status tool.
-func ReadStatus(result string) Status { return parse(result).status() }
-
-func (d document) status() Status {
-	var status Status
-	if d.isError() {
-		return status
-	}
-	wrapperFields(d.json, func(parent, name string, value gjson.Result) {
-		status.read(parent, name, value.String())
-	})
-	for line := range strings.Lines(d.text) {
-		name, value := textField(line)
-		if kind := KindOf(firstID(line)); kind != "" && kind != Project && status.Branch != "" {
-			break // the lines from here on are a record's, and may give its own branch
-		}
-		if name != "name" {
-			value, _, _ = strings.Cut(value, " ")
-		}
-		status.read("", name, value)
-	}
+func ReadStatus(result gjson.Result) (status Status) {
+	wrapperFields("", result, 0, func(parent, name string, value gjson.Result) { status.read(parent, name, value.String()) })
 	return status
 }
 

@@ -23,9 +23,9 @@ func (c *checker) checkValue(field string, value gjson.Result) {
 		c.checkText(asLine(field, value))
 		return
 	}
-	own, isRecord := evidence.RecordOf(value)
+	own, isRecord := evidence.RecordOf(value, evidence.Mission)
 	if isRecord && own.Kind != "" && own.Kind != evidence.Project {
-		c.checkText(own.ID + ": " + own.State)
+		c.checkText(own.ID + ": " + string(own.State))
 		c.checkFields(own)
 	}
 	for key, child := range value.All() {

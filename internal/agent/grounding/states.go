@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assync/internal/agent/evidence"
+	"assync/internal/query"
 )
 
 // stateContext is what the words so far say about states.
@@ -29,16 +30,16 @@ func (t token) isTrueOf(record *evidence.Record) bool {
 		return false
 	}
 	// Any word may mean a state that only another server knows, such as in_review.
-	if record.State != "" && !record.Kind.HasState(record.State) {
+	if string(record.State) != "" && !hasState(record.Kind, string(record.State)) {
 		return true
 	}
 	// "Done" is true of a resolved decision, but only because no decision can be completed.
 	meant := t.states[0]
 	isNameOfState := t.key == meant && !isOpenOrClosed(meant)
-	if isNameOfState || record.Kind.HasState(meant) {
-		return meant == record.State
+	if isNameOfState || hasState(record.Kind, meant) {
+		return meant == string(record.State)
 	}
-	return slices.Contains(t.states, record.State)
+	return slices.Contains(t.states, string(record.State))
 }
 
 // checkStates wants each state in a line to be true of the records that it is said of.
@@ -77,7 +78,7 @@ func (c *checker) checkStates(tokens sentence, line string) {
 func (s sentence) isOfUnnamedRecord(at int) bool {
 	named := slices.Concat(s.groups()...)
 	return len(named) > 0 && slices.ContainsFunc(s[:min(at+3, len(s))], func(t token) bool {
-		canHaveIt := slices.ContainsFunc(s[at].states, t.kind.HasState)
+		canHaveIt := slices.ContainsFunc(s[at].states, func(state string) bool { return hasState(t.kind, state) })
 		return canHaveIt && !slices.ContainsFunc(named, func(record *evidence.Record) bool { return record.Kind == t.kind })
 	})
 }
@@ -120,10 +121,10 @@ func (c *checker) reportDoubts() {
 	for _, d := range c.state.doubts {
 		switch {
 		case c.state.confirmed[d.record.ID] && !d.firm:
-		case d.record.State == "":
+		case string(d.record.State) == "":
 			c.report("the answer gives %s as %s, but no tool returned its state", d.record.ID, d.word)
 		default:
-			c.report("the answer gives %s as %s, but the ledger says %s", d.record.ID, d.word, d.record.State)
+			c.report("the answer gives %s as %s, but the ledger says %s", d.record.ID, d.word, string(d.record.State))
 		}
 	}
 	c.state.doubts = nil
@@ -164,7 +165,7 @@ func (c *checker) checkDenial(state token, candidates []group) {
 			records = append(records, &c.Records[i])
 		}
 	}
-	if len(records) > 0 && every(records, func(record *evidence.Record) bool { return record.State == state.states[0] }) {
+	if len(records) > 0 && every(records, func(record *evidence.Record) bool { return string(record.State) == state.states[0] }) {
 		c.report("the answer denies that %s is %s", records[0].ID, records[0].State)
 	}
 }
@@ -172,4 +173,8 @@ func (c *checker) checkDenial(state token, candidates []group) {
 // every reports whether every item passes a test.
 func every[S ~[]E, E any](items S, passes func(E) bool) bool {
 	return !slices.ContainsFunc(items, func(item E) bool { return !passes(item) })
+}
+
+func hasState(kind evidence.Kind, state string) bool {
+	return slices.Contains(kind.States(), query.State(state))
 }

@@ -93,7 +93,7 @@ func meaningOf(word string) meaning {
 // "completed" for "done", or "" if it means none. Any kind can be "open" or "closed".
 func State(word string, kind evidence.Kind) string {
 	states := meaningOf(strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(word))).states
-	if len(states) > 0 && (isOpenOrClosed(states[0]) || kind.HasState(states[0])) {
+	if len(states) > 0 && (isOpenOrClosed(states[0]) || hasState(kind, states[0])) {
 		return states[0]
 	}
 	return ""

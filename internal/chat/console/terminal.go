@@ -12,6 +12,7 @@ import (
 
 	"assync/internal/chat/markdown"
 	"assync/internal/chat/session"
+	"assync/internal/query/layout"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 	"assync/internal/shared/termtext"
@@ -160,7 +161,14 @@ func (t *Terminal) Answer(_ context.Context, answer session.Answer) error {
 
 func (t *Terminal) render(answer session.Answer) string {
 	words := func(text string) string { return markdown.Render(t.safe(text), t.textWidth(), t.style) }
-	facts := func(text string) string { return markdown.Facts(t.safe(text), t.textWidth(), t.style) }
+	facts := func(text string) string {
+		sheet := answer.Sheet
+		if sheet == nil || t.safe(text) != text { // A key to hide may span the cells of a row.
+			sheet = &layout.Sheet{}
+			sheet.Text(t.safe(text))
+		}
+		return markdown.Facts(sheet, t.textWidth(), t.style)
+	}
 	return "\n" + answer.Layout(words, facts) + "\n\n"
 }
 

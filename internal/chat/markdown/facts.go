@@ -3,54 +3,34 @@ package markdown
 import (
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
+	"assync/internal/query/layout"
 
-	"assync/internal/agent/evidence"
+	"github.com/charmbracelet/x/ansi"
 )
 
-// Facts lays out the plain text that code has written from the ledger. No mark
-// in it is Markdown. Ids and the names of fields are styled, and a long line is
-// wrapped with a hanging indent.
-func Facts(text string, width int, style Palette) string {
-	lines := strings.Split(strings.ReplaceAll(text, "\t", "    "), "\n")
-	for i, line := range lines {
-		if strings.HasPrefix(strings.TrimSpace(line), "assync ") {
-			continue // The terminal folds a long command, which can then be copied whole.
-		}
-		lines[i] = wrapFact(styleFact(line, style), hangingIndent(line, width), max(width, minWidth))
-	}
-	return strings.Join(lines, "\n")
-}
-
-func styleFact(line string, style Palette) string {
-	const longestName = 24
-	text := strings.TrimLeft(line, " ")
-	margin := line[:len(line)-len(text)]
-	if id, rest, _ := strings.Cut(text, columnGap); evidence.KindOf(id) != "" && rest != "" {
-		return margin + style.Accent(id) + columnGap + rest
-	}
-	if name, value, found := strings.Cut(text, ":"); found && margin != "" && len(name) <= longestName {
-		return margin + style.Faint(name+":") + value
-	}
-	return line
-}
-
-// hangingIndent is the indent of a line's later rows: under its last column if that
-// leaves room, and else a little deeper than the line starts.
-func hangingIndent(line string, width int) int {
+// Facts styles what code has written from the ledger. No mark in it is Markdown.
+// A long line is wrapped with a hanging indent.
+func Facts(sheet *layout.Sheet, width int, style Palette) string {
 	const enoughRoom = 20
-	text := strings.TrimLeft(line, " ")
-	margin, gap := len(line)-len(text), strings.LastIndex(text, columnGap)
-	if gap < 0 && margin == 0 {
-		return 0
+	var rows []string
+	for _, line := range sheet.Lines() {
+		first := strings.TrimLeft(line.First, " ")
+		margin, hang := line.First[:len(line.First)-len(first)], line.LastColumn
+		switch line.Role {
+		case layout.Command: // The terminal folds a long one, which can then be copied whole.
+			rows = append(rows, line.First)
+			continue
+		case layout.Record:
+			first = style.Accent(first)
+		case layout.Field:
+			first = style.Faint(first)
+		}
+		if line.Rest == "" || width-hang < enoughRoom {
+			hang = min(len(margin)+min(len(line.Rest), 4), width/2)
+		}
+		rows = append(rows, wrapFact(margin+first+line.Rest, hang, max(width, minWidth)))
 	}
-	if gap < 0 {
-		return min(margin+2, width/2)
-	}
-	if lastColumn := margin + ansi.StringWidth(text[:gap]) + len(columnGap); width-lastColumn >= enoughRoom {
-		return lastColumn
-	}
-	return min(margin+4, width/2)
+	return strings.Join(rows, "\n")
 }
 
 // wrapFact keeps the spaces that align the first row. Like Wrap, it breaks at spaces alone.

@@ -1,6 +1,10 @@
 package session
 
-import "strings"
+import (
+	"strings"
+
+	"assync/internal/query/layout"
+)
 
 // Answer is a checked answer, as it was printed.
 type Answer struct {
@@ -8,6 +12,14 @@ type Answer struct {
 	// Facts is the part of Text that code wrote, as plain text. The rest is the
 	// model's words, which are Markdown.
 	Facts string
+	// Sheet is how the facts are laid out. It is not stored, so an earlier session's answers have none.
+	Sheet *layout.Sheet
+}
+
+// FactsOf is the answer that a sheet makes.
+func FactsOf(sheet *layout.Sheet) Answer {
+	text := strings.TrimSuffix(sheet.String(), "\n")
+	return Answer{text, text, sheet}
 }
 
 // Layout passes the words and the facts through a function each, and joins them in their order.

@@ -36,7 +36,7 @@ func (l *Log) replay(log io.Reader) (past Past, err error) {
 		}
 		if l.apply(r) {
 			messages = append(messages, r.Message)
-			exchanges = append(exchanges, Exchange{r.Message.Text, Answer{r.Text, r.Facts}})
+			exchanges = append(exchanges, Exchange{r.Message.Text, Answer{Text: r.Text, Facts: r.Facts}})
 			turns = append(turns, NewTurn(r.Message.Text, r.Text))
 		}
 		return true

@@ -15,7 +15,7 @@ type showCmd struct {
 }
 
 func (c showCmd) Run(e *env, kind ledger.Kind) error {
-	detail, err := e.service.Show(e.ctx, kind, c.Target.ID)
+	detail, err := e.service.Show(e.ctx, kind, c.Target.ID, false)
 	if err != nil {
 		return err
 	}

@@ -83,17 +83,7 @@ func (v *view) status(s query.Standing) {
 	} else {
 		v.Field("Git", describeGit(s), s.GitError)
 	}
-	for _, kind := range ledger.Kinds() {
-		var parts []string
-		for _, state := range kind.States() {
-			if count := s.Counts.Of(query.Kind(kind))[state]; count > 0 {
-				parts = append(parts, fmt.Sprint(count, " ", state))
-			}
-		}
-		if len(parts) > 0 || kind != ledger.Authorization {
-			v.Field(layout.Capital(string(kind))+"s", cmp.Or(ledger.Join(parts), "none"))
-		}
-	}
+	v.Counts(s.Counts)
 	v.Field("Last change", describeAge(s))
 	v.Field("Not synced", s.Unsynced)
 	if s.Differing > 0 {

@@ -155,12 +155,13 @@ type showArgs struct {
 	ID string `json:"id" jsonschema:"Id, short id or ref"`
 	// ProjectID says whose ref is meant.
 	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
+	Quick     bool   `json:"quick,omitempty" jsonschema:"Skip commits"`
 }
 
 func showTool(name string, kind ledger.Kind, what string) tool {
 	return newTool(name, reads, "One "+string(kind)+" in full: "+what+", history.", func(s ops.Service, ctx context.Context, in showArgs) (ops.Detail, error) {
 		s.ProjectID = cmp.Or(in.ProjectID, s.ProjectID)
-		return s.Show(ctx, kind, in.ID)
+		return s.Show(ctx, kind, in.ID, in.Quick)
 	})
 }
 

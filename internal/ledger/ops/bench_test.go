@@ -226,7 +226,7 @@ func BenchmarkOthers(b *testing.B) {
 			return err
 		})
 		repeat(b, "show", func() error {
-			_, err := s.Show(b.Context(), ledger.Mission, "shop-500")
+			_, err := s.Show(b.Context(), ledger.Mission, "shop-500", false)
 			return err
 		})
 		repeat(b, "create", func() error {

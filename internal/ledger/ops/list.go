@@ -129,9 +129,7 @@ func (l *listing) scan(n narrowing, offset int) (query.Page, error) {
 	}
 	page := query.Page{Total: new(len(selected.Items)), Undated: selected.Undated, Items: []ledger.Summary{}}
 	if l.By != "" {
-		groups := l.Groups(selected.Items)
-		page.Groups = groups[:min(len(groups), l.Limit)]
-		page.MoreGroups = len(groups) - len(page.Groups)
+		page.SetGroups(l.Groups(selected.Items), l.Limit)
 		return page, nil
 	}
 	items := selected.Items[min(offset, *page.Total):min(offset+l.Limit, *page.Total)]

@@ -37,7 +37,7 @@ func TestReadyFollowsDependencies(t *testing.T) {
 		t.Error("a reopened mission kept its closing time")
 	}
 	b.want(ready, "new done low")
-	detail, err := b.person.Show(t.Context(), ledger.Mission, "ship")
+	detail, err := b.person.Show(t.Context(), ledger.Mission, "ship", false)
 	if b.must(err); *detail.Ready || !slices.Equal(detail.WaitsFor, []string{"mission_done"}) {
 		t.Errorf("ready is %v, waiting for %v", *detail.Ready, detail.WaitsFor)
 	}
@@ -122,7 +122,7 @@ func TestShelvedWorkIsNotReady(t *testing.T) {
 	))
 	b.want(ops.Query{Ready: true}, "task")
 	for id, want := range map[string]bool{"idea": false, "task": true} {
-		if detail, err := b.agent.Show(t.Context(), ledger.Mission, id); err != nil || *detail.Ready != want {
+		if detail, err := b.agent.Show(t.Context(), ledger.Mission, id, false); err != nil || *detail.Ready != want {
 			t.Errorf("%s is shown as %+v, with the error %v", id, detail, err)
 		}
 	}
@@ -232,7 +232,7 @@ func TestNames(t *testing.T) {
 		"5678": "mission_5678ab", "mission_1234": "mission_1234ab",
 		"63": "", "634": "", "1234": "", "shop-6": "", "": "", "mission_": "",
 	} {
-		if shown, err := b.person.Show(t.Context(), ledger.Mission, name); shown.ID != want || (err == nil) != (want != "") {
+		if shown, err := b.person.Show(t.Context(), ledger.Mission, name, false); shown.ID != want || (err == nil) != (want != "") {
 			t.Errorf("%q gives %q, want %q: %v", name, shown.ID, want, err)
 		}
 	}

@@ -23,7 +23,8 @@ type Detail struct {
 }
 
 // Show returns the record that a name stands for: an id, the start of one, or a ref.
-func (s Service) Show(ctx context.Context, kind ledger.Kind, name string) (detail Detail, err error) {
+// A quick one leaves out what git says of it.
+func (s Service) Show(ctx context.Context, kind ledger.Kind, name string, quick bool) (detail Detail, err error) {
 	var project ledger.Project
 	err = s.read(ctx, s.project("", name), func(tx store.Tx) error {
 		record, home, err := s.find(tx, name, kind)
@@ -38,7 +39,7 @@ func (s Service) Show(ctx context.Context, kind ledger.Kind, name string) (detai
 		}
 		return err
 	})
-	if err != nil {
+	if err != nil || quick {
 		return detail, err
 	}
 	// Without a repository the ledger's own facts still hold.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"assync/internal/query"
 	"assync/internal/shared/termtext"
@@ -38,6 +39,8 @@ func ColumnOf(name string) Column {
 		return Column{"OPEN FOR", days}
 	case "mission_id":
 		return Column{"MISSION", func(s query.Summary) string { return s.MissionID }}
+	case "route":
+		return Column{"ROUTE", func(s query.Summary) string { return strings.Trim(s.From+" → "+s.To, "→ ") }}
 	case "from":
 		return Column{"FROM", func(s query.Summary) string { return s.From }}
 	case "to":
@@ -111,6 +114,21 @@ func (s *Sheet) Groups(by string, page query.Page) {
 		}
 		s.More(page.MoreGroups)
 	})
+}
+
+// Counts adds how many records of each kind are in each state. Other kinds than missions show only if there are any.
+func (s *Sheet) Counts(counts query.Counts) {
+	for _, kind := range append(query.Kinds(), query.Authorization) {
+		var parts []string
+		for _, state := range kind.States() {
+			if count := counts.Of(kind)[state]; count > 0 {
+				parts = append(parts, fmt.Sprint(count, " ", state))
+			}
+		}
+		if len(parts) > 0 || kind == query.Mission {
+			s.Field(Capital(string(kind))+"s", cmp.Or(strings.Join(parts, ", "), "none"))
+		}
+	}
 }
 
 // More says how many rows were left out, if any were.

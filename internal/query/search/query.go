@@ -76,6 +76,17 @@ func split(text string, keep func(typed string) bool) (all []Word) {
 	return all
 }
 
+// Held counts the words that some texts hold.
+func (q Query) Held(texts ...string) (count int) {
+	terms := Terms(texts...)
+	for _, w := range q.Words {
+		if slices.ContainsFunc(terms, w.matches) {
+			count++
+		}
+	}
+	return count
+}
+
 // Common is the number of records that makes a word common: one that so many hold
 // says little about which record is meant.
 const Common = 10_000

@@ -39,16 +39,17 @@ const (
 
 // Runs that a guard or the caller ended, and the rest.
 const (
-	ToolNotFound Code = "TOOL_NOT_FOUND"
-	NotGrounded  Code = "ANSWER_NOT_GROUNDED"
-	NotVerified  Code = "NOT_VERIFIED"
-	Timeout      Code = "TIMEOUT"
-	Interrupted  Code = "INTERRUPTED"
-	Terminated   Code = "TERMINATED"
-	GateMatched  Code = "FAIL_ON_MATCHED"
-	SomeFailed   Code = "SOME_FAILED"
-	OutputFailed Code = "OUTPUT_FAILED"
-	Internal     Code = "INTERNAL"
+	ToolNotFound  Code = "TOOL_NOT_FOUND"
+	NotGrounded   Code = "ANSWER_NOT_GROUNDED"
+	NotUnderstood Code = "QUESTION_NOT_UNDERSTOOD"
+	NotVerified   Code = "NOT_VERIFIED"
+	Timeout       Code = "TIMEOUT"
+	Interrupted   Code = "INTERRUPTED"
+	Terminated    Code = "TERMINATED"
+	GateMatched   Code = "FAIL_ON_MATCHED"
+	SomeFailed    Code = "SOME_FAILED"
+	OutputFailed  Code = "OUTPUT_FAILED"
+	Internal      Code = "INTERNAL"
 )
 
 // StatusFailed is the exit status for a mistake in the caller's input or
@@ -67,7 +68,7 @@ func (c Code) Status() int {
 		return 4
 	case ToolNotFound:
 		return 5
-	case NotGrounded, NotVerified:
+	case NotGrounded, NotVerified, NotUnderstood:
 		return 6
 	case Timeout:
 		return 124

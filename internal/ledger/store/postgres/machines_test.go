@@ -167,7 +167,7 @@ func TestRoundTrips(t *testing.T) {
 		"list":   {2, list(ops.Query{Ready: true, Assignee: "none"})},
 		"text":   {2, list(ops.Query{Text: "zeppelin"})},
 		"about":  {3, list(ops.Query{About: "Where is the zeppeiln?"})},
-		"show":   {3, func(s ops.Service) error { _, err := s.Show(ctx, ledger.Mission, id); return err }},
+		"show":   {3, func(s ops.Service) error { _, err := s.Show(ctx, ledger.Mission, id, false); return err }},
 		"status": {2, func(s ops.Service) error { _, err := s.Status(ctx, "", ops.StatusOptions{}); return err }},
 	} {
 		// One connection, and a use of it first, so that only the operation is counted.

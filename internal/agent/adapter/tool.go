@@ -1,6 +1,4 @@
-// Package toolschema builds the arguments of a server's tool from its input
-// schema, which is all that the client knows of them.
-package toolschema
+package adapter
 
 import (
 	"cmp"
@@ -13,13 +11,15 @@ import (
 	"github.com/tidwall/sjson"
 
 	"assync/internal/agent/evidence"
+	"assync/internal/query"
 	"assync/internal/toolfilter"
 )
 
-// Project is our name for the argument that chooses the project.
-const Project = "project_id"
+// projectArgument is our name for the argument that chooses the project.
+const projectArgument = "project_id"
 
-// Tool is a tool that the server offers. The zero value takes no arguments.
+// Tool is a tool that the server offers. Its input schema is all that the client knows of its arguments.
+// The zero value takes no arguments.
 type Tool struct {
 	toolfilter.Tool
 	arguments []string
@@ -27,8 +27,8 @@ type Tool struct {
 	required  []string
 }
 
-// New reads a tool's schema.
-func New(tool toolfilter.Tool) Tool {
+// NewTool reads a tool's schema.
+func NewTool(tool toolfilter.Tool) Tool {
 	schema := gjson.ParseBytes(tool.InputSchema)
 	t := Tool{Tool: tool, schemas: map[string]gjson.Result{}, required: texts(schema.Get("required"))}
 	if properties := schema.Get("properties"); properties.IsObject() {
@@ -40,15 +40,12 @@ func New(tool toolfilter.Tool) Tool {
 	return t
 }
 
-// Arguments lists the names of the tool's arguments, in the schema's order.
-func (t Tool) Arguments() []string { return t.arguments }
-
-// Argument returns the tool's own spelling of the first of these names that it
+// argument returns the tool's own spelling of the first of these names that it
 // takes, such as projectId for project_id, or "" if it takes none.
-func (t Tool) Argument(names ...string) string {
+func (t Tool) argument(names ...string) string {
 	for _, name := range names {
 		for _, own := range t.arguments {
-			if evidence.SameName(own, name) {
+			if evidence.IsOneOf(own, name) {
 				return own
 			}
 		}
@@ -56,18 +53,23 @@ func (t Tool) Argument(names ...string) string {
 	return ""
 }
 
-// IDArgument is the argument that takes a record's id, or "" if the schema does not show one.
-func (t Tool) IDArgument(kind evidence.Kind) string {
+// speaksQuery reports whether the tool takes a filter in our language.
+func (t Tool) speaksQuery() bool {
+	return strings.HasPrefix(t.schemas["filter"].Get("description").Str, query.Language)
+}
+
+// idArgument is the argument that takes a record's id, or "" if the schema does not show one.
+func (t Tool) idArgument(kind evidence.Kind) string {
 	for _, name := range t.required {
-		if !evidence.SameName(name, Project) && t.takes(name, "string") {
+		if !evidence.IsOneOf(name, projectArgument) && t.takes(name, "string") {
 			return name
 		}
 	}
-	return t.Argument(string(kind)+"_id", "id")
+	return t.argument(string(kind)+"_id", "id")
 }
 
-// Lacks returns a required argument that a call leaves out, or "".
-func (t Tool) Lacks(arguments string) string {
+// lacks returns a required argument that a call leaves out, or "".
+func (t Tool) lacks(arguments string) string {
 	for _, name := range t.required {
 		if !gjson.Get(arguments, gjson.Escape(name)).Exists() {
 			return name
@@ -79,37 +81,31 @@ func (t Tool) Lacks(arguments string) string {
 // WithProject names the project in a call that leaves it out, if the tool takes one.
 func (t Tool) WithProject(arguments, project string) string {
 	arguments = cmp.Or(strings.TrimSpace(arguments), "{}")
-	name := t.Argument(Project)
+	name := t.argument(projectArgument)
 	if project == "" || name == "" {
 		return arguments
 	}
 	if !IsObject(arguments) || gjson.Get(arguments, gjson.Escape(name)).String() != "" {
 		return arguments
 	}
-	return t.With(arguments, name, project)
+	return t.with(arguments, name, project)
 }
 
-// With sets an argument, in the type and the spelling that the schema declares.
-// Several values become a list if it takes one, and else one text with commas.
-func (t Tool) With(arguments, name string, values ...string) string {
-	var typed []any
-	for _, value := range values {
-		typed = append(typed, t.typed(name, value))
+// with sets an argument, in the type and the spelling that the schema declares. If
+// the tool does not take it, the arguments stay as they are.
+func (t Tool) with(arguments, name, text string) string {
+	if name = t.argument(name); name == "" {
+		return arguments
 	}
-	var value any
-	switch {
-	case t.declares(name, "array"):
-		value = typed
-	case len(typed) == 1:
-		value = typed[0]
-	default:
-		value = strings.Join(values, ",")
+	value := t.typed(name, text)
+	if t.declares(name, "array") {
+		value = []any{value}
 	}
-	with, err := sjson.Set(arguments, gjson.Escape(name), value)
+	changed, err := sjson.Set(arguments, gjson.Escape(name), value)
 	if err != nil {
 		return arguments
 	}
-	return with
+	return changed
 }
 
 // typed turns text into the number, the boolean or the enum's spelling that an argument takes.
@@ -140,17 +136,12 @@ func (t Tool) spelling(value string) (string, bool) {
 	return "", false
 }
 
-// Enumerates reports whether an enum in the schema holds this value.
-func (t Tool) Enumerates(value string) bool {
-	_, ok := t.spelling(value)
-	return ok
-}
-
-// Names reports whether an enum or the argument's description holds this value.
+// names reports whether an enum or the argument's description holds this value.
 // Only then does an empty result show that the server understood it.
-func (t Tool) Names(argument, value string) bool {
+func (t Tool) names(argument, value string) bool {
 	words := strings.FieldsFunc(t.schemas[argument].Get("description").Str, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
-	return t.Enumerates(value) || slices.Contains(words, value)
+	_, isInEnum := t.spelling(value)
+	return isInEnum || slices.Contains(words, value)
 }
 
 // declares reports whether an argument, one of its alternatives or its items have this type.

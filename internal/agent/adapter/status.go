@@ -1,0 +1,136 @@
+package adapter
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"assync/internal/agent/evidence"
+	"assync/internal/query"
+	"assync/internal/shared/fault"
+	"assync/internal/toolfilter"
+)
+
+// Status says where a project stands. Only a slow one need say whether the working
+// tree is dirty. From another server, it holds no more than the project and its repository.
+func (s *Server) Status(ctx context.Context, project string, slow bool) (query.Standing, error) {
+	tool, arguments := s.Tool(toolfilter.StatusShow), "{}"
+	if project = cmp.Or(project, s.Project); project != "" && tool.argument(projectArgument) == "" {
+		arguments = tool.with(arguments, tool.idArgument(evidence.Project), project)
+	}
+	if !slow {
+		arguments = tool.with(tool.with(arguments, "quick", "true"), "names", "true")
+	}
+	result, err := s.read(ctx, s.call(ctx, tool, arguments, project))
+	if err != nil {
+		return query.Standing{}, err
+	}
+	status := s.standing(result)
+	switch {
+	case project == "":
+		s.chosen = status.ProjectID
+	case status.ProjectID != "" && !strings.EqualFold(status.ProjectID, project):
+		return query.Standing{}, cannot("The server answers for %s, not %s.", status.ProjectID, project)
+	}
+	if status.ProjectID+status.Name+status.Branch+status.Head == "" {
+		return status, cannot("The server's status names no project.")
+	}
+	return status, nil
+}
+
+func (s *Server) standing(result gjson.Result) (status query.Standing) {
+	isOurs := result.Get("waiting_for_a_person").Exists() && json.Unmarshal([]byte(result.Raw), &status) == nil
+	if !isOurs {
+		read := evidence.ReadStatus(result)
+		return query.Standing{ProjectID: read.ProjectID, Name: read.Name, Branch: read.Branch, Head: read.Head, Dirty: read.Dirty}
+	}
+	if s.behind == nil {
+		s.behind = map[string]string{}
+	}
+	s.behind[status.ProjectID] = status.Unsynced
+	return status
+}
+
+// RequireLedger fails if our server has no project at all, since no question could then be answered.
+func (s *Server) RequireLedger(ctx context.Context) error {
+	isMissing := func(err error) bool {
+		refusal, ok := errors.AsType[*Refusal](err)
+		return ok && refusal.Code == fault.ProjectNotFound
+	}
+	if _, err := s.Status(ctx, "", false); isMissing(err) {
+		if _, err := s.Statuses(ctx); isMissing(err) {
+			return fault.New(fault.ProjectNotFound, "there is no ledger, and no backlog in this folder").
+				WithHint("Ask in a repository that has a backlog, or start a ledger here: assync init")
+		}
+	}
+	return s.err
+}
+
+// Statuses says where every project stands.
+func (s *Server) Statuses(ctx context.Context) (statuses []query.Standing, err error) {
+	tool := s.Tool(toolfilter.StatusShow)
+	all := tool.argument("all", "all_projects")
+	if all == "" {
+		return nil, cannot("The server cannot give the status of all projects at once.")
+	}
+	result, err := s.read(ctx, Call{tool.Name, tool.with(tool.with("{}", all, "true"), "quick", "true")})
+	if err != nil {
+		return nil, err
+	}
+	if !result.IsArray() {
+		result = result.Get("projects")
+	}
+	for _, project := range result.Array() {
+		statuses = append(statuses, s.standing(project))
+	}
+	return statuses, nil
+}
+
+// Behind returns the warnings, of the projects that were read, that the ledger lacks some of their changes.
+func (s *Server) Behind() (warnings []string) {
+	for _, project := range slices.Sorted(maps.Keys(s.behind)) {
+		switch warning := s.behind[project]; {
+		case warning == "":
+		case project == s.ProjectID():
+			warnings = append(warnings, "Unsynced: "+warning)
+		default:
+			warnings = append(warnings, "Unsynced in "+project+": "+warning)
+		}
+	}
+	return warnings
+}
+
+// ChooseProject takes the first project in a text that the server has. It returns
+// the words that look like a project's id and are none.
+func (s *Server) ChooseProject(ctx context.Context, text string) (others []string) {
+	const most = 4 // This bounds the reads that a pasted log can cause.
+	named := slices.DeleteFunc(evidence.IDs(text), func(id string) bool { return evidence.KindOf(id) != evidence.Project })
+	for _, id := range named[:min(len(named), most)] {
+		if _, err := s.Status(ctx, id, false); !IsRefusal(err) {
+			s.Project = id
+			break
+		}
+		others = append(others, id)
+	}
+	return others
+}
+
+// History says who changed what.
+func (s *Server) History(ctx context.Context, q query.Query) (changes query.Changes, err error) {
+	tool := s.Tool(toolfilter.StatusShow)
+	if tool.argument("history") == "" {
+		return changes, cannot("The server gives no history.")
+	}
+	q.Limit = cmp.Or(q.Limit, 10)
+	result, err := s.read(ctx, s.call(ctx, tool, tool.with("{}", "history", q.Record+" "+q.Filter()), q.Project))
+	if err == nil && json.Unmarshal([]byte(result.Get("changes").Raw), &changes) != nil {
+		err = cannot("The server's history cannot be read.")
+	}
+	return changes, err
+}

@@ -1,0 +1,95 @@
+package answer
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"assync/internal/agent/adapter"
+	"assync/internal/query"
+	"assync/internal/query/layout"
+)
+
+func (w *telling) is(ctx context.Context) error {
+	if w.q.Record == "" {
+		return w.isAny(ctx)
+	}
+	r, err := w.record(ctx, false)
+	if err != nil {
+		return err
+	}
+	// What a state's word means, and which filters there are, depends on the kind.
+	q := query.Query{Verb: query.List, Kind: r.Kind, Project: r.Project, Limit: 1}
+	for _, term := range append(slices.Clone(w.q.Terms), query.Term{Field: "id", Values: []string{r.ID}}) {
+		if err := q.AddTerm(term, w.Now); err != nil {
+			w.heading(r)
+			return &adapter.Refusal{Cause: "That cannot be asked of a " + string(r.Kind) + "."}
+		}
+	}
+	page, ran, err := w.selected(ctx, q)
+	if err != nil {
+		return err
+	}
+	defer w.Caveats(page.Page)
+	ran.Terms = ran.Terms[:len(ran.Terms)-1]
+	holds, isReadiness := *page.Total > 0, slices.ContainsFunc(ran.Terms, func(t query.Term) bool { return t.Field == "ready" })
+	verdict := map[bool]string{true: "Yes: ", false: "No: "}[holds] + r.Name() + " is " + condition(ran, holds, page.Named) + "."
+	switch {
+	case page.Undated > 0 || len(page.Unknown) > 0 && !holds:
+		w.heading(r)
+	case isReadiness && len(awaited(r)) > 0 && !w.q.ByTopic && w.isUsers(r.Name()):
+		w.section(verdict+" It waits for:", awaited(r), briefItems, 0)
+		return nil
+	default:
+		w.Row(verdict)
+		w.heading(r)
+	}
+	w.Indented(func() { w.grounds(r, ran) })
+	return nil
+}
+
+// condition says what holds of a record, or what does not: "completed", or "not a mission with the label bug".
+func condition(q query.Query, holds bool, named []query.Summary) string {
+	if term := q.Terms[0]; len(q.Terms) == 1 && term.Field != "label" && term.Periods() == nil && !slices.Contains(term.Values, query.None) {
+		term.Not = term.Not == holds
+		return term.Phrase(named)
+	}
+	text := q.Describe(1, named)
+	article := map[bool]string{true: "an ", false: "a "}[strings.ContainsAny(text[:1], "aeiou")]
+	return map[bool]string{false: "not "}[holds] + article + text
+}
+
+// grounds adds the values that a verdict rests on, apart from the state, which is in the record's line.
+func (w *telling) grounds(r adapter.Record, q query.Query) {
+	for _, field := range slices.Compact(q.Needs()) {
+		if name := ourName(field); slices.Contains([]string{"assignee", "priority", "labels", "created", "closed", "updated"}, name) {
+			_ = w.field(r, name) // Each record can be asked for these.
+		}
+	}
+	if q.Has("ready") {
+		w.section("It waits for:", awaited(r), briefItems, 0)
+	}
+	if q.Has("ready") && r.Ready != nil && !*r.Ready && len(r.WaitsFor) == 0 {
+		w.Row("It is shelved.")
+	}
+	if r.State == query.Blocked {
+		w.Field("Note", excerpt(r.Note, briefText))
+	}
+	w.section("Its successor:", related(r, "successor"), 1, 0)
+}
+
+// isAny says whether any record of a kind passes the filter.
+func (w *telling) isAny(ctx context.Context) error {
+	q := w.q
+	q.Verb, q.Limit, w.q.Limit = query.List, mostFound, mostFound
+	page, ran, err := w.selected(ctx, q)
+	if err != nil {
+		return err
+	}
+	if w.Total = page.Total; *page.Total > 0 || len(page.Unknown) == 0 {
+		verdict := map[bool]string{true: "Yes: t", false: "No: t"}[*page.Total > 0]
+		w.page(verdict+layout.Total(ran, *page.Total, page.Named)[1:], ran, page)
+	}
+	w.Caveats(page.Page)
+	return nil
+}

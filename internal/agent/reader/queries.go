@@ -1,0 +1,214 @@
+package reader
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"assync/internal/query"
+)
+
+func join(verb string, terms []query.Term, more ...string) []string {
+	return []string{strings.Join(append([]string{verb, query.Query{Terms: terms}.Filter()}, more...), " ")}
+}
+
+// isOrder reports whether a question starts by telling us to do something.
+func (r *reading) isOrder() bool {
+	return r.nextIs("order") && !r.has("ask") && !r.sentence[0].is("aux") && (len(r.Named) > 0 || r.has("kind:", "label:"))
+}
+
+// change keeps the values that were asked for only if all the words are understood.
+func (r *reading) change() []string {
+	terms, ok := r.terms(nil)
+	if len(r.Named) != 1 {
+		return []string{"change"}
+	}
+	if !ok || !r.accounts("order", "state:", "label:", "assignee:", "priority:", "field:", "kind:") {
+		terms = nil
+	}
+	return join("change "+r.Named[0].Name(), slices.DeleteFunc(terms, func(t query.Term) bool { return t.Values[0] == "any" }))
+}
+
+// aboutOne reads a question about the record at a place.
+func (r *reading) aboutOne(at int) []string {
+	name := r.sentence[at].record.Name()
+	terms, ok := r.terms(r.Periods)
+	switch {
+	case len(r.Named) > 1:
+		return r.aboutSeveral(at)
+	case r.has("why") && !r.has("writing"):
+		return []string{"quote " + name}
+	case r.has("history") && r.accounts("history", "period:", "when", "who", "kind:"):
+		if len(r.Periods) == 1 {
+			name += " on:" + r.Periods[0]
+		}
+		return []string{"history " + name}
+	case r.has("children"):
+		r.sentence = slices.DeleteFunc(r.sentence, func(w word) bool { return w.is("children") })
+		return r.list(query.Term{Field: "parent", Values: []string{name}})
+	case r.has("needs", "blocks", "field:dependencies", "field:dependents"):
+		return r.aboutLinks(at)
+	case ok && len(terms) > 0 && !r.has("ask", "field:successor") && (r.isYesOrNo() || r.has("state:", "ready:")):
+		if r.accounts(append(filterCues(), "field:assignee", "field:priority", "field:labels", "single")...) {
+			return join("is "+name, terms)
+		}
+	case r.accounts("field:", "when", "creation", "closing", "updating", "state:", "assignee:any", "kind:", "single"):
+		return []string{"show " + name + " " + strings.Join(r.fields(), " ")}
+	}
+	return nil
+}
+
+// fields names those that a question asks for. The line of a record has its state.
+func (r *reading) fields() []string {
+	fields := slices.DeleteFunc(r.values("field"), func(field string) bool { return field == "state" })
+	switch {
+	case !r.has("when") && (!r.has("closing") || r.has("state:")):
+		return fields
+	case r.has("creation", "closing", "updating"):
+		return append(fields, r.dateField())
+	}
+	return append(fields, "created", "closed")
+}
+
+// aboutSeveral reads "Does A depend on B?" and "What are A and B?".
+func (r *reading) aboutSeveral(first int) (lines []string) {
+	if link := r.index("needs", "blocks"); len(r.Named) == 2 && link > first && r.isYesOrNo() && r.accounts("needs", "blocks") {
+		field := map[bool]string{true: " blocked-by:", false: " blocking:"}[r.sentence[link].is("needs")]
+		return []string{"is " + r.Named[0].Name() + field + r.Named[1].Name()}
+	}
+	if len(r.Named) > 4 || !r.accounts("field:", "kind:") {
+		return nil
+	}
+	for _, record := range r.Named {
+		lines = append(lines, "show "+record.Name()+" "+strings.Join(r.fields(), " "))
+	}
+	return lines
+}
+
+// aboutLinks tells "what X needs" from "what needs X" by the side of the record on which the cue stands.
+func (r *reading) aboutLinks(at int) []string {
+	name, link := r.sentence[at].record.Name(), r.index("needs", "blocks")
+	isUpstream := !r.has("field:dependents") && (link < 0 || r.sentence[link].is("needs") == (link > at))
+	cues := []string{"needs", "blocks", "field:dependencies", "field:dependents", "chain", "direct", "state:all", "kind:"}
+	if !r.has("chain", "count") && r.accounts(cues...) {
+		return []string{"show " + name + map[bool]string{true: " dependencies", false: " dependents"}[isUpstream]}
+	}
+	if r.has("direct") {
+		return nil
+	}
+	r.sentence = slices.DeleteFunc(r.sentence, func(w word) bool { return w.is(cues[:5]...) })
+	return r.list(query.Term{Field: map[bool]string{true: "blocking", false: "blocked-by"}[isUpstream], Values: []string{name}})
+}
+
+// aboutMany reads a question that names no record.
+func (r *reading) aboutMany() []string {
+	switch {
+	case r.has("status:") && r.accounts("status:", "field:state", "field:commits", "plural"), r.has("field:state") && !r.has("kind:", "group") && r.accounts("field:state"):
+		return []string{"status " + strings.Join(r.values("status"), " ")}
+	case r.has("history", "field:state") && !r.has("kind:", "group") && len(r.Periods) <= 1 && r.accounts("history", "field:state", "period:", "latest"):
+		return join("history", nil, strings.Repeat("on:", len(r.Periods))+strings.Join(r.Periods, ""))
+	case r.has("label:") && !r.has("plural", "count", "sort:", "field:labels", "universal") && !r.isYesOrNo():
+		r.Left = r.Labels // "The search bug" is one thing, and not all that has those labels.
+		return nil
+	}
+	return r.list()
+}
+
+// list reads a list, a count, a ranking or a breakdown.
+func (r *reading) list(given ...query.Term) []string {
+	terms, ok := r.terms(r.Periods)
+	kinds, sorts, numbers := r.values("kind"), r.values("sort"), r.values("number")
+	if len(kinds) > 1 {
+		kinds = slices.DeleteFunc(kinds, func(kind string) bool { return kind == "missions" })
+	}
+	terms = append(terms, given...)
+	if !r.accounts(append(filterCues(), "count", "compare", "group", "sort:", "number:", "field:assignee", "field:priority", "field:labels", "field:state")...) {
+		return nil
+	}
+	by, isClear := r.breakdown(terms)
+	hasLooseCue := len(numbers) > len(sorts) || r.has("creation", "updating") && !r.has("period:", "sort:", "by:month")
+	if r.Left = r.beyond(); !ok || !isClear || hasLooseCue || len(kinds) > 1 || len(sorts) > 1 || len(terms)+len(kinds)+len(sorts)+len(by) == 0 {
+		return nil
+	}
+	kind := " " + strings.Join(kinds, "")
+	switch {
+	case r.has("compare"):
+		return comparison("count"+kind, terms)
+	case len(sorts) == 1:
+		return r.ranking("list"+kind, terms, by)
+	case by != "":
+		return join("count"+kind, terms, "by:"+by)
+	case r.has("count"):
+		return join("count"+kind, terms)
+	case r.isYesOrNo() && r.has("universal"):
+		return counterexamples("list"+kind, terms)
+	case r.isYesOrNo():
+		return join("is "+cmp.Or(strings.TrimSpace(kind), "missions"), terms)
+	case r.has("next"):
+		return join("list"+kind, terms, "limit:3")
+	}
+	return join("list"+kind, terms)
+}
+
+// breakdown is the field that a question names and no filter uses. There may be one, if a cue asks for it.
+func (r *reading) breakdown(terms []query.Term) (by string, isClear bool) {
+	var unused []string
+	for at, w := range r.sentence {
+		field := strings.TrimSuffix(cmp.Or(w.value("by"), w.value("field")), "s")
+		isUsed := slices.ContainsFunc(terms, func(t query.Term) bool { return t.Field == field && t.Values[0] != "any" })
+		isAskedFor := w.is("who", "by:") || r.before(at, "group").is("group") && !w.is("filler")
+		if field != "" && (!isUsed || isAskedFor && !r.before(at+1).is("assignee:")) && !slices.Contains(unused, field) {
+			unused = append(unused, field)
+		}
+	}
+	if len(unused) == 1 && r.has("state:active") && unused[0] == "assignee" && !r.has("group", "count") {
+		return "", true // A list of the work in progress shows who has it.
+	}
+	isLoose := slices.ContainsFunc(r.sentence, func(w word) bool { return w.is("group") && !w.is("filler") })
+	return strings.Join(unused, ""), len(unused) == 0 && !isLoose || len(unused) == 1 && r.has("group", "count", "who")
+}
+
+func (r *reading) ranking(verb string, terms []query.Term, by string) []string {
+	order, date := r.values("sort")[0], r.dateField()
+	switch {
+	case by != "" || r.has("count") || date == "updated" && order != "stalest" || date == "closed" && r.has("first"):
+		return nil // No order goes by those.
+	case date == "closed" && r.has("latest"):
+		order = "last-closed"
+	case order == "priority" && !r.has("state:"):
+		terms = append(terms, query.Term{Field: "state", Values: []string{query.Open}})
+	}
+	limit := cmp.Or(append(r.values("number"), map[bool]string{true: "5", false: "1"}[r.has("plural") && !r.has("single") && r.index("sort:") < r.index("plural")])...)
+	return join(verb, terms, "sort:"+order, "limit:"+limit)
+}
+
+// comparison counts once for each value of the one field that has several.
+func comparison(verb string, terms []query.Term) (lines []string) {
+	var compared, shared []query.Term
+	for _, t := range terms {
+		isRepeated := slices.ContainsFunc(terms, func(other query.Term) bool { return other.Field == t.Field && other.String() != t.String() })
+		if len(t.Values) == 1 && !isRepeated {
+			shared = append(shared, t)
+			continue
+		}
+		for _, value := range t.Values {
+			compared = append(compared, query.Term{Field: t.Field, Not: t.Not, Values: []string{value}})
+		}
+	}
+	for _, t := range compared {
+		if lines = append(lines, join(verb, append(slices.Clone(shared), t))...); t.Field != compared[0].Field || len(lines) > 4 {
+			return nil
+		}
+	}
+	return lines
+}
+
+// counterexamples answers "Are they all done?" with those that are not.
+func counterexamples(verb string, terms []query.Term) []string {
+	at := slices.IndexFunc(terms, func(t query.Term) bool { return t.String() == "state:completed" || t.String() == "state:closed" })
+	if at < 0 {
+		return nil
+	}
+	terms[at].Values = []string{query.Open}
+	return join(verb, terms)
+}

@@ -1,0 +1,113 @@
+package agentrun
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"assync/internal/agent/adapter"
+	"assync/internal/agent/evidence"
+	"assync/internal/agent/reader"
+	"assync/internal/query"
+	"assync/internal/query/layout"
+	"assync/internal/shared/fault"
+	"assync/internal/shared/termtext"
+)
+
+// How many records are shown beside a question.
+const (
+	closestForModel = 8
+	closestForUser  = 3
+	// maxSubjects is how many records of the last answer a follow-up may be about.
+	maxSubjects = 2
+)
+
+// isPlainQuestion reports whether a query alone could be the whole of what is wanted.
+func (r *run) isPlainQuestion() bool {
+	return len(r.request.Attached)+len(r.request.Images) == 0 && r.request.Format == nil && !r.settings.NoPrefetch &&
+		(r.settings.SystemPrompt == "" || r.settings.NoModel)
+}
+
+// readQuestion lets the reader link the question's words, and keeps its draft if that can stand.
+// A question that is a query is its own draft.
+func (r *run) readQuestion(ctx context.Context) error {
+	question := r.request.Question
+	if query.IsOne(question) && !strings.Contains(question, "\n") && r.isPlainQuestion() {
+		q, err := query.Parse(question, r.teller.Now)
+		r.reading.Draft = []query.Query{q}
+		return err
+	}
+	if r.settings.NoPrefetch {
+		return nil
+	}
+	r.unknownProjects = r.server.ChooseProject(ctx, question)
+	r.reading = reader.Read(ctx, &r.server, question, r.teller.Now)
+	leans := len(r.history) > 0 && r.reading.Leans && len(r.reading.Named) == 0
+	if leans || !r.isPlainQuestion() {
+		r.reading.Draft = nil
+	}
+	if leans && !r.settings.NoModel {
+		r.addNamed(ctx, r.lastAnswer, maxSubjects)
+	}
+	r.addNamed(ctx, strings.Join(append(slices.Clone(r.request.Attached), question[min(len(question), reader.MaxQuestion):]), "\n"), adapter.MaxNamed)
+	return r.server.Err()
+}
+
+// addNamed reads the first records that a text names. Here only a word with a digit is taken for a ref.
+func (r *run) addNamed(ctx context.Context, text string, most int) {
+	var names []string
+	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune(" \t\n,;:()[]{}\"'`*=", c) }) {
+		word = strings.TrimRight(word, ".?!")
+		isLikely := evidence.LeadingID(word) != "" || strings.ContainsAny(word, "0123456789") && strings.ContainsAny(word, "-#") && (word[0] < '0' || word[0] > '9')
+		if isLikely && len(names) < min(most, adapter.MaxNamed-len(r.reading.Named)) && !slices.Contains(names, word) && r.server.MayName(word) {
+			names = append(names, word)
+		}
+	}
+	found := r.server.Named(ctx, names)
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		if !slices.ContainsFunc(r.reading.Named, func(named adapter.Record) bool { return named.ID == found[name].ID }) {
+			r.reading.Named = append(r.reading.Named, found[name])
+		}
+	}
+}
+
+// briefing is what the model is given of the ledger. What is the same for every question comes first.
+func (r *run) briefing(ctx context.Context) string {
+	switch {
+	case r.settings.NoPrefetch:
+		return ""
+	case r.isSmall():
+		return r.smallBriefing()
+	}
+	text := r.teller.Overview(ctx)
+	for _, word := range r.unknownProjects {
+		text += word + " is no project of this server.\n"
+	}
+	return text + r.teller.Particulars(r.reading.Named, r.reading.Matches[:min(len(r.reading.Matches), closestForModel)])
+}
+
+// notUnderstood is the failure of a question that has no draft, when no model may be asked.
+func (r *run) notUnderstood() error {
+	var sheet layout.Sheet
+	switch {
+	case !r.isPlainQuestion():
+		sheet.Row("only a model can read an attachment")
+	case len(r.history) > 0 && r.reading.Leans && len(r.reading.Left) == 0:
+		sheet.Row("the question leans on the last answer")
+	case len(r.reading.Left) == 0:
+		sheet.Row("the question was not understood")
+	default:
+		sheet.Row("these words were not understood: " + termtext.Shorten(strings.Join(r.reading.Left, ", "), reader.MaxQuestion))
+	}
+	closest := slices.Clone(r.reading.Matches[:min(len(r.reading.Matches), closestForUser)])
+	for i := range closest {
+		closest[i].Snippet = ""
+	}
+	if len(closest) > 0 {
+		sheet.Row("The closest records:")
+		sheet.Indented(func() { sheet.Table(closest, layout.Columns("name", "state", "title"), false) })
+	}
+	return fault.New(fault.NotUnderstood, "%s", strings.TrimSpace(sheet.String())).
+		WithHint("Use plainer words or a query, such as 'list state:open label:bug', or drop --no-model.")
+}
