@@ -123,6 +123,7 @@ func (t *tx) retry(attempt func() error) error {
 func (t *tx) end() {
 	if t.endTurn != nil {
 		go func() {
+			_ = t.ahead.Wait() // The caller has failed already, or has had this error.
 			t.release()
 			t.endTurn()
 		}()

@@ -110,8 +110,8 @@ func (t *tx) Expect(l store.Lookups) error {
 		query(func(c *store.Counter) []any { return []any{&c.Facet, &c.Class} }, func(c store.Counter) error {
 			note(k.linking, c.Facet, c.Class)
 			return nil
-		}, `SELECT DISTINCT facet, class FROM assync.facets
-			WHERE project_id = ANY (ARRAY(SELECT id FROM assync.projects)) AND facet = ANY ($1)`, unasked(k.linking, links)),
+		}, `SELECT name, class FROM assync.projects p, unnest($1::text[]) name,
+			LATERAL (SELECT DISTINCT class FROM assync.facets WHERE project_id = p.id AND facet = name) f`, unasked(k.linking, links)),
 		query(sqlrow.Plain[string], func(id string) error {
 			k.logged[id] = true
 			return nil

@@ -84,7 +84,7 @@ func (t *tx) grow(bytes int) error {
 	if t.pending.bytes < maxPendingBytes {
 		return nil
 	}
-	return t.read()
+	return t.sendAhead()
 }
 
 // flush queues the pending records and events.

@@ -76,8 +76,11 @@ func (t *tx) Rows(ids ...string) (rows []store.Row, err error) {
 func (t *tx) EachRecord(projectID string, kind ledger.Kind, visit func(ledger.Record) error) error {
 	// An id starts with its kind, so the records of one kind are a range of ids.
 	for after := string(kind); ; {
-		page, err := fetch(t, sqlrow.Document[ledger.Record],
-			"SELECT body FROM assync.records WHERE id > $1 AND id < $2 AND project_id = $3 ORDER BY id LIMIT $4", after, string(kind)+"~", projectID, pageSize)
+		var page []ledger.Record
+		// Until it has statistics of an import, the planner would sort the whole range for each page.
+		err := t.read(command("SET LOCAL enable_sort = off"), all(&page, sqlrow.Document[ledger.Record],
+			"SELECT body FROM assync.records WHERE id > $1 AND id < $2 AND project_id = $3 ORDER BY id LIMIT $4", after, string(kind)+"~", projectID, pageSize),
+			command("SET LOCAL enable_sort = on"))
 		if err != nil {
 			return err
 		}

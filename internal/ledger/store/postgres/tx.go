@@ -1,12 +1,14 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/errgroup"
 
 	"assync/internal/ledger/store"
 )
@@ -29,6 +31,8 @@ type tx struct {
 	// begun is set once the server has answered the opening.
 	begun  bool
 	queued []statement
+	// ahead is the batch that the server works on while the caller prepares the next.
+	ahead errgroup.Group
 	// failed is the first failure, after which the server would run nothing more.
 	failed error
 
@@ -59,7 +63,7 @@ func (t *tx) send(statements ...statement) error {
 func (t *tx) sendWithin(timeout time.Duration, statements []statement) error {
 	statements, t.queued = append(t.queued, statements...), nil
 	switch {
-	case t.failed != nil:
+	case t.settle() != nil:
 	case t.isReader():
 		t.failed = t.ask(timeout, statements)
 	case t.opening != nil:
@@ -68,6 +72,24 @@ func (t *tx) sendWithin(timeout time.Duration, statements []statement) error {
 	default:
 		t.failed = t.store.explain(t.ctx, t.roundTrip(t.ctx, timeout, statements))
 	}
+	return t.failed
+}
+
+// sendAhead sends a writer's pending work, and does not wait for the answer.
+func (t *tx) sendAhead() error {
+	t.flush()
+	if t.settle() != nil || t.isReader() {
+		return t.send()
+	}
+	statements := t.queued
+	t.queued = nil
+	t.ahead.Go(func() error { return t.store.explain(t.ctx, t.roundTrip(t.ctx, t.store.batchTimeout, statements)) })
+	return nil
+}
+
+// settle waits for the batch that was sent ahead, and returns the transaction's failure.
+func (t *tx) settle() error {
+	t.failed = cmp.Or(t.failed, t.ahead.Wait())
 	return t.failed
 }
 
@@ -106,10 +128,7 @@ func (t *tx) commit() error {
 	if err := t.flushTotals(); err != nil {
 		return err
 	}
-	if t.failed != nil {
-		return t.failed
-	}
-	if err := t.ctx.Err(); err != nil {
+	if err := cmp.Or(t.settle(), t.ctx.Err()); err != nil {
 		return err
 	}
 	// To give up now would only leave the outcome unknown.
