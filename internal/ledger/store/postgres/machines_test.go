@@ -117,7 +117,7 @@ func TestBulkWorkTakesFewRoundTripsAndAgreesWithSQLite(t *testing.T) {
 		}
 		user.Must("assync", "export", "--all")
 	}
-	if trips := link.RoundTrips.Load(); trips > 500 {
+	if trips := link.RoundTrips.Load(); trips > 200 {
 		t.Errorf("three imports and an export of 1,100 records took %d round trips", trips)
 	}
 	for _, filter := range []string{"--ready", "--state=completed", "--parent=r0", "--text=日本"} {
