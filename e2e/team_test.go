@@ -30,7 +30,7 @@ func TestTheTeamPage(t *testing.T) {
 	}
 	script := func(r fake.Request) fake.Reply {
 		who := all(`What is (\S+) working on`, r.LastMessage())[0]
-		return fake.Say(`{"facts":[` + listOf("mission", "assignee="+who) + `],"words":""}`)
+		return fake.Say("list assignee:" + who)
 	}
 	first, second := newScene(t, script), newScene(t, script)
 	run := func(s *scene, block string) outcome {
@@ -102,7 +102,7 @@ func TestACrowdOfAgentsLeavesRoomForAWriter(t *testing.T) {
 		thinking, reply := context.WithCancel(t.Context())
 		s := newScene(t, func(fake.Request) fake.Reply {
 			<-thinking.Done()
-			return fake.Say(`{"facts":[` + listOf("mission", "state=planned") + `],"words":""}`)
+			return fake.Say("list state:planned")
 		})
 		s.Setenv("ASSYNC_MCP_COMMAND=", "ASSYNC_DATABASE_URL="+pgtest.URL("team", link.Address, "postgres")+"?sslmode=disable")
 		s.Must("assync", "project", "register", ".")
@@ -137,16 +137,17 @@ func BenchmarkDistantQuestion(b *testing.B) {
 	away := func(latency time.Duration, sslmode string) string {
 		return pgtest.URL("admin", pgtest.NewLink(b, server.Address, latency).Address, database) + "?sslmode=" + sslmode
 	}
-	for _, c := range []struct{ name, sslmode, fact string }{
-		{"list/plain", "disable", listOf("mission", "state=blocked")},
-		{"show/plain", "disable", showWindows},
-		{"list/tls", "require", listOf("mission", "state=blocked")},
-		{"show/tls", "require", showWindows},
+	const plain, roundabout = "Which missions are blocked?", "Why is the packaging for Windows held up?"
+	for _, c := range []struct{ name, sslmode, question, reply string }{
+		{"draft/plain", "disable", plain, "ok"},
+		{"query/plain", "disable", roundabout, "list state:blocked"},
+		{"draft/tls", "require", plain, "ok"},
+		{"query/tls", "require", roundabout, "list state:blocked"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			model := fake.Start(b, func(fake.Request) fake.Reply {
 				time.Sleep(thinking)
-				return fake.Say(`{"facts":[` + c.fact + `],"words":""}`)
+				return fake.Say(c.reply)
 			})
 			user.Setenv("OPENAI_API_KEY="+testkit.Key, "OPENAI_BASE_URL="+model.URL)
 			urls := []string{"", away(near, c.sslmode), away(near+step, c.sslmode)}
@@ -155,7 +156,7 @@ func BenchmarkDistantQuestion(b *testing.B) {
 				for i, url := range urls {
 					user.Setenv("ASSYNC_DATABASE_URL=" + url)
 					start := time.Now()
-					user.Must("assync-agent", "Why is the packaging for Windows held up?")
+					user.Must("assync-agent", c.question)
 					times[i] = append(times[i], time.Since(start)-thinking)
 				}
 			}

@@ -41,7 +41,7 @@ func TestReadersShareOneConnectionAndItsRoundTrips(t *testing.T) {
 	var readers errgroup.Group
 	for id, title := range titles {
 		readers.Go(func() error {
-			shown, err := s.Show(t.Context(), ledger.Mission, id)
+			shown, err := s.Show(t.Context(), ledger.Mission, id, false)
 			if err == nil && shown.Title != title {
 				err = fmt.Errorf("%s is %q, not %q", id, shown.Title, title)
 			}
@@ -91,7 +91,7 @@ func TestAReaderSeesAWriteThatEndedWhileAnotherRead(t *testing.T) {
 		if found, err := tx.Find(id); found != nil || err != nil {
 			t.Errorf("the earlier snapshot has %v, %v", found, err)
 		}
-		_, err = s.Show(t.Context(), ledger.Mission, id)
+		_, err = s.Show(t.Context(), ledger.Mission, id, false)
 		return err
 	}))
 }
