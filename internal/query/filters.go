@@ -95,7 +95,7 @@ var filters = []filter{
 	},
 	{
 		name: "blocking", kinds: ofMissions, values: "RECORD, for what it depends on, directly or not", read: readRecord, namesRecord: true,
-		says: "blocking %s", denies: "not blocking %s",
+		says: "needed by %s", denies: "not needed by %s",
 	},
 	{
 		name: "blocked-by", kinds: ofMissions, values: "RECORD, for what depends on it, directly or not", read: readRecord, namesRecord: true,

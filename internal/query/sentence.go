@@ -16,7 +16,10 @@ func (q Query) Describe(number int, named []Summary) string {
 	if number != 1 {
 		words[0] += "s"
 	}
-	if at := slices.IndexFunc(terms, func(t Term) bool { return t.Field == "state" && !t.Not }); at >= 0 {
+	if q.Has("closed") { // "Closed in July" says that they are closed.
+		terms = slices.DeleteFunc(terms, func(t Term) bool { return t.String() == "state:closed" })
+	}
+	if at := slices.IndexFunc(terms, func(t Term) bool { return t.Field == "state" && !t.Not || t.IsReady() }); at >= 0 {
 		words, terms = []string{terms[at].Phrase(nil), words[0]}, slices.Delete(terms, at, at+1)
 	}
 	return strings.TrimSpace(strings.Join(append(words, Phrases(terms, named)), " "))

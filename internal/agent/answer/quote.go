@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
@@ -16,11 +15,8 @@ import (
 	"assync/internal/shared/termtext"
 )
 
-// How much is quoted, in characters.
-const (
-	maxPassage = 700
-	maxQuoted  = 900
-)
+// maxPassage is the most characters of one passage that are quoted.
+const maxPassage = 600
 
 // reasonWords mark a passage that gives a reason.
 const reasonWords = "because since due instead rather reason avoid allow cause why unnecessary abandoned already duplicate superseded retired benefit"
@@ -44,11 +40,9 @@ func (w *telling) quote(ctx context.Context) error {
 	}
 	rank(passages, search.About(cmp.Or(strings.Join(w.q.Words, " "), w.Question)), r.Title)
 	w.Indented(func() {
-		quoted := 0
 		for i, p := range passages[:min(len(passages), 2)] {
-			text := cut(p.text, maxPassage)
-			if quoted += utf8.RuneCountInString(text); i == 0 || quoted <= maxQuoted && 2*p.score >= passages[0].score {
-				w.Sheet.Text(`"` + text + `" (` + p.source + `)`)
+			if isNearlyAsGood := p.score >= 0.55*passages[0].score; i == 0 || isNearlyAsGood {
+				w.Sheet.Text(`"` + cut(p.text, maxPassage) + `" (` + p.source + `)`)
 			}
 		}
 	})
@@ -76,14 +70,16 @@ func passagesOf(r adapter.Record) (passages []passage) {
 		for i, p := range paragraphs(strings.Join(f.Values, "\n"), label(ourName(f.Name))) {
 			heading := search.Text(p.source)
 			switch {
-			case heading.Held("note notes outcome") > 0 && (wasDropped || !strings.Contains(p.source, " ")):
-				p.weight = 2
-			case heading.Held("decision rationale reason why context motivation problem cause") > 0, i == 0:
+			case p.source == "Note" && i == 0, wasDropped && heading.Held("notes") > 0:
+				p.weight = 3
+			case heading.Held("outcome decision rationale reason why context motivation problem cause") > 0, i == 0:
 				p.weight = 1.5
 			case heading.Held("plan steps verification validation testing files") > 0:
 				p.weight = -2
 			}
-			passages = append(passages, p)
+			if isSentence := strings.Count(p.text, " ") > 2*strings.Count(p.text, "/"); isSentence || f.Name == "note" { // A list of paths is none.
+				passages = append(passages, p)
+			}
 		}
 	}
 	for _, c := range r.Comments {

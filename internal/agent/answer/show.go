@@ -77,6 +77,9 @@ func (w *telling) show(ctx context.Context) (err error) {
 		for _, name := range names {
 			err = cmp.Or(err, w.field(r, name))
 		}
+		if slices.Equal(names, []string{"commits"}) && len(r.Commits) == 0 { // A closing note often names one that git does not know.
+			w.Field("Note", excerpt(r.Note, 2*briefText))
+		}
 	})
 	return err
 }
@@ -84,15 +87,15 @@ func (w *telling) show(ctx context.Context) (err error) {
 // whatMatters adds who has a record and where it stands, and then why.
 func (w *telling) whatMatters(r adapter.Record) {
 	var facts []string
-	add := func(format, value string) {
+	add := func(form, value string) {
 		if value != "" {
-			facts = append(facts, fmt.Sprintf(format, value))
+			facts = append(facts, strings.Replace(form, "%s", value, 1))
 		}
 	}
 	add("from %s", r.From)
 	add(map[bool]string{true: "to %s", false: "assigned to %s"}[r.Kind == query.Handoff], r.Assignee)
 	add("%s priority", r.Priority.Name())
-	add("closed on %s", query.Day(r.Item.Closed))
+	add(string(cmp.Or(r.State, query.Closed))+" on %s", query.Day(r.Item.Closed))
 	if r.Ready != nil && len(r.WaitsFor) == 0 {
 		add("%s", map[bool]string{true: "ready to start", false: "shelved"}[*r.Ready])
 	}

@@ -36,15 +36,16 @@ func (w *telling) is(ctx context.Context) error {
 	verdict := map[bool]string{true: "Yes: ", false: "No: "}[holds] + r.Name() + " is " + condition(ran, holds, page.Named) + "."
 	switch {
 	case page.Undated > 0 || len(page.Unknown) > 0 && !holds:
-		w.heading(r)
 	case isReadiness && len(awaited(r)) > 0 && !w.q.ByTopic && w.isUsers(r.Name()):
 		w.section(verdict+" It waits for:", awaited(r), briefItems, 0)
 		return nil
 	default:
 		w.Row(verdict)
-		w.heading(r)
 	}
-	w.Indented(func() { w.grounds(r, ran) })
+	w.Indented(func() {
+		w.heading(r)
+		w.grounds(r, ran)
+	})
 	return nil
 }
 
@@ -75,16 +76,20 @@ func (w *telling) grounds(r adapter.Record, q query.Query) {
 	if r.State == query.Blocked {
 		w.Field("Note", excerpt(r.Note, briefText))
 	}
+	w.Field("Outcome", excerpt(strings.Join(r.Field("outcome"), "\n"), briefText))
 	w.section("Its successor:", related(r, "successor"), 1, 0)
 }
 
 // isAny says whether any record of a kind passes the filter.
 func (w *telling) isAny(ctx context.Context) error {
 	q := w.q
-	q.Verb, q.Limit, w.q.Limit = query.List, mostFound, mostFound
+	q.Verb, q.Limit = query.List, firstFew
 	page, ran, err := w.selected(ctx, q)
 	if err != nil {
 		return err
+	}
+	if *page.Total > firstFew {
+		page.Items = page.Items[:min(len(page.Items), mostFound)]
 	}
 	if w.Total = page.Total; *page.Total > 0 || len(page.Unknown) == 0 {
 		verdict := map[bool]string{true: "Yes: t", false: "No: t"}[*page.Total > 0]

@@ -110,16 +110,23 @@ func (s sentence) dateField() string {
 	return "created"
 }
 
-// terms returns the filters that a question names, and reports whether each "not" has found its own.
+// terms returns the filters that a question names. It fails for a "not" that finds no
+// filter or is in a yes or no, and for an "or" between two fields, which no query can say.
 func (s sentence) terms(periods []string) (terms []query.Term, ok bool) {
 	negated := false
 	for at, w := range s {
 		negated = negated || w.is("not")
 		for _, field := range []string{"state", "label", "assignee", "priority", "ready"} {
-			if value := w.value(field); value != "" {
-				terms = addTerm(terms, query.Term{Field: field, Not: negated, Values: []string{value}}, s.before(at, "or").is("or"))
-				negated = false
+			value, isAlternative := w.value(field), s.before(at, "or").is("or")
+			if value != "" && isAlternative && (len(terms) == 0 || terms[len(terms)-1].Field != field) {
+				return nil, false
 			}
+			if value != "" {
+				terms, negated = addTerm(terms, query.Term{Field: field, Not: negated, Values: []string{value}}, isAlternative), false
+			}
+		}
+		if field := strings.TrimSuffix(w.value("field"), "s"); at > 0 && s[at-1].text == "no" && negated && field != "" && field != "state" {
+			terms, negated = addTerm(terms, query.Term{Field: field, Values: []string{query.None}}, false), false
 		}
 		if negated && w.is("period:", "creation", "updating") {
 			return nil, false
@@ -131,7 +138,7 @@ func (s sentence) terms(periods []string) (terms []query.Term, ok bool) {
 	if len(periods) > 0 {
 		terms = append(terms, query.Term{Field: s.dateField(), Values: periods})
 	}
-	return terms, !negated
+	return terms, !negated && (!s.has("not") || !s.isYesOrNo())
 }
 
 // addTerm joins a term to an earlier one of its field, unless a record can have both, as it can two labels.
@@ -149,10 +156,13 @@ func addTerm(terms []query.Term, term query.Term, isAlternative bool) []query.Te
 	case value == "any" || slices.Contains(earlier.Values, value) && earlier.Not == term.Not:
 	case earlier.Values[0] == "any":
 		*earlier = term
-	case isAlternative || earlier.Not == term.Not && term.Field != "label" && value != query.Open && earlier.Values[0] != query.Open:
+	case isAlternative || earlier.Not == term.Not && term.Field != "label" && !narrows(earlier.Values[0], value) && !narrows(value, earlier.Values[0]):
 		earlier.Values = append(earlier.Values, value)
 	default:
 		return append(terms, term)
 	}
 	return terms
 }
+
+// narrows reports whether a state is one of the open ones, as in "open and blocked".
+func narrows(state, other string) bool { return other == query.Open && query.State(state).Open() }

@@ -38,6 +38,8 @@ func (r *reading) aboutOne(at int) []string {
 		return r.aboutSeveral(at)
 	case r.has("why") && !r.has("writing"):
 		return []string{"quote " + name}
+	case r.has("field:successor") && r.sentence[at].record.Kind == query.Mission: // Only its text can name one.
+		return []string{"quote " + name + " superseded replaced moved duplicate"}
 	case r.has("history") && r.accounts("history", "period:", "when", "who", "kind:"):
 		if len(r.Periods) == 1 {
 			name += " on:" + r.Periods[0]
@@ -48,11 +50,10 @@ func (r *reading) aboutOne(at int) []string {
 		return r.list(query.Term{Field: "parent", Values: []string{name}})
 	case r.has("needs", "blocks", "field:dependencies", "field:dependents"):
 		return r.aboutLinks(at)
-	case ok && len(terms) > 0 && !r.has("ask", "field:successor") && (r.isYesOrNo() || r.has("state:", "ready:")):
-		if r.accounts(append(filterCues(), "field:assignee", "field:priority", "field:labels", "single")...) {
-			return join("is "+name, terms)
-		}
-	case r.accounts("field:", "when", "creation", "closing", "updating", "state:", "assignee:any", "kind:", "single"):
+	case ok && len(terms) > 0 && !r.has("ask", "field:successor") && (r.isYesOrNo() || r.has("state:", "ready:")) &&
+		r.accounts(append(filterCues(), "field:assignee", "field:priority", "field:labels", "single", "order")...):
+		return join("is "+name, terms)
+	case r.accounts("order", "field:", "when", "creation", "closing", "updating", "state:", "assignee:any", "kind:", "single"):
 		return []string{"show " + name + " " + strings.Join(r.fields(), " ")}
 	}
 	return nil
@@ -93,7 +94,7 @@ func (r *reading) aboutLinks(at int) []string {
 	if !r.has("chain", "count") && r.accounts(cues...) {
 		return []string{"show " + name + map[bool]string{true: " dependencies", false: " dependents"}[isUpstream]}
 	}
-	if r.has("direct") {
+	if r.has("direct", "who") {
 		return nil
 	}
 	r.sentence = slices.DeleteFunc(r.sentence, func(w word) bool { return w.is(cues[:5]...) })
@@ -107,7 +108,7 @@ func (r *reading) aboutMany() []string {
 		return []string{"status " + strings.Join(r.values("status"), " ")}
 	case r.has("history", "field:state") && !r.has("kind:", "group") && len(r.Periods) <= 1 && r.accounts("history", "field:state", "period:", "latest"):
 		return join("history", nil, strings.Repeat("on:", len(r.Periods))+strings.Join(r.Periods, ""))
-	case r.has("label:") && !r.has("plural", "count", "sort:", "field:labels", "universal") && !r.isYesOrNo():
+	case r.has("label:") && !r.has("plural", "count", "sort:", "field:labels", "universal", "not", "state:open") && !r.isYesOrNo():
 		r.Left = r.Labels // "The search bug" is one thing, and not all that has those labels.
 		return nil
 	}
@@ -132,7 +133,7 @@ func (r *reading) list(given ...query.Term) []string {
 	}
 	kind := " " + strings.Join(kinds, "")
 	switch {
-	case r.has("compare"):
+	case r.has("compare"), r.has("count") && r.sentence[r.index("count")+1:].has("count") && by == "" && len(comparison("", terms)) > 0:
 		return comparison("count"+kind, terms)
 	case len(sorts) == 1:
 		return r.ranking("list"+kind, terms, by)
@@ -175,7 +176,9 @@ func (r *reading) ranking(verb string, terms []query.Term, by string) []string {
 		return nil // No order goes by those.
 	case date == "closed" && r.has("latest"):
 		order = "last-closed"
-	case order == "priority" && !r.has("state:"):
+	case date == "closed" && r.has("longest"):
+		order = "slowest"
+	case (order == "priority" || order == "stalest" || r.has("longest")) && !r.has("state:"):
 		terms = append(terms, query.Term{Field: "state", Values: []string{query.Open}})
 	}
 	limit := cmp.Or(append(r.values("number"), map[bool]string{true: "5", false: "1"}[r.has("plural") && !r.has("single") && r.index("sort:") < r.index("plural")])...)

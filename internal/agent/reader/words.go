@@ -64,7 +64,7 @@ func (w word) value(name string) string {
 
 var patterns = sync.OnceValue(func() (p struct{ token, contraction, date *regexp.Regexp }) {
 	p.token = regexp.MustCompile(`[<>≤≥]|!?[\pL\pN#+&](?:[\pL\pM\pN_~+#./-]*[\pL\pM\pN+#])?`)
-	p.contraction = regexp.MustCompile(`(?i)(\pL)['’](?:s|d|re|ve|ll|m)\b`)
+	p.contraction = regexp.MustCompile(`(?i)([\pL\pN])['’](?:s|d|re|ve|ll|m)\b`)
 	p.date = regexp.MustCompile(`^(?:19|20)\d\d(?:-\d\d){0,2}$`)
 	return p
 })
@@ -126,6 +126,7 @@ func scan(parts []word, names lexicon) (words []word) {
 				next = word{text: phrase, senses: []string{"label:" + named.value("label")}}
 			case ours != nil:
 				next = word{text: phrase, senses: ours}
+			case !slices.ContainsFunc(texts, func(text string) bool { return vocabulary()[text] == nil }): // such as the label high-priority
 			case named.is("assignee:"):
 				next = word{text: phrase, senses: named.senses[:1]}
 			case named.is("label:"):

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
@@ -93,9 +94,9 @@ func (s *Sheet) Indented(draw func()) {
 	s.indent -= columnGap
 }
 
-// Append adds another sheet's rows, after a blank line unless they are the first.
+// Append adds another sheet's rows, after a blank line unless they are the first or it is one more single line.
 func (s *Sheet) Append(other *Sheet) {
-	if len(s.rows) > 0 {
+	if last := len(s.rows) - 1; last >= 0 && (len(other.rows) > 1 || s.rows[last].indent > 0 || s.rows[last].role != Text) {
 		s.Row()
 	}
 	s.rows = append(s.rows, other.rows...)
@@ -166,5 +167,8 @@ func Time(at time.Time) string {
 	return at.Local().Format("2006-01-02 15:04")
 }
 
-// Capital starts a word of ours with a capital letter.
-func Capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+// Capital starts a word with a capital letter.
+func Capital(word string) string {
+	_, size := utf8.DecodeRuneInString(word)
+	return strings.ToUpper(word[:size]) + word[size:]
+}

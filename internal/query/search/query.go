@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // MaxWords is the most words that one search takes.
@@ -22,6 +24,11 @@ type Word struct {
 
 func (w Word) matches(term string) bool {
 	return term == w.Term || w.Prefix != "" && strings.HasPrefix(term, w.Prefix)
+}
+
+func (w Word) isSlipOf(term string) bool {
+	const shortest = 6 // A shorter word is one edit away from too many.
+	return len(w.typed) >= shortest && term[0] == w.typed[0] && IsSpelled(w.typed) && levenshtein.ComputeDistance(term, w.typed) == 1
 }
 
 // Query is a search, as a store runs it.
@@ -76,11 +83,11 @@ func split(text string, keep func(typed string) bool) (all []Word) {
 	return all
 }
 
-// Held counts the words that some texts hold.
+// Held counts the words that some texts hold. A question's words may have a slip in them.
 func (q Query) Held(texts ...string) (count int) {
 	terms := Terms(texts...)
 	for _, w := range q.Words {
-		if slices.ContainsFunc(terms, w.matches) {
+		if slices.ContainsFunc(terms, w.matches) || q.Any && slices.ContainsFunc(terms, w.isSlipOf) {
 			count++
 		}
 	}
