@@ -50,10 +50,8 @@ func (s Service) meansAProject() bool {
 func lookUp(tx store.Tx, projectID, name string, kinds ...ledger.Kind) (*ledger.Record, error) {
 	name = strings.TrimSpace(name)
 	var found matches
-	for _, kind := range kinds {
-		if err := found.add(tx, projectID, name, kind); err != nil {
-			return nil, err
-		}
+	if err := found.add(tx, projectID, name, kinds); err != nil {
+		return nil, err
 	}
 	for _, records := range [][]ledger.Record{found.id, found.exactRef, found.ref, found.shortID} {
 		if len(records) == 1 {
@@ -79,19 +77,21 @@ type matches struct {
 	id, exactRef, ref, shortID, elsewhere []ledger.Record
 }
 
-func (m *matches) add(tx store.Tx, projectID, name string, kind ledger.Kind) error {
-	key := ledger.RefKey(name)
-	prefix := string(kind) + "_" + strings.TrimPrefix(key, string(kind)+"_")
-	if ledger.CheckID(kind, prefix) != nil {
-		prefix = ""
+func (m *matches) add(tx store.Tx, projectID, name string, kinds []ledger.Kind) error {
+	key, prefixes := ledger.RefKey(name), []string{}
+	for _, kind := range kinds {
+		if prefix := string(kind) + "_" + strings.TrimPrefix(key, string(kind)+"_"); ledger.CheckID(kind, prefix) == nil {
+			prefixes = append(prefixes, prefix)
+		}
 	}
-	records, err := tx.Candidates(kind, key, prefix, maxAmbiguous)
+	records, err := tx.Candidates(key, prefixes, maxAmbiguous)
 	if err != nil {
 		return err
 	}
 	for _, r := range records {
 		hasRef := ledger.RefKey(r.Ref) == key
 		switch {
+		case !slices.Contains(kinds, r.Kind):
 		case r.ID == key:
 			m.id = append(m.id, r)
 		case hasRef && projectID != "" && r.ProjectID != projectID:
@@ -100,7 +100,7 @@ func (m *matches) add(tx store.Tx, projectID, name string, kind ledger.Kind) err
 			m.exactRef = append(m.exactRef, r)
 		case hasRef:
 			m.ref = append(m.ref, r)
-		case r.ID == prefix:
+		case slices.Contains(prefixes, r.ID):
 			// A whole id is not ambiguous, however many longer ones it starts.
 			m.ref = append(m.ref, r)
 		default:

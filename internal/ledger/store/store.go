@@ -76,10 +76,9 @@ type RecordTx interface {
 	// FindRef returns the record with this ref, or nil. Of refs that differ only
 	// in letter case, it prefers the one that is spelled as given.
 	FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Record, error)
-	// Candidates returns the records of a kind, in any project, that have this
-	// [ledger.RefKey], and the first limit by id of those whose ids start with
-	// idPrefix. An empty key or prefix matches nothing.
-	Candidates(kind ledger.Kind, refKey, idPrefix string, limit int) ([]ledger.Record, error)
+	// Candidates returns the records, in any project, that have this [ledger.RefKey], and
+	// for each prefix the first limit by id of those whose ids start so. An empty key matches nothing.
+	Candidates(refKey string, idPrefixes []string, limit int) ([]ledger.Record, error)
 	// Records returns those of the records that exist, in any order.
 	Records(ids ...string) ([]ledger.Record, error)
 	// Rows returns those of the records that exist, in any order.

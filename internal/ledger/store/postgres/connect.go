@@ -102,10 +102,10 @@ func (t *tx) retry(attempt func() error) error {
 	for pause := time.Millisecond; ; pause = min(2*pause, time.Second/4) {
 		var err error
 		if t.conn == nil {
+			t.store.idle.Stop() // If it ran out meanwhile, the new connection would serve only once.
 			t.conn, err = t.store.pool.Acquire(t.ctx)
 		}
 		if err == nil {
-			t.store.idle.Stop()
 			err = attempt()
 		}
 		if err == nil || t.begun {
@@ -132,6 +132,7 @@ func (t *tx) end() {
 
 // release rolls back what is not committed, and returns the connection to the pool.
 func (t *tx) release() {
+	defer t.store.idle.Reset(idleLife)
 	if t.conn == nil {
 		return
 	}
@@ -143,5 +144,4 @@ func (t *tx) release() {
 	}
 	t.conn.Release()
 	t.conn = nil
-	t.store.idle.Reset(idleLife)
 }

@@ -83,7 +83,26 @@ func selectCounts(into store.Counts, projectID string, facet store.Facet) statem
 		"SELECT class, total FROM assync.counts WHERE project_id = $1 AND facet = $2", projectID, string(facet))
 }
 
+// selectSettings fills t.settings, since every read asks for some.
+func (t *tx) selectSettings() statement {
+	type row struct {
+		name  [2]string
+		value *string
+	}
+	t.settings = map[[2]string]*string{}
+	return query(func(r *row) []any { return []any{&r.name[0], &r.name[1], &r.value} }, func(r row) error {
+		t.settings[r.name] = r.value
+		return nil
+	}, "SELECT project_id, key, CASE WHEN octet_length(value) <= 4096 THEN value END FROM assync.settings WHERE machine = $1", t.machine)
+}
+
 func (t *tx) Setting(projectID, key string) (text string, err error) {
+	switch short, isSet := t.settings[[2]string{projectID, key}]; {
+	case short != nil:
+		return *short, t.failed
+	case t.settings != nil && !isSet:
+		return "", t.failed
+	}
 	err = t.send(value(&text, "SELECT value FROM assync.settings WHERE machine = $1 AND project_id = $2 AND key = $3", t.machine, projectID, key))
 	return text, err
 }

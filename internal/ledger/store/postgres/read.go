@@ -72,7 +72,7 @@ func (s *Store) serve(first *tx) {
 	}
 	shared.ctx = whileAnyReads(readers)
 	shared.opening = []statement{
-		command("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"), plannerSettings(), shared.checkFormat(), shared.selectProjects(),
+		command("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"), plannerSettings(), shared.checkFormat(), shared.selectProjects(), shared.selectSettings(),
 	}
 	for len(readers) > 0 {
 		readers = shared.round(readers)
@@ -99,7 +99,7 @@ func (t *tx) round(readers []*tx) (staying []*tx) {
 	if len(asking) > 0 {
 		err := t.sendWithin(batch.timeout, batch.statements)
 		for _, reader := range asking {
-			reader.projects = t.projects
+			reader.projects, reader.settings = t.projects, t.settings
 			reader.answers <- err
 		}
 	}

@@ -41,12 +41,12 @@ func (t *tx) FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Re
 	return store.SpelledAs(ref, found), nil
 }
 
-func (t *tx) Candidates(kind ledger.Kind, refKey, idPrefix string, limit int) ([]ledger.Record, error) {
+func (t *tx) Candidates(refKey string, idPrefixes []string, limit int) ([]ledger.Record, error) {
 	// Every character of an id sorts before the tilde.
 	return fetch(t, sqlrow.Document[ledger.Record], `SELECT body FROM (
-			SELECT id, body FROM assync.records WHERE ref_key = $2 AND kind = $1
-			UNION (SELECT id, body FROM assync.records WHERE $3 != '' AND id >= $3 AND id < $3 || '~' ORDER BY id LIMIT $4)
-		) found ORDER BY id`, string(kind), refKey, idPrefix, limit)
+			SELECT id, body FROM assync.records WHERE ref_key = $1
+			UNION SELECT r.* FROM unnest($2::text[]) p, LATERAL (SELECT id, body FROM assync.records WHERE id >= p AND id < p || '~' ORDER BY id LIMIT $3) r
+		) found ORDER BY id`, refKey, idPrefixes, limit)
 }
 
 func (t *tx) Records(ids ...string) ([]ledger.Record, error) {

@@ -55,6 +55,21 @@ func TestReadersShareOneConnectionAndItsRoundTrips(t *testing.T) {
 	}
 }
 
+func TestAConnectionThatWasSlowToMakeIsKept(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t, pgtest.Shared(t))
+	link := pgtest.NewLink(t, tm.server.Address, 100*time.Millisecond)
+	s := service(t, tm.through(link.Address)+"?sslmode=disable", "far")
+	link.Connections.Store(0)
+	for range 4 {
+		createMission(t, s, "Work")
+	}
+	// On a busy machine a pause between two may outlast the connection.
+	if connections := link.Connections.Load(); connections > 2 {
+		t.Errorf("four writes in a row made %d connections", connections)
+	}
+}
+
 func TestAReaderNeitherEndsNorBlocksTheOthers(t *testing.T) {
 	t.Parallel()
 	s, _ := distant(t, newTeam(t, pgtest.Shared(t)))

@@ -22,12 +22,13 @@ func (t *tx) FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Re
 	return store.SpelledAs(ref, found), err
 }
 
-func (t *tx) Candidates(kind ledger.Kind, refKey, idPrefix string, limit int) ([]ledger.Record, error) {
+func (t *tx) Candidates(refKey string, idPrefixes []string, limit int) ([]ledger.Record, error) {
 	// Every character of an id sorts before the tilde.
 	return all(t, sqlrow.Document[ledger.Record], `SELECT body FROM records WHERE number IN (
-			SELECT number FROM records WHERE ref_key = ?2 AND kind = ?1
-			UNION ALL SELECT * FROM (SELECT number FROM records WHERE ?3 != '' AND id >= ?3 AND id < ?3 || '~' ORDER BY id LIMIT ?4)
-		) ORDER BY id`, kind, refKey, idPrefix, limit)
+			SELECT number FROM records WHERE ref_key = ?1
+			UNION ALL SELECT r.number FROM json_each(?2) p CROSS JOIN records r
+			WHERE r.number IN (SELECT number FROM records WHERE id >= p.value AND id < p.value || '~' ORDER BY id LIMIT ?3)
+		) ORDER BY id`, refKey, sqlrow.JSON(idPrefixes), limit)
 }
 
 func (t *tx) Records(ids ...string) ([]ledger.Record, error) {
