@@ -18,6 +18,9 @@ import (
 // maxPassage is the most characters of one passage that are quoted.
 const maxPassage = 600
 
+// lastWord is the weight of a passage that says how a record ended, or why it is held up.
+const lastWord = 3
+
 // reasonWords mark a passage that gives a reason.
 const reasonWords = "because since due instead rather reason avoid allow cause why unnecessary abandoned already duplicate superseded retired benefit"
 
@@ -40,8 +43,8 @@ func (w *telling) quote(ctx context.Context) error {
 	}
 	rank(passages, search.About(cmp.Or(strings.Join(w.q.Words, " "), w.Question)), r.Title)
 	w.Indented(func() {
-		for i, p := range passages[:min(len(passages), 2)] {
-			if isNearlyAsGood := p.score >= 0.55*passages[0].score; i == 0 || isNearlyAsGood {
+		for _, p := range passages[:min(len(passages), 2)] {
+			if isNearlyAsGood := p.score >= 0.55*passages[0].score; isNearlyAsGood || p == passages[0] || p.weight == lastWord {
 				w.Sheet.Text(`"` + cut(p.text, maxPassage) + `" (` + p.source + `)`)
 			}
 		}
@@ -71,7 +74,7 @@ func passagesOf(r adapter.Record) (passages []passage) {
 			heading := search.Text(p.source)
 			switch {
 			case p.source == "Note" && i == 0, wasDropped && heading.Held("notes") > 0:
-				p.weight = 3
+				p.weight = lastWord
 			case heading.Held("outcome decision rationale reason why context motivation problem cause") > 0, i == 0:
 				p.weight = 1.5
 			case heading.Held("plan steps verification validation testing files") > 0:

@@ -110,7 +110,8 @@ func namesOf(status query.Standing) lexicon {
 // before a ledger's names, and a person before a label, except beside a word such as "tagged".
 func scan(parts []word, names lexicon) (words []word) {
 	isBesideLabelCue := func(at, end int) bool {
-		return slices.ContainsFunc(parts[max(at-1, 0):min(end+1, len(parts))], func(w word) bool { return slices.Contains(vocabulary()[w.text], "field:labels") })
+		followsLabel := len(words) > 1 && words[len(words)-1].is("or") && words[len(words)-2].is("label:")
+		return followsLabel || slices.ContainsFunc(parts[max(at-1, 0):min(end+1, len(parts))], func(w word) bool { return slices.Contains(vocabulary()[w.text], "field:labels") })
 	}
 	for at := 0; at < len(parts); {
 		next, end := parts[at], min(at+longestPhrase, len(parts))
