@@ -54,7 +54,7 @@ func (c importCmd) Run(e *env) error {
 	} else if source != nil {
 		return e.printBacklog(source.Import(e.ctx, e.service, tracker.Checkout{}, options))
 	}
-	options.Folder = c.repository()
+	options.Folder, options.IsTitle = c.repository(), follow.Titles(e.ctx, e.service.Dir)
 	report, err := exchange.Import(e.ctx, e.service, file, options)
 	if err != nil {
 		return err

@@ -105,7 +105,7 @@ func (e *env) importShared(projectID, path string) (*sharedFile, error) {
 		return nil, fault.New(ledger.Invalid, "%w", err).WithHint("Check that the file can be read.")
 	}
 	defer file.Close()
-	report, err := exchange.Import(e.ctx, e.service, file, exchange.Options{})
+	report, err := exchange.Import(e.ctx, e.service, file, exchange.Options{IsTitle: follow.Titles(e.ctx, filepath.Dir(path))})
 	if fault.Is(err, ledger.Conflict) {
 		return nil, failedAt(name, err).WithHint("Run `assync sync --ours` or `assync sync --theirs`, which decides only these fields.")
 	} else if err != nil {

@@ -24,6 +24,8 @@ type Options struct {
 	// Folder, if set, is bound to the file's first project, provided that the
 	// project is new and the folder has no other.
 	Folder string
+	// IsTitle may be nil. It reports whether the project's tracker has an item with a title.
+	IsTitle func(string) bool
 	// AfterMerge may be nil. A sync runs it between its two steps.
 	AfterMerge func(projectID string, changed bool) error
 }
@@ -191,6 +193,11 @@ func (im *importer) readRecord(in *incoming) error {
 	}
 	if u.before == nil && in.item != nil && in.item.IsObsolete != nil && in.item.IsObsolete() {
 		return nil
+	}
+	if u.ours != nil {
+		if areTwo, err := im.keepApart(*u.ours, in.Copy); areTwo || err != nil {
+			return err
+		}
 	}
 	im.listConflicts(u.Conflicts...)
 	if !u.isEmpty() {

@@ -33,6 +33,8 @@ type update struct {
 	merge.Result
 	// before is nil for a new record.
 	before *ledger.Record
+	// ours is set if that record was merged with another copy.
+	ours *merge.Copy
 	// arrived holds the events that are new to this ledger.
 	arrived []ledger.Event
 	// logged holds those that the import itself adds.
@@ -94,7 +96,7 @@ func (p *planner) plan(in *incoming, prefer merge.Side) (u update, err error) {
 	u.hidden = append(u.hidden, hideSecrets(&ours)...)
 	switch {
 	case in.hasHistory():
-		u.Result = merge.Copies(ours, in.Copy, prefer)
+		u.Result, u.ours = merge.Copies(ours, in.Copy, prefer), &ours
 	case in.isFormat1():
 		u.Result, u.redact = merge.Unlogged(ours, in.Record, prefer)
 		u.imported = ledger.Diff(&ours.Record, &u.Record)

@@ -36,13 +36,13 @@ func (s *share) recall(tx store.Tx) error {
 }
 
 // TakeIn is the first step of a [Sync]: it merges the file, and leaves it as it is.
-func TakeIn(ctx context.Context, service ops.Service, path string) error {
+func TakeIn(ctx context.Context, service ops.Service, path string, options Options) error {
 	s, err := openShare(ctx, service, path)
 	if err != nil {
 		return err
 	}
 	if s.digest, err = digestOf(s.path); err == nil && s.fileChanged() {
-		_, _, err = s.takeIn(ctx, Options{})
+		_, _, err = s.takeIn(ctx, options)
 	}
 	return err
 }

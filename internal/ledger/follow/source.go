@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
@@ -152,6 +153,26 @@ func Find(ctx context.Context, dir string) []string {
 	return slices.DeleteFunc(tracker.Find(root.FS()), func(name string) bool {
 		return name == tracker.TodoFile && !repo.Tracks(ctx, filepath.Join(dir, name))
 	})
+}
+
+// Titles returns an [exchange.Options.IsTitle] for the backlogs in a folder, and at the top
+// of its repository. It reads them when it is first asked.
+func Titles(ctx context.Context, dir string) func(string) bool {
+	read := sync.OnceValue(func() map[string]bool {
+		titles := map[string]bool{}
+		repo, _ := gitstate.Find(dir)
+		for _, root := range slices.Compact([]string{dir, cmp.Or(repo.Root, dir)}) {
+			for _, name := range Find(ctx, root) {
+				if source, _ := (backlog{root: root, name: name}).open(); source != nil {
+					for r := range source.Records() {
+						titles[r.Headline()] = true
+					}
+				}
+			}
+		}
+		return titles
+	})
+	return func(title string) bool { return read()[title] }
 }
 
 // Import stores a backlog as the working tree has it, and the project follows it from then on.

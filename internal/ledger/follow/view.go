@@ -271,7 +271,7 @@ func (n news) mergeShared(ctx context.Context, into func(news) (ops.Service, err
 	if info, err := os.Stat(n.shared); err == nil && info.Size() > maxBytes {
 		return tooLarge(maxBytes>>20, "MiB")
 	}
-	return exchange.TakeIn(ctx, s, n.shared)
+	return exchange.TakeIn(ctx, s, n.shared, exchange.Options{IsTitle: Titles(ctx, filepath.Join(n.root, n.folder))})
 }
 
 // mergeBacklog also names the files that it passed over because they are not finished.

@@ -1,8 +1,8 @@
 package follow
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"assync/internal/ledger"
@@ -26,6 +26,7 @@ func (*Follower) Store(ctx context.Context, s ops.Service, refs func() []string)
 
 // Sync is [exchange.Sync], which also stores the default branch before it writes the file.
 func Sync(ctx context.Context, s ops.Service, path string, options exchange.Options) (exchange.Synced, error) {
+	options.IsTitle = Titles(ctx, s.Dir)
 	options.AfterMerge = func(projectID string, changed bool) error {
 		s.ProjectID = projectID
 		_, err := storeDefaultBranch(ctx, s, changed)
@@ -64,16 +65,14 @@ func storeDefaultBranch(ctx context.Context, s ops.Service, again bool) ([]backl
 	backlogs, tip := p.backlogs(ctx, false), repo.DefaultCommit(ctx)
 	for i := range backlogs {
 		b := &backlogs[i]
-		at, before := tracker.Checkout{Repo: repo, Commit: tip, LastRead: b.Commit}, b.stored
-		if tip != "" && (tip != b.Default || again) && b.checkSize() == nil {
-			if err := b.storeCommit(ctx, s, at, again); err != nil {
-				return nil, err
-			}
+		before := fmt.Sprint(b.stored)
+		if tip == "" || b.checkSize() != nil || tip == b.Default && b.isCurrent() && !again {
+			continue
 		}
-		if !b.isCurrent() && len(b.Edited[b.root]) == 0 && b.checkout(ctx).IsNoNews(ctx, b.name) {
-			b.Stamp = b.key(false)
+		if err := b.storeCommit(ctx, s, tip, again); err != nil {
+			return nil, err
 		}
-		if b.Stamp != before.Stamp || b.Default != before.Default || b.Commit != before.Commit {
+		if fmt.Sprint(b.stored) != before {
 			if err := p.keep(ctx, s, *b); err != nil {
 				return nil, err
 			}
@@ -82,21 +81,35 @@ func storeDefaultBranch(ctx context.Context, s ops.Service, again bool) ([]backl
 	return backlogs, nil
 }
 
-func (b *backlog) storeCommit(ctx context.Context, s ops.Service, at tracker.Checkout, again bool) error {
-	b.Default = at.Commit
-	if !again && at.IsNoNews(ctx, b.name) {
-		return nil
+func (b *backlog) storeCommit(ctx context.Context, s ops.Service, tip string, again bool) error {
+	here := b.checkout(ctx)
+	at := tracker.Checkout{Commit: tip, LastRead: b.Commit}
+	at.Repo, _ = gitstate.Find(b.root)
+	// An edit that was stored and has left the working tree is either committed or undone.
+	var stillEdited []string
+	for _, file := range b.Edited[b.root] {
+		if slices.Contains(here.Edited, file) {
+			stillEdited = append(stillEdited, file)
+		} else {
+			at.EditedBefore = append(at.EditedBefore, file)
+		}
 	}
-	source, _ := tracker.OpenCommit(ctx, at.Repo, at.Commit, b.name) // A read names what is wrong with it.
-	if source == nil {
-		return nil
+	if again || (tip != b.Default || at.EditedBefore != nil) && !at.IsNoNews(ctx, b.name) {
+		// A read names what is wrong with a source.
+		if source, _ := tracker.OpenCommit(ctx, at.Repo, tip, b.name); source != nil {
+			b.Stamp, s.Actor.Name = "", string(source.Format)
+			if _, err := source.Import(ctx, s, at, exchange.Options{}); err != nil || len(source.Unfinished(at)) > 0 {
+				return unlessOfSource(err)
+			}
+			b.advance(ctx, at)
+			b.noteEdits(b.root, stillEdited)
+		}
 	}
-	b.Stamp, s.Actor.Name = "", string(source.Format)
-	_, err := source.Import(ctx, s, at, exchange.Options{})
-	if err == nil && len(source.Unfinished(at)) == 0 {
-		b.advance(ctx, at)
+	b.Default, here.LastRead, here.EditedBefore = tip, b.Commit, b.Edited[b.root]
+	if here.IsNoNews(ctx, b.name) {
+		b.Stamp = b.key(false)
 	}
-	return unlessOfSource(err)
+	return nil
 }
 
 // storeItems stores some items as the working tree has them.
@@ -115,7 +128,7 @@ func (b backlog) storeItems(ctx context.Context, s ops.Service, refs []string) e
 		return unlessOfSource(err)
 	}
 	b.noteEdits(b.root, slices.Concat(at.Edited, at.EditedBefore))
-	return cmp.Or(err, remember(ctx, s, func(m *memory) { m.Backlogs[b.name] = b.stored }))
+	return remember(ctx, s, func(m *memory) { m.Backlogs[b.name] = b.stored })
 }
 
 // unlessOfSource drops an error that a source caused, which must not stop a read or a write.

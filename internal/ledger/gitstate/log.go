@@ -39,8 +39,10 @@ func (r Repo) Log(ctx context.Context, commit, pathspec string, withLines bool) 
 			case strings.HasPrefix(line, ":") && len(fields) > 1: // The details, any old name, and the name.
 				old, name := unquote(fields[1]), unquote(fields[len(fields)-1])
 				present := cmp.Or(presentName[name], name)
-				inCommit[name] = &Edit{At: time.Unix(seconds, 0).UTC()}
-				edits[present], presentName[old] = append(edits[present], inCommit[name]), present
+				if presentName[old] = present; !strings.HasSuffix(fields[0], " R100") { // That only moved it.
+					inCommit[name] = &Edit{At: time.Unix(seconds, 0).UTC()}
+					edits[present] = append(edits[present], inCommit[name])
+				}
 			case strings.HasPrefix(line, "+++ ") && strings.HasPrefix(lines[i-1], "--- "):
 				edit = cmp.Or(inCommit[unquote(fields[0][len("+++ "):])], &Edit{})
 			case strings.HasPrefix(line, "+"):

@@ -139,7 +139,7 @@ func (t timeline) onlyImported() bool {
 // laterImport returns the side that imported last, if neither did anything else.
 func laterImport(ours, theirs timeline) Side {
 	switch {
-	case !ours.onlyImported() || !theirs.onlyImported() || !ours.isTracked() && !theirs.isTracked():
+	case len(ours.steps) == 0 || len(theirs.steps) == 0, !ours.onlyImported() || !theirs.onlyImported() || !ours.isTracked() && !theirs.isTracked():
 		return Neither
 	case ours.endsAfter(theirs):
 		return Ours

@@ -32,7 +32,7 @@ func (m *Result) mergeList(f ledger.Field, a, b *branch, prefer Side) {
 		// No event accounts for the difference, so it was typed into the file.
 		m.Choices = append(m.Choices, ledger.Change{Field: f.Name, Before: ours.value, After: merged})
 	case !slices.Equal(rejected, merged):
-		m.Choices = append(m.Choices, ledger.Change{Field: f.Name, Before: rejected, After: merged, FromSource: laterImport(ours, theirs) != Neither})
+		m.Choices = append(m.Choices, ledger.Change{Field: f.Name, Before: rejected, After: merged})
 	}
 }
 

@@ -99,6 +99,23 @@ func (m *Result) mergeField(f ledger.Field, a, b *branch, prefer Side) {
 	default:
 		m.mergeValue(f, a, b, prefer)
 	}
+	m.noteImported(f, a.timeline(f), b.timeline(f))
+}
+
+// noteImported logs the merged value as the tracker's, if both sides only imported and
+// the later one lost. The next import starts from the last value in the history.
+func (m *Result) noteImported(f ledger.Field, ours, theirs timeline) {
+	side := laterImport(ours, theirs)
+	if side == Neither {
+		return
+	}
+	if side == Theirs {
+		ours = theirs
+	}
+	m.Choices = slices.DeleteFunc(m.Choices, func(c ledger.Change) bool { return c.Field == f.Name })
+	if merged := f.Get(&m.Record); !slices.Equal(merged, ours.value) {
+		m.Choices = append(m.Choices, ledger.Change{Field: f.Name, Before: ours.value, After: merged, FromSource: true})
+	}
 }
 
 func (m *Result) mergeValue(f ledger.Field, a, b *branch, prefer Side) {
@@ -111,7 +128,6 @@ func (m *Result) mergeValue(f ledger.Field, a, b *branch, prefer Side) {
 	switch side := m.sideToFollow(f); {
 	case side != Neither:
 		m.choose(f, ours.value, theirs.value, side)
-		m.Choices[len(m.Choices)-1].FromSource = laterImport(ours, theirs) != Neither
 	case oursChanged && theirsChanged && m.followSource(f, ours, theirs):
 	case oursChanged && theirsChanged, oursChanged && theirsTyped, oursTyped && theirsChanged:
 		m.conflict(f, ours.value, theirs.value, prefer)

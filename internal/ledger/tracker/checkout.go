@@ -141,14 +141,14 @@ func (p *past) ancestor(file string, f ledger.Field, read ledger.Origin, last, n
 		case at.commit == "", at.holdsAll && read.Commit == "":
 			return last
 		}
-	} else if at.holdsAll && (!read.Edited || p.tookBack(file, read.Commit)) {
+	} else if at.holdsAll && (!read.Edited || p.tookBack(file, read.Commit, f, last, now)) {
 		return last
 	}
 	base := p.itemAt(at.commit, now)
-	// A rebase or a squash brings a change in under another commit.
-	if f.Name == "state" && base.State != last.State && now.State.Open() {
-		for _, commit := range p.changesOf(file, p.Commit, "^"+at.commit) {
-			if item := p.itemAt(commit, now); item.State == last.State {
+	// The value that was read may have come in under another commit, as after a squash, and been changed since.
+	if f.Role != ledger.Link && !slices.Equal(f.Get(base), f.Get(last)) {
+		for _, commit := range p.changesOf(file, "--full-history", p.Commit, "^"+at.commit) {
+			if item := p.itemAt(commit, now); slices.Equal(f.Get(item), f.Get(last)) {
 				return item
 			}
 		}
@@ -165,8 +165,12 @@ func holds(files []string, file string) bool {
 
 // tookBack reports whether an edit that was read here before its commit is on no other
 // branch. If the file lacks it too, someone has undone it.
-func (p *past) tookBack(file, commit string) bool {
-	return holds(p.EditedBefore, file) && len(p.changesOf(file, "--all", "--ancestry-path", "^"+commit, "^"+p.Commit)) == 0
+func (p *past) tookBack(file, commit string, f ledger.Field, last, now *ledger.Record) bool {
+	// Links cannot be compared here, since a record's are ids and an item's are refs.
+	hasEdit := func(other string) bool {
+		return f.Role == ledger.Link || slices.Equal(f.Get(p.itemAt(other, now)), f.Get(last))
+	}
+	return holds(p.EditedBefore, file) && !slices.ContainsFunc(p.changesOf(file, "--all", "--ancestry-path", "^"+commit, "^"+p.Commit), hasEdit)
 }
 
 func (p *past) changesOf(file string, revisions ...string) []string {

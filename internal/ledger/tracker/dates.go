@@ -19,6 +19,7 @@ func (it *item) orderDates() {
 			*at = time.Time{}
 		}
 	}
+	it.lacksClosing = it.Kind == ledger.Mission && !it.State.Open() && it.UpdatedAt.IsZero() && it.ClosedAt.IsZero()
 	it.UpdatedAt = slices.MaxFunc([]time.Time{it.UpdatedAt, it.ClosedAt, it.CreatedAt}, time.Time.Compare)
 	it.CreatedAt = cmp.Or(it.CreatedAt, it.UpdatedAt)
 	it.ClosedAt = cmp.Or(it.ClosedAt, it.UpdatedAt)
@@ -34,10 +35,10 @@ type commitDate struct {
 	mark string
 }
 
-// dateFromGit gives an item with no dates those of the commits that changed its file,
+// dateFromGit gives an item that lacks dates those of the commits that changed its file,
 // or its line if it is a box. Items that share a JSON file stay without.
 func (p *past) dateFromGit(it *item) {
-	if !it.UpdatedAt.IsZero() || p.Commit == "" || !isMarkdown(it.file) {
+	if !it.UpdatedAt.IsZero() && !it.lacksClosing || p.Commit == "" || !isMarkdown(it.file) {
 		return
 	}
 	if p.dates == nil {
@@ -52,7 +53,7 @@ func (p *past) dateFromGit(it *item) {
 	if len(dates) == 0 {
 		return
 	}
-	it.CreatedAt, it.UpdatedAt = dates[len(dates)-1].at, dates[0].at
+	it.CreatedAt, it.UpdatedAt, it.ClosedAt = cmp.Or(it.CreatedAt, dates[len(dates)-1].at), dates[0].at, time.Time{}
 	// A box was closed when it got its mark. A change that is not committed has no date yet.
 	for _, date := range dates {
 		if it.State.Open() || date.mark != mark || it.line == "" && p.isEdited(it.file) {

@@ -198,7 +198,9 @@ func (c *comparison) readProject(tx store.Tx, projectID string) error {
 		if plain != nil && !c.source.mayHaveReused(*plain) {
 			records = append(records, *plain)
 		}
-		c.followItems(records)
+		if err := c.followItems(tx, records); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -220,8 +222,8 @@ func (s *Source) newRefOfDecision(r ledger.Record) string {
 	}
 	for it := range s.read(&Summary{}) {
 		// The two refs of one record are its number, and its whole name.
-		own, other := ledger.RefKey(r.Ref), ledger.RefKey(it.Ref)
-		if it.Question == r.Question && (strings.HasPrefix(other, own+"-") || strings.HasPrefix(own, other+"-")) {
+		own, other := exchange.TrackerID(r.Ref)+"-", ledger.RefKey(it.Ref)+"-"
+		if it.Question == r.Question && (strings.HasPrefix(other, own) || strings.HasPrefix(own, other)) {
 			return it.Ref
 		}
 	}
@@ -229,10 +231,15 @@ func (s *Source) newRefOfDecision(r ledger.Record) string {
 }
 
 // followItems keeps each of the records that share an id with its own item.
-func (c *comparison) followItems(records []ledger.Record) {
+func (c *comparison) followItems(tx store.Tx, records []ledger.Record) (err error) {
 	x := c.source.index
 	for i, ref := range x.pairUp(records) {
 		r := records[i]
+		if ref == "" {
+			if ref, err = c.source.renumbered(tx, r); err != nil {
+				return err
+			}
+		}
 		if c.source.mayHaveReused(r) { // Any other is counted already.
 			c.count(r, ref != "")
 		}
@@ -243,6 +250,7 @@ func (c *comparison) followItems(records []ledger.Record) {
 			c.moves = append(c.moves, move{r, ref})
 		}
 	}
+	return nil
 }
 
 // count notes one record, and whether the source has an item like it.

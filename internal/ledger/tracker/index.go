@@ -17,9 +17,13 @@ type index struct {
 	items map[uint64]version
 	// suffixed holds the refs that have a suffix, by their [exchange.TrackerID].
 	suffixed map[string][]string
+	// titles holds the digest of each title.
+	titles map[uint64]bool
 }
 
-func newIndex() index { return index{items: map[uint64]version{}, suffixed: map[string][]string{}} }
+func newIndex() index {
+	return index{items: map[uint64]version{}, suffixed: map[string][]string{}, titles: map[uint64]bool{}}
+}
 
 // version is the newest copy of an item.
 type version struct {
@@ -65,6 +69,7 @@ func (x index) has(ref string) bool {
 func (x index) add(it item, position int) {
 	ref, known := x.find(it)
 	isNew := !x.has(ref)
+	x.titles[digest(it.Title)] = true
 	if isNew && hasSuffix(ref) {
 		id := exchange.TrackerID(ref)
 		x.suffixed[id] = append(x.suffixed[id], ref)

@@ -29,6 +29,8 @@ type item struct {
 	shelf string
 	// archived sets an item apart from a live one that is otherwise the same.
 	archived bool
+	// lacksClosing says that a closed item has no date but that of its creation.
+	lacksClosing bool
 	// hasOwnID says that a copy with the same id and creation time is this item, whatever its title.
 	hasOwnID bool
 	// keys is set for a GitHub issue alone.

@@ -119,7 +119,7 @@ func pastTitles(tx store.Tx, r ledger.Record) (titles []string, isOurs bool, err
 	for _, event := range history {
 		isOurs = isOurs || event.Action == ledger.Creation
 		for _, change := range event.Changes {
-			isOurs = isOurs || change.Field == "ref" && event.Action != ledger.Import
+			isOurs = isOurs || change.Field == "ref" && event.Action != ledger.Import && !change.FromSource
 			if change.Field == "title" {
 				titles = slices.Concat(titles, change.After, change.Before)
 			}

@@ -87,6 +87,22 @@ func (x index) pairUp(records []ledger.Record) []string {
 	return refs
 }
 
+// renumbered returns the ref that a record's item was given when it lost its number to
+// another, provided that no record has that ref.
+func (s *Source) renumbered(tx store.Tx, r ledger.Record) (string, error) {
+	if !s.index.titles[digest(r.Title)] {
+		return "", nil
+	}
+	for it := range s.read(&Summary{}) {
+		if it.Title == r.Title && (it.CreatedAt.IsZero() || it.CreatedAt.Equal(r.CreatedAt)) && exchange.TrackerID(it.Ref) != exchange.TrackerID(r.Ref) {
+			if holder, err := tx.FindRef(r.ProjectID, r.Kind, it.Ref); holder == nil {
+				return it.Ref, err
+			}
+		}
+	}
+	return "", nil
+}
+
 // spareRef is for a record whose item is gone, and whose ref another item now has.
 func (x index) spareRef(r ledger.Record, others []ledger.Record) string {
 	ref, _, _ := strings.Cut(r.Ref, exchange.SuffixMark)
