@@ -137,7 +137,7 @@ const Language = "Assync filter"
 // FilterHelp describes the filter of a list of this kind.
 func (k Kind) FilterHelp() string {
 	if k != Mission {
-		return Language + ", as for missions"
+		return Language
 	}
 	return Language + ", such as: state:open label:a,b -label:c closed:2026-07 sort:oldest. Fields: " +
 		strings.Join(Query{Verb: List}.fields(), " ")

@@ -183,7 +183,7 @@ func (s *Server) Named(ctx context.Context, words []string) map[string]Record {
 	words, records := words[:min(len(words), MaxNamed)], map[string]Record{}
 	// Most are missions, so the other kinds are asked only for the rest.
 	for _, kinds := range [][]query.Kind{{query.Mission}, {query.Handoff, query.Decision}} {
-		var calls []Call
+		calls := []Call{s.statusCall(ctx, s.Project, false)} // Each question needs it, so it shares the wait.
 		for _, word := range words {
 			for _, kind := range kinds {
 				if call := s.showCall(ctx, query.Mission, word, "", false); call.Tool == "" || kind == query.Mission || s.outputs[call].Failed {

@@ -17,17 +17,22 @@ import (
 	"assync/internal/toolfilter"
 )
 
-// Status says where a project stands. Only a slow one need say whether the working
-// tree is dirty. From another server, it holds no more than the project and its repository.
-func (s *Server) Status(ctx context.Context, project string, slow bool) (query.Standing, error) {
+func (s *Server) statusCall(ctx context.Context, project string, slow bool) Call {
 	tool, arguments := s.Tool(toolfilter.StatusShow), "{}"
-	if project = cmp.Or(project, s.Project); project != "" && tool.argument(projectArgument) == "" {
+	if project != "" && tool.argument(projectArgument) == "" {
 		arguments = tool.with(arguments, tool.idArgument(evidence.Project), project)
 	}
 	if !slow {
 		arguments = tool.with(tool.with(arguments, "quick", "true"), "names", "true")
 	}
-	result, err := s.read(ctx, s.call(ctx, tool, arguments, project))
+	return s.call(ctx, tool, arguments, project)
+}
+
+// Status says where a project stands. Only a slow one need say whether the working
+// tree is dirty. From another server, it holds no more than the project and its repository.
+func (s *Server) Status(ctx context.Context, project string, slow bool) (query.Standing, error) {
+	project = cmp.Or(project, s.Project)
+	result, err := s.read(ctx, s.statusCall(ctx, project, slow))
 	if err != nil {
 		return query.Standing{}, err
 	}
@@ -61,11 +66,11 @@ func (s *Server) standing(result gjson.Result) (status query.Standing) {
 func (s *Server) RequireLedger(ctx context.Context) error {
 	isMissing := func(err error) bool {
 		refusal, ok := errors.AsType[*Refusal](err)
-		return ok && refusal.Code == fault.ProjectNotFound
+		return ok && (refusal.Code == fault.ProjectNotFound || refusal.Code == "LEDGER_MISSING")
 	}
-	if _, err := s.Status(ctx, "", false); isMissing(err) {
+	if _, cause := s.Status(ctx, "", false); isMissing(cause) {
 		if _, err := s.Statuses(ctx); isMissing(err) {
-			return fault.New(fault.ProjectNotFound, "there is no ledger, and no backlog in this folder").
+			return fault.New(fault.ProjectNotFound, "there is no ledger, and no backlog that can be read here. %s", cause).
 				WithHint("Ask in a repository that has a backlog, or start a ledger here: assync init")
 		}
 	}

@@ -83,16 +83,17 @@ func Read(ctx context.Context, server *adapter.Server, question string, now time
 
 // link splits a question into words, and finds what each stands for.
 func (r *reading) link(ctx context.Context, question string) {
+	all := tokens(question)
+	records := r.server.Named(ctx, slices.DeleteFunc(slices.Clone(all), func(token string) bool {
+		return !r.server.MayName(token) || patterns().date.MatchString(token) || vocabulary()[keyOf(token)] != nil
+	}))
 	status, _ := r.server.Status(ctx, "", false) // Without it, no label or person is known.
-	names, all := namesOf(status), tokens(question)
+	names := namesOf(status)
 	for _, own := range []string{status.Name, r.server.ProjectID()} {
 		if key := keyOf(own); names[key] == nil {
 			names[key] = []string{"filler", "project"}
 		}
 	}
-	records := r.server.Named(ctx, slices.DeleteFunc(slices.Clone(all), func(token string) bool {
-		return !r.server.MayName(token) || patterns().date.MatchString(token) || vocabulary()[keyOf(token)] != nil || names[keyOf(token)] != nil
-	}))
 	var parts []word
 	for _, token := range all {
 		record, isNamed := records[token]

@@ -39,7 +39,7 @@ func readTools() []tool {
 type statusArgs struct {
 	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
 	All       bool   `json:"all,omitempty" jsonschema:"Every project"`
-	History   string `json:"history,omitempty" jsonschema:"Give changes instead: [ID] [actor:NAME] [on:PERIOD] [limit:N]"`
+	History   string `json:"history,omitempty" jsonschema:"Changes instead: [ID] [actor:NAME] [on:PERIOD]"`
 	ops.StatusOptions
 }
 
@@ -52,7 +52,7 @@ type statusResult struct {
 
 func statusTool() tool {
 	status := newTool("assync_status_show", reads,
-		"Where a project stands: git branch and head, exact counts, what is ready, in progress or waits for a person.", showStatus)
+		"Git branch and head, exact counts, what is ready, in progress or waits for a person.", showStatus)
 	status.refine = func(input, output schema) (*schema, *schema) {
 		// The result has three shapes, so no field is always there.
 		output.Required = nil
@@ -83,7 +83,7 @@ type pageArgs struct {
 	Filter    string `json:"filter,omitempty"`
 	State     string `json:"state,omitempty"`
 	Text      string `json:"text,omitempty" jsonschema:"Words that must all occur"`
-	Cursor    string `json:"cursor,omitempty" jsonschema:"A page's next_cursor"`
+	Cursor    string `json:"cursor,omitempty" jsonschema:"next_cursor"`
 	Limit     int    `json:"limit,omitempty"`
 }
 
@@ -144,7 +144,7 @@ func listTool[In listArgs](name string, kind ledger.Kind, what string) tool {
 	})
 	list.refine = func(input, output schema) (*schema, *schema) {
 		input.Properties = maps.Clone(input.Properties)
-		input.Properties["state"] = &schema{Type: "string", Description: "One or several of: open, " + ledger.Join(kind.States())}
+		input.Properties["state"] = &schema{Type: "string", Description: "Any of: open, " + ledger.Join(kind.States())}
 		input.Properties["filter"] = &schema{Type: "string", Description: query.Kind(kind).FilterHelp()}
 		return &input, &output
 	}
@@ -152,10 +152,10 @@ func listTool[In listArgs](name string, kind ledger.Kind, what string) tool {
 }
 
 type showArgs struct {
-	ID string `json:"id" jsonschema:"Id, short id or ref"`
+	ID string `json:"id" jsonschema:"Id or ref"`
 	// ProjectID says whose ref is meant.
-	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
-	Quick     bool   `json:"quick,omitempty" jsonschema:"Skip commits"`
+	ProjectID string `json:"project_id,omitempty"`
+	Quick     bool   `json:"quick,omitempty" jsonschema:"No commits"`
 }
 
 func showTool(name string, kind ledger.Kind, what string) tool {

@@ -42,8 +42,8 @@ func WaitingClasses() []Class {
 // StatusOptions trade one part of a status for another.
 type StatusOptions struct {
 	// Quick leaves out what git must work for: whether the tree is dirty, and the commits since the last change.
-	Quick bool `json:"quick,omitempty" jsonschema:"Skip dirty, which is slow"`
-	Names bool `json:"names,omitempty" jsonschema:"Add the labels and people"`
+	Quick bool `json:"quick,omitempty" jsonschema:"No dirty"`
+	Names bool `json:"names,omitempty" jsonschema:"Add labels, people"`
 }
 
 // Status reports on one project.
