@@ -20,11 +20,14 @@ build:
 
 demo: build
 	@if [ -n "$$(printf %s "$$OPENAI_API_KEY" | tr -d '[:space:]')" ]; then \
-		$(DEMO) --project-id project_assync "Where does project_assync currently stand?"; \
+		mode=; echo 'Asking the model about a sample ledger.'; \
 	else \
-		$(DEMO) --project-id project_assync --brief && \
-		printf '\nNo model was used. For a real answer, set OPENAI_API_KEY and run make demo again.\n'; \
-	fi
+		mode=--no-model; echo 'OPENAI_API_KEY is not set, so these answers about a sample ledger use no model.'; \
+	fi; \
+	for question in 'Is the Windows release done?' 'What should I work on next?' 'Why did we drop the web dashboard?' 'How many missions are in each state?'; do \
+		printf '\n$$ assync-agent %s"%s"\n' "$${mode:+$$mode }" "$$question"; \
+		$(DEMO) $$mode --project-id project_assync "$$question" || exit; \
+	done
 
 install:
 	GOBIN='$(BINDIR)' go install ./cmd/...
