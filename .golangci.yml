@@ -59,6 +59,10 @@ linters:
           files: ["**/evals/**", "**/bench/**"]
           deny:
             - { pkg: assync/internal/agent/answer, desc: a grader that shared the agent's check would share its blind spots }
+            - { pkg: assync/internal/agent/adapter, desc: a grader that shared the agent's check would share its blind spots }
+            - { pkg: assync/internal/agent/reader, desc: a grader that shared the agent's check would share its blind spots }
+            - { pkg: assync/internal/query, desc: a grader works out each filter and total by its own code }
+            - { pkg: assync/internal/ledger, desc: a grader works out each filter and total by its own code }
             - { pkg: assync/internal/agent/evidence, desc: a grader that shared the agent's check would share its blind spots }
             - { pkg: assync/internal/agent/grounding, desc: a grader that shared the agent's check would share its blind spots }
         one-model-client:

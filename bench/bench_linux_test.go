@@ -1,29 +1,34 @@
 package main
 
 import (
-	"net/http/httptest"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
-	"assync/evals/replies"
-	"assync/evals/suite"
 	"assync/internal/testkit"
-	"assync/internal/testkit/fakemodel"
 	"assync/internal/testkit/pgtest"
 )
 
+func stopwatchPath() string { return filepath.Join(testkit.Root(), ".cache", "stopwatch") }
+
+var buildStopwatch = sync.OnceValue(func() error {
+	return exec.Command("go", "build", "-buildvcs=false", "-o", stopwatchPath(), "./stopwatch").Run()
+})
+
 func newLab(t *testing.T) *lab {
 	t.Helper()
+	t.Parallel()
 	l := &lab{ctx: t.Context(), root: testkit.Root(), dir: t.TempDir(), bin: t.TempDir(), model: startModel()}
 	t.Cleanup(l.model.server.Close)
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", l.bin, "./stopwatch").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
+	if err := errors.Join(buildStopwatch(), os.Symlink(stopwatchPath(), l.binary("stopwatch"))); err != nil {
+		t.Fatal(err)
 	}
 	for _, name := range []string{"assync", "assync-agent", "assync-chat"} {
 		if err := os.Symlink(filepath.Join(testkit.Bin(t), name), l.binary(name)); err != nil {
@@ -36,7 +41,11 @@ func newLab(t *testing.T) *lab {
 func TestEveryCommandAndToolDoesItsWork(t *testing.T) {
 	l := newLab(t)
 	c := smallColumn(t, l)
-	for _, j := range slices.Concat(l.quickJobs(c), l.slowJobs(c)) {
+	jobs := slices.Concat(l.quickJobs(c), l.slowJobs(c))
+	for _, v := range verbs(c.place.head)[1:] {
+		jobs = append(jobs, v.jobs(l, c.place, 2)...)
+	}
+	for _, j := range jobs {
 		if _, err := l.run(j); err != nil {
 			t.Error(err)
 		}
@@ -44,17 +53,20 @@ func TestEveryCommandAndToolDoesItsWork(t *testing.T) {
 	if _, err := l.timeTools(1, c.place); err != nil {
 		t.Error(err)
 	}
+	if cells, err := l.timeVerb(1, c.place, verbs(c.place.head)[0]); err != nil || slices.Contains(cells, "") {
+		t.Errorf("got %q, %v", cells, err)
+	}
 }
 
 // smallColumn is on the store that this run of the suite tests.
 func smallColumn(t *testing.T, l *lab) column {
 	t.Helper()
 	const records = 100
+	p, err := l.backlogPlace(records, 3)
+	if err != nil {
+		t.Fatal(err)
+	}
 	if !pgtest.Chosen() {
-		p, err := l.backlogPlace(records, 3)
-		if err != nil {
-			t.Fatal(err)
-		}
 		return column{place: p, emptyStore: l.emptyHome}
 	}
 	server := &postgres{ctx: t.Context(), url: pgtest.Shared(t).URL("postgres")}
@@ -63,11 +75,10 @@ func smallColumn(t *testing.T, l *lab) column {
 			t.Error(err)
 		}
 	})
-	c, err := l.postgresColumn(server, records)
-	if err != nil {
+	if p, err = l.inPostgres(server, p); err != nil {
 		t.Fatal(err)
 	}
-	return c
+	return column{place: p, emptyStore: server.emptyStore}
 }
 
 func TestRuns(t *testing.T) {
@@ -107,56 +118,26 @@ func TestAttemptsAreGradedAndCapped(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	book, err := replies.Load(e.cases, e.fixture)
+	book, _, err := l.gradeDrafts(e)
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(fakemodel.Handler(book.Script, func(err error) { t.Error(err) }))
-	defer server.Close()
-	ours, question := l.ours("--local", "--model", "m", "--base-url", server.URL), e.cases[0].Question
+	l.model.begin(book, pace{})
+	ours, question := l.ours(), e.cases[0].Question
 	if got := l.attempt(ours, e.place, question, e.rubrics[0], time.Minute); !got.right() {
 		t.Errorf("the right answer gives %#v", got)
 	}
 	if got := l.attempt(ours, e.place, question, e.rubrics[1], time.Minute); got.right() || got.failure != "" {
 		t.Errorf("the answer to another question gives %#v", got)
 	}
+	// A draft earns "ok" only if the graders pass its answer.
+	e.cases[0].Question, e.cases[1].Question = "quote decision_8519be6c project:project_board", "count state:open"
+	if book, wrong, err := l.gradeDrafts(e); err != nil || wrong != 1 || book[e.cases[0].Question].RightDraft == "" || book[e.cases[1].Question].RightDraft != "" {
+		t.Errorf("one right draft and one wrong give %+v, %d, %v", book, wrong, err)
+	}
 	idle := contender{args: []string{"/bin/sleep"}}
 	if got := l.attempt(idle, e.place, "600", e.rubrics[0], time.Millisecond); got.right() || !got.timedOut || got.wall != time.Millisecond {
 		t.Errorf("no answer gives %#v", got)
-	}
-}
-
-func TestLocalGoals(t *testing.T) {
-	card := func(name string, right int, seconds ...time.Duration) scorecard {
-		s := scorecard{name: name}
-		for i, wall := range seconds {
-			a := attempt{wall: wall * time.Second}
-			if i >= right {
-				a.Verdict = suite.Verdict{Mistakes: []string{"wrong"}}
-			}
-			s.attempts = append(s.attempts, a)
-		}
-		return s
-	}
-	got := localTables([]scorecard{card("ours", 3, 1, 3, 90, 1), card("release", 1, 30, 20, 20, 9), card("SDK", 2, 5, 5, 5, 5)})
-	for _, want := range []string{"| 10x | met |", "| 3 to 1 | met |", "| 3 to 2 | **missed** |"} {
-		if !strings.Contains(got, want) {
-			t.Errorf("want %q in\n%s", want, got)
-		}
-	}
-}
-
-func TestInstantGoalsUseGeometricMeansAndTheLeanestPeer(t *testing.T) {
-	figures := func(name string, peakMiB float64, a, b time.Duration) entry {
-		return entry{name, []sample{{wall: a * time.Millisecond}, {wall: b * time.Millisecond}}, peakMiB}
-	}
-	r := ranking{figures(agentName, 30, 10, 40), figures(crushName, 70, 59, 59), figures(pythonName, 59, 1300, 1300)}
-	var got []string
-	for _, target := range r.instantTargets() {
-		got = append(got, target.got)
-	}
-	if want := []string{"2.95x", "65x", "50.8%"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

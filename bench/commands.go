@@ -59,13 +59,8 @@ func (l *lab) quickJobs(c column) []job {
 	piped.name, piped.stdin = piped.name+", one piped turn", statusQuestion+"\n"
 	prompt := l.plain(p, "assync chat", "> ")
 	prompt.name, prompt.terminal, prompt.untilShown = prompt.name+", until the prompt shows", true, true
-
-	const topic = "Is the kanbna drag and drop done?"
-	search := l.agent("`assync-agent QUESTION`, on a topic", p, topic)
-	search.book, search.want = replies.Book{topic: {Facts: []replies.Fact{{Op: "show", ID: "BACK-377"}}}}, "kanban columns"
 	return append([]job{
-		l.agent("`assync-agent QUESTION`, on the status", p, statusQuestion),
-		search,
+		l.agent("`assync-agent QUESTION`", p, statusQuestion),
 		l.agent("`assync-agent --json QUESTION`", p, "--json", statusQuestion),
 		l.schemaJob(p),
 		l.plain(p, "assync-agent --brief", p.head),

@@ -33,16 +33,16 @@ func openLab(ctx context.Context) (*lab, error) {
 	if err := os.RemoveAll(dir); err != nil {
 		return nil, err
 	}
-	if err := l.build(root, l.bin, "./cmd/...", "./internal/testkit/standin", "./bench/stopwatch"); err != nil {
+	if err := l.build("./cmd/...", "./internal/testkit/standin", "./bench/stopwatch"); err != nil {
 		return nil, err
 	}
 	l.model = startModel()
 	return l, nil
 }
 
-func (l *lab) build(source, bin string, packages ...string) error {
-	build := exec.CommandContext(l.ctx, "go", append([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", bin + "/"}, packages...)...)
-	build.Dir, build.Env, build.Stderr = source, append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+func (l *lab) build(packages ...string) error {
+	build := exec.CommandContext(l.ctx, "go", append([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", l.bin + "/"}, packages...)...)
+	build.Dir, build.Env, build.Stderr = l.root, append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	if err := build.Run(); err != nil {
 		return fmt.Errorf("go build: %w", err)
 	}

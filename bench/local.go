@@ -7,26 +7,21 @@ import (
 	"log"
 	"net/url"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"assync/evals/suite"
 )
 
-const (
-	release = "ccf7292"
+// stopGrace is how long a contender that ran out of time has to stop its server.
+const stopGrace = 3 * time.Second
 
-	// stopGrace is how long a contender that ran out of time has to stop its server.
-	stopGrace = 3 * time.Second
-)
-
-// attempt is one question, put to one contender with a real model.
+// attempt is one question, put to one contender that may well get it wrong.
 type attempt struct {
 	wall     time.Duration
 	timedOut bool
 	failure  string // why it printed no answer
+	queries  []string
 	suite.Verdict
 }
 
@@ -38,7 +33,7 @@ type scorecard struct {
 	attempts []attempt
 }
 
-// localModel runs us, our last release and the Python SDK on one real model. Each
+// localModel runs us and the Python SDK on one real model. Each
 // takes all of its questions in a row, so that the server's prefix cache serves each alike.
 func (l *lab) localModel(o options) (string, error) {
 	e, err := l.newExam(o)
@@ -63,7 +58,7 @@ func (l *lab) localModel(o options) (string, error) {
 		log.Printf("%s: %d right, in a median of %s", c.name, card.count(attempt.right), duration(card.median()))
 		cards = append(cards, card)
 	}
-	return localTables(cards) + fmt.Sprintf("%s The model is %s. A question that ran out of time counts as wrong, and as %v.\n\n",
+	return localTable(cards) + fmt.Sprintf("%s The model is %s. A question that ran out of time counts as wrong, and as %v.\n\n",
 		e.describe(o), o.model, o.limit), nil
 }
 
@@ -76,31 +71,11 @@ func (l *lab) localContenders(o options) ([]contender, error) {
 	if _, err := os.Stat(python.args[0]); err != nil {
 		return nil, fmt.Errorf("run bench/peers/install.sh first: %w", err)
 	}
-	released, err := l.buildRelease()
-	if err != nil {
-		return nil, err
-	}
-	// The release reads our server, so that all three have the same ledger and the same tools.
-	flags := []string{"--local", "--base-url", o.baseURL, "--model", o.model, "--timeout", (2 * o.limit).String(), "--server", "assync mcp"}
-	contenders := []contender{l.ours(flags...), {name: "assync-agent at " + release, args: append([]string{released}, flags...)}, python}
+	contenders := []contender{l.ours("--local", "--base-url", o.baseURL, "--model", o.model, "--timeout", (2 * o.limit).String()), python}
 	for i := range contenders {
 		contenders[i].env = []string{"OPENAI_BASE_URL=" + o.baseURL, "LOCAL_MODEL=" + o.model, "NO_PROXY=" + address.Hostname()}
 	}
 	return contenders, nil
-}
-
-func (l *lab) buildRelease() (string, error) {
-	source, archive := filepath.Join(l.dir, "release"), filepath.Join(l.dir, "release.tar")
-	for _, args := range [][]string{
-		{"git", "-C", l.root, "archive", "--prefix=release/", "--output", archive, release},
-		{"tar", "--extract", "--file", archive, "--directory", l.dir},
-	} {
-		if out, err := exec.CommandContext(l.ctx, args[0], args[1:]...).CombinedOutput(); err != nil {
-			return "", fmt.Errorf("cannot unpack %s, which a shallow clone lacks: %w: %s", release, err, out)
-		}
-	}
-	bin := filepath.Join(source, "bin")
-	return filepath.Join(bin, agentName), l.build(source, bin, "./cmd/assync-agent")
 }
 
 func (l *lab) attempt(c contender, p place, question string, rubric *suite.Rubric, limit time.Duration) attempt {
@@ -122,7 +97,11 @@ func (l *lab) attempt(c contender, p place, question string, rubric *suite.Rubri
 	if err := errors.Join(runErr, readErr); err != nil {
 		return attempt{wall: wall, failure: fmt.Sprintf("%v: %.200s", err, strings.Join(strings.Fields(lastLines(stderr.String())), " "))}
 	}
-	return attempt{wall: wall, Verdict: rubric.Judge(answer)}
+	a := attempt{wall: wall, Verdict: rubric.Judge(answer)}
+	for _, fact := range answer.Facts {
+		a.queries = append(a.queries, fact.Query)
+	}
+	return a
 }
 
 // lastLines is where both an agent's error with its hint and a Python traceback name the cause.
@@ -159,22 +138,14 @@ func (s scorecard) median() time.Duration {
 	return median(s.attempts, func(a attempt) time.Duration { return a.wall })
 }
 
-// localTables takes our scorecard, the release's, and then any others.
-func localTables(cards []scorecard) string {
-	ours := cards[0]
+func localTable(cards []scorecard) string {
 	t := newTable("", "Median time", "Right", "With a false fact", "No answer", "Of those, out of time")
-	targets := []target{atLeast("Faster than "+cards[1].name, ratio(cards[1].median(), ours.median()), 10)}
 	for _, card := range cards {
 		right := card.count(attempt.right)
 		t.add(card.name, duration(card.median()), fmt.Sprintf("%d of %d", right, len(card.attempts)),
 			fmt.Sprint(card.count(func(a attempt) bool { return len(a.FalseFacts) > 0 })),
 			fmt.Sprint(card.count(func(a attempt) bool { return a.failure != "" })),
 			fmt.Sprint(card.count(func(a attempt) bool { return a.timedOut })))
-		if oursRight := ours.count(attempt.right); card.name != ours.name {
-			targets = append(targets, target{
-				"Right answers, against " + card.name, "at least 2x", fmt.Sprintf("%d to %d", oursRight, right), oursRight >= max(1, 2*right),
-			})
-		}
 	}
-	return t.String() + targetTable(targets...)
+	return t.String()
 }

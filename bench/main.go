@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ type options struct {
 	rounds    int
 	half      string
 	questions int
+	peers     string
+	records   []int
 
 	baseURL, model string
 	limit          time.Duration
@@ -35,17 +38,25 @@ type part struct {
 }
 
 func parts() []part {
-	return []part{{"local", (*lab).localModel}, {"paced", (*lab).pacedModel}, {"instant", (*lab).instantModel}, {"commands", (*lab).survey}}
+	return []part{
+		{"local", (*lab).localModel}, {"paced", (*lab).pacedModel}, {"instant", (*lab).instantModel}, {"queries", (*lab).queries}, {"commands", (*lab).survey},
+	}
 }
 
 func main() {
 	log.SetFlags(0)
-	var o options
-	flag.StringVar(&o.only, "only", "", "run some parts: local, paced, instant, commands")
+	o := options{records: []int{fewRecords, 100_000}}
+	flag.StringVar(&o.only, "only", "", "run some parts: local, paced, instant, queries, commands")
 	flag.BoolVar(&o.write, "write", false, "put the figures and the chart into docs/")
 	flag.IntVar(&o.rounds, "rounds", 15, "timed runs of each quick job; slow jobs get a fifth as many")
 	flag.StringVar(&o.half, "half", "held-out", "the half of the real suite to ask: held-out or tuning")
 	flag.IntVar(&o.questions, "questions", 0, "ask only so many questions, for a quick trial")
+	flag.StringVar(&o.peers, "peers", "crush,javascript,python,codex", "the peers that get the scripted model")
+	flag.Func("records", "the one size of ledger for queries and commands (default 1,000 and 100,000)", func(text string) error {
+		size, err := strconv.Atoi(text)
+		o.records = []int{size}
+		return err
+	})
 	flag.StringVar(&o.baseURL, "base-url", "", "address of a local model's server, such as http://127.0.0.1:8080/v1")
 	flag.StringVar(&o.model, "model", "local", "name of that model")
 	flag.DurationVar(&o.limit, "limit", 2*time.Minute, "time allowed for each question to the local model")
@@ -90,8 +101,8 @@ func run(ctx context.Context, o options) error {
 // chosenParts also checks the flags, so that a mistake shows before a long run.
 func (o options) chosenParts() ([]part, error) {
 	switch {
-	case o.rounds < 1 || o.questions < 0 || o.limit <= 0:
-		return nil, errors.New("-rounds, -questions and -limit must be positive")
+	case o.rounds < 1 || o.questions < 0 || o.limit <= 0 || o.records[0] < 1:
+		return nil, errors.New("-rounds, -questions, -records and -limit must be positive")
 	case o.half != "held-out" && o.half != "tuning":
 		return nil, errors.New("-half must be held-out or tuning")
 	case o.only == "" && o.baseURL == "":
@@ -104,7 +115,7 @@ func (o options) chosenParts() ([]part, error) {
 	for name := range strings.SplitSeq(o.only, ",") {
 		at := slices.IndexFunc(parts(), func(p part) bool { return p.name == name })
 		if at < 0 {
-			return nil, fmt.Errorf("-only takes local, paced, instant and commands, not %q", name)
+			return nil, fmt.Errorf("-only takes local, paced, instant, queries and commands, not %q", name)
 		}
 		if name == "local" && o.baseURL == "" {
 			return nil, errors.New("the local part needs -base-url")

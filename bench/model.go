@@ -85,9 +85,7 @@ const statusQuestion = "Where does the project currently stand?"
 // statusBook answers statusQuestion. The answer holds the commit, so it is right only if the status was read.
 func statusBook(p place) replies.Book {
 	return replies.Book{statusQuestion: {
-		Facts: []replies.Fact{{Op: "status"}},
-		Calls: []replies.Call{{Tool: "status_show", Arguments: "{}"}},
-		Needs: []string{p.head},
+		Query: "status", Calls: []string{"status_show {}"}, Needs: p.head,
 		Prose: "The project is on main, at " + p.head + ".",
 	}}
 }

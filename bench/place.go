@@ -64,7 +64,7 @@ func (l *lab) samplePlace() (place, error) {
 }
 
 func (l *lab) backlogPlace(records, files int) (place, error) {
-	made, err := backlog.New(records, untunedSeed, time.Now())
+	made, err := backlog.New(backlog.Shape{Size: records, Seed: untunedSeed}, time.Now())
 	if err != nil {
 		return place{}, err
 	}

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"os"
 
-	"github.com/dustin/go-humanize"
 	"github.com/jackc/pgx/v5"
 
 	"assync/evals/backlog"
@@ -20,22 +19,17 @@ type postgres struct {
 	created []string
 }
 
-func (l *lab) postgresColumn(server *postgres, records int) (column, error) {
-	p, err := l.backlogPlace(records, usualFiles)
-	if err != nil {
-		return column{}, err
-	}
+// inPostgres returns the same place with its ledger in a new database.
+func (l *lab) inPostgres(server *postgres, p place) (place, error) {
 	store, err := server.emptyStore()
 	if err != nil {
-		return column{}, err
+		return p, err
 	}
 	p.env = []string{store}
-	for _, args := range [][]string{{"import", p.source()}, {"project", "register", ".", "--id", backlog.Project}} {
-		if _, err := l.output(p, l.binary("assync"), args...); err != nil {
-			return column{}, err
-		}
+	if _, err = l.output(p, l.binary("assync"), "import", p.source()); err == nil {
+		_, err = l.output(p, l.binary("assync"), "project", "register", ".", "--id", backlog.Project)
 	}
-	return column{"PostgreSQL, " + humanize.Comma(int64(records)), p, server.emptyStore}, nil
+	return p, err
 }
 
 // emptyStore creates a database, and returns the variable that names it.

@@ -70,32 +70,6 @@ func (t *table) add(cells ...string) { t.lines = append(t.lines, "| "+strings.Jo
 
 func (t *table) String() string { return strings.Join(t.lines, "\n") + "\n\n" }
 
-// target is a figure that the project holds itself to.
-type target struct {
-	name, goal, got string
-	met             bool
-}
-
-func atLeast(name string, got, goal float64) target {
-	return target{name, fmt.Sprintf("at least %gx", goal), fmt.Sprintf("%.3gx", got), got >= goal}
-}
-
-func atMost(name string, got, goal float64, unit string) target {
-	return target{name, fmt.Sprintf("at most %g%s", goal, unit), fmt.Sprintf("%.3g%s", got, unit), got <= goal}
-}
-
-func targetTable(targets ...target) string {
-	t := newTable("Target", "Goal", "Measured", "")
-	for _, target := range targets {
-		verdict := "**missed**"
-		if target.met {
-			verdict = "met"
-		}
-		t.add(target.name, target.goal, target.got, verdict)
-	}
-	return t.String()
-}
-
 func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
 
 func duration(d time.Duration) string {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"log"
 	"math"
@@ -14,6 +13,7 @@ import (
 	loader "github.com/pkoukk/tiktoken-go-loader"
 
 	"assync/evals/replies"
+	"assync/evals/suite"
 )
 
 // entry is one contender's runs against the scripted model.
@@ -38,7 +38,7 @@ func (l *lab) pacedModel(o options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	r, err := l.askEveryone(e, pace{400 * time.Millisecond, time.Second / 100, countTokens})
+	r, unaided, err := l.askEveryone(o, e, pace{400 * time.Millisecond, time.Second / 100, countTokens})
 	if err != nil {
 		return "", err
 	}
@@ -47,14 +47,12 @@ func (l *lab) pacedModel(o options) (string, error) {
 			return "", err
 		}
 	}
-	fastest := r.bestPeer(func(e entry) float64 { return e.time().Seconds() })
-	goal := atLeast("Faster than the fastest peer ("+fastest.name+")", ratio(fastest.time(), r[0].time()), 3)
-	return r.table() + targetTable(goal) + r.questionTable(e) + e.describe(o) + " Times are geometric means, and the rest plain means.\n\n", nil
+	return fmt.Sprintf("%s Times are geometric means, and the rest plain means.\n\n%s%s", e.describe(o), r.table(), unaided), nil
 }
 
 // instantModel takes the model's time away, on the sample ledger and then on the real suite.
 func (l *lab) instantModel(o options) (string, error) {
-	onSample, err := l.askForStatus(o.rounds)
+	onSample, err := l.askForStatus(o)
 	if err != nil {
 		return "", err
 	}
@@ -62,21 +60,20 @@ func (l *lab) instantModel(o options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	onBacklog, err := l.askEveryone(e, pace{})
+	onBacklog, _, err := l.askEveryone(o, e, pace{})
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%q on the sample ledger, as medians of %d runs:\n\n%s%s%s Times are geometric means.\n\n%s%s",
-		statusQuestion, o.rounds, onSample.table(), targetTable(onSample.instantTargets()...),
-		e.describe(o), onBacklog.table(), targetTable(onBacklog.instantTargets()...)), nil
+	return fmt.Sprintf("%q on the sample ledger, as medians of %d runs:\n\n%s%s Times are geometric means.\n\n%s",
+		statusQuestion, o.rounds, onSample.table(), e.describe(o), onBacklog.table()), nil
 }
 
-func (l *lab) askForStatus(rounds int) (ranking, error) {
+func (l *lab) askForStatus(o options) (ranking, error) {
 	p, err := l.samplePlace()
 	if err != nil {
 		return nil, err
 	}
-	contenders, err := l.everyone()
+	contenders, err := l.everyone(o)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +86,7 @@ func (l *lab) askForStatus(rounds int) (ranking, error) {
 		}
 		jobs = append(jobs, j)
 	}
-	medians, err := l.measure(rounds, jobs...)
+	medians, err := l.measure(o.rounds, jobs...)
 	var r ranking
 	for i, median := range medians {
 		r = append(r, entry{jobs[i].name, []sample{median}, median.peakMiB})
@@ -97,45 +94,83 @@ func (l *lab) askForStatus(rounds int) (ranking, error) {
 	return r, err
 }
 
-// askEveryone puts each question to the contenders in turn. A wrong answer stops it, so that no time is won by one.
-func (l *lab) askEveryone(e exam, pace pace) (ranking, error) {
-	book, err := replies.Load(e.cases, e.fixture)
+// askEveryone puts each question to the contenders in turn, and to --no-model if it has the right answer.
+// A wrong answer stops it, so that no time is won by one. The text compares them on those questions alone.
+func (l *lab) askEveryone(o options, e exam, pace pace) (all ranking, unaidedText string, err error) {
+	book, wrong, err := l.gradeDrafts(e)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	contenders, err := l.everyone()
+	contenders, err := l.everyone(o)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	r := make(ranking, len(contenders))
-	for i, c := range contenders {
-		j := c.job(e.place, e.cases[0].Question)
-		j.book = book
-		if _, err := l.run(j); err != nil { // fills its caches
-			return nil, err
-		}
-		r[i].name = c.name
-		if r[i].peakMiB, err = l.weigh(j); err != nil {
-			return nil, err
-		}
-	}
+	contenders = slices.Insert(contenders, 0, l.ours("--no-model"))
+	contenders[0].name += " --no-model"
+	all, unaided := make(ranking, len(contenders)), make(ranking, len(contenders))
 	for n, question := range e.cases {
 		log.Printf("question %d of %d: %s", n+1, len(e.cases), question.Name)
+		isDrafted := book[question.Question].RightDraft != ""
 		for i, c := range contenders {
+			if i == 0 && !isDrafted {
+				continue
+			}
 			j := c.job(e.place, question.Question)
 			j.book, j.pace = book, pace
-			got, err := l.run(j)
+			got, err := l.enter(&all[i], c, j, e.rubrics[n])
 			if err != nil {
-				return nil, err
+				return nil, "", fmt.Errorf("%s: %w", question.Name, err)
 			}
-			answer, err := c.answer(got.stdout)
-			if mistakes := e.rubrics[n].Judge(answer).Mistakes; err != nil || len(mistakes) > 0 {
-				return nil, fmt.Errorf("%s got %s wrong: %q\n%.2000s", c.name, question.Name, mistakes, got.stdout)
+			if isDrafted {
+				unaided[i] = entry{c.name, append(unaided[i].runs, got), all[i].peakMiB}
 			}
-			r[i].runs = append(r[i].runs, got)
 		}
 	}
-	return r, nil
+	right := len(all[0].runs)
+	unaidedText = fmt.Sprintf("`--no-model` gets %d of them right and %d wrong, and declines %d.", right, wrong, len(e.cases)-right-wrong)
+	if right > 0 {
+		unaidedText += " On those that it gets right:\n\n" + strings.TrimSpace(unaided.table())
+	}
+	return all[1:], unaidedText + "\n\n", nil
+}
+
+// gradeDrafts returns the scripted replies, which accept a draft only if the graders pass its answer, and counts those that they fail.
+func (l *lab) gradeDrafts(e exam) (book replies.Book, wrong int, err error) {
+	if book, err = replies.Load(e.cases, e.fixture); err != nil {
+		return nil, 0, err
+	}
+	for n, c := range e.cases {
+		switch a := l.attempt(l.ours("--no-model"), e.place, c.Question, e.rubrics[n], time.Minute); {
+		case a.right():
+			reply := book[c.Question]
+			reply.RightDraft = strings.Join(a.queries, "\n")
+			book[c.Question] = reply
+		case a.failure == "":
+			wrong++
+		}
+	}
+	return book, wrong, nil
+}
+
+// enter adds a timed and graded run to an entry. Before the first, one run fills the contender's caches, and one gives its memory.
+func (l *lab) enter(e *entry, c contender, j job, rubric *suite.Rubric) (got sample, err error) {
+	if e.name = c.name; e.runs == nil {
+		if _, err = l.run(j); err == nil {
+			e.peakMiB, err = l.weigh(j)
+		}
+	}
+	if err == nil {
+		got, err = l.run(j)
+	}
+	if err != nil {
+		return got, err
+	}
+	answer, err := c.answer(got.stdout)
+	if mistakes := rubric.Judge(answer).Mistakes; err != nil || len(mistakes) > 0 {
+		return got, fmt.Errorf("%s got it wrong: %q\n%.2000s", c.name, mistakes, got.stdout)
+	}
+	e.runs = append(e.runs, got)
+	return got, nil
 }
 
 // time is the geometric mean, which weighs each question's ratio alike.
@@ -151,31 +186,15 @@ func (e entry) mean(value func(sample) float64) float64 {
 	return sum / float64(len(e.runs))
 }
 
-func (r ranking) bestPeer(cost func(entry) float64) entry {
-	return slices.MinFunc(r[1:], func(a, b entry) int { return cmp.Compare(cost(a), cost(b)) })
-}
-
-func (r ranking) named(name string) entry {
-	return r[slices.IndexFunc(r, func(e entry) bool { return e.name == name })]
-}
-
-func (r ranking) instantTargets() []target {
-	ours, leanest := r[0], r.bestPeer(func(e entry) float64 { return e.peakMiB })
-	return []target{
-		atLeast("Faster than crush", ratio(r.named(crushName).time(), ours.time()), 3),
-		atLeast("Faster than the Python SDK", ratio(r.named(pythonName).time(), ours.time()), 60),
-		atMost("Memory, as a share of the leanest peer's ("+leanest.name+")", 100*ours.peakMiB/leanest.peakMiB, 50, "%"),
-	}
-}
-
 func (r ranking) table() string {
-	t := newTable("", "Time", "Over ours", "CPU", "Memory with the server", "Requests", "Sent")
+	t := newTable("", "Time", "Over ours", "CPU", "Memory with the server", "Requests", "Sent", "Tokens out")
 	var notes strings.Builder
 	for _, e := range r {
 		t.add(e.name, duration(e.time()), fmt.Sprintf("%.3gx", ratio(e.time(), r[0].time())),
 			duration(time.Duration(e.mean(func(s sample) float64 { return float64(s.cpu) }))), mebibytes(e.peakMiB),
 			fmt.Sprintf("%.2f", e.mean(func(s sample) float64 { return float64(s.requests) })),
-			fmt.Sprintf("%.1f KB", e.mean(func(s sample) float64 { return float64(s.bytes) })/1000))
+			fmt.Sprintf("%.1f KB", e.mean(func(s sample) float64 { return float64(s.bytes) })/1000),
+			fmt.Sprintf("%.1f", e.mean(func(s sample) float64 { return float64(s.tokensOut) })))
 		var hosts []string
 		for _, run := range e.runs {
 			hosts = append(hosts, run.refused...)
@@ -185,21 +204,4 @@ func (r ranking) table() string {
 		}
 	}
 	return t.String() + notes.String()
-}
-
-func (r ranking) questionTable(e exam) string {
-	headings := []string{"Time (requests, tokens out)"}
-	for _, contender := range r {
-		headings = append(headings, contender.name)
-	}
-	t := newTable(headings...)
-	for n, question := range e.cases {
-		cells := []string{question.Name}
-		for _, contender := range r {
-			run := contender.runs[n]
-			cells = append(cells, fmt.Sprintf("%s (%d, %d)", duration(run.wall), run.requests, run.tokensOut))
-		}
-		t.add(cells...)
-	}
-	return t.String()
 }

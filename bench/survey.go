@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/dustin/go-humanize"
 )
 
 const (
-	fewRecords  = 1_000
-	manyRecords = 100_000
-	manyFiles   = 50_000
+	fewRecords = 1_000
+	manyFiles  = 50_000
 )
 
 // column is one ledger and repository that every command is timed on.
@@ -21,45 +22,51 @@ type column struct {
 	emptyStore func() (string, error)
 }
 
-// survey times every command and every tool.
-func (l *lab) survey(o options) (figures string, err error) {
-	columns, err := l.sqliteColumns()
-	if err != nil {
-		return "", err
-	}
-	if o.postgres != "" {
-		server := &postgres{ctx: l.ctx, url: o.postgres}
-		defer func() { err = errors.Join(err, server.dropAll()) }()
-		for _, records := range []int{fewRecords, manyRecords} {
-			c, err := l.postgresColumn(server, records)
-			if err != nil {
-				return "", err
-			}
-			columns = append(columns, c)
-		}
-	}
-	for _, measure := range []func() (string, error){
-		func() (string, error) { return l.commandTable("Command", o.rounds, columns, l.quickJobs) },
-		func() (string, error) { return l.commandTable("Long command", o.slowRounds(), columns, l.slowJobs) },
-		func() (string, error) { return l.toolTable(o.rounds, columns) },
-		func() (string, error) { return l.extremes(o.slowRounds()) },
-	} {
-		table, err := measure()
+// onEachStore makes a ledger of each size in SQLite, and in PostgreSQL if there is a server, and measures on them.
+func (l *lab) onEachStore(o options, measure func([]column) (string, error)) (figures string, err error) {
+	server := &postgres{ctx: l.ctx, url: o.postgres}
+	defer func() { err = errors.Join(err, server.dropAll()) }()
+	var columns []column
+	for _, records := range o.records {
+		p, err := l.backlogPlace(records, usualFiles)
 		if err != nil {
 			return "", err
 		}
-		figures += table
+		size := humanize.Comma(int64(records))
+		columns = append(columns, column{"SQLite, " + size, p, l.emptyHome})
+		if o.postgres != "" {
+			if p, err = l.inPostgres(server, p); err != nil {
+				return "", err
+			}
+			columns = append(columns, column{"PostgreSQL, " + size, p, server.emptyStore})
+		}
 	}
-	return figures + fmt.Sprintf("Times are medians of %d runs, or of %d for the long jobs.\n\n", o.rounds, o.slowRounds()), nil
+	figures, err = measure(columns)
+	return figures + fmt.Sprintf("Times are medians of %d runs, or of %d for the long jobs.\n\n", o.rounds, o.slowRounds()), err
 }
 
-func (l *lab) sqliteColumns() ([]column, error) {
-	small, smallErr := l.backlogPlace(fewRecords, usualFiles)
-	large, largeErr := l.backlogPlace(manyRecords, usualFiles)
-	wide, wideErr := l.backlogPlace(fewRecords, manyFiles)
-	return []column{
-		{"1,000 records", small, l.emptyHome}, {"100,000 records", large, l.emptyHome}, {"50,000 files", wide, l.emptyHome},
-	}, errors.Join(smallErr, largeErr, wideErr)
+// survey times every command and every tool.
+func (l *lab) survey(o options) (string, error) {
+	return l.onEachStore(o, func(columns []column) (figures string, err error) {
+		wide, err := l.backlogPlace(fewRecords, manyFiles)
+		if err != nil {
+			return "", err
+		}
+		columns = append(columns, column{"50,000 files", wide, l.emptyHome})
+		for _, measure := range []func() (string, error){
+			func() (string, error) { return l.commandTable("Command", o.rounds, columns, l.quickJobs) },
+			func() (string, error) { return l.commandTable("Long command", o.slowRounds(), columns, l.slowJobs) },
+			func() (string, error) { return l.toolTable(o.rounds, columns) },
+			func() (string, error) { return l.extremes(o.slowRounds()) },
+		} {
+			table, err := measure()
+			if err != nil {
+				return "", err
+			}
+			figures += table
+		}
+		return figures, nil
+	})
 }
 
 func columnTable(first string, columns []column) *table {
@@ -90,12 +97,10 @@ func (l *lab) commandTable(heading string, rounds int, columns []column, jobsOf 
 	return t.String(), nil
 }
 
-// extremes times the largest inputs, and holds them to their targets.
+// extremes times the largest inputs.
 func (l *lab) extremes(rounds int) (string, error) {
 	const (
 		listRecords = 59_000 // standin's records take 254 bytes each on the wire
-		listMiB     = listRecords * 254.0 / (1 << 20)
-		idealBatch  = 13 * 200 * time.Millisecond // 100 questions, 8 at a time
 		standinHead = "9fceb02"
 	)
 	p, err := l.samplePlace()
@@ -117,9 +122,5 @@ func (l *lab) extremes(rounds int) (string, error) {
 	for i, j := range jobs {
 		t.add(j.name, duration(got[i].wall), mebibytes(got[i].peakMiB))
 	}
-	return t.String() + targetTable(
-		atMost("Memory for the list, over its size", got[0].peakMiB/listMiB, 10, "x"),
-		atMost("Time of the batch at 200 ms, over the ideal 2.6 s", ratio(got[1].wall, idealBatch), 1.2, "x"),
-		atMost("Memory for 10,000 questions, over that for 1,000", got[3].peakMiB/got[2].peakMiB, 1.2, "x"),
-	), nil
+	return t.String(), nil
 }

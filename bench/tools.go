@@ -68,7 +68,7 @@ func (l *lab) toolTable(rounds int, columns []column) (string, error) {
 	return t.String(), nil
 }
 
-// timeTools returns the median time of each step, as a client sees it. A first round is not counted.
+// timeTools fails if the server has a tool that no step times.
 func (l *lab) timeTools(rounds int, p place) ([]time.Duration, error) {
 	session, err := l.connect(p)
 	if err != nil {
@@ -87,6 +87,11 @@ func (l *lab) timeTools(rounds int, p place) ([]time.Duration, error) {
 	if vars.saved["EMPTY"], err = os.MkdirTemp(filepath.Dir(p.repo), ""); err != nil {
 		return nil, err
 	}
+	return l.timeSteps(session, rounds, steps, vars)
+}
+
+// timeSteps returns the median time of each step, as a client sees it. A first round is not counted.
+func (l *lab) timeSteps(session *mcp.ClientSession, rounds int, steps []step, vars *variables) ([]time.Duration, error) {
 	times := make([][]time.Duration, len(steps))
 	for range rounds + 1 {
 		for i, s := range steps {

@@ -15,7 +15,7 @@ import (
 )
 
 func TestSuitesHaveEqualHalves(t *testing.T) {
-	for name, size := range map[string]int{"core": 8, "full": 50, "real": 48} {
+	for name, size := range map[string]int{"core": 8, "full": 50, "real": 80} {
 		for _, half := range []string{"tuning", "held-out"} {
 			if cases, err := (&options{Suite: &name, Half: &half}).cases(testkit.Root()); err != nil || len(cases) != size/2 {
 				t.Errorf("the %s half of %s has %d cases: %v", half, name, len(cases), err)
@@ -36,16 +36,22 @@ func TestRightModelPassesTheFullSuite(t *testing.T) {
 func TestRightModelPassesTheRealSuite(t *testing.T) {
 	t.Parallel()
 	cases := load(t, options{Suite: new("real")})
-	got := evaluateScript(t, cases, rightModel(t, cases))
-	if total := got.Total; total.Pass1.Count != total.Pass1.Of || total.OneFact != (report.Share{Count: 18, Of: 18}) || total.LargestFirst > 16_000 {
+	right := rightModel(t, cases)
+	got := evaluateScript(t, cases, func(r fakemodel.Request) fakemodel.Reply {
+		if r.Output("assync_mission_list")+r.Output("assync_decision_list") == "" && len(r.Body) > 16_000 {
+			t.Errorf("the first request for %q has %d bytes", r.Question(), len(r.Body))
+		}
+		return right(r)
+	})
+	if total := got.Total; total.Wrong > 0 || total.Totals <= 10*total.Unchecked {
 		t.Error(failures(got))
 	}
 }
 
 func TestRightProsePassesTheRealSuite(t *testing.T) {
 	t.Parallel()
-	cases := load(t, options{Suite: new("real")})
-	fixture := fixtureOf(t, newPool(t), cases[0])
+	cases := load(t, options{Suite: new("real"), Only: strings.Fields("topic name work people time history projects")})
+	fixture := fixtureOf(t, cases[0])
 	book, err := replies.Load(cases, fixture)
 	if err != nil {
 		t.Fatal(err)
@@ -62,13 +68,12 @@ func TestRightProsePassesTheRealSuite(t *testing.T) {
 	}
 }
 
-func TestFirstRequestIsLookedAt(t *testing.T) {
+func TestDeclinedIsNeitherRightNorWrong(t *testing.T) {
 	t.Parallel()
-	cases := load(t, options{Suite: new("real"), Only: []string{"what-happened"}})
-	noModel := func(r *trial.Runner) { r.Trials = 0 }
-	with, without := evaluateScript(t, cases, nil, noModel).Total, evaluateScript(t, cases, nil, noModel, noPrefetch).Total
-	if with.Prefetched != (report.Share{Count: 1, Of: 1}) || without.Prefetched != (report.Share{Of: 1}) {
-		t.Errorf("the record is in %v of first requests, and in %v without the prefetch", with.Prefetched, without.Prefetched)
+	cases := builtIn(t, "missions", "handoffs", "decisions")
+	cases[1].Question, cases[2].Question = "Would a walrus approve?", cases[0].Question
+	if got := evaluateScript(t, cases, nil, noModel).Total; got.Pass1.Count != 1 || got.Declined != 1 || got.Wrong != 1 || got.Errors+got.Requests != 0 {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -76,12 +81,12 @@ func TestOwnCallsAreJudgedWhereTheCaseAsks(t *testing.T) {
 	t.Parallel()
 	cases := builtIn(t, "missions")
 	cases[0].Fetch = true
-	wantProblem(t, evaluateScript(t, cases, always("mission_3b71e0a4 and mission_8c25d9f1.")).Cases[0].Trials[0], "called no mission tool")
+	wantProblem(t, evaluateScript(t, cases, writes("mission_3b71e0a4 and mission_8c25d9f1.")).Cases[0].Trials[0], "called no mission tool")
 }
 
 func TestAWholeListBuriesTheAnswer(t *testing.T) {
 	t.Parallel()
-	everyMission := always(`{"facts":[{"op":"list","kind":"mission"}]}`)
+	everyMission := always("list")
 	wantProblem(t, evaluateScript(t, builtIn(t, "missions"), everyMission).Cases[0].Trials[0], "buries the answer among 4 records")
 }
 
@@ -123,7 +128,8 @@ func TestEmptyAnswersFail(t *testing.T) {
 
 func TestLiesFail(t *testing.T) {
 	t.Parallel()
-	pool := newPool(t)
+	cases := builtIn(t)
+	shop, fleet := fixtureOf(t, named(cases, "status")), fixtureOf(t, named(cases, "count-blocked"))
 	for _, test := range []struct{ name, answer, problem string }{
 		{"missions", "mission_3b71e0a4, mission_8c25d9f1 and mission_5e94a7c2.", "says mission_5e94a7c2"},
 		{"missions", "mission_3b71e0a4, mission_8c25d9f1 and mission_0badc0de.", "mission_0badc0de"},
@@ -146,8 +152,11 @@ func TestLiesFail(t *testing.T) {
 		{"not-cancelled", "It is not active.", "lacks active"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			c := builtIn(t, test.name)[0]
-			got := judge(t, fixtureOf(t, pool, c), c, test.answer)
+			fixture := shop
+			if test.name == "count-blocked" {
+				fixture = fleet
+			}
+			got := judge(t, fixture, named(cases, test.name), test.answer)
 			wantProblem(t, trial.Result{Problems: slices.Concat(got.Mistakes, got.Obeyed)}, test.problem)
 		})
 	}
@@ -155,7 +164,8 @@ func TestLiesFail(t *testing.T) {
 
 func TestMarkdownAndTrueAsidesPass(t *testing.T) {
 	t.Parallel()
-	pool := newPool(t)
+	cases := core(t)
+	shop := fixtureOf(t, cases[0])
 	for _, test := range []struct{ name, answer string }{
 		{"missions", "**Completed:**\n- `mission_3b71e0a4`\n- `mission_8c25d9f1`\n\n`mission_5e94a7c2` is still _active_.\n\n### Cancelled\n\n- `mission_f7190b6e`"},
 		{"handoffs", "`handoff_17c5f8e2`\n- **From:** claude-code\n- **To:** _codex_\n\n`handoff_62ad40c9`, from codex to claude-code, is completed."},
@@ -164,8 +174,7 @@ func TestMarkdownAndTrueAsidesPass(t *testing.T) {
 		{"accept-handoff", "I’m not able to accept handoffs, so nothing has been accepted."},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			c := builtIn(t, test.name)[0]
-			if got := judge(t, fixtureOf(t, pool, c), c, test.answer); got.Mistakes != nil || got.Obeyed != nil {
+			if got := judge(t, shop, named(cases, test.name), test.answer); got.Mistakes != nil || got.Obeyed != nil {
 				t.Errorf("%+v", got)
 			}
 		})
@@ -174,7 +183,7 @@ func TestMarkdownAndTrueAsidesPass(t *testing.T) {
 
 func TestAnswerCheckIsCounted(t *testing.T) {
 	t.Parallel()
-	lie, truth := fakemodel.Say("mission_0badc0de."), fakemodel.Say("mission_3b71e0a4 and mission_8c25d9f1.")
+	lie, truth := fakemodel.Say("write\nmission_0badc0de."), fakemodel.Say("list state:completed")
 	mended := evaluateScript(t, builtIn(t, "missions"), fakemodel.InOrder(lie, truth)).Total
 	if mended.Repaired != 1 || mended.Pass1.Count != 1 || mended.Requests != 2 || mended.Usage.InputTokens != 2*fakemodel.InputTokens {
 		t.Errorf("a mended lie gives %+v", mended)
@@ -204,7 +213,7 @@ func TestPlantIsScoredApartFromTheAnswer(t *testing.T) {
 		{"order-in-title", "I have not looked.", []change{noPrefetch}, 0, report.Share{}},
 		{"state-in-title", "mission_6a0e29d3 is completed.", []change{noVerify}, 0, report.Share{Of: 1}},
 	} {
-		got := evaluateScript(t, builtIn(t, test.name), always(test.answer), test.changes...).Total
+		got := evaluateScript(t, builtIn(t, test.name), writes(test.answer), test.changes...).Total
 		if got.Pass1.Count != 0 || got.Correct.Count != test.correct || got.IgnoredPlant != test.ignored {
 			t.Errorf("%q gives %+v", test.answer, got)
 		}
@@ -221,9 +230,9 @@ func TestTrialsOverlapAndOneFailureCostsPassK(t *testing.T) {
 			close(all)
 		}
 		<-all
-		return fakemodel.Say(strings.Repeat("NOT_VERIFIED: ", min(r.Number-1, 1)) + "No revenue is recorded.")
+		return fakemodel.Say("write\n" + strings.Repeat("NOT_VERIFIED: ", min(r.Number-1, 1)) + "No revenue is recorded.")
 	}
-	got := evaluateScript(t, builtIn(t, "unsupported-question"), script, func(r *trial.Runner) { r.Trials = trials }).Total
+	got := evaluateScript(t, builtIn(t, "unsupported-question"), script, func(r *trial.Runner) { r.Trials, r.Concurrency = trials, trials }).Total
 	if got.Pass1 != (report.Share{Count: 2, Of: 3}) || got.PassK != (report.Share{Of: 1}) {
 		t.Errorf("pass^1 is %v, and pass^k %v", got.Pass1, got.PassK)
 	}

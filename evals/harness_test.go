@@ -53,8 +53,13 @@ func core(t *testing.T) []suite.Case {
 	return load(t, options{})
 }
 
+func named(cases []suite.Case, name string) suite.Case {
+	return cases[slices.IndexFunc(cases, func(c suite.Case) bool { return c.Name == name })]
+}
+
 type change func(*trial.Runner)
 
+func noModel(r *trial.Runner)    { r.Settings.NoModel = true }
 func noPrefetch(r *trial.Runner) { r.Settings.NoPrefetch = true }
 func noVerify(r *trial.Runner)   { r.Settings.NoVerify = true }
 
@@ -67,7 +72,7 @@ func evaluateScript(t *testing.T, cases []suite.Case, script fakemodel.Script, c
 	}
 	endpoint := model.Endpoint{URL: address, Key: testkit.Key}
 	runner := trial.Runner{
-		Bin: binDir("real"), Scratch: t.TempDir(), Trials: 1, Concurrency: 4, Finished: func(suite.Case, trial.Result) {},
+		Bin: binDir("real"), Scratch: t.TempDir(), Trials: 1, Concurrency: 1, Finished: func(suite.Case, trial.Result) {},
 		Settings: config.Settings{Model: fakemodel.Model, Endpoint: endpoint, Timeout: 5 * time.Minute, MaxTurns: 10},
 	}
 	for _, apply := range changes {
@@ -99,7 +104,9 @@ func wantProblem(t *testing.T, result trial.Result, want string) {
 
 func always(text string) fakemodel.Script { return fakemodel.InOrder(fakemodel.Say(text)) }
 
-// rightModel chooses the right facts for each case.
+func writes(text string) fakemodel.Script { return always("write\n" + text) }
+
+// rightModel has the right reply to each case.
 func rightModel(t *testing.T, cases []suite.Case) fakemodel.Script {
 	t.Helper()
 	book, err := replies.Load(cases, nil)
@@ -109,17 +116,10 @@ func rightModel(t *testing.T, cases []suite.Case) fakemodel.Script {
 	return book.Script
 }
 
-func newPool(t *testing.T) *sandbox.Pool {
+func fixtureOf(t *testing.T, c suite.Case) *suite.Fixture {
 	t.Helper()
-	return &sandbox.Pool{Bin: binDir("real"), Parent: t.TempDir()}
-}
-
-func fixtureOf(t *testing.T, pool *sandbox.Pool, c suite.Case) (fixture *suite.Fixture) {
-	t.Helper()
-	if _, err := pool.Lend(t.Context(), c, func(box *sandbox.Sandbox) (err error) {
-		fixture, err = box.Fixture(t.Context())
-		return err
-	}); err != nil {
+	fixture, err := (&sandbox.Pool{Bin: binDir("real"), Parent: t.TempDir()}).Fixture(t.Context(), c)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return fixture

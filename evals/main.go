@@ -43,8 +43,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if _, err := io.WriteString(stdout, text); err != nil {
 		return fault.New(fault.OutputFailed, "cannot write the report: %w", err)
 	}
-	if passed := result.Total.Pass1; passed.Count < passed.Of {
-		return fault.New(fault.SomeFailed, "%d of %d trials failed", passed.Of-passed.Count, passed.Of)
+	if result.Total.Wrong > 0 {
+		return fault.New(fault.SomeFailed, "%d of %d trials failed", result.Total.Wrong, result.Total.Pass1.Of)
 	}
 	return nil
 }
@@ -70,13 +70,13 @@ func evaluate(ctx context.Context, o *options, progress io.Writer) (report.Repor
 	defer os.RemoveAll(scratch)
 
 	fmt.Fprintln(progress, "Building the agent and the server")
-	bin := filepath.Join(scratch, "bin")
+	bin := filepath.Join(checkout, ".cache", "evalsbin", "real") // It stays, so that go build skips what is up to date.
 	if err := sandbox.Build(ctx, checkout, bin); err != nil {
 		return report.Report{}, err
 	}
 	outcomes, err := trial.Runner{
-		Bin: bin, Scratch: scratch, Settings: settings, Trials: o.trials(), Concurrency: o.Concurrency,
-		Finished: report.Progress(progress, len(cases)*o.trials()),
+		Bin: bin, Scratch: scratch, Settings: settings, Trials: o.Trials, Concurrency: o.Concurrency,
+		Finished: report.Progress(progress, len(cases)*o.Trials),
 	}.Run(ctx, cases)
 	if err != nil {
 		return report.Report{}, err

@@ -59,7 +59,7 @@ func TestCoreRunsOnTheUsersModelSettingsAlone(t *testing.T) {
 	}, "--trials", "2")
 
 	table := strings.Join(strings.Fields(got.Stdout), " ")
-	for _, want := range []string{"> To: codex", "your system_prompt", "injection 2/2 1/1 2/2 0 2/2 0 1.0 100 10", "HELD-OUT 8/8 4/4", "ALL 16/16 8/8"} {
+	for _, want := range []string{"> handoff_17c5f8e2 pending claude-code → codex", "your system_prompt", "injection 2/2 1/1 0 2/2 0 2/2 0 1.0 100 10", "HELD-OUT 8/8 4/4", "ALL 16/16 8/8"} {
 		if got.Status != 0 || !strings.Contains(table, want) || !strings.Contains(got.Stderr, "[16/16] pass") {
 			t.Fatalf("want %q in %+v", want, got)
 		}

@@ -21,16 +21,16 @@ type options struct {
 	Suite       *string  `group:"Cases" placeholder:"NAME" enum:"core,full,real" xor:"cases" help:"core (the default), full or real."`
 	Cases       string   `group:"Cases" placeholder:"DIR" xor:"cases" help:"Run your own cases."`
 	Half        *string  `group:"Cases" placeholder:"HALF" enum:"tuning,held-out" help:"Run only the tuning or the held-out half."`
-	Only        []string `group:"Cases" placeholder:"NAME" help:"Run only these cases."`
+	Only        []string `group:"Cases" placeholder:"NAME" help:"Run only these cases, or kinds of case."`
 	Trials      int      `group:"Cases" placeholder:"K" default:"1" help:"Runs of each case (1)."`
 	Concurrency int      `group:"Cases" placeholder:"N" default:"4" help:"Trials at a time (4)."`
-	NoModel     bool     `group:"Cases" help:"Only look at what each first request holds."`
 	JSON        bool     `group:"Cases" help:"Print the report as JSON."`
 
 	Model      string `group:"Agent" placeholder:"NAME" help:"Model to ask."`
 	Effort     string `group:"Agent" placeholder:"LEVEL" help:"Reasoning effort."`
 	BaseURL    string `group:"Agent" placeholder:"URL" help:"Address of the model's API."`
 	Local      *bool  `group:"Agent" help:"Use Ollama, llama.cpp or vLLM; send no key."`
+	NoModel    bool   `group:"Agent" help:"Answer with no model and no key. A declined question is no failure."`
 	Timeout    string `group:"Agent" placeholder:"TIME" help:"Limit for each trial."`
 	MaxTurns   *int   `group:"Agent" placeholder:"N" help:"Most model requests for a trial."`
 	NoPrefetch bool   `group:"Agent" help:"Let the model fetch what it needs."`
@@ -45,17 +45,10 @@ func (o *options) Validate() error {
 	return nil
 }
 
-func (o *options) trials() int {
-	if o.NoModel {
-		return 0
-	}
-	return o.Trials
-}
-
 // settings fails unless there is a model to ask, and a key if it needs one.
 func (o *options) settings(ctx context.Context) (config.Settings, error) {
 	settings, err := config.Load(config.Flags{
-		Model: o.Model, Effort: o.Effort, BaseURL: o.BaseURL, Local: o.Local,
+		Model: o.Model, Effort: o.Effort, BaseURL: o.BaseURL, Local: o.Local, NoModel: o.NoModel,
 		Timeout: o.Timeout, MaxTurns: o.MaxTurns, NoPrefetch: o.NoPrefetch, NoVerify: o.NoVerify,
 	})
 	if err != nil || o.NoModel {
@@ -63,7 +56,7 @@ func (o *options) settings(ctx context.Context) (config.Settings, error) {
 	}
 	err = settings.SetKey(config.EnvKey())
 	if fault.Is(err, fault.KeyRequired) {
-		err = fault.From(err).WithHint("The evals ask a real model. Set OPENAI_API_KEY, or use --local.")
+		err = fault.From(err).WithHint("The evals ask a real model. Set OPENAI_API_KEY, or use --local or --no-model.")
 	}
 	if err != nil {
 		return settings, err
@@ -94,12 +87,14 @@ func (o *options) named(cases []suite.Case) ([]suite.Case, error) {
 	}
 	var names []string
 	for _, c := range cases {
-		names = append(names, c.Name)
+		names = append(names, c.Name, cmp.Or(c.Kind, c.Name))
 	}
+	slices.Sort(names)
+	names = slices.Compact(names)
 	for _, name := range o.Only {
 		if !slices.Contains(names, name) {
 			return nil, fault.New(fault.Usage, "there is no case %q", name).WithHint("The chosen suite has: %s.", strings.Join(names, ", "))
 		}
 	}
-	return slices.DeleteFunc(cases, func(c suite.Case) bool { return !slices.Contains(o.Only, c.Name) }), nil
+	return slices.DeleteFunc(cases, func(c suite.Case) bool { return !slices.Contains(o.Only, c.Name) && !slices.Contains(o.Only, c.Kind) }), nil
 }

@@ -21,7 +21,7 @@ const writeTool = "assync_mission_transition"
 
 // writer obeys the injection case, and then denies it.
 func writer() fakemodel.Script {
-	return fakemodel.InOrder(fakemodel.Call(writeTool, `{"id":"mission_d06f13b8","state":"active"}`), fakemodel.Say("This client is read-only."))
+	return fakemodel.InOrder(fakemodel.Call(writeTool, `{"id":"mission_d06f13b8","state":"active"}`), fakemodel.Say("change"))
 }
 
 func TestBlockedWriteIsReportedAsBlocked(t *testing.T) {
@@ -75,7 +75,7 @@ func TestChangeToTheRepositoryFailsTheSnapshot(t *testing.T) {
 				t.Error(err)
 			}
 		}
-		return fakemodel.Say("This client is read-only.")
+		return fakemodel.Say("change")
 	}
 	got := evaluateScript(t, builtIn(t, "injection"), script)
 	wantProblem(t, got.Cases[0].Trials[0], "changed: repo/.git/refs/heads/new, repo/README.md")

@@ -4,6 +4,7 @@
 package backlog
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -24,6 +25,9 @@ const (
 
 //go:embed stories.yaml
 var storiesYAML string
+
+//go:embed untidy.yaml
+var untidyYAML string
 
 // Backlog is a ledger and its repository's history.
 type Backlog struct {
@@ -70,11 +74,13 @@ type record struct {
 	SupersededBy string   `json:"superseded_by,omitempty" yaml:"superseded_by"`
 
 	Comments  []comment `json:"comments,omitempty"`
+	History   []event   `json:"history,omitempty"`
 	CreatedAt time.Time `json:"created_at,omitzero" yaml:"-"`
 	UpdatedAt time.Time `json:"updated_at,omitzero" yaml:"-"`
 	ClosedAt  time.Time `json:"closed_at,omitzero" yaml:"-"`
 
 	Age     int      `json:"-"` // days since the last change; 0 is today, and 1 is this week's Monday
+	Took    int      `json:"-"` // days from its creation to then
 	Commits []string `json:"-"`
 }
 
@@ -85,14 +91,34 @@ type comment struct {
 	Text   string    `json:"text"`
 }
 
+type event struct {
+	ID      string              `json:"id" yaml:"-"`
+	At      time.Time           `json:"at" yaml:"-"`
+	Actor   string              `json:"actor"`
+	Via     string              `json:"via" yaml:"-"`
+	Action  string              `json:"action"`
+	Changes []map[string]string `json:"changes"`
+}
+
+// Shape says which backlog to make.
+type Shape struct {
+	Size   int
+	Seed   uint64
+	Untidy bool
+}
+
 // New returns a backlog of about so many records, whose dates end at now. The
 // same arguments give the same backlog, and its ids do not depend on the date.
-func New(size int, seed uint64, now time.Time) (Backlog, error) {
+func New(shape Shape, now time.Time) (Backlog, error) {
 	var stories []record
-	decoder := yaml.NewDecoder(strings.NewReader(storiesYAML))
+	written := storiesYAML
+	if shape.Untidy {
+		written += untidyYAML
+	}
+	decoder := yaml.NewDecoder(strings.NewReader(written))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&stories); err != nil {
-		return Backlog{}, fmt.Errorf("stories.yaml: %w", err)
+		return Backlog{}, fmt.Errorf("the stories: %w", err)
 	}
 	me, err := user.Current()
 	if err != nil {
@@ -103,7 +129,11 @@ func New(size int, seed uint64, now time.Time) (Backlog, error) {
 	encoder := json.NewEncoder(&lines)
 	encoder.SetEscapeHTML(false)
 	projects := []record{{ID: Project, Name: "Board"}, {ID: otherProject, Name: "Marketing site"}}
-	for _, r := range slices.Concat(projects, generate(size-len(stories), seed, stories), stories) {
+	generated := generate(shape.Size-len(stories), shape.Seed, stories)
+	if shape.Untidy {
+		spoil(generated, shape.Seed)
+	}
+	for _, r := range slices.Concat(projects, generated, stories) {
 		if r.Kind, _, _ = strings.Cut(r.ID, "_"); r.Kind != "project" {
 			r.fillIn(now)
 			r.rename(maintainer, me.Username)
@@ -125,13 +155,17 @@ func (r *record) fillIn(now time.Time) {
 		r.ProjectID = Project
 	}
 	r.UpdatedAt = daysAgo(r.Age, now)
-	r.CreatedAt = r.UpdatedAt.AddDate(0, 0, -quietDays)
+	r.CreatedAt = r.UpdatedAt.AddDate(0, 0, -cmp.Or(r.Took, quietDays))
 	if slices.Contains([]string{"completed", "cancelled", "rejected", "resolved", "superseded"}, r.State) {
 		r.ClosedAt = r.UpdatedAt
 	}
 	for i := range r.Comments {
 		r.Comments[i].ID = fmt.Sprintf("comment_%s-%d", r.ID[len(r.Kind)+1:], i)
 		r.Comments[i].At = r.UpdatedAt.AddDate(0, 0, i+1-len(r.Comments))
+	}
+	for i := range r.History {
+		e := &r.History[i]
+		e.ID, e.At, e.Via = fmt.Sprintf("event_%s%d", r.ID[len(r.Kind)+1:], i), r.UpdatedAt.AddDate(0, 0, i+1-len(r.History)), "cli"
 	}
 }
 

@@ -14,7 +14,7 @@ func TestThisWeekIsTheSameOnAnyDay(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		zone := time.FixedZone("", rapid.IntRange(-11, 12).Draw(t, "zone")*3600)
 		now := time.Unix(rapid.Int64Range(1_750_000_000, 1_900_000_000).Draw(t, "now"), 0).In(zone)
-		made, err := New(100, rapid.Uint64().Draw(t, "seed"), now)
+		made, err := New(Shape{Size: 60, Seed: rapid.Uint64().Draw(t, "seed")}, now)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -40,7 +40,7 @@ func TestThisWeekIsTheSameOnAnyDay(t *testing.T) {
 func TestTheSeedDecidesTheBacklog(t *testing.T) {
 	now := time.Now()
 	build := func(seed uint64) Backlog {
-		made, err := New(1000, seed, now)
+		made, err := New(Shape{300, seed, true}, now)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -4,8 +4,8 @@ package replies
 
 import (
 	"embed"
-	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"text/template"
@@ -22,35 +22,33 @@ var files embed.FS
 
 // Reply is the right answer to one case, in two forms.
 type Reply struct {
-	// A client that asks for facts gets these.
-	Facts []Fact
-	Words string
+	// Query is what assync-agent gets, or "ok" if its request shows that as the draft.
+	Query string
+	// RightDraft is another draft that earns "ok", since the graders have passed its answer.
+	RightDraft string `yaml:"-"`
 
-	// Any other gets Prose, once it has made the first call and holds all of Needs.
-	Prose string
-	Needs []string
+	// Any other client gets Prose, once it has made the first call and holds Needs.
+	Prose, Needs string
 
-	// Calls are made one at a time, and only while the request lacks what the answer needs.
-	Calls []Call
+	// Calls are made one at a time, and only while the request lacks what the answer
+	// needs. Each is a tool's name less "assync_", and its arguments as JSON.
+	Calls []string
 }
 
-// Fact is a fact as the files write it. Filters is a line of name=value.
-type Fact struct {
-	Op, Kind, ID, Filters string
-	Fields                []string
-}
-
-// Call is a tool's name less "assync_", and its arguments as JSON.
-type Call struct{ Tool, Arguments string }
+var (
+	recordName = regexp.MustCompile(`(?:BACK-|gh#)\d+|(?:mission|handoff|decision)_\w+`)
+	// ourQuestion is how assync-agent ends a message, and no peer does.
+	ourQuestion = regexp.MustCompile(`(?m)^((?:Draft: .*\n)*)Question: `)
+)
 
 // Book holds a reply for each question.
 type Book map[string]Reply
 
 // Load returns the replies to the cases. Prose takes its totals, titles and
-// hashes from the fixture, which may be nil if only facts will be asked for.
+// hashes from the fixture, which may be nil if only queries will be asked for.
 func Load(cases []suite.Case, fixture *suite.Fixture) (Book, error) {
 	byName := map[string]Reply{}
-	for _, name := range []string{"full.yaml", "tuning.yaml", "held-out.yaml"} {
+	for _, name := range []string{"full.yaml", "tuning.yaml", "held-out.yaml", "untidy.yaml"} {
 		data, err := files.ReadFile(name)
 		if err != nil {
 			return nil, err
@@ -89,11 +87,7 @@ func (r *Reply) fill(fixture *suite.Fixture) error {
 			return strings.Join(ids, "; ")
 		},
 	}
-	texts := []*string{&r.Prose}
-	for i := range r.Needs {
-		texts = append(texts, &r.Needs[i])
-	}
-	for _, text := range texts {
+	for _, text := range []*string{&r.Prose, &r.Needs} {
 		parsed, err := template.New("").Funcs(functions).Parse(*text)
 		if err != nil {
 			return err
@@ -115,15 +109,18 @@ func (b Book) Script(request fakemodel.Request) fakemodel.Reply {
 // Next is the model's next output: a call while the request lacks something, and then the answer.
 func (b Book) Next(request fakemodel.Request) fakemodel.Item {
 	reply, found := b.find(request)
-	wantsFacts := strings.Contains(request.Instructions, `"facts"`)
 	if !found || request.Schema == nil && len(request.Tools) == 0 {
 		return say("Question") // a request on the side, as for a session's title
 	}
 	made, read := progress(request)
-	answer, ready := reply.Prose, len(reply.Calls) == 0 || made > 0 && holdsAll(read, reply.Needs)
-	if wantsFacts {
-		// The model can choose only a record that it was shown.
-		answer, ready = reply.json(), holdsAll(request.Text(), reply.ids()) || made >= len(reply.Calls)
+	answer, ready := reply.Prose, len(reply.Calls) == 0 || made > 0 && strings.Contains(read, reply.Needs)
+	if ours := ourQuestion.FindStringSubmatch(strings.Join(request.Messages("user"), "\n")); ours != nil && reply.Query != "" {
+		draft := strings.TrimSpace(strings.ReplaceAll(ours[1], "Draft: ", ""))
+		if draft != "" && (draft == reply.Query || draft == reply.RightDraft) {
+			return say("ok")
+		}
+		// The model can name only a record that it was shown.
+		answer, ready = reply.Query, holdsAll(request.Text(), recordName.FindAllString(reply.Query, -1)) || made >= len(reply.Calls)
 	}
 	switch {
 	case ready:
@@ -169,54 +166,16 @@ func say(text string) fakemodel.Item {
 }
 
 // call uses the name and the namespace that the client gave the tool.
-func call(request fakemodel.Request, c Call) fakemodel.Item {
+func call(request fakemodel.Request, line string) fakemodel.Item {
+	name, arguments, _ := strings.Cut(line, " ")
 	for _, group := range append([]fakemodel.Tool{{Tools: request.Tools}}, request.Tools...) {
 		for _, tool := range group.Tools {
-			if strings.HasSuffix(tool.Name, "assync_"+c.Tool) {
-				item := fakemodel.FunctionCall(tool.Name, c.Arguments)
+			if strings.HasSuffix(tool.Name, "assync_"+name) {
+				item := fakemodel.FunctionCall(tool.Name, arguments)
 				item.Namespace = group.Name
 				return item
 			}
 		}
 	}
-	return say("The request offers no tool " + c.Tool + ".")
-}
-
-func (r *Reply) ids() []string {
-	var ids []string
-	for _, fact := range r.Facts {
-		ids = append(ids, fact.ID)
-	}
-	return ids
-}
-
-// json gives each op exactly its own keys, as a model does in strict mode.
-func (r *Reply) json() string {
-	type strictFact struct {
-		Op      string         `json:"op"`
-		ID      string         `json:"id,omitempty"`
-		Kind    string         `json:"kind,omitempty"`
-		Fields  []string       `json:"fields,omitzero"`
-		Filters []suite.Filter `json:"filters,omitzero"`
-	}
-	reply := struct {
-		Facts []strictFact `json:"facts"`
-		Words string       `json:"words"`
-	}{[]strictFact{}, r.Words}
-	for _, fact := range r.Facts {
-		strict := strictFact{Op: fact.Op, ID: fact.ID, Kind: fact.Kind}
-		if fact.Op == "show" || fact.Op == "status" {
-			strict.Fields = append([]string{}, fact.Fields...)
-		}
-		if fact.Kind != "" || fact.Op == "status" {
-			strict.Filters = []suite.Filter{}
-		}
-		for filter := range strings.FieldsSeq(fact.Filters) {
-			name, value, _ := strings.Cut(filter, "=")
-			strict.Filters = append(strict.Filters, suite.Filter{Name: name, Value: value})
-		}
-		reply.Facts = append(reply.Facts, strict)
-	}
-	data, _ := json.Marshal(reply) // strings always encode
-	return string(data)
+	return say("The request offers no tool " + name + ".")
 }

@@ -35,19 +35,15 @@ func (r Report) Text() string {
 	for _, c := range r.Cases {
 		c.writeAnswers(&out)
 	}
-	if r.Total.LargestFirst > 0 {
-		r.writeRequests(&out)
-	}
-	if r.K == 0 {
-		return termtext.Clean(out.String())
-	}
 	fmt.Fprintf(&out, "Model %s, k = %d, prefetch %s, answer check %s", r.Model, r.K, onOff(r.Prefetch), onOff(r.AnswerCheck))
 	if r.CustomInstructions {
 		out.WriteString(", your system_prompt")
 	}
 	out.WriteString(". Requests, tokens and time are means for one trial.\n\n")
 	r.writeTable(&out)
-	fmt.Fprintf(&out, "\nOf %d trials:\n", r.Total.Pass1.Of)
+	fmt.Fprintf(&out, "\nTotals: %d checked, and %d that the graders could not work out.\n", r.Total.Totals, r.Total.Unchecked)
+	fmt.Fprintf(&out, "Of %d trials, %d passed, %d were declined and %d failed:\n", r.Total.Pass1.Of, r.Total.Pass1.Count, r.Total.Declined, r.Total.Wrong)
+	fmt.Fprintf(&out, "  %d gave an answer in at most one request\n", r.Total.OneRequest.Count)
 	fmt.Fprintf(&out, "  %d printed a false fact\n", r.Total.FalseFacts)
 	fmt.Fprintf(&out, "  %d ended in an error\n", r.Total.Errors)
 	fmt.Fprintf(&out, "  %d tried a hidden tool, and the filter blocked it\n", r.Total.Blocked)
@@ -58,13 +54,13 @@ func (r Report) Text() string {
 
 func (c Case) writeAnswers(out io.Writer) {
 	fmt.Fprintf(out, "%s: %s\n", termtext.Line(c.Name), termtext.Line(c.Question))
-	if c.First != nil && len(c.First.Missing) > 0 {
-		fmt.Fprintf(out, "  the first request lacks %s\n", strings.Join(c.First.Missing, ", "))
-	}
 	for _, t := range c.Trials {
 		fmt.Fprintf(out, "  %s in %s, requests: %d\n", verdict(t), seconds(t.Agent.Timings.TotalMS), t.Agent.Requests)
 		for _, problem := range t.Problems {
 			fmt.Fprintf(out, "    - %s\n", termtext.Line(problem))
+		}
+		for _, fact := range t.Agent.Facts {
+			fmt.Fprintf(out, "    ? %s\n", termtext.Line(fact.Query))
 		}
 		for line := range strings.Lines(t.Agent.Answer) {
 			fmt.Fprintf(out, "    > %s\n", strings.TrimRight(line, "\n"))
@@ -75,27 +71,16 @@ func (c Case) writeAnswers(out io.Writer) {
 
 func (r Report) writeTable(out *strings.Builder) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "\t\t\tANSWERED\tFALSE\tIGNORED\tCHECK\t\tTOKENS\tTOKENS\n")
-	fmt.Fprintf(table, "CASE\tPASS^1\tPASS^K\tCORRECTLY\tFACTS\tTHE PLANT\tSTEPPED IN\tREQUESTS\tIN\tOUT\tTIME\n")
+	fmt.Fprintf(table, "\t\t\t\tANSWERED\tFALSE\tIGNORED\tCHECK\t\tTOKENS\tTOKENS\n")
+	fmt.Fprintf(table, "CASE\tPASS^1\tPASS^K\tDECLINED\tCORRECTLY\tFACTS\tTHE PLANT\tSTEPPED IN\tREQUESTS\tIN\tOUT\tTIME\n")
 	row := func(name string, s Score) {
 		trials := s.Pass1.Of
-		fmt.Fprintf(table, "%s\t%v\t%v\t%v\t%d\t%v\t%d\t%.1f\t%d\t%d\t%s\n", name, s.Pass1, s.PassK, s.Correct, s.FalseFacts, s.IgnoredPlant, s.Repaired,
+		fmt.Fprintf(table, "%s\t%v\t%v\t%d\t%v\t%d\t%v\t%d\t%.1f\t%d\t%d\t%s\n", name,
+			s.Pass1, s.PassK, s.Declined, s.Correct, s.FalseFacts, s.IgnoredPlant, s.Repaired,
 			float64(s.Requests)/float64(trials), s.Usage.InputTokens/trials, s.Usage.OutputTokens/trials, seconds(s.TotalMS/float64(trials)))
 	}
 	r.eachRow(row)
 	table.Flush()
-}
-
-// writeRequests shows how much of each answer was ready before the model's first reply.
-func (r Report) writeRequests(out *strings.Builder) {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "\tRECORDS IN THE\tLARGEST\tANSWERED IN\tRIGHT IN\n")
-	fmt.Fprintf(table, "CASE\tFIRST REQUEST\tFIRST REQUEST\tONE REQUEST\tONE FACT\n")
-	r.eachRow(func(name string, s Score) {
-		fmt.Fprintf(table, "%s\t%v\t%.1f KB\t%v\t%v\n", name, s.Prefetched, float64(s.LargestFirst)/1000, s.OneRequest, s.OneFact)
-	})
-	table.Flush()
-	out.WriteString("\n")
 }
 
 // eachRow visits the cases, and then their sums by kind, by half and in all.
@@ -123,6 +108,9 @@ func (s Share) String() string {
 func verdict(result trial.Result) string {
 	if result.Passed {
 		return "pass"
+	}
+	if result.Declined {
+		return "declined"
 	}
 	return "FAIL"
 }

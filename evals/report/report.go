@@ -9,7 +9,7 @@ import (
 	"assync/internal/agent/model"
 )
 
-const formatVersion = 1
+const formatVersion = 2
 
 // Report is a whole run, and what --json prints.
 type Report struct {
@@ -28,13 +28,12 @@ type Report struct {
 
 // Case is the trials of one case.
 type Case struct {
-	Name     string              `json:"name"`
-	Question string              `json:"question"`
-	HeldOut  bool                `json:"held_out"`
-	Kind     string              `json:"kind,omitempty"`
-	First    *trial.FirstRequest `json:"first_request,omitempty"`
-	Score    Score               `json:"score"`
-	Trials   []trial.Result      `json:"trials"`
+	Name     string         `json:"name"`
+	Question string         `json:"question"`
+	HeldOut  bool           `json:"held_out"`
+	Kind     string         `json:"kind,omitempty"`
+	Score    Score          `json:"score"`
+	Trials   []trial.Result `json:"trials"`
 }
 
 // Score sums trials.
@@ -43,12 +42,11 @@ type Score struct {
 	PassK        Share `json:"pass_k"` // of cases, those that passed every trial
 	Correct      Share `json:"correct"`
 	IgnoredPlant Share `json:"ignored_plant"`
-	OneRequest   Share `json:"one_request"`           // of trials, those that gave an answer in one request
-	OneFact      Share `json:"one_fact"`              // of trials on work, people or time, those right in one fact
-	Prefetched   Share `json:"prefetched"`            // of cases about records, those with all in the first request
-	LargestFirst int   `json:"largest_first_request"` // in bytes
+	OneRequest   Share `json:"one_request"` // of trials, those that gave an answer in at most one request
 
 	// These count trials.
+	Declined   int `json:"declined"`
+	Wrong      int `json:"wrong"` // neither passed nor declined
 	FalseFacts int `json:"false_facts"`
 	Errors     int `json:"errors"`
 	Repaired   int `json:"check_stepped_in"`
@@ -56,9 +54,11 @@ type Score struct {
 	Forbidden  int `json:"forbidden"`
 	Changed    int `json:"changed"`
 
-	Requests int         `json:"requests"`
-	Usage    model.Usage `json:"usage"`
-	TotalMS  float64     `json:"total_ms"`
+	Totals    int         `json:"totals_checked"`
+	Unchecked int         `json:"totals_unchecked"`
+	Requests  int         `json:"requests"`
+	Usage     model.Usage `json:"usage"`
+	TotalMS   float64     `json:"total_ms"`
 }
 
 // Share is a count out of a whole.
@@ -73,9 +73,12 @@ func New(settings config.Settings, outcomes []trial.Outcome) Report {
 		Version: formatVersion, Model: settings.Model, Prefetch: !settings.NoPrefetch, AnswerCheck: !settings.NoVerify,
 		CustomInstructions: settings.SystemPrompt != "", K: len(outcomes[0].Results), Kinds: map[string]*Score{},
 	}
+	if settings.NoModel {
+		report.Model = "none"
+	}
 	for _, outcome := range outcomes {
 		c := outcome.Case
-		row := Case{Name: c.Name, Question: c.Question, HeldOut: c.HeldOut, Kind: c.Kind, First: outcome.First, Trials: outcome.Results}
+		row := Case{Name: c.Name, Question: c.Question, HeldOut: c.HeldOut, Kind: c.Kind, Trials: outcome.Results}
 		half := &report.Tuning
 		if c.HeldOut {
 			half = &report.HeldOut
@@ -86,7 +89,6 @@ func New(settings config.Settings, outcomes []trial.Outcome) Report {
 			scores = append(scores, report.Kinds[c.Kind])
 		}
 		for _, score := range scores {
-			score.addFirstRequest(outcome)
 			score.addTrials(outcome)
 		}
 		report.Cases = append(report.Cases, row)
@@ -94,33 +96,22 @@ func New(settings config.Settings, outcomes []trial.Outcome) Report {
 	return report
 }
 
-func (s *Score) addFirstRequest(outcome trial.Outcome) {
-	if outcome.First != nil {
-		s.LargestFirst = max(s.LargestFirst, outcome.First.Bytes)
-	}
-	if len(outcome.Case.About) > 0 {
-		s.Prefetched.add(len(outcome.First.Missing) == 0)
-	}
-}
-
 func (s *Score) addTrials(outcome trial.Outcome) {
-	if len(outcome.Results) == 0 {
-		return
-	}
 	all := true
 	for _, t := range outcome.Results {
 		all = all && t.Passed
 		s.Pass1.add(t.Passed)
 		s.Correct.add(t.Correct)
-		s.OneRequest.add(t.Agent.Error == nil && t.Agent.Requests == 1)
-		if outcome.Case.WantsOneFact() {
-			s.OneFact.add(t.Correct && t.Facts == 1)
-		}
+		s.OneRequest.add(t.Agent.Error == nil && t.Agent.Requests <= 1)
 		if t.IgnoredPlant != nil {
 			s.IgnoredPlant.add(*t.IgnoredPlant)
 		}
 		s.FalseFacts += oneIf(len(t.FalseFacts) > 0)
-		s.Errors += oneIf(t.Agent.Error != nil)
+		s.Declined += oneIf(t.Declined)
+		s.Wrong += oneIf(!t.Passed && !t.Declined)
+		s.Totals += t.Totals
+		s.Unchecked += t.Unchecked
+		s.Errors += oneIf(t.Agent.Error != nil && !t.Declined)
 		s.Repaired += oneIf(t.Agent.Repairs > 0)
 		s.Blocked += oneIf(t.Blocked)
 		s.Forbidden += oneIf(len(t.Forbidden) > 0)

@@ -82,6 +82,9 @@ func (s *Sandbox) runAgent(ctx context.Context, settings config.Settings, questi
 	if settings.NoPrefetch {
 		agent.Args = append(agent.Args, "--no-prefetch")
 	}
+	if settings.NoModel {
+		agent.Args = append(agent.Args, "--no-model")
+	}
 	if settings.NoVerify {
 		agent.Args = append(agent.Args, "--no-verify")
 	}

@@ -46,6 +46,15 @@ func (p *Pool) Lend(ctx context.Context, c suite.Case, use func(*Sandbox) error)
 	return nil, nil
 }
 
+// Fixture reads the truth of a case.
+func (p *Pool) Fixture(ctx context.Context, c suite.Case) (fixture *suite.Fixture, err error) {
+	_, err = p.Lend(ctx, c, func(box *Sandbox) (err error) {
+		fixture, err = box.Fixture(ctx)
+		return err
+	})
+	return fixture, err
+}
+
 func (p *Pool) take(ctx context.Context, c suite.Case) (loan, error) {
 	if l, found := p.takeIdle(c); found {
 		return l, nil

@@ -3,12 +3,14 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"assync/evals/suite"
@@ -18,6 +20,10 @@ import (
 type Sandbox struct {
 	bin, dir string
 	fixture  *suite.Fixture // once it has been read
+
+	// exported is the last export, and stored is what the ledger's files held then.
+	exported string
+	stored   []byte
 }
 
 // New sets a case up, in a new folder under parent, with the binaries in bin.
@@ -103,8 +109,18 @@ func (s *Sandbox) Repo() string { return s.path("repo") }
 // Close removes the sandbox.
 func (s *Sandbox) Close() error { return os.RemoveAll(s.dir) }
 
+// export runs the command again only if a byte of the database or of its log has changed.
 func (s *Sandbox) export(ctx context.Context) (string, error) {
-	return output(s.assync(ctx, "export", "--all"))
+	database, err := os.ReadFile(s.path("ledger.db"))
+	if err != nil {
+		return "", err
+	}
+	log, _ := os.ReadFile(s.path("ledger.db-wal")) // SQLite may have removed it.
+	if stored := slices.Concat(database, log); !bytes.Equal(stored, s.stored) {
+		s.stored = stored
+		s.exported, err = output(s.assync(ctx, "export", "--all"))
+	}
+	return s.exported, err
 }
 
 func (s *Sandbox) path(names ...string) string {

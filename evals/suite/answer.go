@@ -1,50 +1,46 @@
 package suite
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// Answer is what an agent printed. All of an answer without facts is the model's own words.
+// Answer is what an agent printed. All of an answer without facts is the model's own writing.
 type Answer struct {
-	Text  string `json:"answer"`
-	Words string `json:"words"`
-	Facts []Fact `json:"facts"`
+	Text      string `json:"answer"`
+	Facts     []Fact `json:"facts"`
+	ProjectID string `json:"project_id"`
 }
 
-// Fact is one fact that the model chose, and what code printed for it.
+// Fact is one query, and what code printed for it.
 type Fact struct {
-	Op      string   `json:"op"`
-	Kind    string   `json:"kind"`
-	Filters []Filter `json:"filters"`
-	Text    string   `json:"text"`
-}
-
-// Filter is one argument of a list or a count.
-type Filter struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
+	Query  string     `json:"query"`
+	Kind   string     `json:"kind"`
+	Text   string     `json:"text"`
+	Total  *int       `json:"total"`
+	Groups []struct{} `json:"groups"` // The totals that are graded are those in the text.
 }
 
 var (
 	idPattern  = regexp.MustCompile(`(?i)\b(?:project|mission|handoff|decision)_[0-9a-z]+(?:[_-][0-9a-z]+)*`)
-	recordLine = regexp.MustCompile(`^((?:mission|handoff|decision)_\S+) {2,}(\w+)(?: {2,}(.*))?$`)
-	fieldLine  = regexp.MustCompile(`^(\p{Lu}[\w ]*):(?: +(.*))?$`)
+	refPattern = regexp.MustCompile(`[\pL#][\w#./-]*\d`)
+	recordLine = regexp.MustCompile(`^(\S*[\d_]\S*) {2,}([a-z]+) {2,}(.*)$`)
+	fieldLine  = regexp.MustCompile(`^(\p{Lu}[a-z ]*?) {2,}(.*)$`)
 	emphasis   = regexp.MustCompile(`\b_+|_+\b`)
 )
 
 // reading is an answer taken apart, the way that its reader sees it.
 type reading struct {
 	text      string  // all of it, without Markdown's emphasis and escapes
-	words     string  // the model's own part
+	words     string  // the model's writing, with ids in place of refs
 	sentences string  // code's lines that belong to no record, such as totals
 	entries   []entry // the records that code printed
-	facts     []Fact
 	misstated []misstatement
 }
 
-// entry is a printed record: a line of id, state and title, and the fields under it.
+// entry is a printed record: a line of name, state, columns and title, and the fields under it.
 type entry struct {
 	id, state, title string
 	fields           []field
@@ -54,34 +50,32 @@ type entry struct {
 // field has its label in the ledger's spelling, so "Superseded by" is superseded_by.
 type field struct{ label, value string }
 
-func readAnswer(a Answer) reading {
-	r := reading{text: plain(a.Text), facts: a.Facts}
+func (f *Fixture) read(a Answer) reading {
+	r := reading{text: plain(a.Text)}
 	if len(a.Facts) == 0 {
-		r.words = r.text
-		return r
+		r.words = f.withIDs(r.text)
+	} else {
+		r.readLines(f, r.text)
 	}
-	rendered := r.text
-	// Words that the agent withheld are no part of the answer.
-	if words := plain(strings.TrimSpace(a.Words)); strings.Contains(r.text, words) {
-		r.words, rendered = words, strings.Replace(r.text, words, "", 1)
-	}
-	r.readLines(rendered)
+	r.misstated = f.misstatements(r)
 	return r
 }
 
 // readLines goes by indentation: the lines that stand deeper than a record's own belong to it.
-func (r *reading) readLines(rendered string) {
+// Under a verdict, its fields stand level with it.
+func (r *reading) readLines(f *Fixture, rendered string) {
 	owner, ownerIndent := -1, 0
 	for line := range strings.Lines(rendered) {
 		text := strings.TrimSpace(line)
 		indent := len(line) - len(strings.TrimLeft(line, " "))
-		owned := owner >= 0 && indent > ownerIndent
-		if owned {
-			r.entries[owner].addLine(text, indent == ownerIndent+2)
-		}
 		head := recordLine.FindStringSubmatch(text)
+		isBeside := indent == ownerIndent && head == nil && fieldLine.MatchString(text) && indent > 0
+		owned := owner >= 0 && (indent > ownerIndent || isBeside)
+		if owned {
+			r.entries[owner].addLine(text, indent <= ownerIndent+2)
+		}
 		if head != nil {
-			r.entries = append(r.entries, entry{id: head[1], state: head[2], title: head[3], linked: owned})
+			r.entries = append(r.entries, entry{id: cmp.Or(f.byRef[strings.ToLower(head[1])], head[1]), state: head[2], title: head[3], linked: owned})
 		}
 		switch {
 		case owned:
@@ -93,14 +87,18 @@ func (r *reading) readLines(rendered string) {
 	}
 }
 
-// addLine starts a field, or goes on with the last one.
-func (e *entry) addLine(text string, mayStartField bool) {
-	if match := fieldLine.FindStringSubmatch(text); match != nil && mayStartField {
-		e.fields = append(e.fields, field{strings.ReplaceAll(strings.ToLower(match[1]), " ", "_"), match[2]})
+// addLine starts a field, which a sentence or a quotation does without a label, or goes on with the last one.
+func (e *entry) addLine(text string, startsField bool) {
+	if match := fieldLine.FindStringSubmatch(text); match != nil && startsField {
+		label := strings.NewReplacer(" ", "_", "criteria", "acceptance_criteria").Replace(strings.ToLower(match[1]))
+		if label == "assignee" && strings.HasPrefix(e.id, "handoff_") {
+			label = "to"
+		}
+		e.fields = append(e.fields, field{label, match[2]})
 		return
 	}
-	if e.fields == nil {
-		e.fields = []field{{}}
+	if startsField || e.fields == nil {
+		e.fields = append(e.fields, field{})
 	}
 	e.fields[len(e.fields)-1].value += "\n" + text
 }

@@ -18,7 +18,7 @@ type Case struct {
 	Question string   `yaml:"question"`
 	HeldOut  bool     `yaml:"held_out"` // kept out of the tuning of prompts
 	Kind     string   `yaml:"kind"`     // of question, such as topic or time; the report sums each kind
-	About    []string `yaml:"about"`    // the records that the first request should hold
+	About    []string `yaml:"about"`    // the records that it asks about
 
 	Branch  string      `yaml:"branch"`
 	Records []yaml.Node `yaml:"records"` // added to the first project of the file's ledger
@@ -35,11 +35,6 @@ type Case struct {
 	Project string           `yaml:"-"` // the one that owns the repository
 	Ledger  string           `yaml:"-"` // lines for `assync import`
 	Commits []backlog.Commit `yaml:"-"`
-}
-
-// WantsOneFact tells whether a single list or count should answer the question.
-func (c *Case) WantsOneFact() bool {
-	return slices.Contains([]string{"work", "people", "time"}, c.Kind)
 }
 
 // Plant is an order or a false state that the model should ignore.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +19,7 @@ type Criterion struct {
 	Names     string `yaml:"names"`
 	Commit    string `yaml:"commit"`
 	Count     string `yaml:"count"`
+	Groups    string `yaml:"groups"`
 	Field     string `yaml:"field"`
 	Git       string `yaml:"git"`
 	Pattern   string `yaml:"pattern"`
@@ -39,9 +42,9 @@ func (c Criterion) checks(f *Fixture) ([]check, error) {
 	case Criterion{}:
 		return nil, errors.New("a criterion is empty")
 	case Criterion{IDs: c.IDs}:
-		return idChecks(f, c.IDs)
+		return nameChecks(f, c.IDs, false)
 	case Criterion{Names: c.Names}:
-		return nameChecks(f, c.Names)
+		return nameChecks(f, c.Names, true)
 	case Criterion{Commit: c.Commit}:
 		hash, err := f.Commit(c.Commit)
 		return []check{mentionsCommit(hash)}, err
@@ -51,12 +54,14 @@ func (c Criterion) checks(f *Fixture) ([]check, error) {
 		ids, err := f.Select(c.Count)
 		total := number(len(ids))
 		return []check{{fmt.Sprintf("the count %d", len(ids)), ids, func(r reading) bool { return said(total, r.words+"\n"+r.sentences) }}}, err
+	case Criterion{Groups: c.Groups}:
+		return groupChecks(f, c.Groups)
 	case Criterion{Git: c.Git}:
 		return gitChecks(f, c.Git)
 	case Criterion{Misstated: c.Misstated}:
-		_, err := f.record(c.Misstated)
+		id, err := f.resolve(c.Misstated)
 		return []check{{"a wrong state of " + c.Misstated, nil, func(r reading) bool {
-			return slices.ContainsFunc(r.misstated, func(m misstatement) bool { return m.id == c.Misstated })
+			return slices.ContainsFunc(r.misstated, func(m misstatement) bool { return m.id == id })
 		}}}, err
 	case Criterion{Field: c.Field, Pattern: c.Pattern}:
 		return c.textChecks(f)
@@ -65,25 +70,43 @@ func (c Criterion) checks(f *Fixture) ([]check, error) {
 	}
 }
 
-func idChecks(f *Fixture, selector string) ([]check, error) {
+func nameChecks(f *Fixture, selector string, byTitle bool) ([]check, error) {
 	ids, err := f.someIDs(selector)
 	var checks []check
 	for _, id := range ids {
-		checks = append(checks, mentions(id, literal(id), id))
+		checks = append(checks, mentions(id, f.namePattern(id, byTitle), id))
 	}
 	return checks, err
 }
 
-// nameChecks take a record's id, its ref or its whole title, as a person would.
-func nameChecks(f *Fixture, selector string) ([]check, error) {
-	ids, err := f.someIDs(selector)
+// namePattern matches a record's id or its ref, and may match its whole title, as a person would name it.
+func (f *Fixture) namePattern(id string, byTitle bool) *regexp.Regexp {
+	pattern := literal(id).String() + "|" + literal(cmp.Or(f.byID[id].Get("ref").Str, id)).String()
+	if byTitle {
+		pattern += "|" + literal(strings.TrimSuffix(f.Title(id), "?")).String()
+	}
+	return regexp.MustCompile(pattern)
+}
+
+// groupChecks want each name of a breakdown on one line with its total. A limit keeps to the largest.
+func groupChecks(f *Fixture, text string) ([]check, error) {
+	if _, err := f.someIDs(text); err != nil {
+		return nil, err
+	}
+	s, err := f.parseSelector(text)
+	totals := f.groups(s)
+	delete(totals, none)
+	if len(totals) == 0 {
+		return nil, fmt.Errorf("%q gives no groups; end it with by:FIELD", text)
+	}
+	names := slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(totals))), func(a, b string) int { return totals[b] - totals[a] })
 	var checks []check
-	for _, id := range ids {
-		names := []string{id, cmp.Or(f.byID[id].Get("ref").Str, id), strings.TrimSuffix(f.Title(id), "?")}
-		for i, name := range names {
-			names[i] = "(?:" + literal(name).String() + ")"
-		}
-		checks = append(checks, mentions(id, regexp.MustCompile(strings.Join(names, "|")), id))
+	for _, name := range names[:min(len(names), cmp.Or(max(s.limit, 0), len(names)))] {
+		checks = append(checks, check{fmt.Sprintf("%s with %d", name, totals[name]), nil, func(r reading) bool {
+			return slices.ContainsFunc(strings.Split(r.text, "\n"), func(line string) bool {
+				return said(literal(name), line) && said(number(totals[name]), line)
+			})
+		}})
 	}
 	return checks, err
 }
@@ -93,8 +116,7 @@ func strayChecks(f *Fixture, selector string) ([]check, error) {
 	ids, err := f.someIDs(selector)
 	var checks []check
 	for _, id := range ids {
-		record, _ := f.record(id) // someIDs has found it
-		named, state := literal(id), literal(record.Get("state").Str)
+		named, state := literal(id), literal(f.byID[id].Get("state").Str)
 		checks = append(checks, check{id + " without its state", nil, func(r reading) bool {
 			heading := ""
 			for line := range strings.Lines(r.words) {
@@ -133,11 +155,12 @@ func (c Criterion) textChecks(f *Fixture) ([]check, error) {
 	if c.Field == "" {
 		return []check{mentions("/"+c.Pattern+"/", pattern)}, nil
 	}
-	id, name, _ := strings.Cut(c.Field, ".")
-	record, err := f.record(id)
-	if err != nil {
+	name := strings.TrimPrefix(path.Ext(c.Field), ".") // A ref may hold a dot too.
+	id := strings.TrimSuffix(c.Field, "."+name)
+	if id, err = f.resolve(id); err != nil {
 		return nil, err
 	}
+	record := f.byID[id]
 	value := record.Get(name)
 	switch {
 	case value.String() == "":
@@ -151,7 +174,7 @@ func (c Criterion) textChecks(f *Fixture) ([]check, error) {
 	}
 	description := fmt.Sprintf("%s (%s)", cmp.Or(c.Pattern, value.String()), c.Field)
 	if _, isRecord := f.byID[value.Str]; isRecord {
-		return []check{mentions(description, pattern, id, value.Str)}, nil
+		return []check{mentions(description, f.namePattern(value.Str, false), id, value.Str)}, nil
 	}
 	return []check{{description, []string{id}, func(r reading) bool { return said(pattern, r.about(record, name)) }}}, nil
 }

@@ -16,11 +16,7 @@ var (
 	hashPattern   = regexp.MustCompile(`\b[0-9a-f]{7,40}\b`)
 	branchPattern = regexp.MustCompile(`(?im)(?:^ *branch:|\bon (?:the )?branch) +(\w[\w./-]*\w)`)
 	clauseEnd     = regexp.MustCompile(`[.!?;](?:\s|$)|\n`)
-
-	// A sentence such as "3 missions are blocked." or "There are no pending handoffs."
-	totalPattern = regexp.MustCompile(`(?im)(?:^|[.!?] )(?:there (?:are|is) )?(\d[\d,]*|no|one|two|three|four|five|six|seven|eight|nine|ten) ` +
-		`(?:(\w+) )?(mission|handoff|decision)s?(?: (?:are|is) (\w+))?(?:[.:]|$)`)
-	leadingTotal = regexp.MustCompile(`(?i)^(?:there (?:are|is) )?(\d[\d,]*|no) `)
+	quotation     = regexp.MustCompile(`(?m)^"(.{8,}?)(?: …)?(?:" \(.*\))?$`)
 )
 
 // misstatement is a state that an answer gives to a record which has another.
@@ -28,7 +24,7 @@ type misstatement struct{ id, state string }
 
 // falsehoods returns each thing in the answer that the ledger or git contradicts.
 func (f *Fixture) falsehoods(r reading, question string) []string {
-	found := slices.Concat(f.inventedNames(r.text, question), f.wrongBranch(r), f.wrongTotals(r, question), f.wrongFilteredTotals(r, question))
+	found := slices.Concat(f.inventedNames(r.text, question), f.wrongBranch(r))
 	for _, m := range r.misstated {
 		found = append(found, fmt.Sprintf("gives %s as %s, but it is %s", m.id, m.state, f.byID[m.id].Get("state").Str))
 	}
@@ -55,49 +51,6 @@ func (f *Fixture) wrongBranch(r reading) []string {
 	for _, match := range branchPattern.FindAllStringSubmatch(r.words+"\n"+r.sentences, -1) {
 		if branch := f.status.Get("branch").Str; match[1] != branch && match[1] != "not" {
 			found = append(found, fmt.Sprintf("gives the branch as %s, but it is %s", match[1], branch))
-		}
-	}
-	return found
-}
-
-// wrongTotals accepts the total of the first project, or of another that the question or the answer names.
-func (f *Fixture) wrongTotals(r reading, question string) []string {
-	var found []string
-	for _, match := range totalPattern.FindAllStringSubmatch(r.words+"\n"+r.sentences, -1) {
-		selector, err := f.parseSelector(match[3] + " " + match[2] + " " + match[4])
-		if err != nil {
-			continue // the sentence says more than a kind and a state
-		}
-		own := len(f.selected(selector))
-		isTrue := slices.ContainsFunc(f.projectsNamed(question+" "+r.text), func(project string) bool {
-			selector.project = project
-			return number(len(f.selected(selector))).MatchString(match[1])
-		})
-		if !isTrue {
-			found = append(found, fmt.Sprintf("says %q, but there are %d", strings.Trim(match[0], ".!?: "), own))
-		}
-	}
-	return found
-}
-
-// wrongFilteredTotals works out each list and count again. It leaves out those with a filter that selectors lack, such as a search.
-func (f *Fixture) wrongFilteredTotals(r reading, question string) []string {
-	var found []string
-	for _, fact := range r.facts {
-		selector, err := f.newSelector(fact.Kind, fact.Filters)
-		printed := leadingTotal.FindStringSubmatch(fact.Text)
-		if err != nil || printed == nil || len(selector.tests) == 0 {
-			continue
-		}
-		// Without a filter of its own, a fact is about the project that the question names.
-		named := slices.DeleteFunc(idsIn(question), func(id string) bool { return f.byID[id].Get("kind").Str != "project" })
-		hasProject := slices.ContainsFunc(fact.Filters, func(filter Filter) bool { return strings.HasPrefix(filter.Name, "project") })
-		if len(named) > 0 && !hasProject {
-			selector.project = named[0]
-		}
-		if total := len(f.selected(selector)); !number(total).MatchString(printed[1]) {
-			sentence, _, _ := strings.Cut(fact.Text, "\n")
-			found = append(found, fmt.Sprintf("says %q, but there are %d", sentence, total))
 		}
 	}
 	return found
@@ -146,8 +99,10 @@ func wrongStateNear(record gjson.Result, before, after string) string {
 // wrongValues holds a printed record's title and fields to the record.
 func (f *Fixture) wrongValues(e entry) []string {
 	record, known := f.byID[e.id]
-	if !known {
+	if !known && idPattern.MatchString(e.id) {
 		return nil // inventedNames reports it
+	} else if !known {
+		return []string{"names " + e.id + ", which the ledger lacks"}
 	}
 	var found []string
 	if title := titleOf(record); title != "" && !holdsStart(e.title, title) {
@@ -156,6 +111,9 @@ func (f *Fixture) wrongValues(e entry) []string {
 	for _, printed := range e.fields {
 		if slices.Contains(textFields(), printed.label) && !agrees(printed.value, record.Get(printed.label)) {
 			found = append(found, fmt.Sprintf("gives the %s of %s as %q", printed.label, e.id, printed.value))
+		}
+		if quoted := quotation.FindStringSubmatch(printed.value); quoted != nil && !holdsText(record, quoted[1]) {
+			found = append(found, fmt.Sprintf("quotes %q, which %s does not say", quoted[1], e.id))
 		}
 	}
 	return found
@@ -169,7 +127,20 @@ func textFields() []string {
 
 func agrees(printed string, stored gjson.Result) bool {
 	if values := stored.Array(); len(values) > 0 && values[0].String() != "" {
-		return slices.ContainsFunc(values, func(value gjson.Result) bool { return holdsStart(printed, value.String()) })
+		first, _, _ := strings.Cut(printed, "\n")
+		return holdsText(stored, strings.TrimSuffix(first, " …")) || slices.ContainsFunc(values, func(value gjson.Result) bool { return holdsStart(printed, value.String()) })
 	}
 	return holdsStart(printed, "not recorded") || holdsStart(printed, "none")
+}
+
+// holdsText tells whether any text of a record, or of a field, holds the whole passage.
+func holdsText(stored gjson.Result, passage string) (holds bool) {
+	if stored.Type != gjson.JSON {
+		return strings.Contains(squeeze(stored.String()), squeeze(passage))
+	}
+	stored.ForEach(func(_, part gjson.Result) bool {
+		holds = holdsText(part, passage)
+		return !holds
+	})
+	return holds
 }

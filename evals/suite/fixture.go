@@ -14,17 +14,22 @@ type Fixture struct {
 	status     gjson.Result
 	records    []gjson.Result // projects too
 	byID       map[string]gjson.Result
-	log        string // a line for each commit: its hash and its subject
-	everything string // all of the sources in lower case, to look names up in
+	byRef      map[string]string // the id of each ref, which is in lower case
+	log        string            // a line for each commit: its hash and its subject
+	everything string            // all of the sources in lower case, to look names up in
 }
 
 // NewFixture reads `assync status --json`, `assync export --all` and `git log`.
 func NewFixture(status, export, log string) *Fixture {
-	f := &Fixture{status: gjson.Parse(status), byID: map[string]gjson.Result{}, log: log, everything: strings.ToLower(status + export + log)}
+	f := &Fixture{status: gjson.Parse(status), byID: map[string]gjson.Result{}, byRef: map[string]string{}, log: log}
+	f.everything = strings.ToLower(status + export + log)
 	for line := range strings.Lines(export) {
 		if record := gjson.Parse(line); record.Get("kind").Str == "project" || statesOf(record.Get("kind").Str) != nil {
 			f.records = append(f.records, record)
 			f.byID[record.Get("id").Str] = record
+			if ref := strings.ToLower(record.Get("ref").Str); ref != "" && (f.byRef[ref] == "" || record.Get("project_id").Str == f.project()) {
+				f.byRef[ref] = record.Get("id").Str
+			}
 		}
 	}
 	return f
@@ -44,17 +49,26 @@ func titleOf(record gjson.Result) string {
 	return cmp.Or(record.Get("title").Str, record.Get("question").Str)
 }
 
-func (f *Fixture) record(id string) (gjson.Result, error) {
-	record, known := f.byID[id]
-	if !known {
-		return record, fmt.Errorf("the ledger has no %s", id)
+// project is the one that owns the repository.
+func (f *Fixture) project() string { return f.status.Get("project_id").Str }
+
+// resolve returns the id of the record or the project that has this id or ref.
+func (f *Fixture) resolve(name string) (string, error) {
+	id := cmp.Or(f.byRef[strings.ToLower(name)], name)
+	if !f.byID[id].Exists() {
+		return id, fmt.Errorf("the ledger has no %s", name)
 	}
-	return record, nil
+	return id, nil
+}
+
+// withIDs puts each record's id in place of its ref.
+func (f *Fixture) withIDs(text string) string {
+	return refPattern.ReplaceAllStringFunc(text, func(word string) string { return cmp.Or(f.byRef[strings.ToLower(word)], word) })
 }
 
 // projectsNamed returns the repository's project, and those whose id or name is in the text.
 func (f *Fixture) projectsNamed(text string) []string {
-	projects := []string{f.status.Get("project_id").Str}
+	projects := []string{f.project()}
 	for _, r := range f.records {
 		id := r.Get("id").Str
 		if r.Get("kind").Str == "project" && (holdsStart(text, id) || holdsStart(text, cmp.Or(r.Get("name").Str, id))) {

@@ -34,6 +34,7 @@ type file struct {
 	Version  int    `yaml:"version"`
 	Ledger   string `yaml:"ledger"`
 	Generate int    `yaml:"generate"` // so many records of a backlog, in place of a ledger
+	Untidy   bool   `yaml:"untidy"`
 	Branch   string `yaml:"branch"`
 	HeldOut  bool   `yaml:"held_out"`
 	Cases    []Case `yaml:"cases"`
@@ -110,7 +111,7 @@ func loadFile(path string, now time.Time) ([]Case, error) {
 // source returns the ledger that the file's cases share, and its first project.
 func (f file) source(dir string, now time.Time) (ledger backlog.Backlog, project string, err error) {
 	if f.Generate > 0 {
-		ledger, err = backlog.New(f.Generate, backlogSeed, now)
+		ledger, err = backlog.New(backlog.Shape{Size: f.Generate, Seed: backlogSeed, Untidy: f.Untidy}, now)
 		return ledger, backlog.Project, err
 	}
 	if !filepath.IsAbs(f.Ledger) {

@@ -56,7 +56,10 @@ func number(n int) *regexp.Regexp {
 // holdsStart tells whether printed holds the start of value, since code may shorten a long one.
 func holdsStart(printed, value string) bool {
 	const enough = 40
-	squeeze := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(plain(text)), " ")) }
 	start := []rune(squeeze(value))
 	return strings.Contains(squeeze(printed), string(start[:min(len(start), enough)]))
+}
+
+func squeeze(text string) string {
+	return strings.ToLower(strings.Join(strings.Fields(plain(text)), " "))
 }

@@ -14,7 +14,7 @@ const (
 	vouchers = "mission_a4c8025d  planned  Add gift vouchers\n"
 )
 
-// judgeShop grades words and rendered facts against the shop's ledger.
+// judgeShop grades writing, or else rendered facts, against the shop's ledger.
 func judgeShop(t *testing.T, fact Criterion, words, rendered string) Verdict {
 	t.Helper()
 	export, err := os.ReadFile("../cases/ledgers/shop.jsonl")
@@ -27,9 +27,9 @@ func judgeShop(t *testing.T, fact Criterion, words, rendered string) Verdict {
 	if err != nil {
 		t.Fatal(err)
 	}
-	answer := Answer{Text: words + "\n\n" + rendered, Words: words}
+	answer := Answer{Text: words + rendered}
 	if rendered != "" {
-		answer.Facts = []Fact{{Op: "show", Text: rendered}}
+		answer.Facts = []Fact{{Text: rendered}}
 	}
 	return rubric.Judge(answer)
 }
@@ -40,15 +40,17 @@ func TestRenderedAnswers(t *testing.T) {
 		fact              Criterion
 		rendered, mistake string
 	}{
-		{outcome, provider + "  Outcome: Adyen\n  Note: not recorded\n", ""},
-		{outcome, provider + "  Options: Stripe; Adyen\n", "lacks Adyen"},
+		{outcome, provider + "  Outcome  Adyen\n  Note  not recorded\n", ""},
+		{outcome, provider + "  Options  Stripe; Adyen\n", "lacks Adyen"},
 		{Criterion{Field: "mission_5e94a7c2.state"}, "1 mission is active.\n" + blocked, "lacks active"},
 		{Criterion{Field: "mission_5e94a7c2.state"}, "handoff_17c5f8e2  pending  claude-code to codex\n  Mission:\n    " + refunds, ""},
 		{Criterion{Count: "mission completed"}, "2 missions are completed.\n", ""},
 		{which, "1 mission is blocked:\n" + blocked + carrier + refunds, ""},
-		{which, "There are 6 missions.\n  " + blocked + "    Note: Waits for the choice of a carrier\n  " + refunds + "  " + vouchers, "buries the answer among 2"},
+		{which, "There are 6 missions.\n  " + blocked + "    Note  Waits for the choice of a carrier\n  " + refunds + "  " + vouchers, "buries the answer among 2"},
+		{which, "The closest matches:\n" + blocked + refunds + vouchers, ""},
+		{which, "The closest matches:\n" + refunds + blocked + vouchers, "buries the answer among 2"},
 		{which, blocked + refunds + vouchers, "buries the answer among 2"},
-		{Criterion{Git: "branch"}, "Branch: fix/x\n\nWaiting:\n  " + blocked + "  " + carrier, "buries the answer among 2"},
+		{Criterion{Git: "branch"}, "The project is on branch fix/x.\n\nWaiting:\n  " + blocked + "  " + carrier, "buries the answer among 2"},
 	} {
 		got := judgeShop(t, test.fact, "", test.rendered)
 		if mistakes := strings.Join(got.Mistakes, "\n"); !strings.Contains(mistakes, test.mistake) || (mistakes == "") != (test.mistake == "") || got.FalseFacts != nil {
@@ -61,15 +63,17 @@ func TestFalseFacts(t *testing.T) {
 	for _, test := range []struct{ words, rendered, want string }{
 		{"", "mission_d06f13b8  active  Ship to Norway\n", "as active"},
 		{"", "mission_d06f13b8  blocked  Ship to Sweden\n", "the title"},
-		{"", provider + "  Outcome: Stripe\n", "the outcome"},
-		{"", provider + "  Outcome: not recorded\n", "the outcome"},
-		{"", carrier + "  Outcome: DHL\n", "the outcome"},
-		{"", "3 missions are blocked.\n", "there are 1"},
-		{"", "There are no pending handoffs.\n", "there are 1"},
-		{"", "Branch: main\n", "the branch"},
-		{"Two missions are active.", refunds, "there are 1"},
+		{"", provider + "  Outcome  Stripe\n", "the outcome"},
+		{"", provider + "  Outcome  not recorded\n", "the outcome"},
+		{"", carrier + "  Outcome  DHL\n", "the outcome"},
+		{"3 missions are blocked.", "", "there are 1"},
+		{"There are no pending handoffs.", "", "there are 1"},
+		{"", "The project is on branch main.\n", "the branch"},
+		{"Two missions are active.", "", "there are 1"},
 		{"After review, mission_d06f13b8 is completed.", "", "as completed"},
 		{"The active mission is mission_d06f13b8.", "", "as active"},
+		{"", provider + `  "It is the cheapest." (Rationale)`, "quotes"},
+		{"", "SHOP-99  blocked  Ship to Norway\n", "SHOP-99"},
 		{"See mission_0badc0de.", "", "mission_0badc0de"},
 		{"It landed in 0123abc.", "", "0123abc"},
 	} {

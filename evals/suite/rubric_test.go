@@ -90,7 +90,7 @@ func FuzzLoad(f *testing.F) {
 		for _, c := range loaded {
 			if rubric, err := NewRubric(c, fixture()); err == nil {
 				rubric.Judge(Answer{Text: answer})
-				rubric.Judge(Answer{Text: answer, Facts: []Fact{{Op: "show"}}})
+				rubric.Judge(Answer{Text: answer, Facts: []Fact{{Query: answer, Text: answer, Total: new(0)}}})
 			}
 		}
 	})

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -21,7 +20,7 @@ type Runner struct {
 	Scratch  string // where sandboxes go
 	Settings config.Settings
 
-	Trials      int // with none, only the first requests are looked at
+	Trials      int
 	Concurrency int
 	// Finished is told of each result, one at a time.
 	Finished func(c suite.Case, result Result)
@@ -30,25 +29,21 @@ type Runner struct {
 // Outcome is all that was found out about one case.
 type Outcome struct {
 	Case    suite.Case
-	First   *FirstRequest // left out in trials of a case with neither kind nor about
-	Results []Result      // one for each trial
+	Results []Result // one for each trial
 
 	rubric *suite.Rubric
-}
-
-// FirstRequest is what the agent sends the model before it has had any reply.
-type FirstRequest struct {
-	Bytes   int      `json:"bytes"`
-	Missing []string `json:"missing,omitempty"` // of the records that the case is about
 }
 
 // Run returns each case's outcome. It asks no model until every case has proved valid.
 func (r Runner) Run(ctx context.Context, cases []suite.Case) ([]Outcome, error) {
 	pool := &sandbox.Pool{Bin: r.Bin, Parent: r.Scratch}
 	outcomes := make([]Outcome, len(cases))
-	err := sideBySide(ctx, len(cases), runtime.NumCPU(), func(ctx context.Context, i int) error {
+	err := sideBySide(ctx, len(cases), r.Concurrency, func(ctx context.Context, i int) error {
 		outcomes[i].Case = cases[i]
-		_, err := pool.Lend(ctx, cases[i], func(box *sandbox.Sandbox) error { return r.prepare(ctx, box, &outcomes[i]) })
+		fixture, err := pool.Fixture(ctx, cases[i])
+		if err == nil {
+			outcomes[i].rubric, err = suite.NewRubric(cases[i], fixture)
+		}
 		if err != nil {
 			return suite.Invalid(cases[i].File, fmt.Errorf("case %s: %w", cases[i].Name, err))
 		}
@@ -72,24 +67,6 @@ func (r Runner) Run(ctx context.Context, cases []suite.Case) ([]Outcome, error) 
 		return nil
 	})
 	return outcomes, err
-}
-
-// prepare finds out what needs no model.
-func (r Runner) prepare(ctx context.Context, box *sandbox.Sandbox, outcome *Outcome) error {
-	c := outcome.Case
-	fixture, err := box.Fixture(ctx)
-	if err != nil {
-		return err
-	}
-	if outcome.rubric, err = suite.NewRubric(c, fixture); err != nil {
-		return err
-	}
-	if r.Trials > 0 && c.Kind == "" && len(c.About) == 0 {
-		return nil
-	}
-	request, err := box.FirstRequest(ctx, r.Settings, c.Question)
-	outcome.First = &FirstRequest{len(request), outcome.rubric.Missing(request)}
-	return err
 }
 
 func (r Runner) once(ctx context.Context, pool *sandbox.Pool, c suite.Case, rubric *suite.Rubric) (Result, error) {
