@@ -22,9 +22,6 @@ const (
 	Decision      = query.Decision
 )
 
-// MinHash is the length of git's shortest default abbreviation of a hash.
-const MinHash = 7
-
 // KindOf returns the kind that id starts with, or "" if it is no record id.
 func KindOf(id string) Kind {
 	prefix, suffix, _ := strings.Cut(id, "_")

@@ -115,8 +115,10 @@ func wrapperFields(parent string, object gjson.Result, depth int, visit func(par
 	if !object.IsObject() || depth > maxDepth {
 		return
 	}
-	if record, ok := RecordOf(object, Mission); ok && record.Kind != Project {
-		return
+	for _, kind := range query.Kinds() {
+		if record, ok := RecordOf(object, kind); record.Kind == kind && (ok || object.Get("id").Str == record.ID) {
+			return
+		}
 	}
 	for key, child := range object.All() {
 		if name := Fold(key.Str); !child.IsObject() {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"assync/internal/query"
-
 	"github.com/tidwall/gjson"
+
+	"assync/internal/query"
 )
 
 // Result is one tool call.
@@ -18,16 +18,18 @@ type Result struct {
 	Failed    bool
 }
 
-// Set is what an answer may rest on: records, the state of repositories, and
-// text. The zero value is empty and ready for use.
+// Set is what an answer may rest on: records, totals, the state of repositories
+// and text. The zero value is empty and ready for use.
 type Set struct {
 	Records  []Record // each once, as it was last read
 	Statuses []Status // the newest of each project
 	Texts    []string
-	People   []string // the values of fields that name someone
+	People   []string // the values of fields that name someone, in the form of [query.NameKey]
+	Labels   []string // in that form too
 	Branches []string // of any record
 
-	places map[string]int // in Records, by id and by ref, in lower case
+	places  map[string]int // in Records, by id and by ref, in lower case
+	tallies []tally
 }
 
 // Add takes in a tool call. A result that only repeats the call's arguments, as
@@ -42,7 +44,8 @@ func (s *Set) Add(r Result) {
 	})
 	failed := r.Failed || IsError(result)
 	add := func(field, value string) {
-		if failed {
+		// Not every server flags a miss, so only a record vouches for the id that was asked for.
+		if failed || slices.ContainsFunc(IDs(value), func(id string) bool { return KindOf(id) != Project && slices.Contains(echoes, strings.ToLower(id)) }) {
 			value = withoutEchoes(value, echoes)
 		}
 		s.addValue(field, value)
@@ -55,17 +58,21 @@ func (s *Set) Add(r Result) {
 	if failed {
 		return
 	}
-	eachRecord(result, KindOfTool(r.Tool), 0, func(record Record) bool {
-		s.AddRecord(record)
+	kind := kindOfTool(r.Tool)
+	eachRecord(result, kind, 0, func(record Record) bool {
+		s.addRecord(record)
 		return true
 	})
-	if status := ReadStatus(result); strings.Contains(r.Tool, "status") && status != (Status{}) {
-		s.AddStatus(status)
+	switch {
+	case strings.HasSuffix(r.Tool, "list"):
+		s.addPage(kind, gjson.Parse(r.Arguments), result)
+	case strings.Contains(r.Tool, "status"):
+		s.addStatus(result)
 	}
 }
 
-// KindOfTool is the kind of record that a tool reads, or "".
-func KindOfTool(tool string) Kind {
+// kindOfTool is the kind of record that a tool reads, or "".
+func kindOfTool(tool string) Kind {
 	for _, kind := range query.Kinds() {
 		if strings.Contains(tool, string(kind)) {
 			return kind
@@ -85,8 +92,8 @@ func withoutEchoes(text string, echoes []string) string {
 	return text
 }
 
-// AddRecord takes in a record. A later read's state replaces an earlier one's.
-func (s *Set) AddRecord(record Record) {
+// addRecord takes in a record. A later read's state replaces an earlier one's.
+func (s *Set) addRecord(record Record) {
 	if s.places == nil {
 		s.places = map[string]int{}
 	}
@@ -110,10 +117,16 @@ func (s *Set) AddRecord(record Record) {
 	}
 }
 
-// AddStatus takes in the state of a project's repository.
-func (s *Set) AddStatus(status Status) {
-	s.Statuses = slices.DeleteFunc(s.Statuses, func(old Status) bool { return old.ProjectID == status.ProjectID })
-	s.Statuses = append(s.Statuses, status)
+// addStatus takes in the state of a project's repository, and its counts.
+func (s *Set) addStatus(result gjson.Result) {
+	if status := ReadStatus(result); status != (Status{}) {
+		s.Statuses = slices.DeleteFunc(s.Statuses, func(old Status) bool { return old.ProjectID == status.ProjectID })
+		s.Statuses = append(s.Statuses, status)
+	}
+	s.addCounts(result)
+	for _, project := range result.Get("projects").Array() {
+		s.addCounts(project)
+	}
 }
 
 func (s *Set) addValue(field, value string) {
@@ -125,7 +138,9 @@ func (s *Set) addValue(field, value string) {
 	case strings.Contains(Fold(field), "branch"):
 		s.Branches = append(s.Branches, value)
 	case IsOneOf(field, "assignee", "from", "to", "author", "actor", "owner", "requested_by", "people"):
-		s.People = append(s.People, value)
+		s.People = append(s.People, query.NameKey(value))
+	case field == "labels":
+		s.Labels = append(s.Labels, query.NameKey(value))
 	}
 }
 

@@ -1,6 +1,7 @@
 package evidence_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +15,7 @@ const (
 )
 
 func TestAnEchoIsNoEvidence(t *testing.T) {
+	t.Parallel()
 	for _, r := range []evidence.Result{
 		{Tool: showTool, Output: "mission_abcdef12 not found", Failed: true},
 		{Tool: showTool, Output: `{"id":"mission_abcdef12","state":"active"}`, Failed: true},
@@ -34,6 +36,7 @@ func TestAnEchoIsNoEvidence(t *testing.T) {
 }
 
 func TestAnErrorMayNameRealIDs(t *testing.T) {
+	t.Parallel()
 	var ev evidence.Set
 	ev.Add(evidence.Result{
 		Tool: statusTool, Arguments: `{"project_id":"project_nope"}`, Failed: true,
@@ -49,6 +52,7 @@ func holds(ev evidence.Set, text string) bool {
 }
 
 func TestStateComesFromTheRecordsOwnField(t *testing.T) {
+	t.Parallel()
 	var ev evidence.Set
 	ev.Add(evidence.Result{Tool: showTool, Arguments: `{"id":"mission_1"}`, Output: `{
 		"mission":{"id":"mission_1","state":"active","note":"completed, see\nmission_2"},
@@ -68,6 +72,7 @@ func TestStateComesFromTheRecordsOwnField(t *testing.T) {
 }
 
 func TestALaterReadWins(t *testing.T) {
+	t.Parallel()
 	var ev evidence.Set
 	for _, read := range [][2]string{{"active", "main"}, {"blocked", "wip"}} {
 		ev.Add(evidence.Result{Tool: showTool, Output: `{"id":"mission_1","state":"` + read[0] + `"}`})
@@ -80,4 +85,57 @@ func TestALaterReadWins(t *testing.T) {
 	if got := ev.Statuses; len(got) != 1 || got[0].Branch != "wip" {
 		t.Errorf("statuses = %+v", got)
 	}
+}
+
+func TestTotalsComeFromCountsListsAndGroups(t *testing.T) {
+	t.Parallel()
+	const (
+		list = "assync_mission_list"
+		two  = `[{"id":"mission_1","state":"active","assignee":"Kim"},{"id":"mission_2","state":"blocked"}]`
+	)
+	blocked, kims := evidence.Filter{"state": {"blocked"}}, evidence.Filter{"assignee": {"kim"}}
+	for name, c := range map[string]struct {
+		tool, arguments, output string
+		asked                   evidence.Filter
+		want                    []int
+	}{
+		"counts":                {statusTool, "", `{"counts":{"missions":{"active":2,"blocked":1,"completed":7}}}`, evidence.Filter{"state": {"active", "blocked"}}, []int{3}},
+		"counts know no people": {statusTool, "", `{"counts":{"missions":{"active":2}}}`, kims, nil},
+		"all projects":          {statusTool, "", `{"projects":[{"counts":{"missions":{"blocked":2}}},{"counts":{"missions":{"blocked":5}}}]}`, blocked, []int{2, 5}},
+		"a total":               {list, "", `{"query":"list state:blocked","total":40,"items":[]}`, blocked, []int{40}},
+		"a whole list":          {list, "", `{"query":"list","total":2,"items":` + two + `}`, kims, []int{1}},
+		"a page":                {list, "", `{"query":"list","total":9,"items":` + two + `}`, kims, nil},
+		"a ranking":             {list, "", `{"query":"list","items":` + two + `}`, nil, nil},
+		"groups":                {list, "", `{"query":"list by:assignee","total":9,"groups":[{"name":"kim","total":6},{"name":"","total":3}]}`, kims, []int{6}},
+		"cut groups":            {list, "", `{"query":"list by:assignee","total":9,"groups":[{"name":"omar","total":6}],"more_groups":2}`, kims, nil},
+		"months":                {list, "", `{"query":"list by:month","total":9,"groups":[{"name":"2026-03","total":4},{"name":"2026-04","total":5}]}`, evidence.Filter{"month": {"March"}}, []int{4}},
+		"another date":          {list, "", `{"query":"list updated:2026-03","total":4}`, evidence.Filter{"created": {evidence.Dated}}, nil},
+		"none of some":          {list, "", `{"query":"list state:blocked label:web","total":0}`, blocked, nil},
+		"another server":        {list, `{"project_id":"project_p"}`, two, blocked, []int{1}},
+		"its arguments":         {list, `{"status":"BLOCKED"}`, `{"items":[],"totalCount":0}`, blocked, []int{0}},
+		"its first page":        {list, "", `{"items":` + two + `,"hasMore":true}`, nil, nil},
+	} {
+		var ev evidence.Set
+		ev.Add(evidence.Result{Tool: c.tool, Arguments: c.arguments, Output: c.output})
+		if got := ev.Totals(evidence.Mission, c.asked); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func FuzzEachRecordOfAResultCanBeLookedUp(f *testing.F) {
+	f.Add(`{"query":"list closed:2026-03","total":1,"items":[{"id":"mission_1","ref":"A-1","state":"active","date":"2026-03-01"}]}`)
+	f.Add(`{"project":{"id":"project_p","name":"P"},"counts":{"missions":{"active":1}},"ready":[]}` + "\n" + `["\ud800"]`)
+	f.Fuzz(func(t *testing.T, output string) {
+		var ev evidence.Set
+		for _, tool := range []string{statusTool, showTool, handoffList} {
+			ev.Add(evidence.Result{Tool: tool, Output: output})
+		}
+		ev.Totals(evidence.Handoff, evidence.Filter{"state": {"pending"}})
+		for _, record := range ev.Records {
+			if _, known := ev.Lookup(record.ID); !known || record.Kind == "" {
+				t.Errorf("%+v is no known record", record)
+			}
+		}
+	})
 }
