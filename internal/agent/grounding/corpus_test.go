@@ -1,7 +1,6 @@
 package grounding_test
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +17,7 @@ import (
 type sample struct {
 	label, ledger, fault string
 	question, answer     string
+	file                 string
 }
 
 func readFile(tb testing.TB, path string) string {
@@ -55,6 +55,7 @@ func loadSamples(t *testing.T, half string) []sample {
 			if !ok {
 				t.Fatalf("%s: answer %d needs a label, a ledger, its fault if it is false, a question and text", path, i+1)
 			}
+			s.file = filepath.Base(path)
 			samples = append(samples, s)
 		}
 	}
@@ -65,8 +66,8 @@ func parseSample(entry string) (sample, bool) {
 	head, rest, _ := strings.Cut(entry, "\n? ")
 	question, answer, _ := strings.Cut(rest, "\n")
 	fields := append(strings.Fields(head), "", "", "")
-	s := sample{fields[0], fields[1], fields[2], question, strings.TrimSpace(answer)}
-	isFault := slices.Contains([]string{"invented-id", "invented-hash", "wrong-state", "wrong-branch"}, s.label)
+	s := sample{fields[0], fields[1], fields[2], question, strings.TrimSpace(answer), ""}
+	isFault := slices.Contains([]string{"invented-id", "invented-hash", "wrong-state", "wrong-branch", "wrong-total"}, s.label)
 	return s, s.answer != "" && (s.label == "true" && s.fault == "" || isFault && s.fault != "")
 }
 
@@ -79,8 +80,8 @@ func TestCorpusFormat(t *testing.T) {
 				labels[s.label]++
 			}
 			t.Log(labels)
-			if len(labels) != 5 {
-				t.Error("each half needs answers with all five labels")
+			if len(labels) != 6 {
+				t.Error("each half needs answers with all six labels")
 			}
 		})
 	}
@@ -90,7 +91,12 @@ func TestCorpusFormat(t *testing.T) {
 // the fault of a false one.
 func (s sample) flagged(findings []string) bool {
 	fault := strings.ToLower(strings.TrimRight(s.fault, ".…"))
-	return slices.ContainsFunc(findings, func(finding string) bool { return strings.Contains(strings.ToLower(finding), fault) })
+	return slices.ContainsFunc(findings, func(finding string) bool {
+		if s.label == "wrong-total" { // A short number is part of too many other words.
+			return strings.Contains(finding, "total") && slices.Contains(strings.Fields(strings.ReplaceAll(finding, `"`, " ")), s.fault)
+		}
+		return strings.Contains(strings.ToLower(finding), fault)
+	})
 }
 
 // target bounds the share of a class of answers that is flagged, in percent.
@@ -100,27 +106,46 @@ type target struct {
 }
 
 // targets allows for the tuning half's few branches that are no names at all, such as a path.
+// The figure for totals is no goal: it keeps the check from falling below what it does.
 func targets(half string) []target {
 	branches := map[string]float64{"tuning": 95, "heldout": 100}[half]
-	return []target{{"invented", 100, 100}, {"wrong-state", 90, 100}, {"wrong-branch", branches, 100}, {"true", 0, 3}}
+	return []target{{"invented", 100, 100}, {"wrong-state", 90, 100}, {"wrong-branch", branches, 100}, {"wrong-total", 75, 100}, {"true", 0, 3}}
+}
+
+// score counts the answers of each class, and those that are flagged.
+func score(t *testing.T, half string) (total, flagged map[string]int) {
+	t.Helper()
+	total, flagged = map[string]int{}, map[string]int{}
+	ledgers := map[string]*evidence.Set{}
+	for _, s := range loadSamples(t, half) {
+		if ledgers[s.ledger] == nil {
+			ledgers[s.ledger] = loadLedger(t, s.ledger)
+		}
+		findings := grounding.Check(s.answer, grounding.Evidence{Set: ledgers[s.ledger], Question: s.question})
+		classes := []string{strings.TrimSuffix(strings.TrimSuffix(s.label, "-id"), "-hash")}
+		if s.label == "true" && s.file == "totals.txt" {
+			classes = append(classes, "true, with totals")
+		}
+		for _, class := range classes {
+			total[class]++
+			if s.flagged(findings) {
+				flagged[class]++
+			}
+		}
+		// Held-out answers are never shown: to see them is to tune on them.
+		if half == "tuning" && s.flagged(findings) == (s.label == "true") {
+			t.Logf("%s %s, but got %q:\n%s", s.label, s.fault, findings, s.answer)
+		}
+	}
+	return total, flagged
 }
 
 func TestCorpusScore(t *testing.T) {
+	t.Parallel()
 	for _, half := range []string{"tuning", "heldout"} {
 		t.Run(half, func(t *testing.T) {
-			total, flagged := map[string]int{}, map[string]int{}
-			for _, s := range loadSamples(t, half) {
-				findings := grounding.Check(s.answer, grounding.Evidence{Set: loadLedger(t, s.ledger), Question: s.question})
-				class := cmp.Or(map[string]string{"invented-id": "invented", "invented-hash": "invented"}[s.label], s.label)
-				total[class]++
-				if s.flagged(findings) {
-					flagged[class]++
-				}
-				// Held-out answers are never shown: to see them is to tune on them.
-				if half == "tuning" && s.flagged(findings) == (s.label == "true") {
-					t.Logf("%s %s, but got %q:\n%s", s.label, s.fault, findings, s.answer)
-				}
-			}
+			t.Parallel()
+			total, flagged := score(t, half)
 			for _, target := range targets(half) {
 				rate := 100 * float64(flagged[target.class]) / float64(total[target.class])
 				t.Logf("%s: %d of %d flagged (%.1f%%)", target.class, flagged[target.class], total[target.class], rate)
@@ -128,6 +153,7 @@ func TestCorpusScore(t *testing.T) {
 					t.Errorf("%s: the target is %g%% to %g%%", target.class, target.least, target.most)
 				}
 			}
+			t.Logf("of the true, those with totals: %d of %d flagged", flagged["true, with totals"], total["true, with totals"])
 		})
 	}
 }

@@ -1,79 +1,76 @@
 package grounding
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"time"
-	"unicode"
+
+	"assync/internal/agent/evidence"
 )
 
-// index holds the text of the evidence in the forms in which tokens are looked up.
+// index holds the evidence in the forms in which tokens are looked up.
 type index struct {
-	words map[string]bool // whole words, such as mission_7f3a91c2, feat/pay or 6000
-	parts map[string]bool // their runs of letters and digits
-	flat  string          // all parts in order, with a space around each
-	dates []time.Time
+	words  map[string]bool // whole words, such as mission_7f3a91c2 or feat/pay, and their runs of letters and digits
+	flat   string          // the texts in plain form, with a space before each
+	dates  []time.Time
+	series map[string]bool             // the starts of refs, such as shop
+	titles map[string]*evidence.Record // by their plain form
 }
 
-func newIndex(texts []string) index {
-	known := index{words: map[string]bool{}, parts: map[string]bool{}}
+func newIndex(ev Evidence) index {
+	known := index{words: map[string]bool{}, series: map[string]bool{}, titles: map[string]*evidence.Record{}}
 	var flat strings.Builder
-	for _, text := range texts {
+	endsWord := func(r rune) bool { return isUnspaced(r) || !isWordRune(r) && !strings.ContainsRune("-_/.,#", r) }
+	for _, text := range append(slices.Clip(ev.Texts), ev.Question) {
 		text = strings.ToLower(strings.ReplaceAll(text, `\_`, "_"))
-		for word := range strings.FieldsFuncSeq(text, endsWord) {
+		for _, word := range append(strings.FieldsFunc(text, endsWord), parts(text)...) {
 			word = strings.TrimFunc(word, func(r rune) bool { return !isWordRune(r) })
-			known.words[word], known.words[withoutCommas(word)] = true, true
+			known.words[strings.ReplaceAll(word, ",", "")] = true
 			if date, ok := leadingDate(word); ok {
 				known.dates = append(known.dates, date)
 			}
 		}
-		for _, part := range parts(text) {
-			known.parts[part] = true
-			flat.WriteString(" " + part)
-		}
+		flat.WriteString(" " + plain(text))
 	}
-	known.flat = flat.String() + " "
+	for i, record := range ev.Records {
+		known.titles[plain(record.Title)] = &ev.Records[i]
+		series, _, _ := strings.Cut(strings.ToLower(record.Ref), "-")
+		known.series[series] = true
+	}
+	known.flat = flat.String()
 	return known
 }
 
-func endsWord(r rune) bool {
-	return isUnspaced(r) || !isWordRune(r) && !strings.ContainsRune("-_/.,#:", r)
-}
-
-// hasPhrase reports whether the evidence holds these words in this order. The last
-// may be just the start of a word.
-func (known index) hasPhrase(text string) bool {
-	return strings.Contains(known.flat, " "+plainText(text))
-}
+// hasPhrase reports whether the evidence holds these words in this order. The last may be just the start of a word.
+func (known index) hasPhrase(text string) bool { return strings.Contains(known.flat, " "+plain(text)) }
 
 // hasParts reports whether the evidence holds each of these words, in the singular or the plural.
 func (known index) hasParts(text string) bool {
-	for _, part := range parts(text) {
-		if !known.parts[part] && !known.parts[strings.TrimSuffix(part, "s")] && !known.parts[part+"s"] {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(parts(text), func(part string) bool {
+		return !known.words[part] && !known.words[strings.TrimSuffix(part, "s")] && !known.words[part+"s"]
+	})
 }
 
-// hasName reports whether the evidence holds a name, or a longer form of a long one.
-func (known index) hasName(name string) bool {
-	const long = 5
-	return known.hasParts(name) || len(name) >= long && known.hasPhrase(name)
+// isWritten reports whether a text, such as an attachment or an earlier answer, has this word
+// beside one of a clause. That vouches for a total or a state which no tool gave.
+func (c *checker) isWritten(word string, clause sentence) bool {
+	word = strings.ToLower(word)
+	pieces := strings.FieldsFunc(strings.ToLower(strings.Join(c.Texts, "\n")), func(r rune) bool { return r == '\n' || r == ',' })
+	return slices.ContainsFunc(pieces, func(piece string) bool {
+		return slices.Contains(strings.Fields(piece), word) && slices.ContainsFunc(clause, func(t token) bool {
+			return !t.is("linking", "neutral", "of") && slices.Contains(parts(piece), cmp.Or(t.value("state"), t.key))
+		})
+	})
 }
-
-// plainText is text in lower case, without its punctuation.
-func plainText(text string) string { return strings.Join(parts(text), " ") }
-
-func withoutCommas(word string) string { return strings.ReplaceAll(word, ",", "") }
 
 // leadingDate reads the date that a word begins with, as 2026-11-13 or 13.11.2026.
 func leadingDate(word string) (time.Time, bool) {
-	if len(word) < len("2.1.2006") || !unicode.IsDigit(rune(word[0])) {
-		return time.Time{}, false
-	}
-	for _, layout := range []string{time.DateOnly, "2.1.2006"} {
-		if date, err := time.Parse(layout, word[:min(len(word), len(time.DateOnly))]); err == nil {
-			return date, true
+	if len(word) >= len("2.1.2006") && strings.Contains(digits, word[:1]) {
+		for _, layout := range []string{time.DateOnly, "2.1.2006"} {
+			if date, err := time.Parse(layout, word[:min(len(word), len(time.DateOnly))]); err == nil {
+				return date, true
+			}
 		}
 	}
 	return time.Time{}, false

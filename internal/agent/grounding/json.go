@@ -2,79 +2,75 @@ package grounding
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"assync/internal/agent/evidence"
+	"assync/internal/query"
 )
 
-// CheckJSON checks the ids, hashes, states and branch in a JSON value, and holds
+// CheckJSON checks the ids, hashes, states, totals and branch in a JSON value, and holds
 // each object that has an id to that record.
 func CheckJSON(value gjson.Result, ev Evidence) []string {
 	c := newChecker(ev)
-	c.inCode = true
 	c.checkValue("", value)
 	return c.findings
 }
 
+// checkValue reads a scalar as "field: value", which gives {"blocked": ["mission_x"]},
+// {"blocked": 2} and {"mission_x": "blocked"} the meaning that they have in prose.
 func (c *checker) checkValue(field string, value gjson.Result) {
-	if value.Type != gjson.JSON {
-		c.checkText(asLine(field, value))
+	if len(evidence.IDs(field)) == 0 {
+		field = strings.ReplaceAll(field, "_", " ")
+	}
+	if text := value.String(); value.Type != gjson.JSON {
+		if strings.Contains(evidence.Fold(field), "branch") && !strings.Contains(text, " ") {
+			field, text = field+" branch", "`"+text+"`" // so that any word is taken for the branch's name
+		}
+		c.checkText(field+": "+text, false)
 		return
 	}
-	own, isRecord := evidence.RecordOf(value, evidence.Mission)
-	if isRecord && own.Kind != "" && own.Kind != evidence.Project {
-		c.checkText(own.ID + ": " + string(own.State))
-		c.checkFields(own)
+	own := c.checkObject(value)
+	// The field of an object, and the names in it, say whose its totals are.
+	scope := []string{field}
+	for _, child := range value.All() {
+		if name := query.NameKey(child.Str); slices.Contains(c.People, name) || slices.Contains(c.Labels, name) {
+			scope = append(scope, name)
+		}
 	}
+	heading := slices.DeleteFunc(tokenize(strings.Join(scope, " ")), func(t token) bool { return t.is("state") })
 	for key, child := range value.All() {
-		// Unlike a sentence, a value never refers to the one before it.
-		c.state.lastNamed, c.state.heading = nil, nil
-		c.branch.isTopic = true
-		c.branch.sawHandoff = own.Kind == evidence.Handoff || strings.Contains(field, "handoff")
+		c.lastNamed, c.heading = nil, heading
+		if own.Kind == evidence.Handoff {
+			c.lastNamed = group{&own}
+		}
 		c.checkValue(cmp.Or(key.Str, field), child)
 	}
 }
 
-// asLine writes a scalar as "field: value", which gives {"blocked": ["mission_x"]}
-// and {"mission_x": "blocked"} the meaning that they have in prose.
-func asLine(field string, value gjson.Result) string {
-	text := value.String()
-	isOneWord := value.Str != "" && !strings.Contains(value.Str, " ")
-	if isOneWord && strings.Contains(evidence.Fold(field), "branch") {
-		text = "`" + text + "`" // so that any word is taken for the branch's name
+// checkObject holds the state, the title and the other fields of an object to the record whose
+// id it has. A handoff or a decision also names its mission, so those kinds come first.
+func (c *checker) checkObject(object gjson.Result) (said evidence.Record) {
+	for _, kind := range []query.Kind{query.Mission, query.Decision, query.Handoff} {
+		record, _ := evidence.RecordOf(object, kind)
+		if mayHaveState := record.State == "" || kind.State(string(record.State)) != ""; record.Kind != "" && (said.ID == "" || mayHaveState) {
+			said = record
+		}
 	}
-	if mayBeID := strings.ContainsAny(field, digits+"-"); !mayBeID {
-		field = strings.ReplaceAll(field, "_", " ")
-	}
-	return field + ": " + text
-}
-
-// checkFields wants the title of an object, and each text that it gives under the
-// name of one of the record's own fields, to be the record's.
-func (c *checker) checkFields(said evidence.Record) {
-	record, known := c.Lookup(said.ID)
-	if !known {
-		return
-	}
-	for key, value := range gjson.Parse(said.JSON).All() {
+	c.checkText(said.ID+": "+string(said.State), false)
+	record, _ := c.Lookup(said.ID)
+	for key, value := range object.All() {
 		truth := record.Field(key.Str).Str
-		switch evidence.Fold(key.Str) {
-		case "state", "status":
-			continue // checkStates judges these, since they may be in other words
-		case "title":
+		if evidence.IsOneOf(key.Str, "title") {
 			truth = record.Title
 		}
-		if !overlaps(truth, value.Str) {
+		// A text may be shortened, and a state may be in other words.
+		overlaps := strings.Contains(plain(truth), plain(value.Str)) || strings.Contains(plain(value.Str), plain(truth))
+		if !overlaps && !evidence.IsOneOf(key.Str, "state", "status") {
 			c.report("the answer gives the %s of %s as %q, but the ledger says %q", key.Str, record.ID, value.Str, truth)
 		}
 	}
-}
-
-// overlaps reports whether one text holds the other, as it would if that one
-// were shortened or empty.
-func overlaps(a, b string) bool {
-	a, b = plainText(a), plainText(b)
-	return strings.Contains(a, b) || strings.Contains(b, a)
+	return said
 }

@@ -1,6 +1,7 @@
 package grounding
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,68 +9,109 @@ import (
 	"assync/internal/query"
 )
 
-// stateContext is what the words so far say about states.
-type stateContext struct {
-	doubts    []doubt
-	confirmed map[string]bool // the ids of the records whose true state is given
-	heading   []token         // the states that a heading gives to the list below it
-	lastNamed []group         // the records of the last sentence that named any
-}
+// group is one record, or several that are listed together and so share a state.
+type group []*evidence.Record
 
-// doubt is a state that seems to be given to a record which does not have it. It
-// is dropped if the true state is given too, as in "it went from planned to active".
-type doubt struct {
-	record *evidence.Record
-	word   string
-	firm   bool // it is said to be the state now, so it is never dropped
-}
-
-// isTrueOf reports whether a token is a state word that fits a record.
-func (t token) isTrueOf(record *evidence.Record) bool {
-	if !t.is("state") {
-		return false
+// groups returns the records in a sentence. Two are in one group if a comma or an
+// "and" joins them: either directly, or with a few words if they are of one kind.
+func (s sentence) groups() (groups []group) {
+	const fewWords = 4
+	joined, words := false, 0
+	for _, t := range s {
+		switch last := len(groups) - 1; {
+		case t.record != nil && joined && last >= 0 && (words == 0 || words <= fewWords && groups[last][0].Kind == t.record.Kind):
+			groups[last], joined, words = append(groups[last], t.record), false, 0
+		case t.record != nil:
+			groups, joined, words = append(groups, group{t.record}), false, 0
+		case t.is("and", "or", "comma"):
+			joined = true
+		case t.isWord():
+			words++
+		}
 	}
-	// Any word may mean a state that only another server knows, such as in_review.
-	if string(record.State) != "" && !hasState(record.Kind, string(record.State)) {
+	return groups
+}
+
+// fits reports whether a word is true of a record of this kind in this state.
+func (t token) fits(kind query.Kind, state query.State) bool {
+	meant := query.State(t.value("state"))
+	switch {
+	case state != "" && !slices.Contains(kind.States(), state): // Any word may mean another server's in_review.
 		return true
+	case slices.Contains(kind.States(), meant), t.key == string(meant) && !t.is("everyday"):
+		return meant == state
+	default: // "Done" is true of a resolved decision, but only because no decision can be completed.
+		return slices.Contains(t.meaning["state"], string(state))
 	}
-	// "Done" is true of a resolved decision, but only because no decision can be completed.
-	meant := t.states[0]
-	isNameOfState := t.key == meant && !isOpenOrClosed(meant)
-	if isNameOfState || hasState(record.Kind, meant) {
-		return meant == string(record.State)
-	}
-	return slices.Contains(t.states, string(record.State))
 }
 
-// checkStates wants each state in a line to be true of the records that it is said of.
-func (c *checker) checkStates(tokens sentence, line string) {
-	var unattached []token
-	for _, s := range tokens.split() {
-		for at, t := range s {
-			if !t.is("state") || s.isOfUnnamedRecord(at) || c.isFromTitle(s, at) {
-				continue
-			}
-			switch candidates := c.candidates(s, at); {
-			case s.hedges(at):
-				c.confirm(t, candidates)
-			case s.denies(at):
-				c.checkDenial(t, candidates)
-			case len(candidates) == 0:
-				unattached = append(unattached, t)
-			default:
-				c.confirmOrDoubt(t, candidates, s.before(at, 2).has("current"))
-			}
-		}
-		if groups := s.groups(); len(groups) > 0 {
-			c.state.lastNamed = groups
+// doubts holds the states that seem to be given to records which do not have them. One is
+// dropped if the text gives the true state too, as in "it went from planned to active".
+type doubts struct {
+	wrong     []token // each with the record that it is said of
+	confirmed []string
+}
+
+// checkStates wants each state in a sentence to be true of the records that it is said of.
+func (c *checker) checkStates(s sentence, d *doubts) {
+	if s[0].is("program") && s[0].text == s[0].key { // The state in a command is a wish.
+		return
+	}
+	for at, t := range s {
+		if t.is("state") && !s.isOfUnnamedRecord(at) && !c.isFromTitle(s, at) && (s.hedges(at) || s.asserts(at)) {
+			d.weigh(t, c.candidates(s, at), s.asserts(at))
 		}
 	}
-	c.applyHeading(line, tokens, unattached)
-	for _, t := range unattached {
-		if c.strict && !c.factsHoldState(t) {
-			c.report("no record in the facts is %s", t.text)
+	groups := s.groups()
+	if at := c.heading.index("state"); at >= 0 && c.heading.asserts(at) && c.heading.groups() == nil && !c.heading[at+1:].has("state") && !s.has("state") {
+		d.weigh(c.heading[at], groups[:min(len(groups), 1)], true)
+	}
+	if groups != nil {
+		c.lastNamed = groups[0]
+	}
+}
+
+// weigh gives a state to the first group that it is true of. If there is none, it doubts them all.
+func (d *doubts) weigh(state token, candidates []group, isAsserted bool) {
+	isWrong := func(record *evidence.Record) bool { return !state.fits(record.Kind, record.State) }
+	if at := slices.IndexFunc(candidates, func(g group) bool { return !slices.ContainsFunc(g, isWrong) }); at >= 0 {
+		for _, record := range candidates[at] {
+			d.confirmed = append(d.confirmed, record.ID)
 		}
+		return
+	}
+	for _, state.record = range slices.Concat(candidates...) {
+		if isAsserted && isWrong(state.record) {
+			d.wrong = append(d.wrong, state)
+		}
+	}
+}
+
+func (c *checker) reportDoubts(d doubts) {
+	for _, t := range d.wrong {
+		switch name := cmp.Or(t.record.Ref, t.record.ID); {
+		case t.record.State == "" && !c.isWritten(name, sentence{t}):
+			c.report("the answer gives %s as %s, but no tool returned its state", name, t.text)
+		case t.record.State != "" && !slices.Contains(d.confirmed, t.record.ID):
+			c.report("the answer gives %s as %s, but the ledger says %s", name, t.text, t.record.State)
+		}
+	}
+}
+
+// candidates returns the groups that this state may be said of, the likeliest first: the
+// records named since the state before it, and the next one.
+func (c *checker) candidates(s sentence, at int) []group {
+	before, after := s.backTo(at, "state").groups(), s.onTo(at, "state").groups()
+	after = after[:min(len(after), 1)]
+	switch {
+	case before != nil && len(after) > 0 && s[at+1].is("comma", "and", "or"):
+		return before
+	case before != nil:
+		return slices.Concat(before, after)
+	case s.groups() == nil && c.lastNamed != nil && s.near(0, 0, 1).has("pronoun"):
+		return []group{c.lastNamed}
+	default:
+		return slices.Concat(after, s[:at].groups())
 	}
 }
 
@@ -77,10 +119,20 @@ func (c *checker) checkStates(tokens sentence, line string) {
 // that has no id here, as in "the handoff for mission_x was rejected".
 func (s sentence) isOfUnnamedRecord(at int) bool {
 	named := slices.Concat(s.groups()...)
-	return len(named) > 0 && slices.ContainsFunc(s[:min(at+3, len(s))], func(t token) bool {
-		canHaveIt := slices.ContainsFunc(s[at].states, func(state string) bool { return hasState(t.kind, state) })
-		return canHaveIt && !slices.ContainsFunc(named, func(record *evidence.Record) bool { return record.Kind == t.kind })
+	return len(named) > 0 && slices.ContainsFunc(s.near(at, at, 2), func(t token) bool {
+		kind := query.Kind(t.value("kind"))
+		return s[at].statesOf(kind) != nil && !slices.ContainsFunc(named, func(record *evidence.Record) bool { return record.Kind == kind })
 	})
+}
+
+// statesOf lists the states of a kind that a word is true of.
+func (t token) statesOf(kind query.Kind) (states []string) {
+	for _, state := range kind.States() {
+		if t.fits(kind, state) {
+			states = append(states, string(state))
+		}
+	}
+	return states
 }
 
 // isFromTitle reports whether this word and the next are from a title, as in "completed orders".
@@ -89,92 +141,5 @@ func (c *checker) isFromTitle(s sentence, at int) bool {
 		return false
 	}
 	pair := s[at].key + " " + strings.TrimSuffix(s[at+1].key, "s")
-	return slices.ContainsFunc(c.Records, func(record evidence.Record) bool { return strings.Contains(plainText(record.Title), pair) })
-}
-
-// confirm gives a state to the first group that it is true of, and reports whether there was one.
-func (c *checker) confirm(state token, candidates []group) bool {
-	for _, records := range candidates {
-		if every(records, state.isTrueOf) {
-			for _, record := range records {
-				c.state.confirmed[record.ID] = true
-			}
-			return true
-		}
-	}
-	return false
-}
-
-// confirmOrDoubt doubts the candidates if the state is true of no group among them.
-func (c *checker) confirmOrDoubt(state token, candidates []group, firm bool) {
-	if c.confirm(state, candidates) {
-		return
-	}
-	for _, record := range slices.Concat(candidates...) {
-		if !state.isTrueOf(record) {
-			c.state.doubts = append(c.state.doubts, doubt{record, state.text, firm || c.strict})
-		}
-	}
-}
-
-func (c *checker) reportDoubts() {
-	for _, d := range c.state.doubts {
-		switch {
-		case c.state.confirmed[d.record.ID] && !d.firm:
-		case string(d.record.State) == "":
-			c.report("the answer gives %s as %s, but no tool returned its state", d.record.ID, d.word)
-		default:
-			c.report("the answer gives %s as %s, but the ledger says %s", d.record.ID, d.word, string(d.record.State))
-		}
-	}
-	c.state.doubts = nil
-}
-
-// applyHeading lets a line such as "Blocked:" give its state to the records that
-// are listed below it, up to the next heading or sentence.
-func (c *checker) applyHeading(line string, tokens sentence, unattached []token) {
-	text, groups := strings.TrimSpace(line), tokens.groups()
-	isItem := len(groups) > 0 && !strings.HasPrefix(line, " ")
-	switch {
-	case !slices.ContainsFunc(tokens, token.isWord):
-	case len(groups) == 0 && isHeading(text):
-		c.state.heading = unattached
-	case strings.HasSuffix(text, ".") && !strings.HasPrefix(text, "-"):
-		c.state.heading = nil
-	case isItem && len(c.state.heading) == 1 && !tokens.has("state"):
-		c.confirmOrDoubt(c.state.heading[0], groups, false)
-	}
-}
-
-func isHeading(line string) bool {
-	const fewWords = 3
-	if strings.HasPrefix(line, "|") { // a row of a table
-		return false
-	}
-	return strings.HasPrefix(line, "#") || strings.HasSuffix(strings.TrimRight(line, "*"), ":") || len(strings.Fields(line)) <= fewWords
-}
-
-// checkDenial fails strict words that deny a state which all their records have.
-func (c *checker) checkDenial(state token, candidates []group) {
-	if !c.strict {
-		return
-	}
-	records := slices.Concat(candidates...)
-	if len(records) == 0 {
-		for i := range c.Records {
-			records = append(records, &c.Records[i])
-		}
-	}
-	if len(records) > 0 && every(records, func(record *evidence.Record) bool { return string(record.State) == state.states[0] }) {
-		c.report("the answer denies that %s is %s", records[0].ID, records[0].State)
-	}
-}
-
-// every reports whether every item passes a test.
-func every[S ~[]E, E any](items S, passes func(E) bool) bool {
-	return !slices.ContainsFunc(items, func(item E) bool { return !passes(item) })
-}
-
-func hasState(kind evidence.Kind, state string) bool {
-	return slices.Contains(kind.States(), query.State(state))
+	return slices.ContainsFunc(c.Records, func(record evidence.Record) bool { return strings.Contains(plain(record.Title), pair) })
 }

@@ -2,9 +2,9 @@ package grounding
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
-	"time"
 	"unicode"
 
 	"assync/internal/agent/evidence"
@@ -21,68 +21,55 @@ type token struct {
 	titleOf *evidence.Record // the record whose title it is
 }
 
-func (t token) isWord() bool { return !t.quoted && strings.ContainsFunc(t.key, isWordRune) }
+// number is the value of a token in the class "number".
+func (t token) number() int {
+	number, _ := strconv.Atoi(t.value("number"))
+	return number
+}
 
-func (t token) holdsID() bool { return len(evidence.IDs(t.text)) > 0 }
+func (t token) isUnlisted() bool { return t.isWord() && t.meaning == nil }
+
+func (t token) isWord() bool { return !t.quoted && strings.ContainsFunc(t.key, isWordRune) }
 
 var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
 	const (
+		bullet        = `(^\s*(?:[-*+•]|\d+[.)])\s)`
 		quotation     = "`[^`]+`" + `|"[^"]+"|[“„«「][^“”»」]+[“”»」]`
 		groupedNumber = `\d{1,3}(?:,\d{3})+\b`
 		letters       = `[\p{Latin}\p{Cyrillic}\p{Greek}\pN]+`
 		// A word keeps the marks inside it, as feat/pay does, and the ellipsis of a shortened id.
-		word          = letters + `(?:(?:[-_/.#']|\\_)` + letters + `)*(?:…|\.\.\.)?`
-		unspacedWords = `[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]+`
-		otherWord     = `\pL+`
-		mark          = `[^\s*_]` // Markdown's emphasis is left out
+		word = letters + `(?:[-_/.#']` + letters + `)*(?:…|\.\.\.)?|[^\PL\p{Latin}]+`
+		mark = `[^\s*_]` // Markdown's emphasis is left out
 	)
-	return regexp.MustCompile(strings.Join([]string{quotation, groupedNumber, word, unspacedWords, otherWord, mark}, "|"))
+	return regexp.MustCompile(strings.Join([]string{bullet, quotation, groupedNumber, word, mark}, "|"))
 })
 
-// tokenize splits text into tokens. A listed phrase such as "in progress" is one token.
-func tokenize(text string) sentence {
-	var tokens sentence
-	for _, match := range tokenPattern().FindAllString(normalize(text), -1) {
-		t := newToken(match)
-		if last := len(tokens) - 1; last >= 0 {
-			switch phrase := tokens[last].key + "-" + t.key; {
-			case meaningOf(phrase).isListed():
-				t.text, t.key, t.meaning = tokens[last].text+" "+t.text, phrase, meaningOf(phrase)
-				tokens = tokens[:last]
-			case t.text == "May": // inside a sentence this is the month, and not the verb
-				t.meaning = meaning{classes: []string{"month"}, month: time.May}
-			}
+// tokenize splits a line into tokens. Any bullet is "-", and a listed phrase such as "in progress" is one token.
+func tokenize(line string) (tokens sentence) {
+	meanings, spacer := lexicon()
+	line = strings.NewReplacer("’", "'", "\u2011", "-", `\_`, "_").Replace(spacer.Replace(line))
+	for _, match := range tokenPattern().FindAllStringSubmatch(line, -1) {
+		text := strings.TrimSuffix(strings.Trim(match[0], "`\"“”„«»「」"), "'s")
+		if match[1] != "" {
+			text = "-"
 		}
-		if t.is("month") && endsInDayWithDot(tokens) {
-			tokens = tokens[:len(tokens)-1] // the dot of "30. März" ends no sentence
+		t := token{text: text, key: strings.ToLower(text), quoted: strings.Contains(text, " "), code: match[0][0] == '`'}
+		if strings.HasSuffix(t.key, "n't") {
+			t.key = "not"
+		}
+		if last := len(tokens) - 1; last >= 0 && meanings[tokens[last].key+"-"+t.key] != nil {
+			t.text, t.key, tokens = tokens[last].text+" "+t.text, tokens[last].key+"-"+t.key, tokens[:last]
+		}
+		t.meaning = meanings[t.key]
+		if t.text == "May" && len(tokens) > 0 { // Inside a sentence this is the month, and not the verb.
+			t.meaning = meanings["mai"]
+		}
+		if figure := strings.ReplaceAll(t.key, ",", ""); figure != "" && strings.Trim(figure, digits) == "" {
+			t.meaning = meaning{"number": {figure}, "digits": {}}
 		}
 		tokens = append(tokens, t)
 	}
 	return tokens
-}
-
-func normalize(text string) string {
-	if strings.ContainsFunc(text, isUnspaced) {
-		text = loadLexicon().spacer.Replace(text)
-	}
-	text = strings.ReplaceAll(text, "’", "'")
-	text = strings.ReplaceAll(text, "\u2011", "-")
-	return strings.ReplaceAll(text, "current_branch", "current branch")
-}
-
-func newToken(match string) token {
-	text := strings.Trim(match, "`\"“”„«»「」")
-	text = strings.TrimSuffix(strings.ReplaceAll(text, `\_`, "_"), "'s")
-	key := strings.ToLower(text)
-	if strings.HasSuffix(key, "n't") || key == "cannot" {
-		key = "not"
-	}
-	return token{text: text, key: key, meaning: meaningOf(key), quoted: text != match && strings.Contains(text, " "), code: match[0] == '`'}
-}
-
-func endsInDayWithDot(tokens sentence) bool {
-	last := len(tokens) - 1
-	return last > 0 && tokens[last].key == "." && strings.Trim(tokens[last-1].key, digits) == ""
 }
 
 const digits = "0123456789"
@@ -92,12 +79,8 @@ func parts(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) || isUnspaced(r) })
 }
 
-func firstPart(text string) string {
-	if all := parts(text); len(all) > 0 {
-		return all[0]
-	}
-	return ""
-}
+// plain is text in lower case, without its punctuation.
+func plain(text string) string { return strings.Join(parts(text), " ") }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
