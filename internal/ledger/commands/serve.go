@@ -6,8 +6,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/mcpserver"
+	"assync/internal/ledger/ops"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/paths"
 )
@@ -19,8 +21,8 @@ func (mcpCmd) Run(e *env) error {
 	// default pace a collection would fall in the middle of the start.
 	debug.SetGCPercent(400)
 	e.service.Actor.Name, e.service.Git = e.globals.Actor, &gitstate.Shared{}
-	// Open the ledger while the client shakes hands. The first tool call reports any failure.
-	go e.service.Projects(e.ctx) //nolint:errcheck // See above.
+	// Open the ledger, and make any view of it, while the client shakes hands. The first tool call reports any failure.
+	go e.service.List(e.ctx, ops.Query{Kind: ledger.Handoff, Limit: 1}) //nolint:errcheck // See above.
 	server, err := mcpserver.New(e.service)
 	if err != nil {
 		return err

@@ -67,6 +67,25 @@ func remember(ctx context.Context, s ops.Service, change func(*memory)) error {
 	})
 }
 
+// settled returns a backlog's [tracker.Source.Settled]. It is a setting of its own, since most reads have no use for it.
+func (b backlog) settled(ctx context.Context, s ops.Service) (items map[string]string) {
+	_ = s.Store.View(ctx, func(tx store.Tx) error { // Without it, each item is compared.
+		text, err := tx.Setting(s.ProjectID, memoryKey+" "+b.name)
+		return cmp.Or(err, json.Unmarshal([]byte(text), &items))
+	})
+	return items
+}
+
+// store imports a source, or some of its items, and notes which items are then settled.
+func (b backlog) store(ctx context.Context, s ops.Service, source *tracker.Source, at tracker.Checkout, options exchange.Options, refs ...string) (tracker.Report, error) {
+	report, err := source.Import(ctx, s, at, options, refs...)
+	if err != nil || options.DryRun {
+		return report, err
+	}
+	encoded, err := json.Marshal(source.Settled)
+	return report, cmp.Or(err, s.Store.Update(ctx, func(tx store.Tx) error { return tx.SetSetting(s.ProjectID, memoryKey+" "+b.name, string(encoded)) }))
+}
+
 // backlog is a source in one working tree.
 type backlog struct {
 	root, name string
@@ -196,8 +215,11 @@ func Import(ctx context.Context, s ops.Service, dir, name string, options exchan
 		return tracker.Report{}, cmp.Or[error](err, fault.New(ledger.Invalid, "%s holds no %s", dir, name).WithHint("Check the path."))
 	}
 	at := b.checkout(ctx)
-	report, err := source.Import(ctx, s, at, options)
-	if err != nil || options.DryRun || !isOwn {
+	if !isOwn {
+		return source.Import(ctx, s, at, options)
+	}
+	report, err := b.store(ctx, s, source, at, options)
+	if err != nil || options.DryRun {
 		return report, err
 	}
 	if options.Prefer == merge.Theirs {

@@ -201,13 +201,6 @@ func (f *Follower) readView(ctx context.Context, s ops.Service, all []news, ids 
 	return cmp.Or(f.last.store, s.Store).View(ctx, func(tx store.Tx) error { return read(tx, f.last.behind) })
 }
 
-// Close frees the last view.
-func (f *Follower) Close() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.close()
-}
-
 func (f *Follower) close() {
 	if f.last.store != nil {
 		_ = f.last.store.Close() // It is only memory.
@@ -242,7 +235,7 @@ func newView(ctx context.Context, s ops.Service, all []news, ids []string) (v vi
 			}
 		}
 		for _, b := range n.backlogs {
-			unfinished, err := n.mergeBacklog(ctx, b, into)
+			unfinished, err := n.mergeBacklog(ctx, s, b, into)
 			if notices = append(notices, unfinished...); unlessOfSource(err) != nil {
 				return v, err
 			} else if err != nil {
@@ -275,7 +268,7 @@ func (n news) mergeShared(ctx context.Context, into func(news) (ops.Service, err
 }
 
 // mergeBacklog also names the files that it passed over because they are not finished.
-func (n news) mergeBacklog(ctx context.Context, b backlog, into func(news) (ops.Service, error)) ([]string, error) {
+func (n news) mergeBacklog(ctx context.Context, stored ops.Service, b backlog, into func(news) (ops.Service, error)) ([]string, error) {
 	if err := b.checkSize(); err != nil {
 		return nil, err
 	}
@@ -300,6 +293,9 @@ func (n news) mergeBacklog(ctx context.Context, b backlog, into func(news) (ops.
 	}
 	if err != nil || !isFollowed {
 		return nil, err
+	}
+	if stored.ProjectID = n.ID; n.shared == "" && !n.isNew {
+		source.Settled = b.settled(ctx, stored)
 	}
 	s.Actor.Name = string(source.Format)
 	_, err = source.Import(ctx, s, at, exchange.Options{})

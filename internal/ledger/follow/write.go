@@ -98,7 +98,10 @@ func (b *backlog) storeCommit(ctx context.Context, s ops.Service, tip string, ag
 		// A read names what is wrong with a source.
 		if source, _ := tracker.OpenCommit(ctx, at.Repo, tip, b.name); source != nil {
 			b.Stamp, s.Actor.Name = "", string(source.Format)
-			if _, err := source.Import(ctx, s, at, exchange.Options{}); err != nil || len(source.Unfinished(at)) > 0 {
+			if !again {
+				source.Settled = b.settled(ctx, s)
+			}
+			if _, err := b.store(ctx, s, source, at, exchange.Options{}); err != nil || len(source.Unfinished(at)) > 0 {
 				return unlessOfSource(err)
 			}
 			b.advance(ctx, at)
@@ -122,8 +125,8 @@ func (b backlog) storeItems(ctx context.Context, s ops.Service, refs []string) e
 		return nil
 	}
 	at := b.checkout(ctx)
-	s.Actor.Name = string(source.Format)
-	report, err := source.Import(ctx, s, at, exchange.Options{}, refs...)
+	s.Actor.Name, source.Settled = string(source.Format), b.settled(ctx, s)
+	report, err := b.store(ctx, s, source, at, exchange.Options{}, refs...)
 	if err != nil || report.Added+report.Updated == 0 || len(at.Edited) == 0 {
 		return unlessOfSource(err)
 	}

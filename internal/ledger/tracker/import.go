@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"maps"
 	"path"
@@ -47,6 +48,9 @@ func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, o
 	for _, m := range known.moves {
 		from.NewRefs[m.record.ID] = m.to
 	}
+	if s.Settled == nil || known.moves != nil {
+		s.Settled = map[string]string{}
+	}
 	var vanished []string
 	if s.Format == GitHub {
 		from.Fill = s.keys.fill
@@ -78,13 +82,28 @@ func (s *Source) itemsAt(p *past, vanished []string, isWanted func(ref string) b
 			if !isWanted(it.Ref) || slices.Contains(halfWritten, it.file) {
 				return true
 			}
+			sum := ledger.DerivedID("", it.Fingerprint(), fmt.Sprint(it.Comments, it.CreatedAt.Unix(), it.UpdatedAt.Unix(), it.ClosedAt.Unix()))
+			if s.Settled[it.Ref] == sum {
+				return true
+			}
+			// An edit has yet to get its date, and what is old today may count after a merge.
+			unsettle := func(when bool) bool {
+				if when {
+					delete(s.Settled, it.Ref)
+				}
+				return when
+			}
+			s.Settled[it.Ref] = sum
+			unsettle(p.isEdited(it.file) || it.Note == vanishedNote)
 			p.dateFromGit(&it)
 			return yield(exchange.Item{
 				Record: it.Record, Origin: ledger.Origin{At: it.UpdatedAt, Commit: p.Commit, Edited: p.isEdited(it.file)},
 				Ancestor: func(f ledger.Field, read ledger.Origin, last, now *ledger.Record) *ledger.Record {
-					return p.ancestor(it.file, f, read, last, now)
+					ancestor := p.ancestor(it.file, f, read, last, now)
+					unsettle(ancestor != last)
+					return ancestor
 				},
-				IsObsolete: func() bool { return p.isObsolete(&it.Record) },
+				IsObsolete: func() bool { return unsettle(p.isObsolete(&it.Record)) },
 			}, nil)
 		}
 		for it, err := range s.items() {

@@ -6,8 +6,10 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -29,17 +31,34 @@ func (d document) stem() string { return strings.TrimSuffix(path.Base(d.path), p
 // readDocuments reads the Markdown files at and below dir, in the order of
 // their names, and accounts for every other file.
 func readDocuments(folder fs.FS, dir string, summary *Summary) (documents []document) {
+	var names []string
 	eachFile(folder, dir, summary, func(name string) {
-		if !isMarkdown(name) {
+		switch {
+		case !isMarkdown(name):
 			summary.leaveOut("files that are not Markdown")
-		} else if isFrontPage(name) {
+		case isFrontPage(name):
 			summary.leaveOut("README, index and template files")
-		} else if doc, err := readDocument(folder, name); err != nil {
-			summary.skip(name, err)
-		} else {
-			documents = append(documents, doc)
+		default:
+			names = append(names, name)
 		}
 	})
+	read, failures := make([]document, len(names)), make([]error, len(names))
+	var readers sync.WaitGroup
+	for first, step := 0, runtime.GOMAXPROCS(0); first < step; first++ {
+		readers.Go(func() {
+			for i := first; i < len(names); i += step {
+				read[i], failures[i] = readDocument(folder, names[i])
+			}
+		})
+	}
+	readers.Wait()
+	for i, err := range failures {
+		if err != nil {
+			summary.skip(names[i], err)
+		} else {
+			documents = append(documents, read[i])
+		}
+	}
 	return documents
 }
 
@@ -165,7 +184,12 @@ func cutFrontMatter(text string) (front, body string) {
 // yamlFields reads every value as text, since the id 4.10 is not the number 4.1.
 func yamlFields(text string) (*fields, error) {
 	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(quoteMentions(text)), &root); err != nil {
+	err := yaml.Unmarshal([]byte(text), &root)
+	if err != nil {
+		// YAML forbids a value that starts with @, but Backlog.md accepts it, and people write it.
+		err = yaml.Unmarshal([]byte(bareMention().ReplaceAllString(text, `$1"$2"`)), &root)
+	}
+	if err != nil {
 		return nil, err
 	}
 	f := &fields{}
@@ -196,13 +220,4 @@ func yamlTexts(node *yaml.Node) (texts []string) {
 		texts = append(texts, node.Value)
 	}
 	return texts
-}
-
-// quoteMentions quotes each value that starts with @. YAML forbids such a
-// value, but Backlog.md accepts it, and people write it.
-func quoteMentions(text string) string {
-	if !strings.Contains(text, "@") || yaml.Unmarshal([]byte(text), new(yaml.Node)) == nil {
-		return text
-	}
-	return bareMention().ReplaceAllString(text, `$1"$2"`)
 }

@@ -43,6 +43,9 @@ type Source struct {
 	// CancelsVanished says that an open item which leaves the source is cancelled, as a
 	// check box is. Other trackers have a status for that.
 	CancelsVanished bool
+	// Settled holds, by ref, a hash of each item that the ledger has taken whole. An import
+	// passes over the items that are in it, and then brings it up to date.
+	Settled map[string]string
 	// Summary is complete once [Source.Records] has run to its end.
 	Summary Summary
 
