@@ -88,6 +88,7 @@ func TestATotalMustHaveBeenRead(t *testing.T) {
 		"Two missions can be tried:\n- CL-3\n- CL-4":                   true,
 		"CL-5: alerts resolved.":                                       true,
 		"Yesterday I completed CL-5.":                                  true,
+		"Phase 2 is done, and #4 is open.":                             true,
 		"Three blocked payments went through.":                         true,
 		"There are no blocked missions.":                               false,
 		"There are 3 blocked missions.":                                false,

@@ -41,7 +41,7 @@ func (c *checker) recordNamed(t token) (named *evidence.Record) {
 			named = &record
 		}
 	}
-	if record, ok := c.Lookup(t.key); ok && record.Kind != evidence.Project {
+	if record, ok := c.Lookup(t.key); ok && record.Kind != evidence.Project && !t.is("digits") {
 		return &record
 	}
 	// A word with a number is a ref if it starts as one that was read does, or is in capitals, as SHOP-63 is.

@@ -18,7 +18,7 @@ func (s sentence) phraseAfter(at int) sentence {
 // isTotal reports whether this token counts records, as in "3 open bugs", "none is
 // blocked", "one of five missions" and "Blocked: 3".
 func (s sentence) isTotal(at int) bool {
-	if !s[at].is("number") || s.near(at, 1, 1).has("month") {
+	if !s[at].is("number") || s.near(at, 1, 1).has("month") || s.near(at, 1, -1).has("numbered") {
 		return false
 	}
 	phrase := s.phraseAfter(at)
