@@ -24,7 +24,7 @@ func readTools() []tool {
 	return []tool{
 		statusTool(),
 		listTool[missionListArgs]("assync_mission_list", ledger.Mission, "missions (work)"),
-		showTool("assync_mission_show", ledger.Mission, "criteria, comments, related records, commits"),
+		showTool("assync_mission_show", ledger.Mission, "criteria, comments, relations, commits"),
 		listTool[handoffListArgs]("assync_execution_handoff_list", ledger.Handoff, "handoffs"),
 		showTool("assync_execution_handoff_show", ledger.Handoff, "done, remaining, uncertain"),
 		listTool[decisionListArgs]("assync_decision_list", ledger.Decision, "decisions"),
@@ -37,7 +37,7 @@ func readTools() []tool {
 }
 
 type statusArgs struct {
-	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
+	ProjectID string `json:"project_id,omitempty" jsonschema:"Usually omit"`
 	All       bool   `json:"all,omitempty" jsonschema:"Every project"`
 	History   string `json:"history,omitempty" jsonschema:"Changes instead: [ID] [actor:NAME] [on:PERIOD]"`
 	ops.StatusOptions
@@ -79,10 +79,10 @@ func showStatus(s ops.Service, ctx context.Context, in statusArgs) (statusResult
 type listArgs interface{ query() ops.Query }
 
 type pageArgs struct {
-	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
+	ProjectID string `json:"project_id,omitempty" jsonschema:"Usually omit"`
 	Filter    string `json:"filter,omitempty"`
 	State     string `json:"state,omitempty"`
-	Text      string `json:"text,omitempty" jsonschema:"Words that must all occur"`
+	Text      string `json:"text,omitempty" jsonschema:"All these words"`
 	Cursor    string `json:"cursor,omitempty" jsonschema:"next_cursor"`
 	Limit     int    `json:"limit,omitempty"`
 }
@@ -100,7 +100,7 @@ func (in pageArgs) query() ops.Query {
 
 type decisionListArgs struct {
 	pageArgs
-	About  string `json:"about,omitempty" jsonschema:"A question to rank by"`
+	About  string `json:"about,omitempty" jsonschema:"Rank by a question"`
 	Since  string `json:"since,omitempty" jsonschema:"2026-07-01 or 7d"`
 	Until  string `json:"until,omitempty"`
 	Parent string `json:"parent,omitempty" jsonschema:"A mission"`
@@ -137,7 +137,7 @@ func (in missionListArgs) query() ops.Query {
 }
 
 func listTool[In listArgs](name string, kind ledger.Kind, what string) tool {
-	list := newTool(name, reads, "List "+what+", open ones first; total is exact.", func(s ops.Service, ctx context.Context, in In) (query.Page, error) {
+	list := newTool(name, reads, "List "+what+", open first; exact total.", func(s ops.Service, ctx context.Context, in In) (query.Page, error) {
 		q := in.query()
 		q.Kind = kind
 		return s.List(ctx, q)
@@ -154,8 +154,9 @@ func listTool[In listArgs](name string, kind ledger.Kind, what string) tool {
 type showArgs struct {
 	ID string `json:"id" jsonschema:"Id or ref"`
 	// ProjectID says whose ref is meant.
-	ProjectID string `json:"project_id,omitempty"`
-	Quick     bool   `json:"quick,omitempty" jsonschema:"No commits"`
+	ProjectID string `json:"project_id,omitempty" jsonschema:"Usually omit"`
+	// Quick leaves out the commits.
+	Quick bool `json:"quick,omitempty"`
 }
 
 func showTool(name string, kind ledger.Kind, what string) tool {
@@ -166,7 +167,7 @@ func showTool(name string, kind ledger.Kind, what string) tool {
 }
 
 type auditArgs struct {
-	ProjectID string `json:"project_id,omitempty" jsonschema:"Omit for this project"`
+	ProjectID string `json:"project_id,omitempty" jsonschema:"Usually omit"`
 	RecordID  string `json:"record_id,omitempty"`
 	Limit     int    `json:"limit,omitempty"`
 }

@@ -42,7 +42,7 @@ func WaitingClasses() []Class {
 // StatusOptions trade one part of a status for another.
 type StatusOptions struct {
 	// Quick leaves out what git must work for: whether the tree is dirty, and the commits since the last change.
-	Quick bool `json:"quick,omitempty" jsonschema:"No dirty"`
+	Quick bool `json:"quick,omitempty"`
 	Names bool `json:"names,omitempty" jsonschema:"Add labels, people"`
 }
 
