@@ -40,6 +40,22 @@ linters:
             - { pkg: github.com/jackc, desc: the agent and chat link no PostgreSQL driver }
             - { pkg: modernc.org, desc: the agent and chat link no SQLite }
             - { pkg: github.com/ncruces, desc: the agent and chat link no SQLite }
+        shared-is-the-floor:
+          files: ["**/internal/shared/**", "!$test"]
+          list-mode: lax
+          allow: [assync/internal/shared]
+          deny: [{ pkg: assync/internal, desc: no import runs upward }]
+        query-and-toolfilter-stand-on-shared:
+          files: ["**/internal/query/**", "**/internal/toolfilter/**", "!$test"]
+          list-mode: lax
+          allow: [assync/internal/shared, assync/internal/query, assync/internal/toolfilter]
+          deny: [{ pkg: assync/internal, desc: no import runs upward }]
+        agent-and-ledger-stand-below-the-loop:
+          files: ["**/internal/agent/**", "**/internal/ledger/**", "!$test"]
+          deny:
+            - { pkg: assync/internal/agentrun, desc: no import runs upward }
+            - { pkg: assync/internal/trace, desc: no import runs upward }
+            - { pkg: assync/internal/oneshot, desc: no import runs upward }
         only-chat-draws:
           files:
             - $all
