@@ -4,6 +4,8 @@ BINDIR ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 FUZZTIME ?= 20s
 RAPID_SEED ?= 1
 export RAPID_SEED
+# FULL=1 gives the tests their full counts of cases and rounds, as CI does.
+export FULL
 
 LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
@@ -30,10 +32,11 @@ demo: build
 	done
 
 install:
-	GOBIN='$(BINDIR)' go install ./cmd/...
+	GOBIN='$(BINDIR)' go install -trimpath -ldflags='-s -w' ./cmd/...
 	@case ":$$PATH:" in *':$(BINDIR):'*) ;; *) echo 'Add $(BINDIR) to your PATH, or run: make install BINDIR=DIR';; esac
 
 # The tests build binaries, which go test's cache cannot see; hence -count=1.
+test: export RAPID_CHECKS ?= $(if $(FULL),100,20)
 test:
 	$(TEST) ./...
 ifneq ($(HAS_POSTGRES)$(CI),)
@@ -62,7 +65,8 @@ fuzz:
 		done; \
 	done
 
-stress:
+stress: export FULL := 1
+stress: test
 	TEAM_WRITERS=64 TEAM_WRITES=10000 TEAM_KILLS=20 go test -count=1 -timeout 30m -v -run 'ManyWriters|Kills' ./internal/ledger/store/postgres
 	STRESS=1 go test -count=1 -timeout 60m -run 'Converge|StaysGone|KilledSync|Backwards' ./internal/ledger/follow ./internal/ledger/exchange ./internal/ledger/commands
 	SOAK_QUESTIONS=10000 SOAK_TURNS=1000 go test -count=1 -v -run Soak ./internal/oneshot ./internal/chat

@@ -167,6 +167,17 @@ func (u *User) InitRepo() string {
 	return u.Must("git", "rev-parse", "HEAD")
 }
 
+// Full reports whether the tests are to be thorough rather than quick, as under `make test FULL=1` and in CI.
+func Full() bool { return os.Getenv("FULL") != "" }
+
+// Size is how often a test repeats its work.
+func Size(quick, full int) int {
+	if Full() {
+		return full
+	}
+	return quick
+}
+
 // Need skips a test that uses a program which this machine lacks, except in CI.
 func Need(tb testing.TB, programs ...string) {
 	tb.Helper()

@@ -60,7 +60,8 @@ func soundMissions(t *testing.T, user *testkit.User) map[string]bool {
 func TestSixteenProcessesLoseNoWrite(t *testing.T) {
 	needFile(t)
 	t.Parallel()
-	const processes, writes = 16, 200
+	const processes = 16
+	writes := testkit.Size(25, 200)
 	user := testkit.NewUser(t)
 	var group errgroup.Group
 	start := make(chan struct{})
@@ -98,7 +99,7 @@ func TestKillLosesNoAcknowledgedWrite(t *testing.T) {
 	}
 	register := []string{"project", "register", ".", "--id", "project_a"}
 	var acknowledged []string
-	for round := range 200 {
+	for round := range testkit.Size(30, 200) {
 		if round%50 == 0 {
 			user.Home, acknowledged = t.TempDir(), nil
 			user.Setenv("ASSYNC_HOME=" + filepath.Join(user.Home, "assync"))
@@ -150,6 +151,7 @@ func TestRacingGrantsPerformOnce(t *testing.T) {
 
 // The racers all have one name, as several sessions of one coding agent do.
 func TestRacingClaimsHaveOneWinnerEach(t *testing.T) {
+	needFile(t)
 	t.Parallel()
 	const racers, ready = 16, 5
 	user := testkit.NewUser(t)

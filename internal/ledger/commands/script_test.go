@@ -30,7 +30,7 @@ func TestScripts(t *testing.T) {
 		path = bin + string(os.PathListSeparator) + path
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/scripts",
+		Files: scripts(t),
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, testkit.Env(t, filepath.Join(env.WorkDir, "home"))...)
 			env.Vars = append(env.Vars, "FORMAT1="+fixtures, "BIN="+bin, "PATH="+path+string(os.PathListSeparator)+os.Getenv("PATH"))
@@ -48,6 +48,21 @@ func TestScripts(t *testing.T) {
 			"call": func(ts *testscript.TestScript, fails bool, args []string) { call(t, ts, fails, args) },
 		},
 	})
+}
+
+// scripts lists the stories to run. On PostgreSQL, a quick run keeps to those that are mostly about the store.
+func scripts(t *testing.T) []string {
+	t.Helper()
+	all, err := filepath.Glob("testdata/scripts/*.txtar")
+	must(t, err)
+	if testkit.Full() || !pgtest.Chosen() {
+		return all
+	}
+	var files []string
+	for _, name := range []string{"backup", "filter", "history", "projects", "redact", "refs", "story", "trackers"} {
+		files = append(files, "testdata/scripts/"+name+".txtar")
+	}
+	return files
 }
 
 // exits STATUS PROGRAM ARGS... is exec for a program that must end with this status.

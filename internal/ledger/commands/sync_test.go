@@ -15,8 +15,9 @@ import (
 // In each round both the file and the ledger have news for the other, and a sync
 // is killed. Each must then be as it was before, or as it is after a whole sync.
 func TestKilledSyncLeavesFileAndLedgerWhole(t *testing.T) {
+	needFile(t)
 	t.Parallel()
-	rounds := 10
+	rounds := testkit.Size(5, 10)
 	if os.Getenv("STRESS") != "" {
 		rounds = 200
 	}

@@ -16,14 +16,16 @@ import (
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store/storetest"
 	"assync/internal/shared/fault"
+	"assync/internal/testkit"
 )
 
 // Three people edit, claim, comment, redact, pull and sync in any order. They end
 // with the same bytes, every change is there unless somebody who had seen it
 // replaced it or chose against it by name, and no redacted text returns.
 func TestCopiesConverge(t *testing.T) {
-	check(t, 8, func(r *rapid.T) { converge(t, r, textFiles{}) })
+	check(t, testkit.Size(4, 8), func(r *rapid.T) { converge(t, r, textFiles{}) })
 }
 
 // check is [rapid.Check] with fewer stories, unless STRESS is set.
@@ -104,7 +106,7 @@ func converge(t *testing.T, r *rapid.T, c carrier) {
 	t.Helper()
 	s := &story{r: r, carrier: c, overruled: map[string]bool{}}
 	for _, name := range []string{"a", "b", "c"} {
-		p := &person{side: newSide(t, project), knows: acts{}, inFile: acts{}}
+		p := &person{side: newSide(storetest.Case(t, r), project), knows: acts{}, inFile: acts{}}
 		defer p.Store.Close()
 		p.Actor.Name = name
 		s.people = append(s.people, p)

@@ -25,14 +25,14 @@ const (
 // side is one person's ledger.
 type side struct {
 	ops.Service
-	t *testing.T
+	t testing.TB
 }
 
-func newSide(t *testing.T, lines string) side {
-	t.Helper()
-	s := side{ops.Service{Store: storetest.Open(t), ProjectID: "project_a", Actor: ledger.Actor{Name: "tester", Via: ledger.CLI}}, t}
+func newSide(tb testing.TB, lines string) side {
+	tb.Helper()
+	s := side{ops.Service{Store: storetest.Open(tb), ProjectID: "project_a", Actor: ledger.Actor{Name: "tester", Via: ledger.CLI}}, tb}
 	if _, err := s.load(lines, merge.Neither); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return s
 }
@@ -144,10 +144,10 @@ func (s side) swap(other side) {
 	}
 }
 
-func want[T any](t *testing.T, have, wanted T) {
-	t.Helper()
+func want[T any](tb testing.TB, have, wanted T) {
+	tb.Helper()
 	if !reflect.DeepEqual(have, wanted) {
-		t.Fatalf("have %+v, want %+v", have, wanted)
+		tb.Fatalf("have %+v, want %+v", have, wanted)
 	}
 }
 

@@ -18,13 +18,18 @@ import (
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store/sqlite"
 	"assync/internal/ledger/tracker"
+	"assync/internal/testkit"
+	"assync/internal/testkit/pgtest"
 )
 
 // Three people import a backlog whose drafts are edited and promoted. They rewrite,
 // comment, redact and sync. A secret never returns to the files of one who has heard of
 // its redaction, and other text goes only if a redactor saw it or its author is shown it.
 func TestRedactedTextStaysGone(t *testing.T) {
-	check(t, 8, func(r *rapid.T) {
+	if pgtest.Chosen() {
+		t.Skip("these people keep their ledgers in SQLite files")
+	}
+	check(t, testkit.Size(2, 8), func(r *rapid.T) {
 		s := &leak{r: r, drafts: []*draft{{number: 1}, {number: 2}}, seen: map[string]bool{}}
 		for _, name := range []string{"a", "b", "c"} {
 			p := &keeper{dir: t.TempDir(), redacted: map[string]bool{}}

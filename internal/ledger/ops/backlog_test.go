@@ -17,17 +17,17 @@ const projectID = "project_a"
 
 // backlog is an empty project, with a person and an agent who work on it.
 type backlog struct {
-	*testing.T
+	testing.TB
 	person, agent ops.Service
 }
 
-func newBacklog(t *testing.T) backlog {
-	t.Helper()
-	person := ops.Service{Store: storetest.Open(t), ProjectID: projectID, User: "person", Actor: ledger.Actor{Name: "person", Via: ledger.CLI}}
+func newBacklog(tb testing.TB) backlog {
+	tb.Helper()
+	person := ops.Service{Store: storetest.Open(tb), ProjectID: projectID, User: "person", Actor: ledger.Actor{Name: "person", Via: ledger.CLI}}
 	agent := person
 	agent.Actor = ledger.Actor{Name: "agent", Via: ledger.MCP}
-	b := backlog{t, person, agent}
-	b.must(person.Store.Update(t.Context(), func(tx store.Tx) error { return tx.PutProject(ledger.Project{ID: projectID, Name: "a"}) }))
+	b := backlog{tb, person, agent}
+	b.must(person.Store.Update(tb.Context(), func(tx store.Tx) error { return tx.PutProject(ledger.Project{ID: projectID, Name: "a"}) }))
 	return b
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store/storetest"
 	"assync/internal/query"
 )
 
@@ -89,7 +90,7 @@ func TestBadFiltersAreRefused(t *testing.T) {
 // Whatever the records and the page size, the pages hold each match once.
 func TestPagesHoldEachMatchOnce(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
-		b := newBacklog(t)
+		b := newBacklog(storetest.Case(t, rt))
 		var records []ledger.Record
 		var wanted []string
 		q := ops.Query{

@@ -11,6 +11,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store/storetest"
 	"assync/internal/shared/fault"
 )
 
@@ -181,7 +182,7 @@ func (m *machine) check(t *rapid.T) {
 
 func TestTransitionsFollowTheRules(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
-		b := newBacklog(t)
+		b := newBacklog(storetest.Case(t, rt))
 		m := &machine{person: b.person, agent: b.agent, states: map[string]ledger.State{}, wishes: map[string]wish{}, missionOf: map[string]string{}}
 		rt.Repeat(map[string]func(*rapid.T){
 			"create": m.create, "transition": m.transition, "decide": m.decide, "request": m.request, "answer": m.answer, "": m.check,

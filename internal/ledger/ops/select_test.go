@@ -12,6 +12,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
+	"assync/internal/ledger/store/storetest"
 	"assync/internal/query"
 )
 
@@ -132,7 +133,7 @@ func (all plain) groups(by string) map[string]int {
 func TestEveryQueryAgreesWithAPlainEvaluation(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(rt *rapid.T) {
-		b, all := newBacklog(t), drawMissions(rt)
+		b, all := newBacklog(storetest.Case(t, rt)), drawMissions(rt)
 		b.must(b.carry(all...))
 		for range 8 {
 			filter, wanted := all.draw(rt)

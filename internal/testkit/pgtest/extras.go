@@ -74,7 +74,7 @@ func Wrap(tb testing.TB, assync string) string {
 	check(tb, os.WriteFile(filepath.Join(dir, "assync"), fmt.Appendf(nil, `#!/bin/sh
 sum=$(printf %%s "$ASSYNC_HOME" | '%[1]s')
 database=home_${sum%%%% *}
-[ -e '%[2]s'/$database ] || { '%[3]s' --maintenance-db='%[4]spostgres' $database </dev/null 2>/dev/null && : >'%[2]s'/$database; }
+[ -e '%[2]s'/$database ] || { '%[3]s' --strategy=file_copy --maintenance-db='%[4]spostgres' $database </dev/null 2>/dev/null && : >'%[2]s'/$database; }
 ASSYNC_DATABASE_URL='%[4]s'$database exec '%[5]s' "$@"
 `, cksum, dir, Program(tb, "createdb"), server.URL(""), assync), 0o700))
 	return dir

@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"assync/internal/testkit"
 )
 
 // Password is that of every role in a test.
@@ -72,49 +74,54 @@ var shared struct {
 func Shared(tb testing.TB) *Server {
 	tb.Helper()
 	initdb := Program(tb, "initdb")
-	shared.once.Do(func() {
-		if shared.server, shared.err = create(initdb, []string{"fsync=off", "full_page_writes=off"}); shared.err == nil {
-			shared.err = shared.server.Start()
-		}
-	})
-	if shared.err != nil {
-		tb.Fatal(shared.err)
-	}
+	shared.once.Do(func() { shared.server, shared.err = startShared(initdb) })
+	check(tb, shared.err)
 	return shared.server
 }
 
-// Own starts a server for one test, which may kill it. Each setting is NAME=VALUE.
-func Own(tb testing.TB, settings ...string) *Server {
-	tb.Helper()
-	s, err := create(Program(tb, "initdb"), settings)
-	if err == nil {
-		tb.Cleanup(s.remove)
-		err = s.Start()
-	}
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return s
-}
+// pristine is the folder, beside the shared server's data, that all servers copy. That is ten times as quick as initdb.
+const pristine = "pristine"
 
-func create(initdb string, settings []string) (*Server, error) {
+func startShared(initdb string) (*Server, error) {
 	dir, err := scratch()
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Dir: dir, postgres: filepath.Join(filepath.Dir(initdb), "postgres"), settings: settings}
 	passwordFile := filepath.Join(dir, "password")
 	if err := os.WriteFile(passwordFile, []byte(Password), 0o644); err != nil {
 		return nil, err
 	}
 	// A locale that ignores punctuation shows any query whose order depends on the locale.
-	cmd := unprivileged(dir, initdb, "--pgdata=data", "--username="+admin, "--pwfile="+passwordFile, "--auth=scram-sha-256",
+	cmd := unprivileged(dir, initdb, "--pgdata="+pristine, "--username="+admin, "--pwfile="+passwordFile, "--auth=scram-sha-256",
 		"--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en-u-ka-shifted", "--no-sync")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return nil, errors.Join(fmt.Errorf("initdb: %w\n%s", err, out), os.RemoveAll(dir))
 	}
-	s.Address, err = freeAddress()
-	return s, err
+	s := &Server{Dir: dir, postgres: filepath.Join(filepath.Dir(initdb), "postgres"), settings: []string{"fsync=off", "full_page_writes=off"}}
+	return s, s.startFrom(filepath.Join(dir, pristine))
+}
+
+// Own starts a server for one test, which may kill it. Each setting is NAME=VALUE.
+// A kill spares the system's cache, so only a full run waits for the disk.
+func Own(tb testing.TB, settings ...string) *Server {
+	tb.Helper()
+	first := Shared(tb)
+	dir, err := scratch()
+	check(tb, err)
+	s := &Server{Dir: dir, postgres: first.postgres, settings: append([]string{fmt.Sprint("fsync=", testkit.Full())}, settings...)}
+	tb.Cleanup(s.remove)
+	check(tb, s.startFrom(filepath.Join(first.Dir, pristine)))
+	return s
+}
+
+func (s *Server) startFrom(data string) (err error) {
+	if out, err := unprivileged(s.Dir, "cp", "-Rp", data, "data").CombinedOutput(); err != nil {
+		return fmt.Errorf("cp: %w\n%s", err, out)
+	}
+	if s.Address, err = freeAddress(); err != nil {
+		return err
+	}
+	return s.Start()
 }
 
 // Start starts the server, again after a kill, and waits until it takes queries.
@@ -148,14 +155,12 @@ func URL(role, address, database string) string {
 	return fmt.Sprintf("postgres://%s:%s@%s/%s", role, Password, address, database)
 }
 
-// Database makes an empty database that ends with the test, and returns its name.
+// Database makes an empty database that ends with the server, and returns its name.
 func (s *Server) Database(tb testing.TB) string {
 	tb.Helper()
 	name := "test_" + strings.ToLower(rand.Text())
-	Exec(tb, s.URL("postgres"), "CREATE DATABASE "+name)
-	tb.Cleanup(func() {
-		_, _ = run(s.URL("postgres"), "DROP DATABASE "+name+" WITH (FORCE)") // The server may be gone.
-	})
+	// Copying the template's files costs a third of logging its pages.
+	Exec(tb, s.URL("postgres"), "CREATE DATABASE "+name+" STRATEGY FILE_COPY")
 	return name
 }
 

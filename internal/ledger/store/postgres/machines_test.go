@@ -60,16 +60,18 @@ func TestAMarkedHeadLapsesWhenAnotherMachineWrites(t *testing.T) {
 	}
 }
 
+func backlogSize() int { return testkit.Size(220, 1100) }
+
 // backlog has more records than one page holds, links that point both ways, and
 // text that a server might mangle. Every third mission is done, from this one on.
 func backlog(firstDone int) string {
 	var lines strings.Builder
-	for i := range 1100 {
+	for i := range backlogSize() {
 		state, links := "planned", ""
 		if i%3 == firstDone {
 			state = "completed"
 		}
-		if i%50 == 5 {
+		if i%(backlogSize()/22) == 5 {
 			links = fmt.Sprintf(`"depends_on":["r%d","r%d"],"parent_id":"r0",`, i-3, i+3)
 		}
 		fmt.Fprintf(&lines, `{"kind":"mission","ref":"r%d","state":%q,%s"title":"a\\b \"{x}\" 'é' 日本","labels":["x\\y","{\"a\"}","NULL"]}`+"\n", i, state, links)
@@ -94,7 +96,7 @@ func TestMovingInAndOutKeepsEverything(t *testing.T) {
 		if again := user.Must("assync", "export", "--all"); again != backup {
 			t.Fatalf("with %s the backup differs: it has %d bytes, and had %d", place, len(again), len(backup))
 		}
-		has(t, user.Must("assync", "mission", "list", "--label", `x\y`, "--label", "NULL", "--json"), `"total": 1100`)
+		has(t, user.Must("assync", "mission", "list", "--label", `x\y`, "--label", "NULL", "--json"), fmt.Sprint(`"total": `, backlogSize()))
 	}
 }
 
@@ -118,7 +120,7 @@ func TestBulkWorkTakesFewRoundTripsAndAgreesWithSQLite(t *testing.T) {
 		user.Must("assync", "export", "--all")
 	}
 	if trips := link.RoundTrips.Load(); trips > 200 {
-		t.Errorf("three imports and an export of 1,100 records took %d round trips", trips)
+		t.Errorf("three imports and an export of %d records took %d round trips", backlogSize(), trips)
 	}
 	for _, filter := range []string{"--ready", "--state=completed", "--parent=r0", "--text=日本"} {
 		if want, got := refs(onFile, filter), refs(onServer, filter); len(want) < 20 || !slices.Equal(got, want) {
@@ -147,7 +149,6 @@ func TestAReaderSeesWhatAnotherMachineWrote(t *testing.T) {
 func TestRoundTrips(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, pgtest.Shared(t))
-	link := pgtest.NewLink(t, tm.server.Address, 0)
 	id := createMission(t, service(t, tm.url, "writer"), "Ship the zeppelin")
 	ctx := t.Context()
 	list := func(q ops.Query) func(ops.Service) error {
@@ -170,6 +171,8 @@ func TestRoundTrips(t *testing.T) {
 		"show":   {3, func(s ops.Service) error { _, err := s.Show(ctx, ledger.Mission, id, false); return err }},
 		"status": {2, func(s ops.Service) error { _, err := s.Status(ctx, "", ops.StatusOptions{}); return err }},
 	} {
+		// On a shared link, the close of an earlier case's idle connection would count too.
+		link := pgtest.NewLink(t, tm.server.Address, 0)
 		// One connection, and a use of it first, so that only the operation is counted.
 		s := service(t, tm.through(link.Address)+"?pool_max_conns=1", name)
 		settle := func() int64 {

@@ -18,6 +18,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/shared/fault"
+	"assync/internal/testkit"
 	"assync/internal/testkit/pgtest"
 )
 
@@ -106,7 +107,7 @@ func TestRacingEditsMakeNoCycle(t *testing.T) {
 	eachRoute(t, func(t *testing.T, url string) {
 		t.Helper()
 		all := racers(t, url, 4)
-		for range 5 {
+		for range testkit.Size(2, 5) {
 			var ring []string
 			for range all {
 				ring = append(ring, createMission(t, all[0], "Link"))
@@ -222,15 +223,17 @@ func (l *load) check(t *testing.T, tm team) {
 }
 
 func TestManyWritersLoseNothing(t *testing.T) {
+	t.Parallel()
 	tm := emptyDatabase(t, pgtest.Own(t))
 	l := newLoad(t, tm)
 	var left atomic.Int64
-	left.Store(int64(sized("TEAM_WRITES", 200)))
+	left.Store(int64(sized("TEAM_WRITES", testkit.Size(60, 200))))
 	must(t, l.run(t.Context(), func() bool { return left.Add(-1) >= 0 }, func(error) bool { return false }))
 	l.check(t, tm)
 }
 
 func TestKillsLoseNoAcknowledgedWrite(t *testing.T) {
+	t.Parallel()
 	// With this setting a server would acknowledge a commit before it wrote it.
 	tm := emptyDatabase(t, pgtest.Own(t, "synchronous_commit=off"))
 	l := newLoad(t, tm)
@@ -249,7 +252,7 @@ func TestKillsLoseNoAcknowledgedWrite(t *testing.T) {
 		goal := l.written.Load() + int64(2*len(l.agents))
 		eventually(t, "the writers make progress", func() bool { return l.written.Load() >= goal || len(ended) > 0 })
 	}
-	for range sized("TEAM_KILLS", 2) {
+	for range sized("TEAM_KILLS", testkit.Size(1, 2)) {
 		progress()
 		tm.server.Kill()
 		must(t, tm.server.Start())

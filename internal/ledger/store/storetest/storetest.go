@@ -5,6 +5,8 @@ package storetest
 import (
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/postgres"
 	"assync/internal/ledger/store/sqlite"
@@ -15,12 +17,54 @@ import (
 func Open(tb testing.TB) store.Store {
 	tb.Helper()
 	if pgtest.Chosen() {
-		server := pgtest.Shared(tb)
-		return OpenPostgres(tb, server.URL(server.Database(tb)))
+		return OpenPostgres(tb, borrow(tb))
 	}
 	s := sqlite.InMemory(false, nil)
 	tb.Cleanup(func() { s.Close() })
 	return s
+}
+
+// Case is the test as one case of a property sees it: a ledger opened with it ends with that case.
+func Case(tb testing.TB, r *rapid.T) testing.TB { //nolint:thelper // It reports nothing.
+	return oneCase{tb, r}
+}
+
+type oneCase struct {
+	testing.TB
+	r *rapid.T
+}
+
+func (c oneCase) Cleanup(f func()) { c.r.Cleanup(f) }
+
+// spare holds the URLs of ledgers whose tests are over. Emptying one costs far less than making one.
+var spare = make(chan string, 64)
+
+// emptyTables keeps the row that holds the format. As a replica, the session
+// fires neither the foreign keys nor the trigger that guards the audit log.
+const emptyTables = `SET session_replication_role = replica;
+DO $$ DECLARE name text; BEGIN
+	FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'assync' AND tablename <> 'ledger' LOOP
+		EXECUTE format('DELETE FROM assync.%I', name);
+	END LOOP;
+END $$`
+
+// borrow returns the URL of a database with no records, which is the test's own until it ends.
+func borrow(tb testing.TB) (url string) {
+	tb.Helper()
+	select {
+	case url = <-spare:
+		pgtest.Exec(tb, url, emptyTables)
+	default:
+		server := pgtest.Shared(tb)
+		url = server.URL(server.Database(tb))
+	}
+	tb.Cleanup(func() {
+		select {
+		case spare <- url:
+		default:
+		}
+	})
+	return url
 }
 
 // OpenPostgres returns the ledger at a URL as a new machine sees it, and creates it if there is none.
