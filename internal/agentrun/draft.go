@@ -60,7 +60,7 @@ func (r *run) addNamed(ctx context.Context, text string, most int) {
 	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune(" \t\n,;:()[]{}\"'`*=", c) }) {
 		word = strings.TrimRight(word, ".?!")
 		isLikely := evidence.LeadingID(word) != "" || strings.ContainsAny(word, "0123456789") && strings.ContainsAny(word, "-#") && (word[0] < '0' || word[0] > '9')
-		if isLikely && len(names) < min(most, adapter.MaxNamed-len(r.reading.Named)) && !slices.Contains(names, word) && r.server.MayName(word) {
+		if isLikely && len(names) < most && !slices.Contains(names, word) && r.server.MayName(word) {
 			names = append(names, word)
 		}
 	}

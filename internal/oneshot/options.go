@@ -93,8 +93,7 @@ func (o Options) check() error {
 }
 
 const helpHead = `Usage: assync-agent [flags] [--] QUESTION   (or - to read it from stdin)
-Answers from a project's ledger and never changes it. Needs OPENAI_API_KEY,
-unless you give --no-model or --local.
+Answers from a project's ledger and never changes it. Needs OPENAI_API_KEY.
 
 Examples:
   assync-agent "Where does project_assync currently stand?"

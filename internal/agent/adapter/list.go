@@ -6,7 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"assync/internal/agent/evidence"
 	"assync/internal/query"
@@ -113,64 +114,89 @@ const (
 // evaluate runs a query on another server's list. That server is given the terms
 // that it declares, and each of them is checked here too if its records show the field.
 func (s *Server) evaluate(ctx context.Context, tool Tool, q query.Query) (page Page, err error) {
+	if q.Terms, page.Named, err = s.withIDs(ctx, q); err != nil {
+		return page, err
+	}
 	arguments, left := narrow(tool, q)
-	list, err := s.readPages(ctx, tool, arguments, q, len(left.Terms) > 0 || q.Sort+q.By != "")
+	needsWhole := len(left) > 0 || q.Sort+q.By != ""
+	list, err := s.readPages(ctx, tool, arguments, q, needsWhole)
 	if err != nil {
 		return page, err
 	}
-	records, byID := make([]Record, len(list.Records)), map[string]*Record{}
-	for i, read := range list.Records {
-		records[i] = newRecord(read)
-		byID[read.ID] = &records[i]
-	}
-	shows := func(field string) bool {
-		return len(records) == 0 || field == "text" || field == "id" || slices.ContainsFunc(records, func(r Record) bool {
-			return r.Field(namesOf(field)...) != nil || field == "parent" && r.MissionID != ""
-		})
-	}
 	run := q
 	run.Terms = slices.DeleteFunc(slices.Clone(q.Terms), func(t query.Term) bool {
-		isTheServers := !slices.ContainsFunc(left.Terms, func(other query.Term) bool { return other.String() == t.String() })
-		return isTheServers && (t.Field == "text" || !shows(t.Field))
+		return !slices.Contains(left, t.String()) && (t.Field == "text" || !shows(list.Records, t.Field))
 	})
-	if at := slices.IndexFunc(run.Needs(), func(field string) bool { return !shows(field) }); at >= 0 {
+	if at := slices.IndexFunc(run.Needs(), func(field string) bool { return !shows(list.Records, field) }); at >= 0 {
 		return page, cannot("The server's list of %ss does not show the field %s.", q.Of(), run.Needs()[at])
 	}
+	records := list.Records
+	if len(run.Needs()) == 0 { // All pass, so only those that will be shown are looked at.
+		records = records[:min(len(records), q.Limit)]
+	}
 	selected, err := run.Select(s.source(ctx, run, records))
-	isCut := list.More && (len(selected.Items) < len(records) || len(left.Terms) > 0 || q.Sort+q.By != "")
-	if err != nil || isCut {
+	dropped := len(records) - len(selected.Items)
+	if err != nil || list.More && (needsWhole || dropped > 0) {
 		return page, cmp.Or(err, cannot("The server gives only part of its list of %ss, so that cannot be filtered, sorted or counted.", q.Of()))
 	}
-	page = Page{Page: query.Page{Query: q.String(), Total: new(len(selected.Items)), Undated: selected.Undated}}
+	page.Query, page.Total, page.Undated = q.String(), new(len(list.Records)-dropped), selected.Undated
 	if list.More {
-		*page.Total, page.AtLeast = max(list.Total, len(records)), list.Total <= len(records)
+		*page.Total, page.AtLeast = max(list.Total, len(list.Records)), list.Total <= len(list.Records)
 	}
 	if q.By != "" {
 		page.SetGroups(q.Groups(selected.Items), q.Limit)
 		return page, nil
 	}
+	place := map[string]int{}
+	for i, read := range records {
+		place[read.ID] = i
+	}
 	if q.Sort == "" { // The server's own order may mean something.
-		place := map[string]int{}
-		for i, r := range records {
-			place[r.ID] = i
-		}
 		slices.SortFunc(selected.Items, func(a, b *query.Item) int { return place[a.ID] - place[b.ID] })
 	}
 	for _, it := range selected.Items[:min(len(selected.Items), q.Limit)] {
-		page.Items = append(page.Items, q.Dated(byID[it.ID].Summary, it))
+		page.Items = append(page.Items, q.Dated(newRecord(records[place[it.ID]]).Summary, it))
 	}
 	return page, nil
 }
 
-// narrow returns the arguments for those terms that the tool declares, and the query that is left.
-func narrow(tool Tool, q query.Query) (arguments string, left query.Query) {
+// withIDs returns the terms with each ref or short id replaced, since a list holds whole ids, and the records that they name.
+func (s *Server) withIDs(ctx context.Context, q query.Query) (terms []query.Term, named []query.Summary, err error) {
+	for _, t := range q.Terms {
+		t.Values = slices.Clone(t.Values)
+		for i, name := range t.Values {
+			if !t.NamesRecords() || name == query.None {
+				continue
+			}
+			if r, err := s.Show(ctx, name, q.Project, false); err == nil {
+				t.Values[i], named = r.ID, append(named, r.Summary)
+			} else if evidence.KindOf(name) == "" {
+				return nil, nil, err
+			}
+		}
+		terms = append(terms, t)
+	}
+	return terms, named, nil
+}
+
+// shows reports whether a list tells the value of a field. An empty list tells all.
+func shows(records []evidence.Record, field string) bool {
+	names := namesOf(field)
+	return len(records) == 0 || field == "text" || field == "id" || slices.ContainsFunc(records, func(r evidence.Record) bool {
+		return r.Field(names...).Exists() || field == "state" && r.State != "" ||
+			field == "parent" && r.Kind != query.Mission && r.Field("mission_id").Exists()
+	})
+}
+
+// narrow returns the arguments for those terms that the tool declares, and the terms that are left.
+func narrow(tool Tool, q query.Query) (arguments string, left []string) {
 	arguments, given := tool.with("{}", "limit", strconv.Itoa(pageSize)), map[string]bool{}
 	for _, t := range q.Terms {
 		name, value := tool.argument(append([]string{t.Field}, namesOf(t.Field)...)...), t.Values[0]
 		// Given a word that it spells another way, a server would return nothing, and that would pass for "none".
 		needsNaming := t.Field == "state" || t.Field == "priority" || value == query.None || value == query.Me
 		if name == "" || given[name] || t.Not || len(t.Values) > 1 || t.Periods() != nil || value == "false" || needsNaming && !tool.names(name, value) {
-			left.Terms = append(left.Terms, t)
+			left = append(left, t.String())
 			continue
 		}
 		arguments, given[name] = tool.with(arguments, name, value), true
@@ -205,28 +231,30 @@ func (s *Server) readPages(ctx context.Context, tool Tool, arguments string, q q
 	return list, nil
 }
 
-func (s *Server) source(ctx context.Context, q query.Query, records []Record) query.Source {
-	var user string
+func (s *Server) source(ctx context.Context, q query.Query, records []evidence.Record) query.Source {
+	var status query.Standing
 	if slices.ContainsFunc(q.Terms, func(t query.Term) bool { return slices.Contains(t.Values, query.Me) }) {
-		status, _ := s.Status(ctx, q.Project, false) // Without it, the user is not known.
-		user = status.User
+		status, _ = s.Status(ctx, q.Project, false) // Without it, the user is not known.
 	}
+	// A list may be very long, and most queries need no more of a record than is read already.
+	needsFields := slices.ContainsFunc(q.Needs(), func(field string) bool { return field != "state" && field != "id" })
 	return query.Source{
-		User: user,
+		User: status.User,
 		Matching: func(_, text string) (map[string]bool, error) {
 			words, ids := search.Text(text), map[string]bool{}
 			for _, r := range records {
-				var texts []string
-				for _, f := range r.Fields {
-					texts = append(texts, strings.Join(f.Values, " "))
-				}
+				texts := textsOf(gjson.Get(r.JSON, "@values|@flatten"))
 				ids[r.ID] = words.Held(texts...) == len(words.Words) && search.HoldsAll(texts, search.Literals(text))
 			}
 			return ids, nil
 		},
 		Each: func(visit func(*query.Item)) error {
-			for i := range records {
-				visit(&records[i].Item)
+			for _, r := range records {
+				item := query.Item{ID: r.ID, State: stateOf(r)}
+				if needsFields {
+					item = newRecord(r).Item
+				}
+				visit(&item)
 			}
 			return nil
 		},

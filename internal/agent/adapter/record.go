@@ -58,8 +58,13 @@ func namesOf(field string) []string {
 	}[field]
 }
 
+// stateOf gives a state our name for it, if we have one.
+func stateOf(read evidence.Record) query.State {
+	return cmp.Or(read.Kind.State(string(read.State)), read.State)
+}
+
 func newRecord(read evidence.Record) Record {
-	r := Record{Kind: read.Kind, Summary: query.Summary{ID: read.ID, State: read.State, Title: read.Title, Ref: read.Ref}}
+	r := Record{Kind: read.Kind, Summary: query.Summary{ID: read.ID, State: stateOf(read), Title: read.Title, Ref: read.Ref}}
 	for key, value := range gjson.Parse(read.JSON).All() {
 		if values := textsOf(value); len(values) > 0 {
 			r.Fields = append(r.Fields, Field{key.Str, values})
@@ -79,7 +84,6 @@ func newRecord(read evidence.Record) Record {
 	if priority, err := query.ParsePriority(text("priority")); err == nil {
 		r.Priority = &priority
 	}
-	r.State = cmp.Or(r.Kind.State(string(r.State)), r.State)
 	r.Project, r.From, r.To, r.Note = text(projectArgument), text("from"), text("to"), text("note")
 	if r.Assignee = text(namesOf("assignee")...); r.Kind != query.Mission {
 		r.MissionID = text("mission_id")
@@ -156,8 +160,8 @@ func wholeRecord(read evidence.Record) Record {
 				"comments", "ready", "waits_for", "children", "related", "commits", "commits_searched", "history", "next")
 		})
 	}
-	if r.Title == "" { // A handoff goes by its work.
-		r.Title = query.Brief(strings.Join(r.Field("remaining", "done"), "; "))
+	for _, work := range []string{"remaining", "done"} { // A handoff goes by its work.
+		r.Title = cmp.Or(r.Title, query.Brief(strings.Join(r.Field(work), "; ")))
 	}
 	return r
 }
@@ -180,7 +184,8 @@ func (s *Server) MayName(word string) bool {
 
 // Named returns the records that some of these words name, by the word.
 func (s *Server) Named(ctx context.Context, words []string) map[string]Record {
-	words, records := words[:min(len(words), MaxNamed)], map[string]Record{}
+	words, records := words[:min(len(words), MaxNamed-s.named)], map[string]Record{}
+	s.named += len(words)
 	// Most are missions, so the other kinds are asked only for the rest.
 	for _, kinds := range [][]query.Kind{{query.Mission}, {query.Handoff, query.Decision}} {
 		calls := []Call{s.statusCall(ctx, s.Project, false)} // Each question needs it, so it shares the wait.

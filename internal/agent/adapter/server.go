@@ -27,6 +27,8 @@ type Output struct {
 	Text     string
 	Failed   bool
 	Rejected bool // by the user, so it never ran
+
+	json gjson.Result
 }
 
 // Server reads for one question, and reads nothing twice.
@@ -40,6 +42,7 @@ type Server struct {
 
 	outputs map[Call]Output
 	err     error // the first of Read, after which nothing is read
+	named   int   // how many words were tried as the name of a record
 	// chosen is the project that the server chose, and behind holds each project's warning that it is out of date.
 	chosen string
 	behind map[string]string
@@ -49,8 +52,7 @@ type Server struct {
 type Refusal struct {
 	Cause string
 	// Code is the server's own, if it gave one.
-	Code     fault.Code
-	Rejected bool
+	Code fault.Code
 }
 
 func (r *Refusal) Error() string { return r.Cause }
@@ -129,6 +131,7 @@ func (s *Server) readAll(ctx context.Context, calls ...Call) {
 	outputs, err := s.Read(ctx, fresh)
 	s.err = err
 	for i, output := range outputs {
+		output.json = evidence.JSON(output.Text)
 		s.outputs[fresh[i]], s.err = output, cmp.Or(s.err, output.outage())
 	}
 }
@@ -137,14 +140,14 @@ func (s *Server) readAll(ctx context.Context, calls ...Call) {
 func (s *Server) read(ctx context.Context, call Call) (gjson.Result, error) {
 	s.readAll(ctx, call)
 	output := s.outputs[call]
-	result := evidence.JSON(output.Text)
+	result := output.json
 	switch {
 	case s.err != nil:
 		return result, s.err
 	case call.Tool == "":
 		return result, cannot("The server offers no tool that reads this.")
 	case output.Rejected:
-		return result, &Refusal{Cause: "You rejected the call that would have read it.", Rejected: true}
+		return result, cannot("You rejected the call that would have read it.")
 	case output.Failed || evidence.IsError(result):
 		message := cmp.Or(result.Get("[error.message,error].0").Str, output.Text)
 		return result, &Refusal{Cause: "The server says: " + termtext.Shorten(termtext.Line(message), 400), Code: output.code()}

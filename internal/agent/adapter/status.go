@@ -32,7 +32,11 @@ func (s *Server) statusCall(ctx context.Context, project string, slow bool) Call
 // tree is dirty. From another server, it holds no more than the project and its repository.
 func (s *Server) Status(ctx context.Context, project string, slow bool) (query.Standing, error) {
 	project = cmp.Or(project, s.Project)
-	result, err := s.read(ctx, s.statusCall(ctx, project, slow))
+	call := s.statusCall(ctx, project, slow)
+	result, err := s.read(ctx, call)
+	if plain, is := errors.AsType[Plain](err); is && !strings.Contains(call.Arguments+string(plain), project) {
+		err = cannot("The server's status does not name that project.")
+	}
 	if err != nil {
 		return query.Standing{}, err
 	}
@@ -41,7 +45,7 @@ func (s *Server) Status(ctx context.Context, project string, slow bool) (query.S
 	case project == "":
 		s.chosen = status.ProjectID
 	case status.ProjectID != "" && !strings.EqualFold(status.ProjectID, project):
-		return query.Standing{}, cannot("The server answers for %s, not %s.", status.ProjectID, project)
+		return query.Standing{}, cannot("The server answers only for %s.", status.ProjectID)
 	}
 	if status.ProjectID+status.Name+status.Branch+status.Head == "" {
 		return status, cannot("The server's status names no project.")
@@ -111,13 +115,25 @@ func (s *Server) Behind() (warnings []string) {
 	return warnings
 }
 
+// Confirm refuses a project that the server lacks, since a list that takes none would
+// answer for another. Without a status tool, the project is taken on trust.
+func (s *Server) Confirm(ctx context.Context, project string) error {
+	if project == "" || s.Tool(toolfilter.StatusShow).Name == "" {
+		return nil
+	}
+	if _, err := s.Status(ctx, project, false); IsRefusal(err) {
+		return err
+	}
+	return s.err
+}
+
 // ChooseProject takes the first project in a text that the server has. It returns
 // the words that look like a project's id and are none.
 func (s *Server) ChooseProject(ctx context.Context, text string) (others []string) {
 	const most = 4 // This bounds the reads that a pasted log can cause.
 	named := slices.DeleteFunc(evidence.IDs(text), func(id string) bool { return evidence.KindOf(id) != evidence.Project })
 	for _, id := range named[:min(len(named), most)] {
-		if _, err := s.Status(ctx, id, false); !IsRefusal(err) {
+		if s.Confirm(ctx, id) == nil {
 			s.Project = id
 			break
 		}

@@ -11,10 +11,10 @@ import (
 
 // The most bytes of each part of a briefing. They keep a request small in any script.
 const (
-	maxRow    = 240
-	maxLabels = 1200
+	maxRow    = 160
+	maxLabels = 1000
 	maxPeople = 400
-	maxPlain  = 1500
+	maxResult = 2400
 )
 
 // Overview is what a model reads before any question: the status, and the labels and
@@ -23,10 +23,10 @@ func (t *Teller) Overview(ctx context.Context) string {
 	w := t.newTelling(query.Query{Verb: query.Status})
 	status, err := t.Server.Status(ctx, "", false)
 	if err == nil {
-		w.Field("Labels:", firstNames(status.Labels, maxLabels))
-		w.Field("People:", firstNames(status.People, maxPeople))
+		w.Field("Labels:", firstParts(status.Labels, ", ", maxLabels))
+		w.Field("People:", firstParts(status.People, ", ", maxPeople))
 		w.Field("The user:", status.User)
-		w.Field("Other projects:", firstNames(status.OtherProjects, maxPeople))
+		w.Field("Other projects:", firstParts(status.OtherProjects, ", ", maxPeople))
 	}
 	text := compact(&w.Sheet) + t.describe(ctx, w.q)
 	for _, kind := range query.Kinds() {
@@ -42,11 +42,7 @@ func (t *Teller) describe(ctx context.Context, q query.Query) string {
 	if refusal, _ := w.tell(ctx); refusal != nil { // The server keeps any error that ends the run.
 		w.Line("%s: %s", q, refusal.Cause)
 	}
-	text := compact(&w.Sheet)
-	if len(w.Records) == 0 {
-		return strings.TrimSpace(cutBytes(text, maxPlain)) + "\n"
-	}
-	return text
+	return firstParts(strings.Split(strings.TrimSpace(compact(&w.Sheet)), "\n"), "\n", maxResult) + "\n"
 }
 
 // Particulars is what a model reads for one question: the records that it names, and the closest matches.
@@ -84,26 +80,19 @@ func compact(sheet *layout.Sheet) string {
 	var text strings.Builder
 	for _, line := range sheet.Lines() {
 		row := line.First + " " + strings.Join(strings.Fields(line.Rest), " ")
-		if line.Role != layout.Field {
-			row = cutBytes(row, maxRow)
+		if line.Role != layout.Field && len(row) > maxRow {
+			row = strings.ToValidUTF8(row[:maxRow], "") + "…"
 		}
 		text.WriteString(strings.TrimRight(row, " ") + "\n")
 	}
 	return text.String()
 }
 
-func cutBytes(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
-}
-
-// firstNames joins as many names as fit.
-func firstNames(names []string, most int) string {
-	text := strings.Join(names, ", ")
+// firstParts joins as many parts as fit.
+func firstParts(parts []string, gap string, most int) string {
+	text := strings.Join(parts, gap)
 	if len(text) > most {
-		text = text[:max(strings.LastIndex(text[:most], ", "), 0)] + ", …"
+		text = text[:max(strings.LastIndex(text[:most], gap), 0)] + gap + "…"
 	}
 	return text
 }

@@ -71,10 +71,7 @@ func (w *telling) list(ctx context.Context) error {
 	if w.Total, w.Fact.Groups = page.Total, page.Groups; *page.Total == 0 && len(page.Unknown) > 0 {
 		return nil
 	}
-	sentence := layout.Total(ran, *page.Total, page.Named)
-	if page.AtLeast {
-		sentence = fmt.Sprintf("There are at least %d %s.", *page.Total, ran.Describe(0, nil))
-	}
+	sentence := total(ran, page)
 	if page.ProjectID != "" && page.ProjectID != w.Server.ProjectID() && w.q.Project != "" {
 		sentence = "In " + page.ProjectID + ", t" + sentence[1:]
 	}
@@ -89,6 +86,15 @@ func (w *telling) list(ctx context.Context) error {
 		w.page(sentence, ran, page)
 	}
 	return nil
+}
+
+// total says how many records a list has, and that it may have more if the server does not tell.
+func total(ran query.Query, page adapter.Page) string {
+	if page.AtLeast {
+		verb := map[bool]string{true: "is", false: "are"}[*page.Total == 1]
+		return fmt.Sprintf("There %s at least %d %s.", verb, *page.Total, ran.Describe(*page.Total, page.Named))
+	}
+	return layout.Total(ran, *page.Total, page.Named)
 }
 
 // page adds a sentence, and below it the records of a list.

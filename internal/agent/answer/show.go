@@ -86,6 +86,10 @@ func (w *telling) show(ctx context.Context) (err error) {
 
 // whatMatters adds who has a record and where it stands, and then why.
 func (w *telling) whatMatters(r adapter.Record) {
+	if r.Next == nil { // Of another server's fields, we cannot tell which matter.
+		w.allFields(r, briefText, briefItems)
+		return
+	}
 	var facts []string
 	add := func(form, value string) {
 		if value != "" {
@@ -146,7 +150,7 @@ func (w *telling) field(r adapter.Record, name string) error {
 	}
 	switch values := valuesOf(r, name); {
 	case name == "all":
-		w.allFields(r)
+		w.allFields(r, maxField, maxItems)
 	case len(values) > 0:
 		w.Field(label(name), values[:min(len(values), maxItems)]...)
 		w.More(len(values) - maxItems)
@@ -210,7 +214,7 @@ func valuesOf(r adapter.Record, name string) (values []string) {
 	return values
 }
 
-func (w *telling) allFields(r adapter.Record) {
+func (w *telling) allFields(r adapter.Record, mostText, mostItems int) {
 	names := []string{"comments", "commits"}
 	for _, f := range slices.Backward(r.Fields) {
 		isInLine := slices.Contains([]string{r.ID, r.Title, r.Ref, string(r.Kind), r.Project}, f.Values[0]) || evidence.IsOneOf(f.Name, "state", "status", "criteria_met")
@@ -221,7 +225,7 @@ func (w *telling) allFields(r adapter.Record) {
 	}
 	for _, name := range names {
 		values := valuesOf(r, name)
-		w.Field(label(name), values[:min(len(values), maxItems)]...)
+		w.Field(label(name), cut(strings.Join(values[:min(len(values), mostItems)], "\n"), mostText))
 	}
 	w.section("Related:", related(r), maxItems, 0)
 }

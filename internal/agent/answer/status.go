@@ -76,7 +76,10 @@ func (w *telling) otherStanding(ctx context.Context, s query.Standing, fields []
 }
 
 func (w *telling) listOf(ctx context.Context, s query.Standing, filter string) (adapter.Page, error) {
-	q := query.Query{Verb: query.List, Project: s.ProjectID, Limit: firstFew}
+	q := query.Query{Verb: query.List, Limit: firstFew}
+	if s.ProjectID != w.Server.ProjectID() { // Or else the same list would be read twice.
+		q.Project = s.ProjectID
+	}
 	if err := q.Add(filter, w.Now); err != nil {
 		return adapter.Page{}, err
 	}

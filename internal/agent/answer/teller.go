@@ -141,6 +141,9 @@ func (w *telling) tell(ctx context.Context) (*adapter.Refusal, error) {
 }
 
 func (w *telling) run(ctx context.Context) error {
+	if err := w.Server.Confirm(ctx, w.q.Project); err != nil && w.q.Verb != query.Change {
+		return err
+	}
 	switch w.q.Verb {
 	case query.Status:
 		return w.status(ctx)

@@ -7,7 +7,6 @@ import (
 
 	"assync/internal/agent/adapter"
 	"assync/internal/query"
-	"assync/internal/query/layout"
 )
 
 func (w *telling) is(ctx context.Context) error {
@@ -28,6 +27,7 @@ func (w *telling) is(ctx context.Context) error {
 	}
 	page, ran, err := w.selected(ctx, q)
 	if err != nil {
+		w.heading(r) // The line may tell what the list cannot.
 		return err
 	}
 	defer w.Caveats(page.Page)
@@ -44,7 +44,7 @@ func (w *telling) is(ctx context.Context) error {
 	}
 	w.Indented(func() {
 		w.heading(r)
-		w.grounds(r, ran)
+		w.Indented(func() { w.grounds(r, ran) })
 	})
 	return nil
 }
@@ -93,7 +93,7 @@ func (w *telling) isAny(ctx context.Context) error {
 	}
 	if w.Total = page.Total; *page.Total > 0 || len(page.Unknown) == 0 {
 		verdict := map[bool]string{true: "Yes: t", false: "No: t"}[*page.Total > 0]
-		w.page(verdict+layout.Total(ran, *page.Total, page.Named)[1:], ran, page)
+		w.page(verdict+total(ran, page)[1:], ran, page)
 	}
 	w.Caveats(page.Page)
 	return nil

@@ -19,6 +19,9 @@ func JSON(result string) gjson.Result {
 	if !strings.HasPrefix(result, "{") && !strings.HasPrefix(result, "[") {
 		return gjson.Result{}
 	}
+	if json.Valid([]byte(result)) { // The decoder would copy a long list three times.
+		return gjson.Parse(result)
+	}
 	var values []string
 	for decoder := json.NewDecoder(strings.NewReader(result)); ; {
 		var value json.RawMessage
@@ -27,8 +30,6 @@ func JSON(result string) gjson.Result {
 			values = append(values, string(value))
 		case !errors.Is(err, io.EOF):
 			return gjson.Result{}
-		case len(values) == 1:
-			return gjson.Parse(values[0])
 		default:
 			return gjson.Parse("[" + strings.Join(values, ",") + "]")
 		}

@@ -37,11 +37,9 @@ type Set struct {
 func (s *Set) Add(r Result) {
 	result := JSON(r.Output)
 	var echoes []string
-	eachScalar("", gjson.Parse(r.Arguments), 0, func(field, value string) {
-		if field != "" {
-			echoes = append(echoes, strings.ToLower(value))
-		}
-	})
+	for _, argument := range gjson.Get(r.Arguments, "@values|@flatten").Array() {
+		echoes = append(echoes, strings.ToLower(argument.String()))
+	}
 	failed := r.Failed || IsError(result)
 	add := func(field, value string) {
 		// Not every server flags a miss, so only a record vouches for the id that was asked for.
@@ -81,15 +79,13 @@ func kindOfTool(tool string) Kind {
 	return ""
 }
 
+// withoutEchoes drops each word of the arguments, since an error may quote any part of a filter.
 func withoutEchoes(text string, echoes []string) string {
-	const telling = 3 // a shorter argument is part of too many words
-	text = strings.ToLower(text)
-	for _, echo := range echoes {
-		if len(echo) >= telling {
-			text = strings.ReplaceAll(text, echo, " ")
-		}
-	}
-	return text
+	isGap := func(r rune) bool { return strings.ContainsRune(" \t\n.,:;()\"'`\\", r) }
+	asked, kept := strings.FieldsFunc(strings.Join(echoes, " "), isGap), strings.Fields(strings.ToLower(text))
+	return strings.Join(slices.DeleteFunc(kept, func(word string) bool {
+		return slices.ContainsFunc(strings.FieldsFunc(word, isGap), func(part string) bool { return slices.Contains(asked, part) })
+	}), " ")
 }
 
 // addRecord takes in a record. A later read's state replaces an earlier one's.
