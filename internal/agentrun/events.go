@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"assync/internal/agent/model"
-	"assync/internal/query"
 )
 
 // Event is one of the types in this file.
@@ -63,8 +62,8 @@ type (
 		whole string // the output before any cut
 	}
 
-	// Answered names the queries that the answer is made of.
-	Answered struct{ Queries []query.Query }
+	// Answered names one of the queries that the answer is made of.
+	Answered struct{ Query string }
 
 	// Repairing says that an answer was turned down, and why.
 	Repairing struct{ Problems []string }

@@ -57,7 +57,10 @@ func (r *run) tell(ctx context.Context, queries []query.Query) error {
 	}
 	r.result.Answer = strings.TrimSuffix(told.Sheet.String(), "\n")
 	r.result.Sheet, r.result.Facts, r.result.NotVerified, r.result.Checked = &told.Sheet, told.Facts, told.NotVerified, true
-	return r.emit(Answered{queries})
+	for _, fact := range told.Facts {
+		err = r.emit(Answered{fact.Query}) // After an error, the observer hears no more.
+	}
+	return err
 }
 
 // judgeWriting prints the model's own words, if they may be printed and pass the check.

@@ -81,7 +81,9 @@ func (c *conversation) run(ctx context.Context, recent []session.Exchange) error
 
 func (c *conversation) greet(recent []session.Exchange) {
 	banner := []string{c.chosen.Model, "read-only", "/help"}
-	if c.configured.Local {
+	if c.configured.NoModel {
+		banner[0] = "no model"
+	} else if c.configured.Local {
 		banner[0] += " (local)"
 	}
 	if c.log.Saved() {

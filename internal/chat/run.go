@@ -24,7 +24,7 @@ type grammar struct {
 	Continue bool   `group:"Session" short:"c" xor:"session" help:"Resume this project's latest session."`
 	Resume   string `group:"Session" short:"r" xor:"session" placeholder:"ID" help:"Resume a session."`
 	Approve  bool   `group:"Session" help:"Ask y or n before each tool call."`
-	Verbose  bool   `group:"Session" short:"v" help:"Show tool calls through a pipe too."`
+	Verbose  bool   `group:"Session" short:"v" help:"Show each tool call and query."`
 	cli.Standard
 
 	Talk     talkCmd     `cmd:"" default:"withargs" hidden:""`

@@ -31,7 +31,7 @@ func (initCmd) Run(e *env) error {
 // offerKey asks for a key if there is none, or if the stored one may be replaced.
 func (e *env) offerKey(replace bool) error {
 	stored, err := e.findKey()
-	needsNoKeychain := e.settings.Local || e.envKey != ""
+	needsNoKeychain := !e.settings.NeedsKey() || e.envKey != ""
 	switch {
 	case fault.Is(err, fault.KeychainUnavailable):
 		e.terminal.Warn(fault.From(err).Message + ". Set OPENAI_API_KEY, or give a key for this run.")

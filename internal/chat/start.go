@@ -78,9 +78,9 @@ func (e *env) openConsole(c *conversation) error {
 	if err := e.openTerminal(e.stdout, c.complete); err != nil {
 		return err
 	}
-	c.console = e.terminal
+	c.console, e.terminal.Verbose = e.terminal, e.options.Verbose || c.approve
 	// A base URL that is given for one run is no reason to write a file for all later ones.
-	firstRun := e.settings.File == "" && !c.log.Saved() && e.options.Flags.BaseURL == ""
+	firstRun := e.settings.File == "" && !c.log.Saved() && e.options.Flags.BaseURL == "" && !e.settings.NoModel
 	if !firstRun {
 		return e.offerKey(false)
 	}

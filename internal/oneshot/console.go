@@ -92,11 +92,7 @@ func describe(event agentrun.Event) string {
 		return timed("tool", event.Span, "%s %s: %d bytes%s%s", event.Tool, termtext.Shorten(event.Arguments, 120),
 			len(event.Output), suffixIf(event.Prefetched, "prefetched"), suffixIf(event.Failed, "failed"))
 	case agentrun.Answered:
-		var lines []string
-		for _, q := range event.Queries {
-			lines = append(lines, q.String())
-		}
-		return "query  " + termtext.Line(strings.Join(lines, "; "))
+		return "query  " + termtext.Line(event.Query)
 	case agentrun.Repairing:
 		return "repair " + termtext.Line(strings.Join(event.Problems, "; "))
 	}

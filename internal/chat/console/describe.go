@@ -17,20 +17,22 @@ func describeQuestion(call agentrun.Call) string {
 	return "Run " + describeCall(call, 1000) + "? [y/n]"
 }
 
-func describeResult(result agentrun.ToolFinished) string {
+// describeStep returns the line that tells of an event, if there is one.
+func describeStep(event agentrun.Event) string {
 	const limit = 120
-	call := describeCall(result.Call, limit)
-	switch {
-	case result.Rejected:
-		return "✗ " + call + ": rejected"
-	case result.Failed:
-		return "✗ " + call + ": " + termtext.Shorten(termtext.Line(strings.TrimPrefix(result.Output, "Error: ")), limit)
+	switch event := event.(type) {
+	case agentrun.ToolFinished:
+		if !event.Failed {
+			return "✓ " + describeCall(event.Call, limit)
+		}
+		return "✗ " + describeCall(event.Call, limit) + ": " + termtext.Shorten(termtext.Line(strings.TrimPrefix(event.Output, "Error: ")), limit)
+	case agentrun.Repairing: // Its problems are left out, since they quote the unchecked text.
+		return "✗ The reply failed the check against the ledger; asking again"
+	case agentrun.Answered:
+		return "Query: " + termtext.Line(event.Query)
 	}
-	return "✓ " + call
+	return ""
 }
-
-// repairNote does not repeat the problems, which quote the unchecked text.
-const repairNote = "✗ The draft failed the check against the ledger; asking again"
 
 func describeFailure(err error) string {
 	var report strings.Builder

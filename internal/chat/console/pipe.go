@@ -32,17 +32,14 @@ type Pipe struct {
 	failures int
 }
 
-// NewPipe returns a console that shows tool calls on stderr if verbose.
+// NewPipe returns a console that shows the steps of a turn on stderr if verbose.
 func NewPipe(stdin, stdout, stderr *os.File, verbose bool) *Pipe {
 	typed := IsTerminal(stdin)
 	var input io.Reader = stdin
 	if !typed {
 		input = textfile.NewReader(stdin)
 	}
-	return &Pipe{
-		lines:  bufio.NewReader(input),
-		stdout: stdout, stderr: stderr, typed: typed, verbose: verbose || IsTerminal(stderr),
-	}
+	return &Pipe{lines: bufio.NewReader(input), stdout: stdout, stderr: stderr, typed: typed, verbose: verbose}
 }
 
 // Greet says nothing: a script needs no welcome.
@@ -98,16 +95,10 @@ func (p *Pipe) readLine() (string, error) {
 // Busy shows nothing. A signal ends a piped chat as a whole.
 func (*Pipe) Busy(context.Context, func()) func() { return func() {} }
 
-// Observe shows tool calls and repairs, if the pipe is verbose.
+// Observe shows each step, if the pipe is verbose.
 func (p *Pipe) Observe(event agentrun.Event) error {
-	if !p.verbose {
-		return nil
-	}
-	switch event := event.(type) {
-	case agentrun.ToolFinished:
-		p.Note(describeResult(event))
-	case agentrun.Repairing:
-		p.Note(repairNote)
+	if line := describeStep(event); line != "" && p.verbose {
+		p.Note(line)
 	}
 	return nil
 }

@@ -13,7 +13,6 @@ import (
 	"assync/internal/agentrun"
 	"assync/internal/chat/markdown"
 	"assync/internal/shared/termtext"
-	"assync/internal/toolfilter"
 )
 
 // frameTime paces the spinner and the draft, however fast the text streams.
@@ -24,8 +23,6 @@ type progress struct {
 	started time.Time
 	doing   string
 	running []agentrun.Call
-	read    []string // the lists of the prefetch, which share one line
-	failed  bool     // a call of the prefetch has failed
 	draft   string
 
 	question string
@@ -66,7 +63,7 @@ func (t *Terminal) animate(ctx context.Context) {
 	}
 }
 
-// Observe shows each tool call, and the text as it streams.
+// Observe shows the step that is under way, and the text as it streams.
 func (t *Terminal) Observe(event agentrun.Event) error {
 	if draft, ok := event.(agentrun.Draft); ok {
 		t.mu.Lock()
@@ -75,8 +72,10 @@ func (t *Terminal) Observe(event agentrun.Event) error {
 		return nil
 	}
 	t.show(func() string {
-		line := t.turn.advance(event)
-		if line == "" {
+		// Whoever has read a draft must learn that it was turned down.
+		_, isRepair := event.(agentrun.Repairing)
+		line, isWanted := describeStep(event), t.Verbose || isRepair && t.turn.draft != ""
+		if t.turn.advance(event); line == "" || !isWanted {
 			return ""
 		}
 		return t.style.Faint("  "+strings.ReplaceAll(markdown.Wrap(t.safe(line), t.textWidth()-4), "\n", "\n    ")) + "\n"
@@ -84,43 +83,16 @@ func (t *Terminal) Observe(event agentrun.Event) error {
 	return nil
 }
 
-// advance returns the line that an event leaves in the scrollback, if any.
-func (p *progress) advance(event agentrun.Event) (line string) {
+// advance moves the status line on.
+func (p *progress) advance(event agentrun.Event) {
 	switch event := event.(type) {
 	case agentrun.ModelStarted:
-		if len(p.read) > 0 {
-			line = "✓ " + strings.Join(p.read, ", ")
-		}
-		p.doing, p.draft, p.read = "Thinking", "", nil
+		p.doing, p.draft = "Thinking", ""
 	case agentrun.ToolStarted:
 		p.doing, p.draft, p.running = "Reading the ledger", "", append(p.running, event.Call)
 	case agentrun.ToolFinished:
 		p.running = slices.DeleteFunc(p.running, func(call agentrun.Call) bool { return call.ID == event.ID })
-		return p.finish(event)
-	case agentrun.Repairing:
-		p.draft = ""
-		return repairNote
 	}
-	return line
-}
-
-// finish returns the line that a call leaves. The prefetch leaves one line for
-// all that it has read, and one for its first failure, which the others repeat.
-func (p *progress) finish(call agentrun.ToolFinished) (line string) {
-	switch {
-	case !call.Prefetched, call.Rejected:
-		return describeResult(call)
-	case !call.Failed:
-		p.read = append(p.read, strings.TrimPrefix(call.Tool, "assync_"))
-		slices.Sort(p.read) // They finish in any order.
-		p.read = slices.Compact(p.read)
-	case strings.HasSuffix(call.Tool, "_show") && call.Tool != toolfilter.StatusShow:
-		// A ref is tried as each kind of record, so most such reads fail.
-	case !p.failed:
-		p.failed = true
-		return describeResult(call)
-	}
-	return ""
 }
 
 // Approve asks y or n. Only a key that is pressed after the question counts.
@@ -170,10 +142,10 @@ func (t *Terminal) progressRows(width, height int) (rows []string) {
 			rows = append(rows, ansi.Truncate("  "+paint(row), width-1, ""))
 		}
 	}
-	for _, call := range t.turn.running {
-		add("… "+describeCall(call, width), t.style.Faint)
-	}
 	doing := t.turn.doing
+	if len(t.turn.running) > 0 {
+		doing += ": " + strings.TrimPrefix(t.turn.running[0].Tool, "assync_")
+	}
 	if t.turn.draft != "" {
 		add(tail(t.turn.draft, 4*width*height), t.style.Faint)
 		doing = "Draft, not checked yet"

@@ -23,6 +23,9 @@ const maxTextWidth = 100
 
 // Terminal is a prompt, and the progress of each turn, in the normal scrollback.
 type Terminal struct {
+	// Verbose leaves each step of a turn in the scrollback.
+	Verbose bool
+
 	in, stderr *os.File
 	cooked     *term.State // the mode to restore
 	complete   Completer
@@ -160,16 +163,15 @@ func (t *Terminal) Answer(_ context.Context, answer session.Answer) error {
 }
 
 func (t *Terminal) render(answer session.Answer) string {
-	words := func(text string) string { return markdown.Render(t.safe(text), t.textWidth(), t.style) }
-	facts := func(text string) string {
-		sheet := answer.Sheet
-		if sheet == nil || t.safe(text) != text { // A key to hide may span the cells of a row.
-			sheet = &layout.Sheet{}
-			sheet.Text(t.safe(text))
-		}
-		return markdown.Facts(sheet, t.textWidth(), t.style)
+	text, sheet := t.safe(answer.Text), answer.Sheet
+	if answer.Facts == "" {
+		return "\n" + markdown.Render(text, t.textWidth(), t.style) + "\n\n"
 	}
-	return "\n" + answer.Layout(words, facts) + "\n\n"
+	if sheet == nil || text != answer.Text { // A key to hide may span the cells of a row.
+		sheet = &layout.Sheet{}
+		sheet.Text(text)
+	}
+	return "\n" + markdown.Facts(sheet, t.textWidth(), t.style) + "\n\n"
 }
 
 // Clear empties the screen. The scrollback stays.

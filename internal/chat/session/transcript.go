@@ -33,7 +33,10 @@ func (s Store) Transcript(id string) (string, error) {
 			fmt.Fprintf(&text, "\n*No answer: `%s`*\n", r.Error)
 		case answered:
 			ask(r.Turn, *r.Message) // if the message's own record is lost
-			fmt.Fprintf(&text, "\n## Assync\n\n%s\n", Answer{Text: r.Text, Facts: r.Facts}.Layout(strings.TrimSpace, fenced))
+			if r.Facts != "" {
+				r.Text = fenced(r.Text)
+			}
+			fmt.Fprintf(&text, "\n## Assync\n\n%s\n", strings.TrimSpace(r.Text))
 		}
 		return true
 	})
