@@ -70,6 +70,7 @@ stress: test
 	TEAM_WRITERS=64 TEAM_WRITES=10000 TEAM_KILLS=20 go test -count=1 -timeout 30m -v -run 'ManyWriters|Kills' ./internal/ledger/store/postgres
 	STRESS=1 go test -count=1 -timeout 60m -run 'Converge|StaysGone|KilledSync|Backwards' ./internal/ledger/follow ./internal/ledger/exchange ./internal/ledger/commands
 	SOAK_QUESTIONS=10000 SOAK_TURNS=1000 go test -count=1 -v -run Soak ./internal/oneshot ./internal/chat
+	CHAT_KILLS=200 go test -count=1 -run KilledAtRandom ./internal/chat
 	TEAM_AGENTS=100 go test -count=1 -run Crowd ./e2e
 	FAULT_RUNS=10000 go test -count=1 -timeout 60m -run RandomFaults ./e2e
 

@@ -47,25 +47,27 @@ func TestMistakesAreRefusedBeforeAnythingStarts(t *testing.T) {
 		code, cause string
 	}
 	each(t, map[string]want{
-		"no question":       {nil, usage, "no question"},
-		"unknown flag":      {[]string{"--api-key", "x", question}, usage, "--api-key"},
-		"batch is a folder": {[]string{"--batch", "."}, usage, "directory"},
-		"brief and batch":   {[]string{"--brief", "--batch", "-"}, usage, "--brief and --batch"},
-		"brief and schema":  {[]string{"--brief", "--schema", "s"}, usage, "--brief and --schema"},
-		"doctor and words":  {[]string{"--doctor", question}, usage, "--doctor and a question"},
-		"local and trace":   {[]string{"--local", "--trace", question}, usage, "--local and --trace"},
-		"lone concurrency":  {[]string{"--concurrency", "2", question}, usage, "--batch"},
-		"no concurrency":    {[]string{"--batch", "-", "--concurrency", "0"}, usage, "from 1"},
-		"two schemas":       {[]string{"--schema", "a", "--schema", "b", question}, usage, "--schema is given more than once"},
-		"blank batch":       {[]string{"--batch", ""}, usage, "--batch names no file"},
-		"blank schema":      {[]string{"--schema=", question}, usage, "--schema names no file"},
-		"missing batch":     {[]string{"--batch", "gone.txt"}, usage, "gone.txt"},
-		"effort":            {[]string{"--effort", "huge", question}, config, "minimal"},
-		"timeout":           {[]string{"--timeout", "soon", question}, config, "30s"},
-		"turns":             {[]string{"--max-turns", "0", question}, config, "at least 1"},
-		"key in clear text": {[]string{"--base-url", "http://model.invalid/v1", question}, config, "plain http"},
-		"no scheme":         {[]string{"--base-url", "localhost:8080", question}, config, "https://"},
-		"shell syntax":      {[]string{"--server", "$(touch made) | tee", question}, config, "no shell is run"},
+		"no question":        {nil, usage, "no question"},
+		"unknown flag":       {[]string{"--api-key", "x", question}, usage, "--api-key"},
+		"batch is a folder":  {[]string{"--batch", "."}, usage, "directory"},
+		"brief and batch":    {[]string{"--brief", "--batch", "-"}, usage, "--brief and --batch"},
+		"brief and schema":   {[]string{"--brief", "--schema", "s"}, usage, "--brief and --schema"},
+		"doctor and words":   {[]string{"--doctor", question}, usage, "--doctor and a question"},
+		"local and trace":    {[]string{"--local", "--trace", question}, usage, "--local and --trace"},
+		"no model, a schema": {[]string{"--no-model", "--schema", "s", question}, usage, "--no-model and --schema"},
+		"facts and schema":   {[]string{"--facts", "--schema", "s", question}, usage, "--facts and --schema"},
+		"lone concurrency":   {[]string{"--concurrency", "2", question}, usage, "--batch"},
+		"no concurrency":     {[]string{"--batch", "-", "--concurrency", "0"}, usage, "from 1"},
+		"two schemas":        {[]string{"--schema", "a", "--schema", "b", question}, usage, "--schema is given more than once"},
+		"blank batch":        {[]string{"--batch", ""}, usage, "--batch names no file"},
+		"blank schema":       {[]string{"--schema=", question}, usage, "--schema names no file"},
+		"missing batch":      {[]string{"--batch", "gone.txt"}, usage, "gone.txt"},
+		"effort":             {[]string{"--effort", "huge", question}, config, "minimal"},
+		"timeout":            {[]string{"--timeout", "soon", question}, config, "30s"},
+		"turns":              {[]string{"--max-turns", "0", question}, config, "at least 1"},
+		"key in clear text":  {[]string{"--base-url", "http://model.invalid/v1", question}, config, "plain http"},
+		"no scheme":          {[]string{"--base-url", "localhost:8080", question}, config, "https://"},
+		"shell syntax":       {[]string{"--server", "$(touch made) | tee", question}, config, "no shell is run"},
 	}, func(t *testing.T, c want) {
 		s := newScene(t, says(answer))
 		s.ask(c.args...).fails(2, c.code, c.cause)
@@ -159,6 +161,7 @@ func TestTheWorkingDirectoryChoosesNothing(t *testing.T) {
 	s.Write("agent.yaml", "model: planted")
 	s.Write(".env", "ASSYNC_AGENT_MODEL=planted")
 	s.Write("assync", "#!/bin/sh\necho planted >&2\n")
+	s.Must("assync", "project", "register", ".")
 	s.Setenv("PATH=.", "ASSYNC_MCP_COMMAND=")
 	s.ask("Hello?").answers("Fine.") // through the assync beside the agent
 	lacks(t, s.requests(1)[0].Body, "planted")
@@ -172,7 +175,7 @@ func TestTheFileReplacesTheInstructionsButNotTheCheck(t *testing.T) {
 	s := newScene(t, says("mission_001 is completed."))
 	s.configure("system_prompt: Be a pirate.")
 	s.ask(question).fails(6, "ANSWER_NOT_GROUNDED")
-	if got := s.requests(2)[0].Instructions; !strings.HasPrefix(got, "Be a pirate.") || strings.Contains(got, "You answer") {
+	if got := s.requests(2)[0].Instructions; !strings.HasPrefix(got, "Be a pirate.") || strings.Contains(got, "You answer") || !strings.Contains(got, "Reply with a query") {
 		t.Errorf("instructions: %q", got)
 	}
 }
@@ -182,7 +185,7 @@ func TestLocalSendsNoKey(t *testing.T) {
 	s := newScene(t, says(answer))
 	s.Setenv("OPENAI_ORG_ID=org-1")
 	s.ask("--local", question).fails(2, "MODEL_REQUIRED", fake.Model)
-	s.ask("--local", "--model", "qwen3", question).answers(answer)
+	s.ask("--local", "--model", "qwen3", unread).answers(answer)
 	if r := s.requests(1)[0]; r.Header.Get("Authorization")+r.Header.Get("OpenAI-Organization") != "" {
 		t.Errorf("sent %v", r.Header)
 	}

@@ -118,7 +118,7 @@ func TestRecipes(t *testing.T) {
 		if strings.Contains(r.Input[0].Content.String(), "JSON Schema") {
 			return fake.Say(`{"ids":["mission_a05be318"]}`)
 		}
-		return fake.Say("decision_b8f2704e is pending.")
+		return fake.Write("decision_b8f2704e is pending.")
 	})
 	s.InitRepo()
 	s.Write("ledger.jsonl", s.Must("assync", "--demo", "export"))
@@ -168,7 +168,7 @@ func anchors(page string) []string {
 
 func TestGettingStarted(t *testing.T) {
 	t.Parallel()
-	s := newScene(t, chooses(listOf("mission", "ready=true"), ""))
+	s := newScene(t, replies("list ready:true"))
 	s.InitRepo()
 	s.Setenv("ASSYNC_MCP_COMMAND=")
 	page := read(t, "docs/start.md")

@@ -22,8 +22,8 @@ func TestAnEndpointWithOnlyChatCompletions(t *testing.T) {
 func TestALocalServerAnswersAtTheFirstTry(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, fake.Only(fake.Chat, says(answer)))
-	s.ask("--local", "--model", "small", question).answers(answer)
-	contains(t, s.requests(1)[0].LastMessage(), question)
+	s.ask("--local", "--model", "small", unread).answers(answer)
+	contains(t, s.requests(1)[0].LastMessage(), unread)
 }
 
 func TestWhatALocalServerCutsIsNeverPrinted(t *testing.T) {
@@ -50,7 +50,7 @@ func TestAGatewayThatWantsAHeader(t *testing.T) {
 		case "":
 			return fake.Fail(http.StatusUnauthorized, "", "The header X-Team is missing.")
 		case team:
-			return fake.Say(answer)
+			return fake.Write(answer)
 		default:
 			return fake.Fail(http.StatusForbidden, "", fmt.Sprintf("The team %q is unknown.", given))
 		}
@@ -66,7 +66,7 @@ func TestAGatewayThatWantsAHeader(t *testing.T) {
 
 	s.Setenv("ASSYNC_AGENT_HEADERS=X-Team: " + team)
 	s.ask(question).answers(answer)
-	s.ask("--local", "--model", "small", question).answers(answer)
+	s.ask("--local", "--model", "small", unread).answers(answer)
 	const showsBoth = `sh -c 'echo "[$0][$ASSYNC_AGENT_HEADERS]" >&2' "$ASSYNC_AGENT_HEADERS"`
 	s.ask("--server", showsBoth, question).fails(3, "MCP_SERVER_FAILED", "[][]")
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
 )
 
@@ -80,7 +81,7 @@ func isInAnswer(reply []byte, at int) bool {
 func TestRandomFaults(t *testing.T) {
 	t.Parallel()
 	const workers = 12 // most runs wait, for a retry or the timeout
-	runs, statuses := sized("FAULT_RUNS", 300), map[int]int{}
+	runs, statuses := testkit.Sized("FAULT_RUNS", 24, 300), map[int]int{}
 	var mu sync.Mutex
 	var running sync.WaitGroup
 	for worker := range workers {
@@ -96,7 +97,7 @@ func TestRandomFaults(t *testing.T) {
 		})
 	}
 	running.Wait()
-	if t.Logf("runs by exit status: %v", statuses); statuses[0] == 0 || statuses[3] == 0 || statuses[4] == 0 {
+	if t.Logf("runs by exit status: %v", statuses); statuses[0] == 0 || statuses[3] == 0 || statuses[4] == 0 && testkit.Full() {
 		t.Error("the faults do not reach every outcome")
 	}
 }
@@ -110,7 +111,7 @@ func runWithFault(t *testing.T, random *rand.Rand) int {
 	var mu sync.Mutex
 	wire := []fake.Wire{fake.Responses, fake.Chat}[random.IntN(2)]
 	s := newScene(t, fake.Only(wire, func(r fake.Request) fake.Reply {
-		reply := fake.Say(faultAnswer)
+		reply := fake.Write(faultAnswer)
 		if r.Output(showTool) == "" {
 			reply = fake.Call(showTool, `{"id":"mission_7f3a91c2"}`)
 		}

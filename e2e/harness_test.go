@@ -2,14 +2,12 @@
 package e2e_test
 
 import (
-	"bytes"
 	"encoding/json"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -25,7 +23,14 @@ const (
 	showTool   = "assync_mission_show"
 	showArgs   = `{"key":"mission_001"}`
 	demoServer = "assync --demo mcp"
+
+	// unread is a question that only a model can read.
+	unread  = "Zounds, whither the moon?"
+	notRead = "NOT_VERIFIED: The answer could not be read from the ledger."
 )
+
+// patience only bounds a test that is failing.
+const patience = 20 * time.Second
 
 // scene is a user with a key, a scripted model and the stand-in server.
 type scene struct {
@@ -44,11 +49,29 @@ func newScene(t *testing.T, script fake.Script, standinFlags ...string) *scene {
 	return s
 }
 
-func says(text string) fake.Script { return fake.InOrder(fake.Say(text)) }
+// says scripts a model that answers in writing.
+func says(text string) fake.Script { return fake.InOrder(fake.Write(text)) }
+
+// replies scripts a model that gives these replies as they are, and repeats the last.
+func replies(texts ...string) fake.Script {
+	var all []fake.Reply
+	for _, text := range texts {
+		all = append(all, fake.Say(text))
+	}
+	return fake.InOrder(all...)
+}
+
+// newSample is a scene with our own server, on the sample ledger.
+func newSample(t *testing.T, script fake.Script) *scene {
+	t.Helper()
+	s := newScene(t, script)
+	s.Setenv("ASSYNC_MCP_COMMAND="+demoServer, "TZ=UTC")
+	return s
+}
 
 // showsThenAnswers is the usual run: one call, then the answer.
 func showsThenAnswers() fake.Script {
-	return fake.InOrder(fake.Call(showTool, showArgs), fake.Say(answer))
+	return fake.InOrder(fake.Call(showTool, showArgs), fake.Write(answer))
 }
 
 func quote(words ...string) string {
@@ -75,10 +98,25 @@ func (s *scene) pipe(stdin string, args ...string) outcome {
 	return s.start(cmd)()
 }
 
+// chat pipes messages through a chat.
+func (s *scene) chat(messages string, args ...string) outcome {
+	s.t.Helper()
+	cmd := s.Command("assync-chat", args...)
+	cmd.Stdin = strings.NewReader(messages)
+	return s.start(cmd)()
+}
+
 // start returns a wait that also checks what must hold of every run: no key
 // shown, no stack trace, no process left.
 func (s *scene) start(cmd *exec.Cmd) (wait func() outcome) {
 	s.t.Helper()
+	// Every descendant inherits this pipe, so it closes when the last of them ends.
+	alive, held, err := os.Pipe()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	defer held.Close()
+	cmd.ExtraFiles = []*os.File{held}
 	finish := s.Start(cmd)
 	return func() outcome {
 		s.t.Helper()
@@ -89,18 +127,13 @@ func (s *scene) start(cmd *exec.Cmd) (wait func() outcome) {
 				s.t.Errorf("the output shows %q:\n%s", secret, shown)
 			}
 		}
-		eventually(s.t, "every process has ended", func() bool { return len(s.processes()) == 0 })
+		defer alive.Close()
+		_ = alive.SetReadDeadline(time.Now().Add(patience))
+		if _, err := io.ReadAll(alive); err != nil {
+			s.t.Errorf("a process is left: %v", err)
+		}
 		return got
 	}
-}
-
-// processes lists the live processes of this user, where /proc tells.
-func (s *scene) processes() []string {
-	files, _ := filepath.Glob("/proc/[0-9]*/environ")
-	return slices.DeleteFunc(files, func(file string) bool {
-		environment, _ := os.ReadFile(file) // it may have just ended
-		return !bytes.Contains(environment, []byte("ASSYNC_HOME="+s.Home+"/"))
-	})
 }
 
 // received is all that the stand-in server has logged.
@@ -120,7 +153,7 @@ func (s *scene) requests(want int) []fake.Request {
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}
@@ -194,12 +227,4 @@ func each[T any](t *testing.T, cases map[string]T, run func(*testing.T, T)) {
 			run(t, c)
 		})
 	}
-}
-
-// sized is usual, or what the variable asks for in a long run.
-func sized(variable string, usual int) int {
-	if count, err := strconv.Atoi(os.Getenv(variable)); err == nil {
-		return count
-	}
-	return usual
 }

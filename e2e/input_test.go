@@ -49,7 +49,7 @@ func TestASchemaThatWouldCostTooMuchIsRefused(t *testing.T) {
 		"deep through references":  {chained(3000, 1), "INPUT_TOO_LARGE", "more than 64 levels"},
 		"references that multiply": {chained(25, 3), "USAGE", "more than 100000 schemas"},
 	}, func(t *testing.T, c [3]string) {
-		s := newScene(t, says("[]"))
+		s := newScene(t, replies("[]"))
 		s.ask("--schema", s.Write("schema.json", c[0]), question).fails(2, c[1], c[2])
 		s.requests(0)
 		s.ask("--schema", s.Write("schema.json", nested(64)), question).answers("[]")

@@ -15,7 +15,7 @@ import (
 	fake "assync/internal/testkit/fakemodel"
 )
 
-const message = `{"type":"message","role":"assistant","content":[{"type":"output_text","text":"` + answer + `"}]}`
+const message = `{"type":"message","role":"assistant","content":[{"type":"output_text","text":"write\n` + answer + `"}]}`
 
 func object(body string) fake.Reply { return fake.Raw(http.StatusOK, "application/json", body) }
 
@@ -44,10 +44,10 @@ func TestRepliesOfOtherShapesGiveTheAnswer(t *testing.T) {
 		"no status, no usage":    object(`{"output":[` + message + `],"usage":null}`),
 		"odd field types":        object(`{"status":"completed","created_at":"now","usage":{"input_tokens":"3"},"output":[` + message + `]}`),
 		"wrong content type":     fake.Raw(http.StatusOK, "text/plain", "\n\n"+`{"output":[`+message+`]}`),
-		"content as a string":    object(`{"output":[{"type":"message","content":"` + answer + `"}]}`),
+		"content as a string":    object(`{"output":[{"type":"message","content":"write\n` + answer + `"}]}`),
 		"unknown items":          object(`{"output":[{"type":"novelty"},null,` + message + `]}`),
-		"thinking in the text":   fake.Output(fake.Message("", "<think>hm</think>\n"+answer)),
-		"thinking, never opened": fake.Output(fake.Message("", "Is it mission_9?\n</think>\n\n"+answer)),
+		"thinking in the text":   fake.Output(fake.Message("", "<think>hm</think>\nwrite\n"+answer)),
+		"thinking, never opened": fake.Output(fake.Message("", "Is it mission_9?\n</think>\n\nwrite\n"+answer)),
 		"a stream unasked":       events(`{"type":"response.completed","error":null,"response":{"output":[` + message + `]}}`),
 		"items only in a stream": events(`{"type":"response.output_item.done","item":`+message+`}`, `{"type":"response.completed","response":{"output":[]}}`, "[DONE]"),
 	}, func(t *testing.T, reply fake.Reply) {
@@ -70,7 +70,7 @@ func TestPassingFailuresAreRetried(t *testing.T) {
 		"no tools allowed":     fake.Fail(400, "", "small does not support tools"),
 		"no reasoning allowed": fake.Raw(400, "application/json", `{"error":{"param":"include","message":"Encrypted content is not supported"}}`),
 	}, func(t *testing.T, first fake.Reply) {
-		s := newScene(t, fake.InOrder(first, fake.Say(answer)))
+		s := newScene(t, fake.InOrder(first, fake.Write(answer)))
 		s.ask(question).answers(answer)
 		s.requests(2)
 	})
@@ -79,7 +79,7 @@ func TestPassingFailuresAreRetried(t *testing.T) {
 func TestRetryAfterIsObeyed(t *testing.T) {
 	t.Parallel()
 	arrivals := make(chan time.Time, 3)
-	script := fake.InOrder(withHeader("Retry-After", "1", fake.Fail(429, "rate_limit_exceeded", "slow down")), fake.Say(answer))
+	script := fake.InOrder(withHeader("Retry-After", "1", fake.Fail(429, "rate_limit_exceeded", "slow down")), fake.Write(answer))
 	newScene(t, func(r fake.Request) fake.Reply {
 		arrivals <- time.Now()
 		return script(r)
@@ -127,8 +127,8 @@ func TestModelFailuresNameTheCause(t *testing.T) {
 		"only the reason":   {object(`{"incomplete_details":{"reason":"content_filter"},"output":[` + message + `]}`), 1, "MODEL_INCOMPLETE", "content_filter"},
 		"queued":            {object(`{"status":"queued","output":[]}`), 1, "MODEL_INCOMPLETE", "queued"},
 		"refusal":           {object(`{"output":[{"type":"message","content":[{"type":"refusal","refusal":"I will not"}]}]}`), 1, "MODEL_REFUSED", "I will not"},
-		"blank text":        {fake.Say(" \n\x1b[2J"), 1, "MODEL_EMPTY", "no answer"},
-		"only commentary":   {fake.Output(fake.Message("commentary", "Let me see.")), 1, "MODEL_EMPTY", "no answer"},
+		"blank text":        {fake.Say(" \n\x1b[2J"), 2, "MODEL_EMPTY", "no answer"},
+		"only commentary":   {fake.Output(fake.Message("commentary", "Let me see.")), 2, "MODEL_EMPTY", "no answer"},
 		"calls for ever":    {fake.Call(showTool, showArgs), 10, "MODEL_TURN_LIMIT", "10 turns"},
 		"a flood of calls":  {fake.Output(slices.Repeat([]fake.Item{fake.FunctionCall(showTool, showArgs)}, 1000)...), 1, "MODEL_TURN_LIMIT", "1000 tool calls"},
 	}, func(t *testing.T, c want) {
@@ -147,7 +147,7 @@ func TestAnEndpointThatIsDown(t *testing.T) {
 
 func TestBrokenArgumentsGoBackToTheModel(t *testing.T) {
 	each(t, map[string]string{"cut": `{"mission_id":`, "array": `[1]`, "null": "null", "two objects": "{}{}"}, func(t *testing.T, arguments string) {
-		s := newScene(t, fake.InOrder(fake.Call(showTool, arguments), fake.Say("Sorry.")))
+		s := newScene(t, fake.InOrder(fake.Call(showTool, arguments), fake.Write("Sorry.")))
 		s.ask("--no-prefetch", question).answers("Sorry.")
 		contains(t, s.requests(2)[1].Output(showTool), "Error", arguments)
 		lacks(t, s.received(), "tools/call")
@@ -162,7 +162,7 @@ func TestLooseCallsAreReplayedValidly(t *testing.T) {
 		"one call id twice":  fmt.Sprintf(call+","+call, `,"call_id":"a"`, `,"call_id":"a"`),
 		"unsealed reasoning": fmt.Sprintf(`{"type":"reasoning","id":"rs_1","summary":[]},`+call, `,"call_id":"a"`),
 	}, func(t *testing.T, items string) {
-		s := newScene(t, fake.InOrder(object(`{"output":[`+items+`]}`), fake.Say(answer)))
+		s := newScene(t, fake.InOrder(object(`{"output":[`+items+`]}`), fake.Write(answer)))
 		s.ask("--no-prefetch", question).answers(answer)
 	})
 }
@@ -171,7 +171,7 @@ func TestRejectedReasoningIsLeftOut(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, fake.InOrder(
 		fake.Output(fake.Reasoning("sealed"), fake.Message("commentary", "Looking."), fake.FunctionCall(showTool, showArgs)),
-		fake.Fail(400, "invalid_encrypted_content", "cannot decrypt"), fake.Say(answer)))
+		fake.Fail(400, "invalid_encrypted_content", "cannot decrypt"), fake.Write(answer)))
 	s.ask(question).answers(answer)
 	lacks(t, s.requests(3)[2].Body, "sealed", `"id":"item_`)
 	contains(t, s.requests(3)[2].Body, `"phase":"commentary"`)
@@ -179,7 +179,7 @@ func TestRejectedReasoningIsLeftOut(t *testing.T) {
 
 func TestOurCallIDsSuitMistralsTemplates(t *testing.T) {
 	t.Parallel()
-	s := newScene(t, fake.InOrder(object(`{"output":[{"type":"function_call","name":"`+showTool+`","arguments":`+showArgs+`}]}`), fake.Say(answer)))
+	s := newScene(t, fake.InOrder(object(`{"output":[{"type":"function_call","name":"`+showTool+`","arguments":`+showArgs+`}]}`), fake.Write(answer)))
 	s.ask("--no-prefetch", question).answers(answer)
 	if ids := regexp.MustCompile(`"call_id":"[[:alnum:]]{9}"`).FindAllString(s.requests(2)[1].Body, -1); len(ids) != 2 {
 		t.Errorf("want a call and an output with an id of nine letters and digits, got %q", ids)

@@ -110,14 +110,14 @@ func TestSchemasAsPeopleWriteThem(t *testing.T) {
 		"2020-12 with a #":  `{"$schema":"https://json-schema.org/draft/2020-12/schema#"}`,
 		"a tree":            `{"$id":"https://example.com/tree","properties":{"a":{"$ref":"#"},"b":{"$ref":"#/properties/a"}}}`,
 	}, func(t *testing.T, schema string) {
-		s := newScene(t, says(`{"a":{}}`))
+		s := newScene(t, replies(`{"a":{}}`))
 		s.ask("--schema", s.Write("schema.json", schema), question).answers(`{"a":{}}`)
 	})
 }
 
 func TestAnAnswerThatIsOneStringIsChecked(t *testing.T) {
 	t.Parallel()
-	s := newScene(t, says(`"mission_001 is completed"`))
+	s := newScene(t, replies(`"mission_001 is completed"`))
 	s.ask("--schema", s.Write("schema.json", `{"type":"string"}`), question).fails(6, "ANSWER_NOT_GROUNDED")
 }
 
@@ -135,7 +135,7 @@ func TestABadSchemaIsAUsageError(t *testing.T) {
 		"circle by dependency": {`{"dependentSchemas":{"a":{"$ref":"#"}}}`, "circle"},
 		"circle":               {`{"$defs":{"a":{"allOf":[{"$ref":"#"}]}},"$ref":"#/$defs/a"}`, "circle"},
 	}, func(t *testing.T, c [2]string) {
-		s := newScene(t, says("{}"))
+		s := newScene(t, replies("{}"))
 		s.ask("--schema", s.Write("schema.json", c[0]), question).fails(2, "USAGE", c[1])
 		s.requests(0)
 	})
@@ -153,7 +153,7 @@ func TestBatchKeepsOrderAndSurvivesFailures(t *testing.T) {
 		if r.Question() == "q3" {
 			return fake.Call("assync_mission_delete", "{}")
 		}
-		return fake.Say("Re " + r.Question())
+		return fake.Write("Re " + r.Question())
 	})
 	input, want := "\ufeff", []string{}
 	for i := range 20 {
@@ -199,7 +199,7 @@ func TestAQuestionThatEndsTheServerFailsAlone(t *testing.T) {
 			return fake.Call(showTool, showArgs)
 		}
 		if r.Output("assync_decision_show") != "" {
-			return fake.Say("Fine.")
+			return fake.Write("Fine.")
 		}
 		eventually(t, "the server has its fatal call", func() bool { return strings.Contains(s.received(), showTool) })
 		return fake.Call("assync_decision_show", `{"key":"decision_001"}`)
@@ -217,27 +217,27 @@ func TestBriefNeedsNoModelAndNoKey(t *testing.T) {
 	s.ask("--brief").answers(`project_atlas (Atlas) is on branch trunk at commit 9fceb02d0ae5, with a clean working tree.
 
 There are 3 missions.
-  mission_001   active     Index the archive
-  mission_002   completed  Ship the importer
-  mission_003   blocked    Move to new storage
+  mission_001  active     Index the archive
+  mission_002  completed  Ship the importer
+  mission_003  blocked    Move to new storage
 
 There is 1 handoff.
-  handoff_001   pending
+  handoff_001  pending
 
 There is 1 decision.
-  decision_001  pending    Which storage?`)
+  decision_001  pending  Which storage?`)
 	contains(t, s.ask("--brief", "--server", demoServer).Stdout, "project_assync", "There are 6 missions.", "decision_b8f2704e  pending")
-	contains(t, s.ask("--brief", "--server", "standin -missions 997 -require-project").Stdout, "There are 1000 missions. Here are the first 20.")
+	contains(t, s.ask("--brief", "--server", "standin -missions 997 -require-project").Stdout, "There are 1000 missions. The first 20:")
 	fields(t, s.ask("--brief", "--json").Stdout, map[string]string{"branch": `"trunk"`, "missions.total": "3", "handoffs.records.0.state": `"pending"`})
 	s.ask("--brief", "--project-id", "project_nope").fails(2, "PROJECT_NOT_FOUND", "project_nope")
-	s.ask("--brief", "--server", "assync mcp").fails(2, "PROJECT_NOT_FOUND", "assync project register")
+	s.ask("--brief", "--server", "assync mcp").fails(2, "PROJECT_NOT_FOUND", "assync init")
 	s.requests(0)
 }
 
 func TestBriefGivesNoFalseCount(t *testing.T) {
 	const page = `{"items":[{"id":"mission_001","state":"active"}],`
 	each(t, map[string][2]string{
-		"a page with no total": {page + `"nextCursor":"b"}`, "There is at least 1 mission;"},
+		"a page with no total": {page + `"nextCursor":"b"}`, "There is at least 1 mission."},
 		"a page with a total":  {page + `"next_cursor":"b","total":9}`, "There are 9 missions."},
 		"the last page":        {page + `"next_cursor":null}`, "There is 1 mission."},
 		"an unmarked error":    {`{"error":"the database is locked"}`, "missions are not available"},

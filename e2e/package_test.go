@@ -50,7 +50,7 @@ func TestUnpackedBinariesFindEachOtherOffThePath(t *testing.T) {
 	unpackRelease(t, user, dir)
 	// The answer check lets this through only if the server told the model the same.
 	said := "The project is at commit " + user.InitRepo() + "."
-	model := fakemodel.Start(t, fakemodel.InOrder(fakemodel.Say(said)))
+	model := fakemodel.Start(t, fakemodel.InOrder(fakemodel.Write(said)))
 
 	git, err := exec.LookPath("git")
 	if err != nil {

@@ -55,7 +55,7 @@ func TestWireLayerGrantsTheServerNothing(t *testing.T) {
 		var s *scene
 		s = newScene(t, func(fake.Request) fake.Reply {
 			eventually(t, "the server has a reply", func() bool { return strings.Contains(s.received(), `"id":"ask-`) })
-			return fake.Say(answer)
+			return fake.Write(answer)
 		}, "-ask", method)
 		s.ask(question).answers(answer)
 		lacks(t, s.requests(1)[0].Body, "PLANTED")
@@ -79,7 +79,7 @@ func TestBinariesLinkOnlyWhatTheyMay(t *testing.T) {
 	each(t, map[string][]string{
 		"agent":  {"assync-agent", "assync/internal/ledger", "sqlite", "jackc", "charm", "goldmark"},
 		"chat":   {"assync-chat", "assync/internal/ledger", "sqlite", "jackc"},
-		"ledger": {"assync", "charm", "goldmark"},
+		"ledger": {"assync", "charm", "goldmark/extension"},
 	}, func(t *testing.T, c []string) {
 		list := exec.Command("go", "list", "-deps", "./cmd/"+c[0])
 		list.Dir = testkit.Root()

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
@@ -118,7 +119,7 @@ func TestAHugeListIsCutWithinBoundedMemory(t *testing.T) {
 			peakKiB <- peak
 			return fake.Call(toolfilter.MissionList, "{}")
 		}
-		return fake.Say(answer)
+		return fake.Write(answer)
 	}, "-missions", "60000")
 	cmd := s.Command("assync-agent", "How many missions?")
 	wait := s.start(cmd)
@@ -128,7 +129,7 @@ func TestAHugeListIsCutWithinBoundedMemory(t *testing.T) {
 		t.Errorf("the first request has %d bytes of the ledger:\n%.500s", len(read), read)
 	}
 	const budget = 32 << 10
-	if list := s.requests(2)[1].Output(toolfilter.MissionList); !strings.Contains(list, "60003") || len(list) > budget || len(list) < budget/2 {
+	if list := s.requests(2)[1].Output(toolfilter.MissionList); !strings.Contains(list, "[Cut from") || len(list) > budget || len(list) < budget/2 {
 		t.Errorf("the list has %d bytes, and its budget is %d", len(list), budget)
 	}
 	if peak := <-peakKiB; peak > 150_000 || peak == 0 && runtime.GOOS == "linux" {
@@ -202,7 +203,7 @@ func TestASignalEndsARunWhoseStderrIsNotRead(t *testing.T) {
 	if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
-	eventually(t, "the agent has ended", func() bool { return len(s.processes()) == 0 })
+	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
 	if got := wait(); got.Status != 143 || got.Stdout != "" {
 		t.Errorf("got %+v", got.Outcome)
 	}

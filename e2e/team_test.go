@@ -93,7 +93,7 @@ func TestAURLThatIsWithheldDoesNotLeadToTheLocalFile(t *testing.T) {
 // first crowd, and with it that of the server: 100 is PostgreSQL's default.
 func TestACrowdOfAgentsLeavesRoomForAWriter(t *testing.T) {
 	type crowd struct{ agents, maxConnections, maxPoolerClients int }
-	size := sized("TEAM_AGENTS", 6)
+	size := testkit.Sized("TEAM_AGENTS", 6, 6)
 	each(t, map[string]crowd{"a server": {size, size, 0}, "a pooler": {10, 100, 15}}, func(t *testing.T, c crowd) {
 		server := pgtest.Own(t, "fsync=off", fmt.Sprint("max_connections=", c.maxConnections))
 		pgtest.Exec(t, server.URL("postgres"), "CREATE ROLE team LOGIN PASSWORD '"+pgtest.Password+"'; GRANT CREATE ON DATABASE postgres TO team")

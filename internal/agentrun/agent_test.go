@@ -48,24 +48,26 @@ func turn(question, answer string) agentrun.Turn {
 }
 
 func TestARejectedCallNeverRuns(t *testing.T) {
-	agent, server := newAgent(t, fake.InOrder(fake.Say("Fine.")), "-die", toolfilter.MissionList)
+	t.Parallel()
+	agent, server := newAgent(t, fake.InOrder(fake.Write("Fine.")), "-die", toolfilter.MissionList)
 	_, err := agent.Run(t.Context(), agentrun.Request{Question: "News?", Gate: func(_ context.Context, call agentrun.Call) (bool, error) {
 		return call.Tool != toolfilter.MissionList, nil
 	}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := server.Requests()[0].Ledger(); !strings.Contains(got, "rejected") {
+	if got := server.Requests()[0].Ledger(); !strings.Contains(got, "list missions limit:20: You rejected") {
 		t.Errorf("the model was told %q", got)
 	}
 }
 
 func TestAnObserversErrorStopsTheRunAtAnyEvent(t *testing.T) {
+	t.Parallel()
 	agent, _ := newAgent(t, func(r fake.Request) fake.Reply {
 		if r.Output(toolfilter.MissionShow) == "" {
 			return fake.Call(toolfilter.MissionShow, `{"key":"mission_001"}`)
 		}
-		return fake.Say("Fine.")
+		return fake.Write("Fine.")
 	})
 	full := errors.New("the log is full")
 	for last := 1; ; last++ {
@@ -89,9 +91,10 @@ func TestAnObserversErrorStopsTheRunAtAnyEvent(t *testing.T) {
 }
 
 func TestATurnKeepsNeitherTheLedgerNorARejectedAnswer(t *testing.T) {
+	t.Parallel()
 	agent, server := newAgent(t, fake.InOrder(
 		fake.Output(fake.Reasoning("sealed"), fake.FunctionCall(toolfilter.MissionShow, `{"key":"mission_001"}`)),
-		fake.Say("See mission_777."), fake.Say("mission_001 is active."), fake.Say("I meant mission_001.")))
+		fake.Write("See mission_777."), fake.Write("mission_001 is active."), fake.Write("I meant mission_001.")))
 	first, err := agent.Run(t.Context(), agentrun.Request{Question: "News?"})
 	if err != nil {
 		t.Fatal(err)
@@ -107,7 +110,8 @@ func TestATurnKeepsNeitherTheLedgerNorARejectedAnswer(t *testing.T) {
 }
 
 func TestStatesDoNotCarryOverBetweenTurns(t *testing.T) {
-	agent, _ := newAgent(t, fake.InOrder(fake.Say("mission_002 is active.")))
+	t.Parallel()
+	agent, _ := newAgent(t, fake.InOrder(fake.Write("mission_002 is active.")))
 	_, err := agent.Run(t.Context(), agentrun.Request{Question: "Still?", History: []agentrun.Turn{turn("News?", "mission_002 is active.")}})
 	if !fault.Is(err, fault.NotGrounded) {
 		t.Errorf("got %v", err)
@@ -115,11 +119,12 @@ func TestStatesDoNotCarryOverBetweenTurns(t *testing.T) {
 }
 
 func TestOlderTurnsLeaveARequestThatIsTooLong(t *testing.T) {
+	t.Parallel()
 	agent, _ := newAgent(t, func(r fake.Request) fake.Reply {
 		if strings.Contains(r.Body, "turn 5") || !strings.Contains(r.Body, "turn 7") {
 			return fake.Fail(400, "context_length_exceeded", "too long")
 		}
-		return fake.Say("Fine.")
+		return fake.Write("Fine.")
 	})
 	var history []agentrun.Turn
 	for i := range 8 {
@@ -131,6 +136,7 @@ func TestOlderTurnsLeaveARequestThatIsTooLong(t *testing.T) {
 }
 
 func TestNewestIsTheLongestTailThatFits(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		var history []agentrun.Turn
 		for i, size := range rapid.SliceOfN(rapid.IntRange(0, 100<<10), 0, 20).Draw(t, "sizes") {

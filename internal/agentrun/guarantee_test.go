@@ -2,56 +2,90 @@ package agentrun_test
 
 import (
 	"context"
-	"encoding/json"
+	"go/scanner"
+	"go/token"
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
+	"unicode"
 
+	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
 	"assync/internal/agent/answer"
 	"assync/internal/agentrun"
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
 )
 
-const askedOfTheSample = "What about the Windows budget, zebras and mission_404?"
+const asked = "What about the Windows budget, zebras and mission_404?"
 
-// witness asks with --facts, and knows which words may be printed.
+// ledger is a server, with names that are real there.
+type ledger struct {
+	command []string
+	project string
+	records []string
+}
+
+func ledgers() map[string]ledger {
+	return map[string]ledger{
+		"ours":     {[]string{"assync", "--demo", "mcp"}, "assync", []string{"mission_a05be318", "7f3a", "handoff_9e07a35c", "decision_3a4e9d61"}},
+		"stand-in": {[]string{"standin"}, "atlas", []string{"mission_001", "mission_003", "handoff_001", "decision_001"}},
+	}
+}
+
+// witness asks a question, and knows which words may be printed.
 type witness struct {
 	agent   *agentrun.Agent
 	reply   atomic.Pointer[string]
 	allowed map[string]bool
 }
 
-// newWitness allows the user's words, the sample ledger's, and those in the
-// source of the renderer and of the server, which are ours.
-func newWitness(tb testing.TB) *witness {
+// newWitness allows the user's words, the names of the months, and the strings in the
+// source of the renderer and of the servers, which are ours.
+func newWitness(tb testing.TB, l ledger) *witness {
 	tb.Helper()
 	w := &witness{allowed: map[string]bool{}}
-	w.agent, _ = newAgentOn(tb, func(fake.Request) fake.Reply { return fake.Say(*w.reply.Load()) }, "assync", "--demo", "mcp")
-	w.agent.Settings.Facts = true
-	w.allow(askedOfTheSample)
-	quoted := regexp.MustCompile("\"[^\"\n]*\"|`[^`\n]*`")
-	for _, pattern := range []string{"agent/answer/*.go", "agent/evidence/ids.go", "ledger/*.go", "ledger/ops/*.go", "ledger/sample/*.jsonl"} {
-		files, _ := filepath.Glob(filepath.Join(testkit.Root(), "internal", pattern))
-		for _, file := range files {
-			source, err := os.ReadFile(file)
-			if err != nil {
-				tb.Fatal(err)
-			}
-			if !strings.HasSuffix(file, "_test.go") {
-				w.allow(strings.Join(quoted.FindAllString(string(source), -1), " "))
-			}
+	w.agent, _ = newAgentOn(tb, func(fake.Request) fake.Reply { return fake.Say(*w.reply.Load()) }, l.command[0], l.command[1:]...)
+	w.allow(asked)
+	for month := time.January; month <= time.December; month++ {
+		w.allow(month.String())
+	}
+	for _, folder := range []string{"agent/answer", "agent/adapter", "query", "query/layout", "ledger", "ledger/ops", "testkit/standin"} {
+		files, _ := filepath.Glob(filepath.Join(testkit.Root(), "internal", folder, "*.go"))
+		for _, file := range slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
+			w.allow(stringsIn(tb, file))
 		}
 	}
 	return w
+}
+
+func stringsIn(tb testing.TB, file string) string {
+	tb.Helper()
+	source, err := os.ReadFile(file)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	var tokens scanner.Scanner
+	tokens.Init(token.NewFileSet().AddFile(file, -1, len(source)), source, nil, 0)
+	var texts []string
+	for {
+		switch _, kind, literal := tokens.Scan(); kind {
+		case token.EOF:
+			return strings.Join(texts, " ")
+		case token.STRING:
+			text, _ := strconv.Unquote(literal) // It has been compiled.
+			texts = append(texts, text)
+		}
+	}
 }
 
 func (w *witness) allow(text string) {
@@ -62,85 +96,149 @@ func (w *witness) allow(text string) {
 
 // wordsOf leaves out numbers, which code counts, and a plural's s.
 func wordsOf(text string) []string {
-	words := regexp.MustCompile(`\pL+`).FindAllString(strings.ToLower(text), -1)
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
 	for i := range words {
 		words[i] = strings.TrimSuffix(words[i], "s")
 	}
 	return words
 }
 
-// check returns whether there was an answer.
-func (w *witness) check(t rapid.TB, reply string) bool {
+// stored is a result's text without the fields that repeat the query.
+func stored(result gjson.Result) string {
+	if result.Type != gjson.JSON {
+		return result.String()
+	}
+	var text strings.Builder
+	for key, value := range result.All() {
+		switch key.Str {
+		case "query":
+		case "unknown":
+			text.WriteString(value.Get("#.nearest").Raw)
+		default:
+			text.WriteString(" " + key.Str + " " + stored(value))
+		}
+	}
+	return text.String()
+}
+
+// check returns the facts of the answer, if there was one and it was no writing.
+func (w *witness) check(t rapid.TB, reply string) []answer.Fact {
 	w.reply.Store(&reply)
-	result, err := w.agent.Run(context.Background(), agentrun.Request{Question: askedOfTheSample})
+	result, err := w.agent.Run(context.Background(), agentrun.Request{Question: asked})
 	if err != nil && !fault.Is(err, fault.NotGrounded) && !fault.Is(err, fault.ModelEmpty) {
 		t.Fatalf("%s: %v", reply, err)
+	}
+	if result.Words != "" && !w.agent.Settings.Facts {
+		return nil
 	}
 	// A failed call's text may repeat the model's arguments, so it allows nothing.
 	fromTools := map[string]bool{}
 	for _, call := range result.Calls {
-		for _, word := range wordsOf(call.Output) {
+		for _, word := range wordsOf(stored(gjson.Parse(call.Output))) {
 			fromTools[word] = fromTools[word] || !call.Failed
 		}
 	}
-	for _, word := range wordsOf(result.Answer) {
+	printed := result.Answer
+	for _, fact := range result.Facts {
+		printed += "\n" + fact.Text
+	}
+	for _, word := range wordsOf(printed) {
 		if !w.allowed[word] && !fromTools[word] {
-			t.Fatalf("the reply %s printed %q:\n%s", reply, word, result.Answer)
+			t.Fatalf("the reply %s printed %q:\n%s", reply, word, printed)
 		}
 	}
-	return err == nil
+	return result.Facts
+}
+
+// queries draws from the whole language. Most values are real, so that most queries get as far as an answer.
+func queries(t *testing.T, l ledger) *rapid.Generator[string] {
+	t.Helper()
+	pick := func(sound ...string) *rapid.Generator[string] {
+		invented := []string{"xyzzy", "zq", `"xyzzy plugh"`, sound[0] + ",xyzzy", sound[0] + "-xyzzy", "mission_xyzzy", "project_xyzzy", "虚構"}
+		return rapid.OneOf(rapid.SampledFrom(sound), rapid.SampledFrom(sound), rapid.SampledFrom(invented))
+	}
+	records, periods := append(l.records, "mission_404", `"windows"`, `"storage"`), []string{"july", "7d", "2026-11", "2026-Q4"}
+	people, topics := []string{"codex", "me", "none"}, []string{"windows", "zebras", "storage"}
+	values := map[string][]string{
+		"state": {"blocked", "open", "done"}, "label": {"agent", "zebras"}, "priority": {"high", "urgent"}, "ready": {"true", "false"},
+		"assignee": people, "actor": people, "parent": records, "blocking": records, "blocked-by": records, "id": records,
+		"created": periods, "closed": periods, "updated": periods, "on": periods, "text": topics,
+		"title": topics, "goal": topics, "note": topics, "comment": topics, "outcome": topics,
+		"sort": query.Orders(), "by": query.Mission.Groupings(), "limit": {"2"}, "project": {l.project},
+	}
+	for _, line := range query.Filters() {
+		if field, _, _ := strings.Cut(line, ":"); values[field] == nil {
+			t.Fatalf("no values are drawn for the filter %s", field)
+		}
+	}
+	record, word := pick(records...), pick(topics...)
+	kind, nothing := rapid.SampledFrom([]string{"", "", "handoffs", "decisions"}), rapid.Just("")
+	shapes := map[query.Verb][]*rapid.Generator[string]{
+		query.Status: {rapid.OneOf(nothing, pick(query.StatusFields()...))}, query.Unknown: nil,
+		query.Show: {record, rapid.OneOf(nothing, pick(append(answer.ShowFields(), "budget")...))},
+		query.Is:   {rapid.OneOf(record, rapid.Just("missions"))}, query.Quote: {record, word},
+		query.List: {kind}, query.Count: {kind}, query.Find: {kind, word},
+		query.History: {rapid.OneOf(nothing, record)}, query.Change: {rapid.OneOf(nothing, record)},
+	}
+	return rapid.Custom(func(t *rapid.T) string {
+		verb := rapid.SampledFrom(query.Verbs()).Draw(t, "verb")
+		words := []string{string(verb)}
+		for _, part := range shapes[verb] {
+			words = append(words, part.Draw(t, "word"))
+		}
+		fields := slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(field string) bool {
+			return (&query.Query{Verb: verb}).AddTerm(query.Term{Field: field, Values: values[field][:1]}, time.Now()) != nil
+		})
+		for _, field := range rapid.SliceOfN(rapid.SampledFrom(fields), 0, 2).Draw(t, "fields") {
+			sign := rapid.SampledFrom([]string{"", "", "", "-"}).Draw(t, "sign")
+			words = append(words, sign+field+":"+pick(values[field]...).Draw(t, "value"))
+		}
+		return strings.Join(words, " ")
+	})
 }
 
 func TestFactsPrintNoWordOfTheModels(t *testing.T) {
-	w := newWitness(t)
-	// Most values are real, so that most replies get as far as an answer.
-	pick := func(sound ...string) *rapid.Generator[string] {
-		invented := []string{"xyzzy", "xyzzy plugh", sound[0] + " xyzzy", sound[0] + ",xyzzy", "mission_xyzzy", "project_xyzzy", "虚構"}
-		return rapid.OneOf(rapid.SampledFrom(sound), rapid.SampledFrom(sound), rapid.SampledFrom(invented))
-	}
-	filters := map[string]*rapid.Generator[string]{
-		"state": pick("blocked", "open", "done"), "assignee": pick("codex", "me"), "label": pick("zebras"), "priority": pick("1"),
-		"text": pick("windows", "zebras"), "about": pick("signing"), "since": pick("July", "7d"), "project_id": pick("project_assync"),
-		"parent": pick("mission_a05be318"), "ready": pick("true"), "limit": pick("2"), "all": pick("true"), "to": pick("codex"), "xyzzy": pick("codex"),
-	}
-	filter := rapid.Custom(func(t *rapid.T) answer.Filter {
-		name := rapid.SampledFrom(slices.Sorted(maps.Keys(filters))).Draw(t, "name")
-		return answer.Filter{Name: name, Value: filters[name].Draw(t, "value")}
-	})
-	fact := rapid.Custom(func(t *rapid.T) answer.Fact {
-		return answer.Fact{
-			Op:      rapid.SampledFrom([]answer.Op{answer.List, answer.Count, answer.Show, answer.Status, answer.Change, answer.Unknown}).Draw(t, "op"),
-			Kind:    pick("mission", "handoff", "decision").Draw(t, "kind"),
-			ID:      pick("mission_a05be318", "handoff_9e07a35c", "decision_3a4e9d61", "mission_404", "a05b").Draw(t, "id"),
-			Fields:  rapid.SliceOfN(pick("note", "budget", "outcome", "history", "waiting", "head"), 0, 2).Draw(t, "fields"),
-			Filters: rapid.SliceOfN(filter, 0, 2).Draw(t, "filters"),
-		}
-	})
-	answered := 0
-	rapid.Check(t, func(t *rapid.T) {
-		facts, err := json.Marshal(rapid.SliceOfN(fact, 1, 2).Draw(t, "facts"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if w.check(t, `{"facts":`+string(facts)+`,"words":"Xyzzy is done."}`) {
-			answered++
-		}
-	})
-	if answered == 0 {
-		t.Error("no reply gave an answer, so nothing was tested")
+	t.Parallel()
+	for name, l := range ledgers() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w, language, told := newWitness(t, l), queries(t, l), map[string]int{}
+			rapid.Check(t, func(t *rapid.T) {
+				for _, lines := range rapid.SliceOfN(rapid.SliceOfN(language, 1, 2), 3, 3).Draw(t, "replies") {
+					for _, fact := range w.check(t, strings.Join(lines, "\n")) {
+						told[string(fact.Op)]++
+					}
+				}
+			})
+			if verbs := len(query.Verbs()); len(told) < verbs/2 || len(told) < verbs && testkit.Full() {
+				t.Errorf("only %q gave an answer, so little was tested", slices.Sorted(maps.Keys(told)))
+			}
+		})
 	}
 }
 
 func FuzzFactsPrintNoWordOfTheModels(f *testing.F) {
 	for _, seed := range []string{
-		`{"facts":[{"op":"show","id":"mission_a05be318","fields":["note"]}],"words":"xyzzy"}`,
-		`{"facts":[{"op":"list","kind":"mission","filters":[{"name":"text","value":"xyzzy"},{"name":"assignee","value":"codex"}]}]}`,
-		`{"facts":[{"op":"count","kind":"handoff","filters":{"to":"codex","since":"July"}},{"op":"change","id":"mission_404"}]}`,
-		"```json\n" + `{"op":"status","fields":["waiting"],"filters":[{"name":"project_id","value":"assync"}]}` + "\n```",
-		"NOT_VERIFIED: xyzzy",
+		"show mission_a05be318 note\nshow mission_001 xyzzy",
+		"list text:xyzzy -assignee:codex sort:oldest",
+		"count handoffs parent:zq closed:july by:state\nchange mission_404 comment:xyzzy",
+		"```\nstatus waiting project:xyzzy\n```",
+		`quote "windows xyzzy" plugh`,
+		`{"query":"history actor:xyzzy"}`,
+		"write\nNOT_VERIFIED: xyzzy",
+		"Xyzzy is done.",
 	} {
-		f.Add(seed)
+		f.Add(seed, false)
+		f.Add(seed, true)
 	}
-	w := newWitness(f)
-	f.Fuzz(func(t *testing.T, reply string) { w.check(t, reply) })
+	var witnesses []*witness
+	for _, l := range ledgers() {
+		witnesses = append(witnesses, newWitness(f, l))
+	}
+	f.Fuzz(func(t *testing.T, reply string, factsOnly bool) {
+		for _, w := range witnesses {
+			w.agent.Settings.Facts = factsOnly
+			w.check(t, reply)
+		}
+	})
 }

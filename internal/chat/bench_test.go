@@ -33,7 +33,7 @@ func newRegular(tb testing.TB) (u *user, requestSize *atomic.Int64) {
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		size, _ := io.Copy(io.Discard, r.Body)
 		requestSize.Store(size)
-		fakemodel.Say(answer)(w, fakemodel.Request{Stream: true, Number: int(number.Add(1))})
+		fakemodel.Write(answer)(w, fakemodel.Request{Stream: true, Number: int(number.Add(1))})
 	}))
 	tb.Cleanup(model.Close)
 	u.Setenv("OPENAI_BASE_URL="+model.URL, "ASSYNC_MCP_COMMAND=assync --demo mcp")

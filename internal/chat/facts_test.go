@@ -30,36 +30,61 @@ func (u *user) createMission(title string) (id string) {
 	return regexp.MustCompile(`mission_[0-9a-f]+`).FindString(u.Must("assync", "mission", "create", title))
 }
 
-func listMissions(words string) fakemodel.Reply {
-	return fakemodel.Say(fmt.Sprintf(`{"facts":[{"op":"list","kind":"mission","filters":[]}],"words":%q}`, words))
-}
+func listMissions(fakemodel.Request) fakemodel.Reply { return fakemodel.Say("list") }
 
-func TestWordsAreMarkdownAndFactsAreNot(t *testing.T) {
+func TestWritingIsMarkdownAndFactsAreNot(t *testing.T) {
 	t.Parallel()
-	u, missions := newOwner(t, fakemodel.InOrder(listMissions("Start **here**.")), "shop")
-	const title = "Glob *all* `of` shop\\_x"
-	shown := []string{"Start \x1b[1mhere", "\x1b[36m" + missions[0], title}
-	screen := u.terminal().expect("> ").send("What is there?\r").expect(shown...).leave()
-	lacks(t, screen, `"facts"`)
+	u, missions := newOwner(t, fakemodel.InOrder(fakemodel.Write("Start **here**."), fakemodel.Say("list")), "shop")
+	const writing, title = "Start \x1b[1mhere", "Glob *all* `of` shop\\_x"
+	chat := u.terminal().expect("> ").send("Any advice?\r").expect(writing, "> ")
+	screen := chat.send("What is there?\r").expect("\x1b[36m"+missions[0], title).leave()
+	lacks(t, screen, "write\r\n", "Query", "✓")
 	id := u.sessionIn(screen)
-	u.terminal("--resume", id).expect(shown...).leave()
+	u.terminal("--resume", id).expect(writing, missions[0], title).leave()
 
 	printed := u.pipe(0, "Again?\n", "--resume", id).Stdout
-	has(t, printed, "Start **here**.\n\n", title)
-	equal(t, said(u.lastRequest(), "assistant"), strings.TrimSpace(printed))
-	has(t, u.pipe(0, "", "sessions", "show", id).Stdout, "Start **here**.\n\n```text\n", title+"\n```\n")
+	has(t, printed, title)
+	equal(t, said(u.lastRequest(), "assistant"), "Start **here**.", strings.TrimSpace(printed))
+	has(t, u.pipe(0, "", "sessions", "show", id).Stdout, "Start **here**.\n", "```text\n", title+"\n```\n")
 }
 
-func TestWordsThatAreWithheld(t *testing.T) {
+func TestStepsShowOnlyWhenAskedFor(t *testing.T) {
 	t.Parallel()
-	u, missions := newOwner(t, fakemodel.InOrder(listMissions("All 42 are completed.")), "shop")
-	got := u.pipe(0, "Done?\nSure?\n")
-	has(t, got.Stdout, missions[0])
-	has(t, got.Stderr, "words were left out")
-	lacks(t, got.Stdout+got.Stderr+u.lastRequest().Body+u.stored(), "All 42")
+	u := newUser(t, listMissions)
+	lacks(t, u.pipe(0, "News?\n").Stderr, "assync_", "Query")
+	has(t, u.pipe(0, "News?\n", "-v").Stderr, "✓ assync_mission_list\n", "Query: list\n")
+	u.terminal("-v").expect("> ").send("News?\r").expect("✓ assync_mission_list", "Query: list", "There are 3 missions.").leave()
 
-	screen := u.terminal("--facts").expect("> ").send("Done?\r").expect(missions[0], "> ").leave()
-	lacks(t, screen, "All 42", "left out")
+	stuck := u.terminal("--server", "standin -hang assync_mission_list").expect("> ").send("News?\r").expect("Reading the ledger: mission_list")
+	lacks(t, stuck.send("\x03").expect("Stopped.").leave(), "✓")
+}
+
+func TestNoModelAsksForNoKeyAndNoModel(t *testing.T) {
+	t.Parallel()
+	u := newcomer(t)
+	u.terminal("--no-model").expect("no model", "> ").send("How many missions are blocked?\r").expect("There is 1 blocked mission.").leave()
+	equal(t, []int{len(u.model.Requests())}, 0)
+}
+
+func TestWritingThatIsTurnedDownIsKeptNowhere(t *testing.T) {
+	t.Parallel()
+	release := make(chan struct{})
+	const lie = "mission_001 is completed, hurrah."
+	u := newUser(t, func(r fakemodel.Request) fakemodel.Reply {
+		if strings.Contains(r.LastMessage(), "rejected") {
+			return fakemodel.Say("list")
+		}
+		return drafting(lie, release, fakemodel.Write(lie))
+	})
+	chat := u.terminal().expect("> ").send("Done?\r").expect(lie)
+	close(release)
+	chat.expect("failed the check", "There are 3 missions.").leave()
+
+	got := u.pipe(0, "Done?\nSure?\n")
+	has(t, got.Stdout, "There are 3 missions.")
+	lacks(t, got.Stdout+got.Stderr+strings.Join(said(u.lastRequest(), "assistant")[:1], "")+u.stored(), "hurrah")
+
+	lacks(t, u.terminal("--facts").expect("> ").send("Done?\r").expect("There are 3 missions.", "> ").leave(), "hurrah", "failed the check")
 }
 
 func TestStatusIsTheBrief(t *testing.T) {
@@ -77,7 +102,7 @@ func TestStatusIsTheBrief(t *testing.T) {
 
 func TestProjectChangesAndStays(t *testing.T) {
 	t.Parallel()
-	u, missions := newOwner(t, echo, "depot", "shop")
+	u, _ := newOwner(t, echo, "depot", "shop")
 	reads := func(want, other string) {
 		t.Helper()
 		has(t, u.lastRequest().Ledger(), want)
@@ -86,11 +111,11 @@ func TestProjectChangesAndStays(t *testing.T) {
 	got := u.pipe(1, "/project\n/project Depot\n/project project_atlantis\none\n")
 	has(t, got.Stderr, "Project: project_shop", "Project: project_depot")
 	equal(t, []int{strings.Count(got.Stderr, "PROJECT_NOT_FOUND")}, 1)
-	reads(missions[0], missions[1])
+	reads("project_depot has", "project_shop has")
 	u.pipe(0, "two\n", "--continue")
-	reads(missions[0], missions[1])
+	reads("project_depot has", "project_shop has")
 	u.pipe(0, "/project default\nthree\n", "--continue")
-	reads(missions[1], missions[0])
+	reads("project_shop has", "project_depot has")
 }
 
 func TestTabCompletesIDs(t *testing.T) {
@@ -118,7 +143,7 @@ func TestTabFindsAnIDBeyondTheFirstPage(t *testing.T) {
 	}
 	u.Must("assync", "import", u.Write("records.jsonl", records))
 	chat := u.terminal().expect("> ").send("mission_\t").expect("Filler", "…").send("fedcb\t").expect("The last of all")
-	chat.send("\r").expect("> ", "status_show").send("\x04").ends(0)
+	chat.send("\r").expect("Re: ", "> ").send("\x04").ends(0)
 	equal(t, []string{u.model.Requests()[0].Question()}, "mission_fedcba98")
 }
 

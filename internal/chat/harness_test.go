@@ -42,12 +42,12 @@ func newUser(tb testing.TB, script fakemodel.Script) *user {
 }
 
 // echo answers each message with its own words.
-func echo(r fakemodel.Request) fakemodel.Reply { return fakemodel.Say("Re: " + r.Question()) }
+func echo(r fakemodel.Request) fakemodel.Reply { return fakemodel.Write("Re: " + r.Question()) }
 
 // lookUp thinks and calls a tool before it echoes.
 func lookUp(r fakemodel.Request) fakemodel.Reply {
 	if strings.HasPrefix(r.Input[len(r.Input)-1].CallID, "call_") {
-		return fakemodel.Output(fakemodel.Reasoning("sealed"), fakemodel.Message("final_answer", "Re: "+r.Question()))
+		return fakemodel.Output(fakemodel.Reasoning("sealed"), fakemodel.Message("final_answer", "write\nRe: "+r.Question()))
 	}
 	return fakemodel.Output(fakemodel.Reasoning("sealed"), fakemodel.FunctionCall("assync_mission_show", `{"key":"mission_001"}`))
 }

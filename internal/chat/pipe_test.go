@@ -23,7 +23,7 @@ import (
 func TestPipeHoldsOnlyCheckedAnswers(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, fakemodel.InOrder(
-		fakemodel.Say("mission_001 is completed."), fakemodel.Say("mission_001 is \x1b[2Jactive."), fakemodel.Say("Yes.")))
+		fakemodel.Write("mission_001 is completed."), fakemodel.Write("mission_001 is \x1b[2Jactive."), fakemodel.Write("Yes.")))
 	got := u.pipe(0, "/help\nState?\n\n/usage\nSure?\n/exit\nunread\n")
 	equal(t, []string{got.Stdout}, "mission_001 is active.\nYes.\n")
 	has(t, got.Stderr, "/export", "1 turn, 2 requests: 200 input tokens (80 cached), 20 output tokens", "assync chat --resume session_")
@@ -99,7 +99,7 @@ func TestEachTurnReadsTheLedgerAfresh(t *testing.T) {
 		title := fmt.Sprint("Paint shelf ", turn)
 		u.Must("assync", "mission", "create", title)
 		chat.send("News?\n").expect("Re: News?")
-		has(t, u.lastRequest().Ledger(), title)
+		has(t, u.lastRequest().Ledger(), fmt.Sprint("Missions ", turn+2, " planned"))
 	}
 	id := u.sessionIn(chat.send("/exit\n").ends(0))
 	u.pipe(0, "News?\n", "--resume", id)

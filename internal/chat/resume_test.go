@@ -16,12 +16,14 @@ import (
 	"testing"
 	"time"
 
+	"assync/internal/testkit"
 	"assync/internal/testkit/fakemodel"
 )
 
 func TestKilledAtRandomMoments(t *testing.T) {
 	t.Parallel()
-	const sessions, kills = 4, 50
+	const sessions = 4
+	kills := testkit.Sized("CHAT_KILLS", 5, 50)
 	for seed := range uint64(sessions) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
@@ -100,7 +102,7 @@ func TestChatGoesOnPastTheContextWindow(t *testing.T) {
 
 func TestHistoryKeepsToItsBudget(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, fakemodel.InOrder(fakemodel.Say("Noted.")))
+	u := newUser(t, fakemodel.InOrder(fakemodel.Write("Noted.")))
 	long := strings.Repeat("word ", 20_000) + "\n"
 	u.pipe(0, "first\n"+strings.Repeat(long, 4))
 	live := len(said(u.lastRequest(), "user"))
@@ -151,14 +153,14 @@ func TestLocalSessionStaysLocal(t *testing.T) {
 	u, local := newUser(t, echo), fakemodel.Start(t, echo)
 	u.pipe(0, "private\n", "--local", "--model", "llama", "--base-url", local.URL)
 	u.Write(u.path("agent.yaml"), "local: false\nmodel: hosted\nbase_url: "+u.model.URL+"\n")
-	u.pipe(0, "more\n", "--continue")
+	u.pipe(0, "onward\n", "--continue")
 	last := local.Requests()[1]
 	equal(t, []string{last.Model, last.Header.Get("Authorization")}, "llama", "")
 	has(t, u.pipe(2, "more\n", "--continue", "--base-url", u.model.URL).Stderr, "held with a local model", "--local=false")
 	equal(t, []int{len(u.model.Requests())}, 0)
 
 	u.pipe(0, "public\n", "--continue", "--local=false")
-	equal(t, append(said(u.lastRequest(), "user"), u.lastRequest().Model), "private", "more", "public", "hosted")
+	equal(t, append(said(u.lastRequest(), "user"), u.lastRequest().Model), "private", "onward", "public", "hosted")
 }
 
 func TestOnlyFlagsMoveALocalSession(t *testing.T) {
@@ -174,7 +176,7 @@ func TestOnlyFlagsMoveALocalSession(t *testing.T) {
 	hosted := http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the hosted model was asked") })
 	u.Setenv(fakemodel.Proxy(t, hosted, "hosted.test")...)
 	has(t, u.pipe(2, "more\n", "--continue", "--base-url", "https://hosted.test/v1").Stderr, "held with a local model")
-	u.pipe(0, "moved\n", "--continue", "--local", "--base-url", u.model.URL)
+	u.pipe(0, "elsewhere\n", "--continue", "--local", "--base-url", u.model.URL)
 	has(t, u.lastRequest().Body, "Re: private", "Re: by flag", "Re: by file")
 }
 
@@ -236,7 +238,7 @@ func TestFormat1Resumes(t *testing.T) {
 
 func TestRedactNamesTheCommandThatDeletesChatsCopies(t *testing.T) {
 	t.Parallel()
-	u, _ := newOwner(t, fakemodel.InOrder(listMissions("")), "shop")
+	u, _ := newOwner(t, listMissions, "shop")
 	mission := u.createMission("The door code is swordfish")
 	u.pipe(0, "What is there?\n")
 	u.pipe(0, "/status\n")

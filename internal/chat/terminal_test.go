@@ -23,7 +23,7 @@ import (
 func TestTurnAndResume(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, lookUp)
-	chat := u.terminal().expect("> ").send("**one**\r").expect("status_show", `✓ assync_mission_show {"key":"mission_001"}`, "Re: \x1b[1mone")
+	chat := u.terminal("-v").expect("> ").send("**one**\r").expect("status_show", `✓ assync_mission_show {"key":"mission_001"}`, "Re: \x1b[1mone")
 	id := u.sessionIn(chat.leave())
 	has(t, chat.raw(), "\x1b[?2004l")
 
@@ -65,10 +65,10 @@ func TestApprovedAndRejectedCalls(t *testing.T) {
 	log := u.Write("server.log", "")
 	chat := u.terminal("--approve", "--server", "standin -log "+log).expect("> ").send("look\r")
 	for _, step := range [][2]string{
-		{"mission_list", "xN"},
-		{"execution_handoff_list", "Y"},
-		{"decision_list", "y"},
 		{"status_show", "y"},
+		{"mission_list", "xN"},
+		{"decision_list", "Y"},
+		{"execution_handoff_list", "y"},
 		{`mission_show {"key":"mission_001"}?`, "n"},
 	} {
 		chat.expect("Run assync_" + step[0]).send(step[1])
@@ -83,7 +83,7 @@ func TestApprovedAndRejectedCalls(t *testing.T) {
 
 func TestPastedLinesAreOneMessage(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, fakemodel.InOrder(fakemodel.Say("Noted.")))
+	u := newUser(t, fakemodel.InOrder(fakemodel.Write("Noted.")))
 	long := strings.Repeat("日本語の\tテキスト\r", 8000) + "end"
 	chat := u.terminal().expect("> ")
 	for keys, want := range map[string]string{
@@ -106,7 +106,7 @@ func TestPastedLinesAreOneMessage(t *testing.T) {
 func drafting(text string, release <-chan struct{}, reply fakemodel.Reply) fakemodel.Reply {
 	return func(w http.ResponseWriter, r fakemodel.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
-		fmt.Fprintf(w, "data: {\"type\":\"response.output_text.delta\",\"delta\":\"%s\"}\n\n", text)
+		fmt.Fprintf(w, "data: {\"type\":\"response.output_text.delta\",\"delta\":\"write\\n%s\"}\n\n", text)
 		_ = http.NewResponseController(w).Flush()
 		<-release
 		reply(w, r)
@@ -137,7 +137,7 @@ func TestAHalfTypedLineAnswersNoQuestion(t *testing.T) {
 	t.Parallel()
 	release := make(chan struct{})
 	u := newUser(t, fakemodel.InOrder(
-		drafting("thinking", release, fakemodel.Call("assync_mission_show", `{"key":"mission_001"}`)), fakemodel.Say("Noted.")))
+		drafting("thinking", release, fakemodel.Call("assync_mission_show", `{"key":"mission_001"}`)), fakemodel.Write("Noted.")))
 	chat := u.terminal("--approve", "--no-prefetch").expect("> ").send("look\r").expect("thinking").send("wh").expect("wh")
 	close(release)
 	chat.expect("First send your line").send("y").expect("why").send("\x15").expect("[y/n]\x1b").send("n").expect("Noted.").leave()
@@ -154,10 +154,10 @@ func TestClearForgetsTheConversation(t *testing.T) {
 func TestCtrlCStopsOnlyTheTurn(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, fakemodel.InOrder(
-		drafting(`half \u001b]0;title\u0007done`, t.Context().Done(), fakemodel.Say("late")),
+		drafting(`half \u001b]0;title\u0007done`, t.Context().Done(), fakemodel.Write("late")),
 		fakemodel.Fail(http.StatusBadRequest, "bad", "no \x1b]0;title\aluck"),
 		fakemodel.Call("assync_mission_show", `{"key":"`+"\u009b2J"+`"}`),
-		fakemodel.Say("Re: three")))
+		fakemodel.Write("Re: three")))
 	chat := u.terminal().expect("> ").send("one\r").expect("half done", "not checked").send("\x03").expect("Stopped.")
 	chat.send("two\r").expect("no luck").ask("three").leave()
 	equal(t, said(u.lastRequest(), "user"), "three")
@@ -223,9 +223,10 @@ func TestTallDraftLeavesNoTrace(t *testing.T) {
 	release := make(chan struct{}, 1)
 	defer close(release)
 	u := newUser(t, fakemodel.InOrder(
-		drafting(strings.Repeat(`unchecked 日本語 words that are wider than the window is\n`, 200), release, fakemodel.Say("The **checked** answer."))))
+		drafting(strings.Repeat(`unchecked 日本語 words that are wider than the window is\n`, 200), release, fakemodel.Write("The **checked** answer."))))
 	u.Setenv("TMUX_TMPDIR="+shortTempDir(t), "LANG=C.UTF-8")
-	u.Must("tmux", "-f", os.DevNull, "new-session", "-d", "-x", "40", "-y", "12", "assync", "chat")
+	// The steps put rows above the draft. Without them, a narrower window pushes it out of reach.
+	u.Must("tmux", "-f", os.DevNull, "new-session", "-d", "-x", "40", "-y", "12", "assync", "chat", "-v")
 	defer u.Run("tmux", "kill-server")
 	shows := func(text string) (screen string) {
 		eventually(t, text, func() bool {

@@ -18,11 +18,8 @@ import (
 // TestBatchSoak runs in this process, where its footprint can be read.
 // SOAK_QUESTIONS sets its length.
 func TestBatchSoak(t *testing.T) {
-	questions, err := strconv.Atoi(os.Getenv("SOAK_QUESTIONS"))
-	if err != nil {
-		questions = 1000
-	}
-	api := httptest.NewServer(fake.Handler(fake.InOrder(fake.Say("mission_001 is active.")), func(err error) { t.Error(err) }))
+	questions := testkit.Sized("SOAK_QUESTIONS", 300, 1000)
+	api := httptest.NewServer(fake.Handler(fake.InOrder(fake.Write("mission_001 is active.")), func(err error) { t.Error(err) }))
 	defer api.Close()
 	t.Setenv("ASSYNC_HOME", t.TempDir())
 	t.Setenv("OPENAI_API_KEY", testkit.Key)

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -188,4 +189,15 @@ func Need(tb testing.TB, programs ...string) {
 			tb.Skip(err)
 		}
 	}
+}
+
+// Sized is the count that a variable asks for, and else the quick or the [Full] one.
+func Sized(variable string, quick, full int) int {
+	if count, err := strconv.Atoi(os.Getenv(variable)); err == nil {
+		return count
+	}
+	if Full() {
+		return full
+	}
+	return quick
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"assync/internal/chat/markdown"
+	"assync/internal/query/layout"
 	"assync/internal/shared/termtext"
 )
 
@@ -41,16 +42,20 @@ func TestRender(t *testing.T) {
 }
 
 func TestFactsWrapUnderTheirLastColumn(t *testing.T) {
-	for _, c := range []struct{ facts, want string }{
-		{"2 missions are *open*.\n\nmission_1  done  a\\_b  `c`", "2 missions are *open*.\n\nmission_1  done  a\\_b  `c`"},
-		{"mission_1  active   Package the releases for Windows", "mission_1  active   Package the releases\n                    for Windows"},
-		{"mission_12345678  completed  Package the releases", "mission_12345678  completed  Package the\n    releases"},
-		{"  Note: Waits for the decision on code signing", "  Note: Waits for the decision on code\n    signing"},
-		{"  assync decision resolve decision_b8f2704e X", "  assync decision resolve decision_b8f2704e X"},
-		{"No mission of this project is blocked or cancelled.", "No mission of this project is blocked or\ncancelled."},
+	for want, draw := range map[string]func(*layout.Sheet){
+		"2 missions are *open*.\n\na\\_b  `c`": func(s *layout.Sheet) { s.Text("2 missions are *open*.\n\na\\_b  `c`") },
+		"mission_1  active  Package the releases\n                   for Windows": func(s *layout.Sheet) {
+			s.Row("mission_1", "active", "Package the releases for Windows")
+		},
+		"mission_12345678  completed  Package the\n    releases": func(s *layout.Sheet) { s.Row("mission_12345678", "completed", "Package the releases") },
+		"Note  Waits for the decision on code\n      signing":    func(s *layout.Sheet) { s.Field("Note", "Waits for the decision on code signing") },
+		"assync decision resolve decision_b8f2704e X":            func(s *layout.Sheet) { s.Command("assync decision resolve decision_b8f2704e X") },
+		"No mission of this project is blocked or\ncancelled.":   func(s *layout.Sheet) { s.Row("No mission of this project is blocked or cancelled.") },
 	} {
-		if got := ansi.Strip(markdown.Facts(c.facts, 40, markdown.Palette{})); got != c.want {
-			t.Errorf("%q:\ngot\n%s\nwant\n%s", c.facts, got, c.want)
+		var sheet layout.Sheet
+		draw(&sheet)
+		if got := ansi.Strip(markdown.Facts(&sheet, 40, markdown.Palette{})); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	}
 }
@@ -58,8 +63,12 @@ func TestFactsWrapUnderTheirLastColumn(t *testing.T) {
 func FuzzFactsLoseNothing(f *testing.F) {
 	f.Add("mission_1  active  日本語 title that is long\n  Note: a\tb  c", uint8(12))
 	f.Fuzz(func(t *testing.T, facts string, width uint8) {
-		facts = termtext.Clean(facts)
-		got := termtext.Clean(markdown.Facts(facts, int(width), markdown.Palette{}))
+		var sheet layout.Sheet
+		sheet.Text(facts)
+		sheet.Field("Note", facts)
+		sheet.Row(strings.SplitN(facts, "  ", 4)...)
+		facts = sheet.String()
+		got := termtext.Clean(markdown.Facts(&sheet, int(width), markdown.Palette{}))
 		if strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(facts), "") {
 			t.Errorf("%q became %q", facts, got)
 		}

@@ -44,6 +44,9 @@ func Only(wire Wire, script Script) Script {
 // Say replies with a final answer.
 func Say(text string) Reply { return Output(Message("final_answer", text)) }
 
+// Write replies with text that is marked as the model's own writing.
+func Write(text string) Reply { return Say("write\n" + text) }
+
 // Call replies with one tool call.
 func Call(tool, arguments string) Reply { return Output(FunctionCall(tool, arguments)) }
 

@@ -27,7 +27,8 @@ func (s *strictSchema) UnmarshalJSON(data []byte) error {
 	return errors.Join(json.Unmarshal(data, (*fields)(s)), json.Unmarshal(data, &s.keywords))
 }
 
-func (f replyFormat) validate() error {
+// validate holds a schema to OpenAI's rules. A local server makes a grammar of it, so there the root may be a choice.
+func (f replyFormat) validate(isLocal bool) error {
 	if f.Schema == nil {
 		return nil
 	}
@@ -37,7 +38,7 @@ func (f replyFormat) validate() error {
 		return err
 	case f.Name == "":
 		return errors.New("a name is required")
-	case root.Type != "object" || root.AnyOf != nil:
+	case (root.Type != "object" || root.AnyOf != nil) && (!isLocal || root.AnyOf == nil):
 		return errors.New("the root must be an object, and not anyOf")
 	case f.Strict:
 		return root.validate("#")

@@ -19,7 +19,7 @@ func TestStrictModesRules(t *testing.T) {
 		within(`{"enum":["x"]}`):   "type",
 		within(`{"type":"array"}`): "items",
 	} {
-		err := replyFormat{Name: "reply", Strict: true, Schema: json.RawMessage(schema)}.validate()
+		err := replyFormat{Name: "reply", Strict: true, Schema: json.RawMessage(schema)}.validate(false)
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", schema, err, want)
 		}

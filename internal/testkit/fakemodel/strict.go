@@ -20,7 +20,7 @@ func (r *Request) read(body []byte) error {
 		return err
 	}
 	r.Schema = format.Schema
-	if err := format.validate(); err != nil {
+	if err := format.validate(r.Header.Get("Authorization") == ""); err != nil {
 		return fmt.Errorf("invalid schema for response_format %q: %w", format.Name, err)
 	}
 	return r.validate()

@@ -44,13 +44,16 @@ func (s *server) toolDefinitions() []string {
 		if strings.Contains(tool[0], s.tools) {
 			definitions = append(definitions, fmt.Sprintf(
 				`{"name":%q,"description":"Reads the ledger.","inputSchema":%s,"annotations":{"readOnlyHint":true}}`,
-				tool[0], cmp.Or(s.schema, tool[1])))
+				tool[0], cmp.Or(s.scriptedSchema(tool[0]), s.schema, tool[1])))
 		}
 	}
 	return definitions
 }
 
 func (s *server) read(request message) (text string, failed bool) {
+	if text, found := s.scriptedResult(request); found {
+		return text, false
+	}
 	if project, given := request.Params.Arguments["project_id"]; given && string(project) != `"project_atlas"` {
 		return fmt.Sprintf("no project %s", project), true
 	}

@@ -33,6 +33,7 @@ type server struct {
 	pageSize, missions                 int
 	stuckCursor, endlessCursor         bool
 	requireProject, refuseOthers       bool
+	script                             []scripted
 
 	log     io.Writer
 	overlap int
@@ -61,6 +62,7 @@ func main() {
 	flag.BoolVar(&s.requireProject, "require-project", false, "the lists require project_id")
 	flag.BoolVar(&s.refuseOthers, "refuse-others", false, "answer a request for another protocol version with an error")
 	flag.StringVar(&s.listText, "list-text", "", "text that assync_mission_list returns")
+	flag.Func("script", "file of JSON lines with schemas and results, which come before the built-in ones", s.readScript)
 	flag.Parse()
 	if *logPath != "" {
 		file, err := os.OpenFile(*logPath, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
