@@ -81,12 +81,14 @@ type Record struct {
 	Revisions []string `json:"revisions,omitempty"`
 }
 
-// The parts of a record that the agent knows too.
-type (
-	Comment  = query.Comment
-	Priority = query.Priority
-	Summary  = query.Summary
-)
+// Comment is a remark on a record.
+type Comment = query.Comment
+
+// Priority is how urgent a mission is.
+type Priority = query.Priority
+
+// Summary is a record as a list shows it.
+type Summary = query.Summary
 
 // OwnerID is the record that a handoff, a decision or a request is about, if any.
 func (r *Record) OwnerID() string { return cmp.Or(r.TargetID, r.MissionID) }

@@ -152,6 +152,7 @@ func want[T any](tb testing.TB, have, wanted T) {
 }
 
 func TestCutOrEmptyBackupIsRefused(t *testing.T) {
+	t.Parallel()
 	full := newSide(t, project+mission+`{"kind":"decision","ref":"d","question":"Q"}`)
 	empty := newSide(t, project)
 	empty.refuse(" \n", ledger.Invalid, "the file is empty")
@@ -167,6 +168,7 @@ func TestCutOrEmptyBackupIsRefused(t *testing.T) {
 }
 
 func TestDryRunReportsAndChangesNothing(t *testing.T) {
+	t.Parallel()
 	a := newSide(t, project+mission)
 	b := a.clone("b")
 	b.retitle("Second")
@@ -178,6 +180,7 @@ func TestDryRunReportsAndChangesNothing(t *testing.T) {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
+	t.Parallel()
 	clean := newSide(t, project+strings.Replace(mission, "First", "Été 日本", 1)).export(false)
 	windows := "\r\n" + strings.ReplaceAll(clean, "\n", "\r\n \r\n")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
@@ -192,6 +195,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestBadLineIsNamedAndNothingIsImported(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, project+`{"kind":"project","id":"project_b"}`+"\n"+`{"kind":"mission","id":"mission_b","title":"B"}`)
 	const event = `{"kind":"event","id":"event_1","project_id":"project_a","record_id":"project_a","actor":"a","via":"cli","action":"x",`
 	for _, bad := range []struct {

@@ -45,6 +45,7 @@ func (s side) wantBothSidesOfFormat1() {
 }
 
 func TestCopiesThatSharedByFormat1MergeOnceBothHaveMigrated(t *testing.T) {
+	t.Parallel()
 	for _, names := range [][2]string{{"maintainer", "reviewer"}, {"reviewer", "maintainer"}} {
 		a, b := newSide(t, format1(t, names[0]+"-backup")), newSide(t, format1(t, names[1]+"-backup"))
 		a.swap(b)
@@ -54,6 +55,7 @@ func TestCopiesThatSharedByFormat1MergeOnceBothHaveMigrated(t *testing.T) {
 }
 
 func TestNewerFileOfFormat1ConflictsWhereItDiffers(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, format1(t, "maintainer-backup"))
 	s.edit(ops.MissionEdit{ID: apart, MissionFields: ops.MissionFields{Assignee: "codex"}})
 	s.refuse(format1(t, "reviewer"), ledger.Conflict, apart+` title: ours is "Two", theirs is "Three"`)
@@ -69,6 +71,7 @@ func TestNewerFileOfFormat1ConflictsWhereItDiffers(t *testing.T) {
 }
 
 func TestFileOfFormat1EditedByHand(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, format1(t, "maintainer-backup"))
 	edited := strings.Replace(format1(t, "maintainer"), "A new goal", "By hand", 1)
 	s.refuse(edited, ledger.Conflict, `theirs is "By hand"`)
@@ -83,6 +86,7 @@ func TestFileOfFormat1EditedByHand(t *testing.T) {
 }
 
 func TestRefsOfFormat1MayDifferInLetterCaseAlone(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, `{"format":1,"kind":"project","id":"project_a","name":"a"}
 {"format":1,"kind":"mission","id":"mission_1","title":"Upper","ref":"X-1","revisions":["90057c6e9a"]}
 {"format":1,"kind":"mission","id":"mission_2","title":"Lower","ref":"x-1","revisions":["1f0a7c6e9b"]}
@@ -93,6 +97,7 @@ func TestRefsOfFormat1MayDifferInLetterCaseAlone(t *testing.T) {
 }
 
 func TestBackupOfFormat1CutAmongItsEventsIsRefused(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, project)
 	for _, name := range []string{"maintainer-backup", "reviewer-backup"} {
 		lines := strings.SplitAfter(strings.TrimSpace(format1(t, name)), "\n")
@@ -109,12 +114,14 @@ func TestBackupOfFormat1CutAmongItsEventsIsRefused(t *testing.T) {
 // The release of format 1 restored a cut backup without a word, and such a ledger
 // then lacks some events for good.
 func TestWholeBackupOfFormat1MayLackOlderEvents(t *testing.T) {
+	t.Parallel()
 	lines := strings.SplitAfter(strings.TrimSpace(format1(t, "maintainer-backup")), "\n")
 	last := len(lines) - 1
 	newSide(t, strings.Join(lines[:last-3], "")+lines[last])
 }
 
 func TestWordsEditedAwayUnderFormat1AreNotShared(t *testing.T) {
+	t.Parallel()
 	const editedAway = "The apart one"
 	a := newSide(t, format1(t, "maintainer-backup"))
 	a.edit(ops.MissionEdit{ID: apart, MissionFields: ops.MissionFields{Goal: "A third goal"}})

@@ -18,6 +18,7 @@ func pair(t *testing.T, lines string) (a, b side) {
 }
 
 func TestOlderCopyChangesNothing(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, mission)
 	a.retitle("Second")
 	old := a.export(false)
@@ -28,6 +29,7 @@ func TestOlderCopyChangesNothing(t *testing.T) {
 }
 
 func TestChangesToDifferentFieldsAreBothKept(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, mission)
 	a.set(ops.MissionFields{Goal: "Sell things"})
 	b.move("completed", "Shipped")
@@ -39,6 +41,7 @@ func TestChangesToDifferentFieldsAreBothKept(t *testing.T) {
 }
 
 func TestConflictIsDecidedForItsFieldAlone(t *testing.T) {
+	t.Parallel()
 	for prefer, winner := range map[merge.Side]string{merge.Ours: "From a", merge.Theirs: "From b"} {
 		a, b := pair(t, mission)
 		a.edit(ops.MissionEdit{Title: "From a", MissionFields: ops.MissionFields{Goal: "Of a"}})
@@ -55,6 +58,7 @@ func TestConflictIsDecidedForItsFieldAlone(t *testing.T) {
 }
 
 func TestTwoClaimsConflict(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, mission)
 	a.must(a.ClaimMission(t.Context(), ops.Claim{}))
 	b.must(b.ClaimMission(t.Context(), ops.Claim{}))
@@ -62,6 +66,7 @@ func TestTwoClaimsConflict(t *testing.T) {
 }
 
 func TestNoteGoesWithTheStateThatWins(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, mission)
 	a.move("completed", "")
 	b.move("blocked", "Waits for keys")
@@ -71,6 +76,7 @@ func TestNoteGoesWithTheStateThatWins(t *testing.T) {
 }
 
 func TestReasonsGoWithTheDecisionThatWins(t *testing.T) {
+	t.Parallel()
 	const decision = `{"kind":"decision","id":"decision_1","question":"Which?"`
 	const successor = `{"kind":"decision","id":"decision_2","question":"Which now?"}` + "\n"
 	const ours = decision + `,"state":"resolved","outcome":"A"}`
@@ -89,6 +95,7 @@ func TestReasonsGoWithTheDecisionThatWins(t *testing.T) {
 }
 
 func TestCommentEditedInTheFileIsAConflict(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, project+mission)
 	s.must(s.Comment(t.Context(), ops.NewComment{ID: "mission_1", Text: "Ship on Monday"}))
 	edited := strings.Replace(s.export(false), "Monday", "Friday", 1)
@@ -98,6 +105,7 @@ func TestCommentEditedInTheFileIsAConflict(t *testing.T) {
 }
 
 func TestListsMergeByItem(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, `{"kind":"mission","id":"mission_1","title":"T","labels":["old","kept"],"acceptance_criteria":["One","Two","Three"]}`)
 	a.edit(ops.MissionEdit{Remove: []string{"old"}, MissionFields: ops.MissionFields{AcceptanceCriteria: []string{"Zero", "One", "Three"}}})
 	b.edit(ops.MissionEdit{Met: []int{3}, AddCriteria: []string{"Four"}, MissionFields: ops.MissionFields{Labels: []string{"new"}}})
@@ -109,6 +117,7 @@ func TestListsMergeByItem(t *testing.T) {
 }
 
 func TestItemAddedHereAndRemovedThereConflicts(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, mission)
 	a.set(ops.MissionFields{Labels: []string{"bug"}})
 	b.set(ops.MissionFields{Labels: []string{"bug", "ui"}})
@@ -119,6 +128,7 @@ func TestItemAddedHereAndRemovedThereConflicts(t *testing.T) {
 }
 
 func TestEditingTheFileIsAChange(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, mission)
 	c := a.clone("c")
 	edited := strings.Replace(a.export(false), `"title":"First"`, `"title":"By hand","labels":["typed"]`, 1)
@@ -131,6 +141,7 @@ func TestEditingTheFileIsAChange(t *testing.T) {
 }
 
 func TestConflictMarkersAndTwoLinesForARecord(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, mission)
 	base := a.export(false)
 	a.retitle("From a")
@@ -141,6 +152,7 @@ func TestConflictMarkersAndTwoLinesForARecord(t *testing.T) {
 }
 
 func TestCycleAndDanglingLinkAreReported(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, mission+`{"kind":"mission","id":"mission_2","title":"Second"}`)
 	a.set(ops.MissionFields{DependsOn: []string{"mission_2"}})
 	b.edit(ops.MissionEdit{ID: "mission_2", MissionFields: ops.MissionFields{DependsOn: []string{"mission_1"}}})
@@ -153,6 +165,7 @@ func TestCycleAndDanglingLinkAreReported(t *testing.T) {
 }
 
 func TestOneRefOnTwoRecords(t *testing.T) {
+	t.Parallel()
 	for prefer, holder := range map[merge.Side]string{merge.Ours: "mission_1", merge.Theirs: "mission_2"} {
 		a, b := pair(t, mission+`{"kind":"mission","id":"mission_2","title":"Second"}`)
 		a.set(ops.MissionFields{Ref: "gh#1"})
@@ -166,6 +179,7 @@ func TestOneRefOnTwoRecords(t *testing.T) {
 }
 
 func TestRefCanMoveToAnEarlierLine(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, mission+`{"kind":"mission","id":"mission_2","title":"Second","ref":"gh#1"}`)
 	a.edit(ops.MissionEdit{ID: "mission_2", Clear: []string{"ref"}})
 	a.set(ops.MissionFields{Ref: "gh#1"})
@@ -179,6 +193,7 @@ func (s side) ask(rationale string) string {
 }
 
 func TestRequestExpiresIfItsAuthorMissedAChange(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, mission)
 	request := b.ask("")
 	a.edit(ops.MissionEdit{AddCriteria: []string{"One more thing"}})

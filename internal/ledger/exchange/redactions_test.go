@@ -28,6 +28,7 @@ func (s side) wantNoSecret() {
 }
 
 func TestRedactionAlwaysWins(t *testing.T) {
+	t.Parallel()
 	for _, prefer := range []merge.Side{merge.Neither, merge.Ours, merge.Theirs} {
 		a, b := pair(t, leaky)
 		old := b.export(true)
@@ -50,6 +51,7 @@ func TestRedactionAlwaysWins(t *testing.T) {
 }
 
 func TestRedactionReachesCopiesMadeBeforeItWasHeardOf(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, `{"kind":"mission","id":"mission_1","title":"T","acceptance_criteria":["hunter2-one works"]}`)
 	request := a.ask("Because of hunter2-two")
 	comment := a.must(a.Comment(t.Context(), ops.NewComment{ID: "mission_1", Text: "Try hunter2-three"})).Comments[0].ID
@@ -66,6 +68,7 @@ func TestRedactionReachesCopiesMadeBeforeItWasHeardOf(t *testing.T) {
 }
 
 func TestRedactionNamesOtherHolders(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, leaky+`{"kind":"mission","id":"mission_2","title":"Why does PASSWORD=hunter2x fail?"}
 		{"kind":"mission","id":"mission_3","title":"Log in with a passkey"}`)
 	want(t, a.redact("mission_1", "goal").StillIn, []string{"mission_2"})
@@ -73,6 +76,7 @@ func TestRedactionNamesOtherHolders(t *testing.T) {
 }
 
 func TestTrackerDoesNotUndoARedaction(t *testing.T) {
+	t.Parallel()
 	const line = `{"kind":"mission","title":"Revoke hunter2","ref":"gh?token=hunter2","comments":[{"text":"hunter2"}]}`
 	s := newSide(t, project+line)
 	record := s.record("gh?token=hunter2")
@@ -84,6 +88,7 @@ func TestTrackerDoesNotUndoARedaction(t *testing.T) {
 }
 
 func TestCredentialsAreBlankedAndReported(t *testing.T) {
+	t.Parallel()
 	token := "ghp_" + strings.Repeat("q7Rw", 9)
 	line := `{"kind":"mission","id":"mission_1","title":"Rotate ` + token + `","comments":[{"id":"comment_1","text":"` + token + `"}],"history":[` +
 		`{"id":"event_1","at":"2026-01-01T00:00:00Z","actor":"a","via":"cli","action":"edit","changes":[{"field":"goal","before":"` + token + `"}]}]}`
@@ -96,6 +101,7 @@ func TestCredentialsAreBlankedAndReported(t *testing.T) {
 }
 
 func TestHarmlessItemsCanBeSetAgainAfterARedaction(t *testing.T) {
+	t.Parallel()
 	a, b := pair(t, `{"kind":"mission","id":"mission_1","title":"T","acceptance_criteria":["Refunds work","Use hunter2x"]}`)
 	old := a.export(false)
 	a.redact("mission_1", "acceptance_criteria")
@@ -109,6 +115,7 @@ func TestHarmlessItemsCanBeSetAgainAfterARedaction(t *testing.T) {
 }
 
 func TestTrackerDoesNotTickOffARedactedCriterion(t *testing.T) {
+	t.Parallel()
 	const line = `{"kind":"mission","id":"mission_1","title":"T","acceptance_criteria":["Use hunter2x"]`
 	s := newSide(t, project+line+"}")
 	s.redact("mission_1", "acceptance_criteria")
@@ -126,6 +133,7 @@ func commented(ref string, at time.Time, texts ...string) ledger.Record {
 }
 
 func TestARedactedCommentLeavesNothingToGuessBy(t *testing.T) {
+	t.Parallel()
 	token := " ghp_" + strings.Repeat("q7Rw", 9)
 	for _, at := range []time.Time{{}, time.Date(2026, 7, 1, 9, 0, 0, 0, time.UTC)} {
 		// Three people import it apart, and the third gets an edited version.
@@ -154,6 +162,7 @@ func TestARedactedCommentLeavesNothingToGuessBy(t *testing.T) {
 }
 
 func TestTheAuthorOfARewriteIsShownIt(t *testing.T) {
+	t.Parallel()
 	for _, blankedFirstBy := range []string{"its author", "the redactor"} {
 		a, b := pair(t, leaky)
 		bystander := a.clone("c")
@@ -170,6 +179,7 @@ func TestTheAuthorOfARewriteIsShownIt(t *testing.T) {
 }
 
 func TestADraftAndItsTaskShareRedactions(t *testing.T) {
+	t.Parallel()
 	at := time.Date(2026, 7, 1, 9, 0, 0, 0, time.UTC)
 	draft, promoted, unrelated := commented("DRAFT-1", at, "Try hunter2y"), commented("TASK-2", at, "Try hunter2y"), commented("TASK-1", at, "Hello")
 	draft.Goal, promoted.Goal, unrelated.Goal, unrelated.Title = "Use hunter2x", "Use hunter2x now", "Harmless", "Another"

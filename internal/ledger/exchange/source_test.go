@@ -29,6 +29,7 @@ func task(ref, title string, labels ...string) ledger.Record {
 }
 
 func TestTrackerIsFollowedThereAndBack(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, project)
 	for _, title := range []string{"One", "Two", "One"} {
 		s.expect(`{"kind":"mission","ref":"gh#1","title":"`+title+`"}`, merge.Neither, 1, `"state":"planned","title":"`+title)
@@ -39,6 +40,7 @@ func TestTrackerIsFollowedThereAndBack(t *testing.T) {
 }
 
 func TestMinimalLineSpeaksOnlyOfItsFields(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, project+`{"kind":"mission","ref":"gh#1","title":"Bug","goal":"Fix it","state":"ACTIVE"}`)
 	s.expect(`{"kind":"Mission","ref":"gh#1","title":"Crash","goal":null}`, merge.Neither, 1, `"state":"active","title":"Crash","goal":"Fix it"`)
 	s.edit(ops.MissionEdit{ID: "gh#1", Title: "Ours"})
@@ -51,6 +53,7 @@ func TestMinimalLineSpeaksOnlyOfItsFields(t *testing.T) {
 }
 
 func TestTrackerAndLedgerBothChangeAList(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, project)
 	s.bring(task("T-1", "T", "a", "b", "c"))
 	s.edit(ops.MissionEdit{ID: "T-1", Remove: []string{"a"}, MissionFields: ops.MissionFields{Labels: []string{"ours"}}})
@@ -59,6 +62,7 @@ func TestTrackerAndLedgerBothChangeAList(t *testing.T) {
 }
 
 func TestTrackerResolvesRefsAndLeavesOutBadRecords(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, project)
 	first := task("T-1", "First")
 	first.DependsOn = []string{"t-3"}
@@ -69,6 +73,7 @@ func TestTrackerResolvesRefsAndLeavesOutBadRecords(t *testing.T) {
 }
 
 func TestTwoMachinesImportOneBacklog(t *testing.T) {
+	t.Parallel()
 	item := task("T-1", "One", "bug")
 	item.Comments = []ledger.Comment{{Author: "codex", Text: "+1"}, {Author: "codex", Text: "+1"}, {Text: "Dated", At: time.Unix(1e9, 0)}}
 	a, b, late := newSide(t, project), newSide(t, project), newSide(t, project)
@@ -91,12 +96,14 @@ func TestTwoMachinesImportOneBacklog(t *testing.T) {
 }
 
 func TestItemsWhoseRefsDifferInLetterCaseAloneAreNotMerged(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, project+`{"kind":"mission","ref":"aB","title":"One"}`)
 	s.refuse(`{"kind":"mission","ref":"Ab","title":"Another"}`, ledger.Conflict, `differs only in letter case from "aB"`)
 	s.expect(`{"kind":"mission","ref":"AB","title":"One"}`, merge.Neither, 1, `"ref":"AB"`)
 }
 
 func TestSecondImportOfABacklogIsWrittenOnce(t *testing.T) {
+	t.Parallel()
 	a, b := newSide(t, project), newSide(t, project)
 	a.bring(task("T-1", "Some title"))
 	b.bring(task("T-1", "Some title"))
@@ -110,6 +117,7 @@ func TestSecondImportOfABacklogIsWrittenOnce(t *testing.T) {
 
 // Each copy has left the value that the other ends with, so neither can win unasked.
 func TestGoingBackToAnImportedValueIsNotUndone(t *testing.T) {
+	t.Parallel()
 	a, b := newSide(t, project), newSide(t, project)
 	for _, s := range []side{a, b} {
 		s.bring(task("T-1", "One", "bug"))
@@ -123,6 +131,7 @@ func TestGoingBackToAnImportedValueIsNotUndone(t *testing.T) {
 }
 
 func TestTrackerKeepsWhatWasTypedBeforeItsFirstImport(t *testing.T) {
+	t.Parallel()
 	s := newSide(t, project)
 	typed := ops.MissionFields{Ref: "T-1", Goal: "Our plan", Assignee: "codex", Labels: []string{"ours"}}
 	s.must(s.CreateMission(t.Context(), ops.NewMission{Title: "T", MissionFields: typed}))

@@ -19,6 +19,7 @@ func noon(month time.Month, day int) time.Time {
 }
 
 func TestFilters(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	b.must(b.carry(
 		ledger.Record{ID: "mission_epic", Title: "Epic", Ref: "SHOP-1", State: ledger.Active, Assignee: "@Codex, person", UpdatedAt: noon(8, 3)},
@@ -69,6 +70,7 @@ func TestFilters(t *testing.T) {
 }
 
 func TestBadFiltersAreRefused(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	for q, cause := range map[ops.Query]string{
 		{State: "open,stuck"}:                `"stuck" is no mission state`,
@@ -89,6 +91,7 @@ func TestBadFiltersAreRefused(t *testing.T) {
 
 // Whatever the records and the page size, the pages hold each match once.
 func TestPagesHoldEachMatchOnce(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(rt *rapid.T) {
 		b := newBacklog(storetest.Case(t, rt))
 		var records []ledger.Record
@@ -107,18 +110,23 @@ func TestPagesHoldEachMatchOnce(t *testing.T) {
 			}
 		}
 		b.must(b.carry(records...))
-		var listed []string
-		for more := true; more; {
-			page := b.list(q)
-			for _, item := range page.Items {
-				listed = append(listed, item.ID)
-			}
-			if q.Cursor, more = page.NextCursor, page.NextCursor != ""; *page.Total != len(wanted) {
-				rt.Fatalf("the total is %d, want %d", *page.Total, len(wanted))
-			}
-		}
+		listed := b.allPages(rt, q, len(wanted))
 		if slices.Sort(listed); !slices.Equal(listed, wanted) {
 			rt.Fatalf("the pages hold %v, want %v", listed, wanted)
 		}
 	})
+}
+
+// allPages returns the ids on all the pages of a list, each of which must give this total.
+func (b backlog) allPages(rt *rapid.T, q ops.Query, total int) (ids []string) {
+	for more := true; more; {
+		page := b.list(q)
+		for _, item := range page.Items {
+			ids = append(ids, item.ID)
+		}
+		if q.Cursor, more = page.NextCursor, page.NextCursor != ""; *page.Total != total {
+			rt.Fatalf("%+v has the total %d, want %d", q, *page.Total, total)
+		}
+	}
+	return ids
 }

@@ -181,6 +181,7 @@ func (m *machine) check(t *rapid.T) {
 }
 
 func TestTransitionsFollowTheRules(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(rt *rapid.T) {
 		b := newBacklog(storetest.Case(t, rt))
 		m := &machine{person: b.person, agent: b.agent, states: map[string]ledger.State{}, wishes: map[string]wish{}, missionOf: map[string]string{}}

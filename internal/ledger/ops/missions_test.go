@@ -17,6 +17,7 @@ func after(id string, dependencies ...string) ops.MissionEdit {
 }
 
 func TestReadyFollowsDependencies(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	// The first names two missions that come after it.
 	b.must(b.carry(
@@ -46,6 +47,7 @@ func TestReadyFollowsDependencies(t *testing.T) {
 }
 
 func TestCyclesAreRefusedWithTheirPath(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	b.must(b.carry(
 		ledger.Record{ID: "mission_a", Title: "A", Ref: "SHOP-1", DependsOn: []string{"mission_b"}, ParentID: "mission_c"},
@@ -68,6 +70,7 @@ func TestCyclesAreRefusedWithTheirPath(t *testing.T) {
 }
 
 func TestClaim(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	b.must(b.carry(
 		ledger.Record{ID: "mission_theirs", Title: "Theirs", Priority: new(query.Critical), Assignee: "codex"},
@@ -129,6 +132,7 @@ func TestShelvedWorkIsNotReady(t *testing.T) {
 }
 
 func TestEditLosesNothingUnasked(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	b.must(b.carry(ledger.Record{ID: "mission_a", Title: "A", Goal: "Why", AcceptanceCriteria: []string{"One", "Two"}, Labels: []string{"bug"}}))
 	edit := func(in ops.MissionEdit) ops.Written {
@@ -160,6 +164,7 @@ func TestEditLosesNothingUnasked(t *testing.T) {
 }
 
 func TestAnAgentsRetryMakesOneRecord(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	create := func(by ops.Service, goal string) ops.Written {
 		return b.ok(by.CreateMission(t.Context(), ops.NewMission{Title: "Work", MissionFields: ops.MissionFields{Goal: goal}}))
@@ -186,6 +191,7 @@ func TestAnAgentsRetryMakesOneRecord(t *testing.T) {
 }
 
 func TestSecretsAreRefusedInEveryText(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	token := "ghp_" + strings.Repeat("q7Rw", 9)
 	valid := ledger.Record{ID: "mission_a", Title: "A"}
@@ -201,6 +207,7 @@ func TestSecretsAreRefusedInEveryText(t *testing.T) {
 }
 
 func TestACommentGetsAroundNoRule(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	b.must(b.carry(
 		ledger.Record{ID: "mission_a", Title: "A"},
@@ -219,6 +226,7 @@ func TestACommentGetsAroundNoRule(t *testing.T) {
 }
 
 func TestNames(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	b.must(b.carry(
 		ledger.Record{ID: "mission_634abc", Title: "A", Ref: "SHOP-63"},
@@ -241,6 +249,7 @@ func TestNames(t *testing.T) {
 }
 
 func TestMeMeansTheSameInEditsAsInLists(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	b.must(b.carry(ledger.Record{ID: "mission_a", Title: "A"}))
 	for given, want := range map[string]string{"Me": "person", "codex,me": "codex, person", "@codex": "@codex"} {
@@ -258,6 +267,7 @@ func TestMeMeansTheSameInEditsAsInLists(t *testing.T) {
 }
 
 func TestAnAgentCannotRewordOrReorderDecisions(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	b.must(b.carry(
 		ledger.Record{ID: "decision_open", Question: "Which?"},
@@ -271,6 +281,7 @@ func TestAnAgentCannotRewordOrReorderDecisions(t *testing.T) {
 }
 
 func TestRedactionReachesEachChangeOfAnEvent(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	// An imported history may name one field twice in an event.
 	twice := []ledger.Change{{Field: "goal", After: ledger.Value{"hunter2"}}, {Field: "goal", Before: ledger.Value{"hunter2"}}}

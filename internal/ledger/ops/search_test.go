@@ -32,6 +32,7 @@ func searchable(t *testing.T) backlog {
 }
 
 func TestTextFindsAllItsWords(t *testing.T) {
+	t.Parallel()
 	b := searchable(t)
 	for text, ids := range map[string]string{
 		"add checkout page": "page",
@@ -69,6 +70,7 @@ func TestTextFindsAllItsWords(t *testing.T) {
 }
 
 func TestAboutTakesAWholeQuestion(t *testing.T) {
+	t.Parallel()
 	b := searchable(t)
 	for question, ids := range map[string]string{
 		"Is the kanbna drag and drop done?": "board",
@@ -85,6 +87,7 @@ func TestAboutTakesAWholeQuestion(t *testing.T) {
 }
 
 func TestATitleOutranksWordsScatteredInALongText(t *testing.T) {
+	t.Parallel()
 	b := searchable(t)
 	b.must(b.carry(
 		ledger.Record{ID: "mission_title", Title: "Fix draft editing", Goal: strings.Repeat("Other words. ", 20)},
@@ -94,6 +97,7 @@ func TestATitleOutranksWordsScatteredInALongText(t *testing.T) {
 }
 
 func TestATitleCountsHoweverLongItsRecordIs(t *testing.T) {
+	t.Parallel()
 	b := searchable(t)
 	b.must(b.carry(
 		ledger.Record{ID: "mission_title", Title: "Zeppelin", Goal: strings.Repeat("Other words. ", 50)},
@@ -103,6 +107,7 @@ func TestATitleCountsHoweverLongItsRecordIs(t *testing.T) {
 }
 
 func TestAWordThatEndsInAKindIsNoID(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	b.must(b.carry(
 		ledger.Record{ID: "mission_right", Title: "Handle permission_denied"},
@@ -114,6 +119,7 @@ func TestAWordThatEndsInAKindIsNoID(t *testing.T) {
 }
 
 func TestSearchFollowsEdits(t *testing.T) {
+	t.Parallel()
 	b := searchable(t)
 	b.ok(b.person.EditMission(t.Context(), ops.MissionEdit{ID: "rds", Title: "Move to Aurora"}))
 	b.ok(b.agent.Comment(t.Context(), ops.NewComment{ID: "shop-634", Text: "Needs a replica"}))
@@ -125,6 +131,7 @@ func TestSearchFollowsEdits(t *testing.T) {
 }
 
 func TestWordsAreNeverSyntax(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	pieces := rapid.OneOf(rapid.StringN(0, 6, -1), rapid.SampledFrom([]string{`"`, "'", "*", " NEAR(", " AND ", " OR ", " NOT ", ":", "&", "!", `\`, "_", "日本"}))
 	count := 0

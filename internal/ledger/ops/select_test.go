@@ -143,14 +143,8 @@ func TestEveryQueryAgreesWithAPlainEvaluation(t *testing.T) {
 				q.Filter += "sort:" + order
 			}
 			var listed plain
-			for more := true; more; {
-				page := b.list(q)
-				for _, item := range page.Items {
-					listed = append(listed, all[item.ID[len(item.ID)-1]-'0'])
-				}
-				if q.Cursor, more = page.NextCursor, page.NextCursor != ""; *page.Total != len(wanted) {
-					rt.Fatalf("%s has the total %d, want %d", q.Filter, *page.Total, len(wanted))
-				}
+			for _, id := range b.allPages(rt, q, len(wanted)) {
+				listed = append(listed, all[id[len(id)-1]-'0'])
 			}
 			if !slices.IsSorted(listed.keys(order)) {
 				rt.Fatalf("%s is out of order: %v", q.Filter, listed.keys(order))
@@ -171,6 +165,7 @@ func TestEveryQueryAgreesWithAPlainEvaluation(t *testing.T) {
 }
 
 func TestANameThatNoRecordHasIsUnknown(t *testing.T) {
+	t.Parallel()
 	b := newBacklog(t)
 	b.must(b.carry(ledger.Record{ID: "mission_a", Title: "A", Assignee: "kim-lee", Labels: []string{"milestone:Q1, 2026", "bug"}}, ledger.Record{ID: "mission_b", Title: "B"}))
 	b.want(ops.Query{Label: "milestone:Q1, 2026"}, "a")

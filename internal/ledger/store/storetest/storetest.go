@@ -3,8 +3,10 @@
 package storetest
 
 import (
+	"context"
 	"testing"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"pgregory.net/rapid"
 
 	"assync/internal/ledger/store"
@@ -36,8 +38,15 @@ type oneCase struct {
 
 func (c oneCase) Cleanup(f func()) { c.r.Cleanup(f) }
 
-// spare holds the URLs of ledgers whose tests are over. Emptying one costs far less than making one.
-var spare = make(chan string, 64)
+// database is one that tests take turns to use. Emptying it costs far less than making one.
+type database struct {
+	url string
+	// cleaner stays open, since a new session would cost more than its work.
+	cleaner *pgconn.PgConn
+}
+
+// spare holds the databases whose tests are over.
+var spare = make(chan database, 64)
 
 // emptyTables keeps the row that holds the format. As a replica, the session
 // fires neither the foreign keys nor the trigger that guards the audit log.
@@ -49,22 +58,29 @@ DO $$ DECLARE name text; BEGIN
 END $$`
 
 // borrow returns the URL of a database with no records, which is the test's own until it ends.
-func borrow(tb testing.TB) (url string) {
+func borrow(tb testing.TB) string {
 	tb.Helper()
+	var db database
+	var err error
 	select {
-	case url = <-spare:
-		pgtest.Exec(tb, url, emptyTables)
+	case db = <-spare:
+		err = db.cleaner.Exec(tb.Context(), emptyTables).Close()
 	default:
 		server := pgtest.Shared(tb)
-		url = server.URL(server.Database(tb))
+		db.url = server.URL(server.Database(tb))
+		db.cleaner, err = pgconn.Connect(tb.Context(), db.url)
+	}
+	if err != nil {
+		tb.Fatal(err)
 	}
 	tb.Cleanup(func() {
 		select {
-		case spare <- url:
+		case spare <- db:
 		default:
+			db.cleaner.Close(context.Background())
 		}
 	})
-	return url
+	return db.url
 }
 
 // OpenPostgres returns the ledger at a URL as a new machine sees it, and creates it if there is none.
