@@ -13,8 +13,10 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	facts "assync/internal/agent/answer"
 	"assync/internal/agent/config"
 	"assync/internal/oneshot"
+	"assync/internal/query"
 	"assync/internal/shared/fault"
 	"assync/internal/testkit"
 	fake "assync/internal/testkit/fakemodel"
@@ -79,12 +81,17 @@ func TestTheReferenceHasEachSetting(t *testing.T) {
 	code := read(t, "internal/agent/config/config.go", "internal/agent/config/endpoint.go", "internal/agent/config/server.go", "internal/shared/paths/paths.go")
 	sameSet(t, "variables", all("`"+variable+"`", page), all(`"`+variable+`"`, code))
 
-	for _, object := range []reflect.Type{reflect.TypeFor[oneshot.Report](), reflect.TypeFor[oneshot.ToolCall](), reflect.TypeFor[oneshot.Timings]()} {
+	for _, object := range []reflect.Type{reflect.TypeFor[oneshot.Report](), reflect.TypeFor[facts.Fact](), reflect.TypeFor[oneshot.ToolCall](), reflect.TypeFor[oneshot.Timings]()} {
 		for field := range object.Fields() {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			contains(t, page, "`"+name+"`")
 		}
 	}
+}
+
+func TestTheQuestionsPageHasEachFilter(t *testing.T) {
+	documented := all("`([a-z-]+):`", strings.Join(all(`(?m)^\| ([^|]+) \|`, section(t, "docs/questions.md", "Filters")), " "))
+	sameSet(t, "filters", documented, all(`(?m)^([a-z-]+):`, strings.Join(query.Filters(), "\n")))
 }
 
 func TestTheGuaranteeNamesRealTests(t *testing.T) {
@@ -96,21 +103,37 @@ func TestTheGuaranteeNamesRealTests(t *testing.T) {
 	}
 }
 
+// section is the part of a page from one heading to the next of its level or above.
+func section(t *testing.T, page, heading string) string {
+	t.Helper()
+	_, text, found := strings.Cut(read(t, page), "\n## "+heading+"\n")
+	if !found {
+		t.Fatalf("%s has no section %q", page, heading)
+	}
+	text, _, _ = strings.Cut(text, "\n## ")
+	return text
+}
+
+// blocks returns the code blocks of one language.
+func blocks(language, text string) []string { return all("(?s)```"+language+"\n(.*?)```", text) }
+
 func TestRecipes(t *testing.T) {
 	t.Parallel()
 	testkit.Need(t, "bash", "jq")
+	const pending = "There is 1 pending decision.\n"
 	wants := []struct {
-		status int
-		output string
+		status, requests int
+		output           string
 	}{
-		{1, "decision_b8f2704e"},
-		{0, "project_assync: decision_b8f2704e is pending.\n"},
-		{0, "decision_b8f2704e is pending.\n"},
-		{0, "mission_a05be318\n"},
-		{0, "220\n"},
-		{0, "Check answers against the ledger\n"},
+		{0, 1, pending},
+		{0, 0, "gh pr comment --body-file -\n    There is 1 blocked mission.\n      mission_a05be318"},
+		{1, 0, "decision_b8f2704e"},
+		{0, 1, "project_assync: " + pending},
+		{0, 1, pending},
+		{0, 1, "Check answers against the ledger\nmission_a05be318\n"},
+		{0, 2, "220\n"},
 	}
-	scripts := all("(?s)```sh\n(.*?)```", read(t, "docs/recipes.md"))
+	scripts := blocks("sh", section(t, "docs/agent.md", "Recipes"))
 	if len(scripts) != len(wants) {
 		t.Fatalf("the page has %d recipes, and the test knows %d", len(scripts), len(wants))
 	}
@@ -118,20 +141,25 @@ func TestRecipes(t *testing.T) {
 		if strings.Contains(r.Input[0].Content.String(), "JSON Schema") {
 			return fake.Say(`{"ids":["mission_a05be318"]}`)
 		}
-		return fake.Write("decision_b8f2704e is pending.")
+		return fake.Say("list decisions state:pending")
 	})
 	s.InitRepo()
 	s.Write("ledger.jsonl", s.Must("assync", "--demo", "export"))
-	pass := s.Write(filepath.Join(s.Home, "bin", "pass"), "#!/bin/sh\necho "+testkit.Key)
+	s.Write("questions.txt", "Which missions are active?\nWhich handoffs are pending?\n")
+	s.Write(filepath.Join(s.Home, "bin", "pass"), "#!/bin/sh\necho "+testkit.Key)
+	s.Write(filepath.Join(s.Home, "bin", "gh"), "#!/bin/sh\necho gh \"$@\"; cat")
 	s.Setenv("ASSYNC_MCP_COMMAND=")
+	requests := 0
 	for i, script := range scripts {
 		if strings.Contains(script, "pass show") {
-			script = "unset OPENAI_API_KEY; cd /; PATH=$PATH:" + quote(filepath.Dir(pass)) + "\n" + script
+			script = "unset OPENAI_API_KEY; cd /\n" + script
 		}
-		got := s.start(s.Command("bash", "-eo", "pipefail", "-c", script))()
+		got := s.start(s.Command("bash", "-eo", "pipefail", "-c", "PATH="+quote(filepath.Join(s.Home, "bin"))+":$PATH\n"+script))()
 		if got.Status != wants[i].status || !strings.Contains(got.Stdout, wants[i].output) {
 			t.Errorf("%s gave %+v, want %+v", script, got.Outcome, wants[i])
 		}
+		requests += wants[i].requests
+		s.requests(requests)
 	}
 }
 
@@ -164,17 +192,4 @@ func anchors(page string) []string {
 		found = append(found, strings.ReplaceAll(plain, " ", "-"))
 	}
 	return found
-}
-
-func TestGettingStarted(t *testing.T) {
-	t.Parallel()
-	s := newScene(t, replies("list ready:true"))
-	s.InitRepo()
-	s.Setenv("ASSYNC_MCP_COMMAND=")
-	page := read(t, "docs/start.md")
-	var printed string
-	for _, script := range all("(?s)```sh\n(.*?)```", page)[1:] { // the first installs
-		printed = s.Must("sh", "-ec", strings.Replace(script, "export OPENAI_API_KEY=...", "", 1))
-	}
-	contains(t, page, regexp.MustCompile(`mission_\w+`).ReplaceAllString(printed, "mission_…"))
 }

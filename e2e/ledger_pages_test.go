@@ -7,23 +7,44 @@ import (
 	"assync/internal/testkit"
 )
 
+func TestGettingStarted(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t)
+	user.InitRepo()
+	start := section(t, "docs/ledger.md", "Start")
+	shown := all("(?s)\n\n```\n(.*?)```", start)[0]
+	if printed := user.Must("sh", "-ec", blocks("sh", start)[0]); !strings.HasSuffix(printed, strings.TrimSpace(shown)) {
+		t.Errorf("the first steps print:\n%s", printed)
+	}
+}
+
 func TestTheLedgerPageRunsFromTopToBottom(t *testing.T) {
 	t.Parallel()
 	user := testkit.NewUser(t)
 	user.InitRepo()
-	script := strings.Join(all("(?s)```sh\n(.*?)```", read(t, "docs/ledger.md")), "")
-	contains(t, user.Must("sh", "-ec", script), "Send receipts", "Stripe", "Wrote backup.jsonl")
+	script := strings.Join(blocks("sh", read(t, "docs/ledger.md")), "")
+	contains(t, user.Must("sh", "-ec", script), "Send receipts", "Stripe", "-Werror", "Wrote backup.jsonl")
 }
 
-func TestTheListsPageShowsWhatIsPrinted(t *testing.T) {
+func TestThePagesShowWhatIsPrinted(t *testing.T) {
 	t.Parallel()
-	user := testkit.NewUser(t)
-	user.Setenv("TZ=UTC")
-	// The first example is a status, whose folder and commit are the reader's own.
-	for _, example := range all("(?s)```console\n\\$ (.*?)```", read(t, "docs/lists.md"))[1:] {
-		command, shown, _ := strings.Cut(example, "\n")
-		if printed := user.Must("sh", "-c", command); strings.TrimSpace(printed) != strings.TrimSpace(shown) {
-			t.Errorf("%s prints:\n%s", command, printed)
-		}
+	for _, page := range []string{"docs/questions.md", "docs/ledger.md", "docs/troubleshooting.md"} {
+		t.Run(page, func(t *testing.T) {
+			t.Parallel()
+			user := testkit.NewUser(t)
+			user.Setenv("TZ=UTC", "ASSYNC_MCP_COMMAND=assync --demo mcp")
+			examples := strings.Split("\n"+strings.Join(blocks("console", read(t, page)), ""), "\n$ ")[1:]
+			if len(examples) == 0 {
+				t.Fatal("the page has no examples")
+			}
+			for _, example := range examples {
+				command, shown, _ := strings.Cut(example, "\n")
+				// An example may show a failure, so its output alone decides.
+				printed, _ := user.Command("sh", "-c", command).CombinedOutput()
+				if strings.TrimSpace(string(printed)) != strings.TrimSpace(shown) {
+					t.Errorf("%s prints:\n%s", command, printed)
+				}
+			}
+		})
 	}
 }
