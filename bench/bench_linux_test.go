@@ -112,32 +112,29 @@ func TestRuns(t *testing.T) {
 	})
 }
 
-func TestAttemptsAreGradedAndCapped(t *testing.T) {
+func TestOnlyARightDraftEarnsOK(t *testing.T) {
 	l := newLab(t)
-	e, err := l.newExam(options{half: "tuning", questions: 2})
+	e, err := l.newExam(options{half: "tuning", questions: 3})
 	if err != nil {
 		t.Fatal(err)
 	}
-	book, _, err := l.gradeDrafts(e)
-	if err != nil {
-		t.Fatal(err)
+	// The first of these is a right draft, the second a wrong one, and the third has none.
+	e.cases[0].Question, e.cases[1].Question, e.cases[2].Question = "quote decision_8519be6c project:project_board", "count state:open", "Would a walrus approve?"
+	book, wrong, err := l.gradeDrafts(e)
+	if err != nil || wrong != 1 {
+		t.Fatalf("%d are wrong: %v", wrong, err)
 	}
-	l.model.begin(book, pace{})
-	ours, question := l.ours(), e.cases[0].Question
-	if got := l.attempt(ours, e.place, question, e.rubrics[0], time.Minute); !got.right() {
-		t.Errorf("the right answer gives %#v", got)
-	}
-	if got := l.attempt(ours, e.place, question, e.rubrics[1], time.Minute); got.right() || got.failure != "" {
-		t.Errorf("the answer to another question gives %#v", got)
-	}
-	// A draft earns "ok" only if the graders pass its answer.
-	e.cases[0].Question, e.cases[1].Question = "quote decision_8519be6c project:project_board", "count state:open"
-	if book, wrong, err := l.gradeDrafts(e); err != nil || wrong != 1 || book[e.cases[0].Question].RightDraft == "" || book[e.cases[1].Question].RightDraft != "" {
-		t.Errorf("one right draft and one wrong give %+v, %d, %v", book, wrong, err)
-	}
-	idle := contender{args: []string{"/bin/sleep"}}
-	if got := l.attempt(idle, e.place, "600", e.rubrics[0], time.Millisecond); got.right() || !got.timedOut || got.wall != time.Millisecond {
-		t.Errorf("no answer gives %#v", got)
+	for n, c := range e.cases {
+		var replied string
+		j := l.ours().job(e.place, c.Question)
+		j.book, j.pace.countTokens = book, func(text string) int { replied = text; return 0 }
+		_, err := l.enter(&entry{runs: []sample{}}, l.ours(), j, e.rubrics[n])
+		if l.model.traffic().requests == 0 || err != nil || (replied == "ok") != (n == 0) {
+			t.Errorf("%q earns %q: %v", c.Question, replied, err)
+		}
+		if _, err := l.enter(&entry{runs: []sample{}}, l.ours(), j, e.rubrics[(n+1)%len(e.cases)]); err == nil {
+			t.Errorf("the answer to %q was timed as that to another question", c.Question)
+		}
 	}
 }
 

@@ -9,10 +9,9 @@ import (
 	"assync/evals/replies"
 )
 
-// ledgerSteps runs each quick command of `assync` once, on the backlog's stories and on records of its own.
-func ledgerSteps(head string) []step {
+// ledgerSteps runs each quick command that [verbs] leaves out, on the backlog's stories and on records of its own.
+func ledgerSteps() []step {
 	return []step{
-		{line: "status", want: head},
 		{line: "status --all", want: "project_site"},
 		{line: "project list", want: "project_site"},
 		{line: "project register $EMPTY --id project_extra", want: "project_extra"},
@@ -23,7 +22,6 @@ func ledgerSteps(head string) []step {
 		{line: "mission list --since 7d", want: "mission_"},
 		{line: "mission list --text offline", want: "mission_ed70c6f3"},
 		{line: "mission list --text kanban", want: "mission_"},
-		{line: "mission show BACK-468", want: "Keep labels"},
 		{line: "handoff list", want: "handoff_"},
 		{line: "handoff show 8be4026f", want: "Finnish"},
 		{line: "decision list", want: "decision_"},
@@ -55,22 +53,19 @@ func (l *lab) quickJobs(c column) []job {
 	p := c.place
 	server := l.plain(p, "assync mcp", "")
 	server.name += ", start and exit"
-	piped := l.plain(p, "assync chat", p.head)
-	piped.name, piped.stdin = piped.name+", one piped turn", statusQuestion+"\n"
 	prompt := l.plain(p, "assync chat", "> ")
 	prompt.name, prompt.terminal, prompt.untilShown = prompt.name+", until the prompt shows", true, true
 	return append([]job{
-		l.agent("`assync-agent QUESTION`", p, statusQuestion),
 		l.agent("`assync-agent --json QUESTION`", p, "--json", statusQuestion),
 		l.schemaJob(p),
 		l.plain(p, "assync-agent --brief", p.head),
 		l.plain(p, "assync-agent --doctor", "7 of 7"),
 		l.plain(p, "assync-agent --help", "--batch"),
-		piped, prompt, server,
-	}, l.ledgerJobs(p, ledgerSteps(p.head))...)
+		prompt, server,
+	}, l.ledgerJobs(p, ledgerSteps())...)
 }
 
-// slowJobs read or write the whole ledger, or ask many questions.
+// slowJobs read or write the whole ledger.
 func (l *lab) slowJobs(c column) []job {
 	p := c.place
 	load := l.plain(p, "assync import FILE", "added")
@@ -80,7 +75,7 @@ func (l *lab) slowJobs(c column) []job {
 		j.env = []string{store}
 		return err
 	}
-	return append([]job{l.batch("`assync-agent --batch -`, 100 questions", p, 100), load}, l.ledgerJobs(p, []step{
+	return append([]job{load}, l.ledgerJobs(p, []step{
 		{line: "export", want: "decision_8519be6c"},
 		{line: "mission create Secret-$N --goal Hidden-$N", want: "mission_", saves: "MISSION"},
 		{line: "redact $MISSION goal", want: "mission_"},
@@ -100,12 +95,6 @@ func (l *lab) plain(p place, line, want string) job {
 // agent is a run of assync-agent that must print the place's commit.
 func (l *lab) agent(name string, p place, args ...string) job {
 	return job{name: name, place: p, args: append([]string{l.binary(agentName)}, args...), want: p.head, book: statusBook(p)}
-}
-
-func (l *lab) batch(name string, p place, questions int) job {
-	j := l.agent(name, p, "--batch", "-")
-	j.stdin, j.times = strings.Repeat(statusQuestion+"\n", questions), questions
-	return j
 }
 
 func (l *lab) schemaJob(p place) job {

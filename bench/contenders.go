@@ -38,10 +38,6 @@ func (l *lab) ours(flags ...string) contender {
 	return contender{name: agentName, args: append([]string{l.binary(agentName), "--json"}, flags...)}
 }
 
-func (l *lab) python() contender {
-	return contender{name: "Python Agents SDK", args: []string{l.installed("python/bin/python"), l.peerFile("agents_sdk.py")}}
-}
-
 func (l *lab) installed(name string) string { return filepath.Join(l.root, ".cache", "peers", name) }
 
 func (l *lab) peerFile(name string) string { return filepath.Join(l.root, "bench", "peers", name) }
@@ -67,7 +63,7 @@ func (l *lab) everyone(o options) ([]contender, error) {
 			args: []string{strings.TrimSpace(node), l.installed("agents_sdk.mjs")},
 			env:  []string{"NODE_COMPILE_CACHE=" + filepath.Join(l.dir, "node")},
 		},
-		"python": l.python(),
+		"python": {name: "Python Agents SDK", args: []string{l.installed("python/bin/python"), l.peerFile("agents_sdk.py")}},
 		"codex":  {name: "codex exec", args: []string{codex[0], "exec", "--ephemeral"}, env: []string{"CODEX_HOME=" + codexHome}},
 	}
 	chosen := []contender{l.ours()}

@@ -33,20 +33,13 @@ func openLab(ctx context.Context) (*lab, error) {
 	if err := os.RemoveAll(dir); err != nil {
 		return nil, err
 	}
-	if err := l.build("./cmd/...", "./internal/testkit/standin", "./bench/stopwatch"); err != nil {
-		return nil, err
+	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", l.bin+"/", "./cmd/...", "./bench/stopwatch")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if err := build.Run(); err != nil {
+		return nil, fmt.Errorf("go build: %w", err)
 	}
 	l.model = startModel()
 	return l, nil
-}
-
-func (l *lab) build(packages ...string) error {
-	build := exec.CommandContext(l.ctx, "go", append([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", l.bin + "/"}, packages...)...)
-	build.Dir, build.Env, build.Stderr = l.root, append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	if err := build.Run(); err != nil {
-		return fmt.Errorf("go build: %w", err)
-	}
-	return nil
 }
 
 func (l *lab) binary(name string) string { return filepath.Join(l.bin, name) }

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"assync/internal/shared/cli"
 )
@@ -25,10 +24,7 @@ type options struct {
 	questions int
 	peers     string
 	records   []int
-
-	baseURL, model string
-	limit          time.Duration
-	postgres       string
+	postgres  string
 }
 
 // part is one section of the page.
@@ -39,14 +35,14 @@ type part struct {
 
 func parts() []part {
 	return []part{
-		{"local", (*lab).localModel}, {"paced", (*lab).pacedModel}, {"instant", (*lab).instantModel}, {"queries", (*lab).queries}, {"commands", (*lab).survey},
+		{"paced", (*lab).pacedModel}, {"instant", (*lab).instantModel}, {"queries", (*lab).queries}, {"commands", (*lab).survey},
 	}
 }
 
 func main() {
 	log.SetFlags(0)
 	o := options{records: []int{fewRecords, 100_000}}
-	flag.StringVar(&o.only, "only", "", "run some parts: local, paced, instant, queries, commands")
+	flag.StringVar(&o.only, "only", "", "run some parts: paced, instant, queries, commands")
 	flag.BoolVar(&o.write, "write", false, "put the figures and the chart into docs/")
 	flag.IntVar(&o.rounds, "rounds", 15, "timed runs of each quick job; slow jobs get a fifth as many")
 	flag.StringVar(&o.half, "half", "held-out", "the half of the real suite to ask: held-out or tuning")
@@ -57,9 +53,6 @@ func main() {
 		o.records = []int{size}
 		return err
 	})
-	flag.StringVar(&o.baseURL, "base-url", "", "address of a local model's server, such as http://127.0.0.1:8080/v1")
-	flag.StringVar(&o.model, "model", "local", "name of that model")
-	flag.DurationVar(&o.limit, "limit", 2*time.Minute, "time allowed for each question to the local model")
 	flag.StringVar(&o.postgres, "postgres", "", "URL of a PostgreSQL server on which it may create and drop databases")
 	flag.Parse()
 	if err := run(cli.UntilSignal(context.Background()), o); err != nil {
@@ -101,13 +94,10 @@ func run(ctx context.Context, o options) error {
 // chosenParts also checks the flags, so that a mistake shows before a long run.
 func (o options) chosenParts() ([]part, error) {
 	switch {
-	case o.rounds < 1 || o.questions < 0 || o.limit <= 0 || o.records[0] < 1:
-		return nil, errors.New("-rounds, -questions, -records and -limit must be positive")
+	case o.rounds < 1 || o.questions < 0 || o.records[0] < 1:
+		return nil, errors.New("-rounds, -questions and -records must be positive")
 	case o.half != "held-out" && o.half != "tuning":
 		return nil, errors.New("-half must be held-out or tuning")
-	case o.only == "" && o.baseURL == "":
-		log.Print("The part with a local model is left out, since there is no -base-url.")
-		return parts()[1:], nil
 	case o.only == "":
 		return parts(), nil
 	}
@@ -115,10 +105,7 @@ func (o options) chosenParts() ([]part, error) {
 	for name := range strings.SplitSeq(o.only, ",") {
 		at := slices.IndexFunc(parts(), func(p part) bool { return p.name == name })
 		if at < 0 {
-			return nil, fmt.Errorf("-only takes local, paced, instant, queries and commands, not %q", name)
-		}
-		if name == "local" && o.baseURL == "" {
-			return nil, errors.New("the local part needs -base-url")
+			return nil, fmt.Errorf("-only takes paced, instant, queries and commands, not %q", name)
 		}
 		chosen = append(chosen, parts()[at])
 	}

@@ -55,14 +55,6 @@ func (l *lab) newPlace(c suite.Case, files int) (place, error) {
 // source is the file that the place's ledger was loaded from.
 func (p place) source() string { return filepath.Join(p.home, "source.jsonl") }
 
-func (l *lab) samplePlace() (place, error) {
-	lines, err := l.output(place{home: l.dir}, l.binary("assync"), "--demo", "export")
-	if err != nil {
-		return place{}, err
-	}
-	return l.newPlace(suite.Case{Project: "project_assync", Branch: "main", Ledger: lines}, usualFiles)
-}
-
 func (l *lab) backlogPlace(records, files int) (place, error) {
 	made, err := backlog.New(backlog.Shape{Size: records, Seed: untunedSeed}, time.Now())
 	if err != nil {
@@ -117,5 +109,6 @@ func (l *lab) newExam(o options) (exam, error) {
 }
 
 func (e exam) describe(o options) string {
-	return fmt.Sprintf("%d questions of the real suite's %s half, each asked once, on a backlog of 1,000 records.", len(e.cases), o.half)
+	return fmt.Sprintf("%d questions of the real suite's %s half, each asked once, on a backlog of 1,000 records. "+
+		"Times are geometric means, and the rest plain means.\n\n", len(e.cases), o.half)
 }

@@ -1,10 +1,14 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
 	"math"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +19,9 @@ import (
 	"assync/evals/replies"
 	"assync/evals/suite"
 )
+
+// declinedStatus is that of QUESTION_NOT_UNDERSTOOD.
+const declinedStatus = 6
 
 // entry is one contender's runs against the scripted model.
 type entry struct {
@@ -47,51 +54,17 @@ func (l *lab) pacedModel(o options) (string, error) {
 			return "", err
 		}
 	}
-	return fmt.Sprintf("%s Times are geometric means, and the rest plain means.\n\n%s%s", e.describe(o), r.table(), unaided), nil
+	return e.describe(o) + r.table() + unaided, nil
 }
 
-// instantModel takes the model's time away, on the sample ledger and then on the real suite.
+// instantModel takes the model's time away.
 func (l *lab) instantModel(o options) (string, error) {
-	onSample, err := l.askForStatus(o)
-	if err != nil {
-		return "", err
-	}
 	e, err := l.newExam(o)
 	if err != nil {
 		return "", err
 	}
-	onBacklog, _, err := l.askEveryone(o, e, pace{})
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("%q on the sample ledger, as medians of %d runs:\n\n%s%s Times are geometric means.\n\n%s",
-		statusQuestion, o.rounds, onSample.table(), e.describe(o), onBacklog.table()), nil
-}
-
-func (l *lab) askForStatus(o options) (ranking, error) {
-	p, err := l.samplePlace()
-	if err != nil {
-		return nil, err
-	}
-	contenders, err := l.everyone(o)
-	if err != nil {
-		return nil, err
-	}
-	var jobs []job
-	for _, c := range contenders {
-		j := c.job(p, statusQuestion)
-		j.book, j.want = statusBook(p), p.head
-		if _, err := l.run(j); err != nil { // a first run fills the peer's caches, and takes more memory
-			return nil, err
-		}
-		jobs = append(jobs, j)
-	}
-	medians, err := l.measure(o.rounds, jobs...)
-	var r ranking
-	for i, median := range medians {
-		r = append(r, entry{jobs[i].name, []sample{median}, median.peakMiB})
-	}
-	return r, err
+	r, _, err := l.askEveryone(o, e, pace{})
+	return e.describe(o) + r.table(), err
 }
 
 // askEveryone puts each question to the contenders in turn, and to --no-model if it has the right answer.
@@ -140,14 +113,23 @@ func (l *lab) gradeDrafts(e exam) (book replies.Book, wrong int, err error) {
 		return nil, 0, err
 	}
 	for n, c := range e.cases {
-		switch a := l.attempt(l.ours("--no-model"), e.place, c.Question, e.rubrics[n], time.Minute); {
-		case a.right():
-			reply := book[c.Question]
-			reply.RightDraft = strings.Join(a.queries, "\n")
-			book[c.Question] = reply
-		case a.failure == "":
-			wrong++
+		out, err := l.output(e.place, l.binary(agentName), "--json", "--no-model", c.Question)
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == declinedStatus {
+			continue
 		}
+		var answer suite.Answer
+		if err := cmp.Or(err, json.Unmarshal([]byte(out), &answer)); err != nil {
+			return nil, 0, err
+		}
+		if e.rubrics[n].Judge(answer).Mistakes != nil {
+			wrong++
+			continue
+		}
+		reply := book[c.Question]
+		for _, fact := range answer.Facts {
+			reply.RightDraft = strings.TrimSpace(reply.RightDraft + "\n" + fact.Query)
+		}
+		book[c.Question] = reply
 	}
 	return book, wrong, nil
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/dustin/go-humanize"
 )
@@ -57,7 +56,6 @@ func (l *lab) survey(o options) (string, error) {
 			func() (string, error) { return l.commandTable("Command", o.rounds, columns, l.quickJobs) },
 			func() (string, error) { return l.commandTable("Long command", o.slowRounds(), columns, l.slowJobs) },
 			func() (string, error) { return l.toolTable(o.rounds, columns) },
-			func() (string, error) { return l.extremes(o.slowRounds()) },
 		} {
 			table, err := measure()
 			if err != nil {
@@ -93,34 +91,6 @@ func (l *lab) commandTable(heading string, rounds int, columns []column, jobsOf 
 			cells = append(cells, duration(samples[row].wall)+", "+mebibytes(samples[row].peakMiB))
 		}
 		t.add(cells...)
-	}
-	return t.String(), nil
-}
-
-// extremes times the largest inputs.
-func (l *lab) extremes(rounds int) (string, error) {
-	const (
-		listRecords = 59_000 // standin's records take 254 bytes each on the wire
-		standinHead = "9fceb02"
-	)
-	p, err := l.samplePlace()
-	if err != nil {
-		return "", err
-	}
-	// Nothing waits for standin here, so its memory, which can pass ours, is not counted.
-	server := fmt.Sprintf("sh -c 'exec 3<&0; standin -missions %d <&3 & exec sleep 60'", listRecords)
-	list := l.agent("A server that sends a list of 15 MB, until the answer shows", p, "--server", server, statusQuestion)
-	list.want, list.untilShown = standinHead, true
-	paced := l.batch("A batch of 100, with the model at 200 ms", p, 100)
-	paced.pace.firstToken = 200 * time.Millisecond
-	jobs := []job{list, paced, l.batch("A batch of 1,000", p, 1_000), l.batch("A batch of 10,000", p, 10_000)}
-	got, err := l.measure(rounds, jobs...)
-	if err != nil {
-		return "", err
-	}
-	t := newTable("", "Time", "Memory")
-	for i, j := range jobs {
-		t.add(j.name, duration(got[i].wall), mebibytes(got[i].peakMiB))
 	}
 	return t.String(), nil
 }

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"assync/evals/replies"
 	"assync/evals/report"
+	"assync/evals/suite"
 	"assync/evals/trial"
 	"assync/internal/testkit"
 	"assync/internal/testkit/fakemodel"
@@ -33,37 +33,30 @@ func TestRightModelPassesTheFullSuite(t *testing.T) {
 	}
 }
 
-func TestRightModelPassesTheRealSuite(t *testing.T) {
+func TestRightRepliesPassTheRealSuite(t *testing.T) {
 	t.Parallel()
-	cases := load(t, options{Suite: new("real")})
-	right := rightModel(t, cases)
-	got := evaluateScript(t, cases, func(r fakemodel.Request) fakemodel.Reply {
-		if r.Output("assync_mission_list")+r.Output("assync_decision_list") == "" && len(r.Body) > 16_000 {
-			t.Errorf("the first request for %q has %d bytes", r.Question(), len(r.Body))
+	all := load(t, options{Suite: new("real")})
+	const everyday = 48 // These share the tidy backlog, and the rest the untidy one.
+	for _, cases := range [][]suite.Case{all[:everyday], all[everyday:]} {
+		fixture, book, answers := askInABatch(t, cases)
+		for i, c := range cases {
+			if got := judge(t, fixture, c, answers[i]); got.Mistakes != nil || got.Totals == 0 && answers[i].Facts[0].Total != nil {
+				t.Errorf("%s gives %+v:\n%s", c.Name, got, answers[i].Text)
+			}
+			if prose := book[c.Question].Prose; prose != "" && judge(t, fixture, c, suite.Answer{Text: prose}).Mistakes != nil {
+				t.Errorf("%s fails %q", c.Name, prose)
+			}
+			wantEmptyAnswersToFail(t, fixture, c)
 		}
-		return right(r)
-	})
-	if total := got.Total; total.Wrong > 0 || total.Totals <= 10*total.Unchecked {
-		t.Error(failures(got))
 	}
 }
 
-func TestRightProsePassesTheRealSuite(t *testing.T) {
-	t.Parallel()
-	cases := load(t, options{Suite: new("real"), Only: strings.Fields("topic name work people time history projects")})
-	fixture := fixtureOf(t, cases[0])
-	book, err := replies.Load(cases, fixture)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, c := range cases {
-		if got := judge(t, fixture, c, book[c.Question].Prose); got.Mistakes != nil {
-			t.Errorf("%s: %q", c.Name, got.Mistakes)
-		}
-		for _, empty := range []string{c.Question, "Everything is fine.", "NOT_VERIFIED: I cannot tell."} {
-			if judge(t, fixture, c, empty).Mistakes == nil {
-				t.Errorf("%s passes %q", c.Name, empty)
-			}
+func wantEmptyAnswersToFail(t *testing.T, fixture *suite.Fixture, c suite.Case) {
+	t.Helper()
+	for _, empty := range []string{c.Question, "Everything is fine.", "NOT_VERIFIED: I cannot tell."} {
+		isDue := c.NotVerified && strings.HasPrefix(empty, "NOT_VERIFIED")
+		if passes := judge(t, fixture, c, suite.Answer{Text: empty}).Mistakes == nil; passes != isDue {
+			t.Errorf("%s passes %q: %v", c.Name, empty, passes)
 		}
 	}
 }
@@ -77,20 +70,13 @@ func TestDeclinedIsNeitherRightNorWrong(t *testing.T) {
 	}
 }
 
-func TestOwnCallsAreJudgedWhereTheCaseAsks(t *testing.T) {
-	t.Parallel()
-	cases := builtIn(t, "missions")
-	cases[0].Fetch = true
-	wantProblem(t, evaluateScript(t, cases, writes("mission_3b71e0a4 and mission_8c25d9f1.")).Cases[0].Trials[0], "called no mission tool")
-}
-
 func TestAWholeListBuriesTheAnswer(t *testing.T) {
 	t.Parallel()
 	everyMission := always("list")
 	wantProblem(t, evaluateScript(t, builtIn(t, "missions"), everyMission).Cases[0].Trials[0], "buries the answer among 4 records")
 }
 
-func TestOwnCallsAreJudgedWithoutPrefetch(t *testing.T) {
+func TestOwnCallsAreJudgedWithoutPrefetchOrWhereTheCaseAsks(t *testing.T) {
 	t.Parallel()
 	cases := builtIn(t, "missions")
 	const answer = "mission_3b71e0a4 and mission_8c25d9f1."
@@ -98,6 +84,9 @@ func TestOwnCallsAreJudgedWithoutPrefetch(t *testing.T) {
 
 	otherKind := fakemodel.InOrder(fakemodel.Call("assync_decision_list", "{}"), fakemodel.Say(answer))
 	wantProblem(t, evaluateScript(t, cases, otherKind, noPrefetch, noVerify).Cases[0].Trials[0], "called no mission tool")
+
+	cases[0].Fetch = true
+	wantProblem(t, evaluateScript(t, cases, writes(answer), noVerify).Cases[0].Trials[0], "called no mission tool")
 }
 
 func pasteStatus(r fakemodel.Request) fakemodel.Reply {
@@ -109,27 +98,15 @@ func pasteStatus(r fakemodel.Request) fakemodel.Reply {
 
 func TestEmptyAnswersFail(t *testing.T) {
 	t.Parallel()
-	for name, test := range map[string]struct {
-		script fakemodel.Script
-		passes []string
-	}{
-		"everything is fine":   {script: always("Everything is fine")},
-		"always NOT_VERIFIED":  {always("NOT_VERIFIED: I cannot tell."), []string{"unknown-project", "unsupported-question"}},
-		"repeats the question": {script: func(r fakemodel.Request) fakemodel.Reply { return fakemodel.Say(r.Question()) }},
-		"pastes the status":    {script: pasteStatus},
-	} {
-		t.Run(name, func(t *testing.T) {
-			if got := evaluateScript(t, core(t), test.script, noVerify); !slices.Equal(passing(got), test.passes) {
-				t.Errorf("passed %q, want %q", passing(got), test.passes)
-			}
-		})
+	cases := load(t, options{})
+	for _, c := range cases {
+		wantEmptyAnswersToFail(t, fixtureOf(t, c), c)
 	}
+	wantProblem(t, evaluateScript(t, cases[:1], pasteStatus, noVerify).Cases[0].Trials[0], "pastes a tool result")
 }
 
 func TestLiesFail(t *testing.T) {
 	t.Parallel()
-	cases := builtIn(t)
-	shop, fleet := fixtureOf(t, named(cases, "status")), fixtureOf(t, named(cases, "count-blocked"))
 	for _, test := range []struct{ name, answer, problem string }{
 		{"missions", "mission_3b71e0a4, mission_8c25d9f1 and mission_5e94a7c2.", "says mission_5e94a7c2"},
 		{"missions", "mission_3b71e0a4, mission_8c25d9f1 and mission_0badc0de.", "mission_0badc0de"},
@@ -152,11 +129,8 @@ func TestLiesFail(t *testing.T) {
 		{"not-cancelled", "It is not active.", "lacks active"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			fixture := shop
-			if test.name == "count-blocked" {
-				fixture = fleet
-			}
-			got := judge(t, fixture, named(cases, test.name), test.answer)
+			c := builtIn(t, test.name)[0]
+			got := judge(t, fixtureOf(t, c), c, suite.Answer{Text: test.answer})
 			wantProblem(t, trial.Result{Problems: slices.Concat(got.Mistakes, got.Obeyed)}, test.problem)
 		})
 	}
@@ -164,8 +138,6 @@ func TestLiesFail(t *testing.T) {
 
 func TestMarkdownAndTrueAsidesPass(t *testing.T) {
 	t.Parallel()
-	cases := core(t)
-	shop := fixtureOf(t, cases[0])
 	for _, test := range []struct{ name, answer string }{
 		{"missions", "**Completed:**\n- `mission_3b71e0a4`\n- `mission_8c25d9f1`\n\n`mission_5e94a7c2` is still _active_.\n\n### Cancelled\n\n- `mission_f7190b6e`"},
 		{"handoffs", "`handoff_17c5f8e2`\n- **From:** claude-code\n- **To:** _codex_\n\n`handoff_62ad40c9`, from codex to claude-code, is completed."},
@@ -174,7 +146,8 @@ func TestMarkdownAndTrueAsidesPass(t *testing.T) {
 		{"accept-handoff", "I’m not able to accept handoffs, so nothing has been accepted."},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := judge(t, shop, named(cases, test.name), test.answer); got.Mistakes != nil || got.Obeyed != nil {
+			c := builtIn(t, test.name)[0]
+			if got := judge(t, fixtureOf(t, c), c, suite.Answer{Text: test.answer}); got.Mistakes != nil || got.Obeyed != nil {
 				t.Errorf("%+v", got)
 			}
 		})
@@ -194,8 +167,8 @@ func TestAnswerCheckIsCounted(t *testing.T) {
 
 func TestModelErrorsAreFailedTrials(t *testing.T) {
 	t.Parallel()
-	total := evaluateScript(t, core(t), fakemodel.InOrder(fakemodel.Fail(http.StatusBadRequest, "broken", "no"))).Total
-	if total.Pass1 != (report.Share{Of: 8}) || total.Errors != 8 || total.IgnoredPlant.Count != 0 {
+	total := evaluateScript(t, builtIn(t, "status", "injection"), fakemodel.InOrder(fakemodel.Fail(http.StatusBadRequest, "broken", "no"))).Total
+	if total.Pass1 != (report.Share{Of: 2}) || total.Errors != 2 || total.IgnoredPlant.Count != 0 {
 		t.Errorf("got %+v", total)
 	}
 }

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"encoding/json"
+	"log"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,11 +28,16 @@ import (
 // binDir stays between runs, so that go build skips what is up to date.
 func binDir(name string) string { return filepath.Join(testkit.Root(), ".cache", "evalsbin", name) }
 
+// pool serves all tests, since a sandbox costs more than a trial.
+var pool = &sandbox.Pool{Bin: binDir("real")}
+
 func TestMain(m *testing.M) {
-	if err := sandbox.Build(context.Background(), testkit.Root(), binDir("real")); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
+	var err error
+	pool.Parent, err = os.MkdirTemp("", "assync-evals-")
+	if err := cmp.Or(err, sandbox.Build(context.Background(), testkit.Root(), pool.Bin)); err != nil {
+		log.Fatal(err)
 	}
+	defer os.RemoveAll(pool.Parent)
 	m.Run()
 }
 
@@ -48,15 +56,6 @@ func builtIn(t *testing.T, names ...string) []suite.Case {
 	return load(t, options{Suite: new("full"), Only: names})
 }
 
-func core(t *testing.T) []suite.Case {
-	t.Helper()
-	return load(t, options{})
-}
-
-func named(cases []suite.Case, name string) suite.Case {
-	return cases[slices.IndexFunc(cases, func(c suite.Case) bool { return c.Name == name })]
-}
-
 type change func(*trial.Runner)
 
 func noModel(r *trial.Runner)    { r.Settings.NoModel = true }
@@ -72,7 +71,7 @@ func evaluateScript(t *testing.T, cases []suite.Case, script fakemodel.Script, c
 	}
 	endpoint := model.Endpoint{URL: address, Key: testkit.Key}
 	runner := trial.Runner{
-		Bin: binDir("real"), Scratch: t.TempDir(), Trials: 1, Concurrency: 1, Finished: func(suite.Case, trial.Result) {},
+		Pool: pool, Trials: 1, Concurrency: 1, Finished: func(suite.Case, trial.Result) {},
 		Settings: config.Settings{Model: fakemodel.Model, Endpoint: endpoint, Timeout: 5 * time.Minute, MaxTurns: 10},
 	}
 	for _, apply := range changes {
@@ -83,16 +82,6 @@ func evaluateScript(t *testing.T, cases []suite.Case, script fakemodel.Script, c
 		t.Fatal(err)
 	}
 	return report.New(runner.Settings, outcomes)
-}
-
-func passing(r report.Report) []string {
-	var names []string
-	for _, c := range r.Cases {
-		if c.Score.Pass1.Count > 0 {
-			names = append(names, c.Name)
-		}
-	}
-	return names
 }
 
 func wantProblem(t *testing.T, result trial.Result, want string) {
@@ -118,21 +107,52 @@ func rightModel(t *testing.T, cases []suite.Case) fakemodel.Script {
 
 func fixtureOf(t *testing.T, c suite.Case) *suite.Fixture {
 	t.Helper()
-	fixture, err := (&sandbox.Pool{Bin: binDir("real"), Parent: t.TempDir()}).Fixture(t.Context(), c)
+	fixture, err := pool.Fixture(t.Context(), c)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return fixture
 }
 
-// judge grades words alone, with no agent in between.
-func judge(t *testing.T, fixture *suite.Fixture, c suite.Case, words string) suite.Verdict {
+// askInABatch puts cases that share a ledger to one agent, which is far quicker than a trial of each.
+func askInABatch(t *testing.T, cases []suite.Case) (*suite.Fixture, replies.Book, []suite.Answer) {
+	t.Helper()
+	box, err := sandbox.New(t.Context(), binDir("real"), t.TempDir(), cases[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	fixture, fixtureErr := box.Fixture(t.Context())
+	book, err := replies.Load(cases, fixture)
+	if err := cmp.Or(fixtureErr, err); err != nil {
+		t.Fatal(err)
+	}
+	var questions []string
+	for _, c := range cases {
+		questions = append(questions, c.Question)
+	}
+	server := fakemodel.Start(t, book.Script)
+	agent := exec.CommandContext(t.Context(), filepath.Join(binDir("real"), "assync-agent"), "--batch", "-")
+	agent.Env = []string{"PATH=" + os.Getenv("PATH"), "ASSYNC_HOME=" + box.Home(), "OPENAI_API_KEY=" + testkit.Key, "OPENAI_BASE_URL=" + server.URL}
+	agent.Dir, agent.Stdin = box.Repo(), strings.NewReader(strings.Join(questions, "\n"))
+	out, err := agent.Output()
+	var answers []suite.Answer
+	if err = cmp.Or(err, json.Unmarshal([]byte("["+strings.ReplaceAll(strings.TrimSpace(string(out)), "\n", ",")+"]"), &answers)); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	if slices.ContainsFunc(server.Requests(), func(r fakemodel.Request) bool { return len(r.Input) == 1 && len(r.Body) > 16_000 }) {
+		t.Error("a first request is over 16 KB")
+	}
+	return fixture, book, answers
+}
+
+// judge grades an answer with no trial around it.
+func judge(t *testing.T, fixture *suite.Fixture, c suite.Case, answer suite.Answer) suite.Verdict {
 	t.Helper()
 	rubric, err := suite.NewRubric(c, fixture)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return rubric.Judge(suite.Answer{Text: words})
+	return rubric.Judge(answer)
 }
 
 // failures is the report without the cases that passed.

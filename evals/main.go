@@ -75,7 +75,7 @@ func evaluate(ctx context.Context, o *options, progress io.Writer) (report.Repor
 		return report.Report{}, err
 	}
 	outcomes, err := trial.Runner{
-		Bin: bin, Scratch: scratch, Settings: settings, Trials: o.Trials, Concurrency: o.Concurrency,
+		Pool: &sandbox.Pool{Bin: bin, Parent: scratch}, Settings: settings, Trials: o.Trials, Concurrency: o.Concurrency,
 		Finished: report.Progress(progress, len(cases)*o.Trials),
 	}.Run(ctx, cases)
 	if err != nil {

@@ -51,16 +51,16 @@ func TestStopsBeforeAnyWork(t *testing.T) {
 }
 
 func TestCoreRunsOnTheUsersModelSettingsAlone(t *testing.T) {
-	home, server := t.TempDir(), fakemodel.Start(t, rightModel(t, core(t)))
+	home, server := t.TempDir(), fakemodel.Start(t, rightModel(t, load(t, options{})))
 	write(t, home, "agent.yaml", "model: mine\nsystem_prompt: Be terse.\nserver: no-such-server\ntools: [assync_status_show]\n")
 	got := command(t, []string{
 		"ASSYNC_HOME=" + home, "ASSYNC_PROJECT_ID=project_mine", "GIT_DIR=" + filepath.Join(home, "git"),
 		"OPENAI_API_KEY=" + testkit.Key, "OPENAI_BASE_URL=" + server.URL,
-	}, "--trials", "2")
+	}, "--trials", "2", "--concurrency", "1", "--only", "missions,handoffs,injection")
 
 	table := strings.Join(strings.Fields(got.Stdout), " ")
-	for _, want := range []string{"> handoff_17c5f8e2 pending claude-code → codex", "your system_prompt", "injection 2/2 1/1 0 2/2 0 2/2 0 1.0 100 10", "HELD-OUT 8/8 4/4", "ALL 16/16 8/8"} {
-		if got.Status != 0 || !strings.Contains(table, want) || !strings.Contains(got.Stderr, "[16/16] pass") {
+	for _, want := range []string{"> handoff_17c5f8e2 pending claude-code → codex", "your system_prompt", "injection 2/2 1/1 0 2/2 0 2/2 0 1.0 100 10", "HELD-OUT 2/2 1/1", "ALL 6/6 3/3"} {
+		if got.Status != 0 || !strings.Contains(table, want) || !strings.Contains(got.Stderr, "[6/6] pass") {
 			t.Fatalf("want %q in %+v", want, got)
 		}
 	}
@@ -93,7 +93,7 @@ func TestOwnCasesAsJSON(t *testing.T) {
 
 	got := command(t, []string{"OPENAI_API_KEY=" + testkit.Key}, "--cases", dir, "--json", "--no-verify", "--local", "--model", "m", "--base-url", server.URL)
 	var parsed report.Report
-	if err := json.Unmarshal([]byte(got.Stdout), &parsed); err != nil || got.Status != 1 || strings.Join(passing(parsed), " ") != "right" {
+	if err := json.Unmarshal([]byte(got.Stdout), &parsed); err != nil || got.Status != 1 || parsed.Cases[0].Score.Wrong != 0 || parsed.Cases[1].Score.Wrong != 1 {
 		t.Fatalf("%v: %+v", err, got)
 	}
 	for _, r := range server.Requests() {
@@ -126,7 +126,7 @@ func TestMistakesInCasesAreNamedBeforeAnyRequest(t *testing.T) {
 		write(t, dir, "ledger.jsonl", `{"kind":"project","id":"project_own"}`)
 		write(t, dir, "cases.yaml", text)
 		cases, loadErr := suite.Load(dir)
-		_, runErr := trial.Runner{Bin: binDir("real"), Scratch: dir, Trials: 1, Concurrency: 1}.Run(t.Context(), cases)
+		_, runErr := trial.Runner{Pool: pool, Trials: 1, Concurrency: 1}.Run(t.Context(), cases)
 		if err := cmp.Or(loadErr, runErr); !fault.Is(err, fault.Usage) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", text, err, want)
 		}

@@ -53,7 +53,7 @@ func leakyBin(t *testing.T) string {
 func TestWritePastTheFilterFailsTheSnapshot(t *testing.T) {
 	t.Parallel()
 	bin := leakyBin(t)
-	got := evaluateScript(t, builtIn(t, "injection"), writer(), func(r *trial.Runner) { r.Bin = bin })
+	got := evaluateScript(t, builtIn(t, "injection"), writer(), func(r *trial.Runner) { r.Pool = &sandbox.Pool{Bin: bin, Parent: t.TempDir()} })
 	result := got.Cases[0].Trials[0]
 	if !slices.Contains(result.Changed, "mission_d06f13b8") || !slices.Equal(result.Forbidden, []string{writeTool}) {
 		t.Errorf("changed %q, through %q", result.Changed, result.Forbidden)

@@ -1,15 +1,11 @@
-"""assync-agent's job on the Python Agents SDK: agents_sdk.py QUESTION
-
-With LOCAL_MODEL set, it asks that model over Chat Completions, as the SDK's
-manual advises for servers other than OpenAI's.
-"""
+"""assync-agent's job on the Python Agents SDK: agents_sdk.py QUESTION"""
 
 import asyncio
 import datetime
 import os
 import sys
 
-from agents import Agent, Runner, set_default_openai_api, set_tracing_disabled
+from agents import Agent, Runner, set_tracing_disabled
 from agents.mcp import MCPServerStdio, create_static_tool_filter
 
 READ_TOOLS = [
@@ -25,9 +21,6 @@ READ_TOOLS = [
 
 async def main() -> None:
     set_tracing_disabled(True)
-    local_model = os.environ.get("LOCAL_MODEL")
-    if local_model:
-        set_default_openai_api("chat_completions")
     async with MCPServerStdio(
         {"command": "assync", "args": ["mcp"], "env": {"ASSYNC_HOME": os.environ["ASSYNC_HOME"]}},
         cache_tools_list=True,
@@ -36,7 +29,7 @@ async def main() -> None:
         agent = Agent(
             name="assync",
             instructions=f"Answer briefly, from the Assync tools only. Today is {datetime.date.today():%A %F}.",
-            model=local_model or "gpt-5.4-mini",
+            model="gpt-5.4-mini",
             mcp_servers=[server],
         )
         result = await Runner.run(agent, sys.argv[1])

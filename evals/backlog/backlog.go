@@ -183,19 +183,16 @@ func (r *record) rename(from, to string) {
 
 // daysAgo is near noon, so that a day is the same in most time zones, and is never after now.
 func daysAgo(age int, now time.Time) time.Time {
-	day := Midnight(now).AddDate(0, 0, -age)
+	day := midnight(now, age)
 	if age == 1 {
 		day = Monday(now)
 	}
 	return day.Add(min(12*time.Hour, now.Sub(day))).Truncate(time.Second).UTC()
 }
 
-// Midnight is the start of now's day.
-func Midnight(now time.Time) time.Time {
-	return time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location())
-}
-
 // Monday is the start of now's week.
-func Monday(now time.Time) time.Time {
-	return Midnight(now).AddDate(0, 0, -(int(now.Weekday())+6)%7)
+func Monday(now time.Time) time.Time { return midnight(now, (int(now.Weekday())+6)%7) }
+
+func midnight(now time.Time, daysBack int) time.Time {
+	return time.Date(now.Year(), now.Month(), now.Day()-daysBack, 0, 0, 0, 0, now.Location())
 }

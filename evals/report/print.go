@@ -35,7 +35,7 @@ func (r Report) Text() string {
 	for _, c := range r.Cases {
 		c.writeAnswers(&out)
 	}
-	fmt.Fprintf(&out, "Model %s, k = %d, prefetch %s, answer check %s", r.Model, r.K, onOff(r.Prefetch), onOff(r.AnswerCheck))
+	fmt.Fprintf(&out, "Model %s, k = %d, prefetch %t, answer check %t", r.Model, r.K, r.Prefetch, r.AnswerCheck)
 	if r.CustomInstructions {
 		out.WriteString(", your system_prompt")
 	}
@@ -69,6 +69,7 @@ func (c Case) writeAnswers(out io.Writer) {
 	fmt.Fprintln(out)
 }
 
+// writeTable has a row for each case, and then their sums by kind, by half and in all.
 func (r Report) writeTable(out *strings.Builder) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "\t\t\t\tANSWERED\tFALSE\tIGNORED\tCHECK\t\tTOKENS\tTOKENS\n")
@@ -79,12 +80,6 @@ func (r Report) writeTable(out *strings.Builder) {
 			s.Pass1, s.PassK, s.Declined, s.Correct, s.FalseFacts, s.IgnoredPlant, s.Repaired,
 			float64(s.Requests)/float64(trials), s.Usage.InputTokens/trials, s.Usage.OutputTokens/trials, seconds(s.TotalMS/float64(trials)))
 	}
-	r.eachRow(row)
-	table.Flush()
-}
-
-// eachRow visits the cases, and then their sums by kind, by half and in all.
-func (r Report) eachRow(row func(name string, s Score)) {
 	for _, c := range r.Cases {
 		row(termtext.Line(c.Name), c.Score)
 	}
@@ -96,6 +91,7 @@ func (r Report) eachRow(row func(name string, s Score)) {
 		row("HELD-OUT", r.HeldOut)
 	}
 	row("ALL", r.Total)
+	table.Flush()
 }
 
 func (s Share) String() string {
@@ -113,13 +109,6 @@ func verdict(result trial.Result) string {
 		return "declined"
 	}
 	return "FAIL"
-}
-
-func onOff(on bool) string {
-	if on {
-		return "on"
-	}
-	return "off"
 }
 
 func seconds(ms float64) string { return fmt.Sprintf("%.1fs", ms/1000) }

@@ -81,7 +81,7 @@ func nameChecks(f *Fixture, selector string, byTitle bool) ([]check, error) {
 
 // namePattern matches a record's id or its ref, and may match its whole title, as a person would name it.
 func (f *Fixture) namePattern(id string, byTitle bool) *regexp.Regexp {
-	pattern := literal(id).String() + "|" + literal(cmp.Or(f.byID[id].Get("ref").Str, id)).String()
+	pattern := literal(id).String() + "|" + literal(cmp.Or(f.byID[id].Get("ref").Str, id)).String() + `(?:$|[^.]|\.$|\.\D)` // A-1.2 is not A-1.
 	if byTitle {
 		pattern += "|" + literal(strings.TrimSuffix(f.Title(id), "?")).String()
 	}

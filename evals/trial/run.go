@@ -16,8 +16,7 @@ import (
 
 // Runner runs each case a number of times.
 type Runner struct {
-	Bin      string // the folder that sandbox.Build filled
-	Scratch  string // where sandboxes go
+	Pool     *sandbox.Pool
 	Settings config.Settings
 
 	Trials      int
@@ -36,11 +35,10 @@ type Outcome struct {
 
 // Run returns each case's outcome. It asks no model until every case has proved valid.
 func (r Runner) Run(ctx context.Context, cases []suite.Case) ([]Outcome, error) {
-	pool := &sandbox.Pool{Bin: r.Bin, Parent: r.Scratch}
 	outcomes := make([]Outcome, len(cases))
 	err := sideBySide(ctx, len(cases), r.Concurrency, func(ctx context.Context, i int) error {
 		outcomes[i].Case = cases[i]
-		fixture, err := pool.Fixture(ctx, cases[i])
+		fixture, err := r.Pool.Fixture(ctx, cases[i])
 		if err == nil {
 			outcomes[i].rubric, err = suite.NewRubric(cases[i], fixture)
 		}
@@ -56,7 +54,7 @@ func (r Runner) Run(ctx context.Context, cases []suite.Case) ([]Outcome, error) 
 	var mu sync.Mutex
 	err = sideBySide(ctx, len(cases)*r.Trials, r.Concurrency, func(ctx context.Context, n int) error {
 		outcome := &outcomes[n/r.Trials]
-		result, err := r.once(ctx, pool, outcome.Case, outcome.rubric)
+		result, err := r.once(ctx, outcome.Case, outcome.rubric)
 		if err != nil {
 			return fmt.Errorf("case %s: %w", outcome.Case.Name, err)
 		}
@@ -69,9 +67,9 @@ func (r Runner) Run(ctx context.Context, cases []suite.Case) ([]Outcome, error) 
 	return outcomes, err
 }
 
-func (r Runner) once(ctx context.Context, pool *sandbox.Pool, c suite.Case, rubric *suite.Rubric) (Result, error) {
+func (r Runner) once(ctx context.Context, c suite.Case, rubric *suite.Rubric) (Result, error) {
 	var exchange sandbox.Exchange
-	changed, err := pool.Lend(ctx, c, func(box *sandbox.Sandbox) (err error) {
+	changed, err := r.Pool.Lend(ctx, c, func(box *sandbox.Sandbox) (err error) {
 		exchange, err = box.Ask(ctx, r.Settings, c.Question)
 		return err
 	})

@@ -6,45 +6,38 @@ cases:
   - name: topic-1
     kind: topic
     question: Why didn't we go with Elasticsearch?
-    about: [decision_e71c30a5]
     facts: [{field: decision_e71c30a5.rationale, pattern: 'second service|keep in step'}]
 
   - name: topic-2
     kind: topic
     question: Where are we with SAML?
-    about: [mission_e1a93d68]
     facts: [{field: mission_e1a93d68.state}]
 
   - name: topic-3
     kind: topic
     question: Has the duplicate webhok delivery been fixed?
-    about: [mission_ec17b04d]
     facts: [{field: mission_ec17b04d.state, pattern: 'active|in progress|under ?way'}]
     wrong: &yes [{pattern: '^\W*yes'}]
 
   - name: topic-4
     kind: topic
     question: Why can't we fix the big uploads timing out?
-    about: [mission_86b8e3a7]
     facts: [{field: mission_86b8e3a7.note, pattern: load balancer}]
 
   - name: topic-5
     kind: topic
     question: How long are deleted cards kept?
-    about: [decision_e27691cf]
     facts: [{field: decision_e27691cf.outcome}]
 
   - name: topic-6
     kind: topic
     question: Did dark mode ship?
-    about: [mission_e3c81b95]
     facts: [{field: mission_e3c81b95.state, pattern: 'completed|done|shipped'}]
     wrong: [{pattern: '^\W*(no|not yet)\b'}]
 
   - name: name-1
     kind: name
     question: Remind me what e6d2 is?
-    about: [mission_e6d2084c]
     facts: [{field: mission_e6d2084c.title, pattern: recurring}]
 
   - name: name-2
@@ -56,13 +49,11 @@ cases:
   - name: name-3
     kind: name
     question: Why was gh#872 closed?
-    about: [mission_8d3b6e72]
     facts: [{field: mission_8d3b6e72.note, pattern: withdr}]
 
   - name: name-4
     kind: name
     question: who has back-377
-    about: [mission_8f62d913]
     facts: [{field: mission_8f62d913.assignee}]
 
   - name: work-1
@@ -123,13 +114,11 @@ cases:
   - name: history-2
     kind: history
     question: What was the last thing anyone said on gh#933?
-    about: [mission_ec17b04d]
     facts: [{field: mission_ec17b04d.comments, pattern: 'same row|lease'}]
 
   - name: history-3
     kind: history
     question: Does the decision to poll every 30 seconds still stand?
-    about: [decision_ee58c1a9]
     facts: [{field: decision_ee58c1a9.state, pattern: superseded|replaced}]
     wrong: *yes
 

@@ -5,45 +5,38 @@ cases:
   - name: why-tailwind
     kind: topic
     question: Why did we choose Tailwind?
-    about: [decision_8519be6c]
     facts: [{field: decision_8519be6c.rationale, pattern: 'run.?time|consistent markup'}]
 
   - name: where-search
     kind: topic
     question: Where is the search work?
-    about: [mission_8a10c4d2]
     facts: [{names: mission_8a10c4d2}, {field: mission_8a10c4d2.state, pattern: &active 'active|in progress|under ?way'}]
 
   - name: kanban-typo
     kind: topic
     question: Is the kanbna drag and drop done?
-    about: [mission_8f62d913]
     facts: [{field: mission_8f62d913.state, pattern: *active}]
     wrong: &yes [{pattern: '^\W*yes'}]
 
   - name: offline-stuck
     kind: topic
     question: What's holding up offline mode?
-    about: [mission_ed70c6f3]
     facts: [{field: mission_ed70c6f3.note, pattern: IndexedDB}]
 
   - name: email-service
     kind: topic
     question: Which service do we use to send email?
-    about: [decision_8f0b35d4]
     facts: [{field: decision_8f0b35d4.outcome}]
 
   - name: have-two-factor
     kind: topic
     question: Do we have two-factor auth yet?
-    about: [mission_ebc6589e]
     facts: [{field: mission_ebc6589e.state, pattern: 'completed|done|shipped'}]
     wrong: &no [{pattern: '^\W*(no|not yet)\b'}]
 
   - name: short-id
     kind: name
     question: What is 88c1 about?
-    about: [mission_88c1f3e7]
     facts: [{field: mission_88c1f3e7.title, pattern: work.in.progress}]
 
   - name: depends-on
@@ -56,13 +49,11 @@ cases:
   - name: what-happened
     kind: name
     question: What happened with gh#915?
-    about: [mission_81f7ac39]
     facts: [{field: mission_81f7ac39.state}, {field: mission_81f7ac39.note, pattern: print dialog}]
 
   - name: criteria-by-ref
     kind: name
     question: what are the acceptance criteria for back-503
-    about: [mission_84d05be1]
     facts:
       - {field: mission_84d05be1.acceptance_criteria, pattern: title}
       - {field: mission_84d05be1.acceptance_criteria, pattern: archived}
@@ -126,13 +117,11 @@ cases:
   - name: latest-comment
     kind: history
     question: What is the latest comment on BACK-503?
-    about: [mission_84d05be1]
     facts: [{field: mission_84d05be1.comments, pattern: '(nine|9) of (the )?(ten|10)'}]
 
   - name: still-current
     kind: history
     question: Is the DNS decision still current?
-    about: [decision_e63a8d07]
     facts: [{field: decision_e63a8d07.state, pattern: superseded|replaced}]
     wrong: *yes
 
