@@ -42,8 +42,8 @@ func TestServersThatStrayStillGiveTheAnswer(t *testing.T) {
 		"null schema":         "standin -schema null",
 		"schema API refuses":  quote("standin", "-schema", `{"anyOf":[{}],"required":null,"properties":{"tags":{"type":"array"}}}`),
 	}, func(t *testing.T, server string) {
-		s := newScene(t, showsThenAnswers())
-		s.ask("--server", server, question).answers(answer)
+		s := newScene(t, fake.InOrder(fake.Call(showTool, showArgs), fake.Say("count state:active")))
+		s.ask("--server", server, question).answers(oneActive)
 		contains(t, s.requests(2)[1].Output(showTool), "Index the archive")
 	})
 }
@@ -119,12 +119,12 @@ func TestAHugeListIsCutWithinBoundedMemory(t *testing.T) {
 			peakKiB <- peak
 			return fake.Call(toolfilter.MissionList, "{}")
 		}
-		return fake.Write(answer)
+		return fake.Say("count state:planned")
 	}, "-missions", "60000")
 	cmd := s.Command("assync-agent", "How many missions?")
 	wait := s.start(cmd)
 	agent <- cmd.Process.Pid
-	wait().answers(answer)
+	wait().answers("There are 60000 planned missions.")
 	if read := s.requests(2)[0].Ledger(); !strings.Contains(read, "60003") || len(read) > 8<<10 {
 		t.Errorf("the first request has %d bytes of the ledger:\n%.500s", len(read), read)
 	}

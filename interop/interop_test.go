@@ -174,7 +174,7 @@ func TestFalseAnswersAreCaught(t *testing.T) {
 	cases := []struct{ question, answer, named string }{
 		{"Is mission_a1 done?", "mission_a1 is completed.", "mission_a1"},
 		{"Is mission_z9 done?", "mission_z9 is completed.", "mission_z9"}, // only the server's error names it
-		{"Which branch is checked out?", "The current branch is develop.", "develop"},
+		{"Which branch is checked out?", "The current branch is main.", "main"},
 	}
 	eachServer(t, func(t *testing.T, server string) {
 		t.Helper()
