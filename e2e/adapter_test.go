@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"assync/internal/testkit"
+	fake "assync/internal/testkit/fakemodel"
 )
 
 const (
@@ -110,12 +111,16 @@ func TestAnotherServersListInPages(t *testing.T) {
 func TestPlainTextPrintsAsItCame(t *testing.T) {
 	t.Parallel()
 	const list, status = "Found 1:\n\n- **One**  (`mission_1`): active", "# Atlas\n\nproject_atlas, on trunk"
-	s := newScripted(t, page("{}", fmt.Sprintf("%q", list)), fmt.Sprintf(`{"tool":"assync_status_show","schema":{"type":"object"},"result":%q}`, status))
+	s := newScripted(t, page("{}", fmt.Sprintf("%q", list)), `{"tool":"assync_mission_show","result":"## One\n\nUse radar"}`,
+		fmt.Sprintf(`{"tool":"assync_status_show","schema":{"type":"object"},"result":%q}`, status))
 	s.answersEach(map[string]string{
 		"list": list, "status": status, "status project:atlas": status,
 		"count state:blocked": "The server answers in plain text, which cannot be filtered, sorted or searched. It says:\n" + list,
 		"status project:nope": notRead + " The server's status does not name that project.",
 	})
+	s.ask("--no-model", "What is mission_1?").answers("## One\n\nUse radar")
+	model := fake.Start(t, replies("show mission_1")) // Only the list names it, between backticks.
+	s.ask("--base-url", model.URL, unread).answers("## One\n\nUse radar")
 	contains(t, s.ask("--brief").Stdout, status+"\n\n"+list)
 	s.ask("--brief", "--project-id", "project_nope").fails(2, "PROJECT_NOT_FOUND")
 }

@@ -148,22 +148,16 @@ func (a *Agent) runWithTimeout(parent context.Context, request Request, steps fu
 	r := newRun(a, request)
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
-	outOfTime := timedOut(r.settings.Timeout)
+	outOfTime := fault.New(fault.Timeout, "no answer within %v", r.settings.Timeout)
 	r.clock = startClock(r.settings.Timeout, func() { cancel(outOfTime) })
 	defer r.clock.pause()
 	err := steps(r, ctx)
 	if errors.Is(err, outOfTime) {
-		bare := fault.From(outOfTime)
-		err = fault.New(bare.Code, "%s, while waiting for %s", bare.Message, r.awaited).WithHint("%s", bare.Hint)
+		err = fault.New(fault.Timeout, "%s, while waiting for %s", outOfTime.Message, r.awaited).
+			WithHint("Raise --timeout, or run with -v to see where the time goes.")
 	}
 	r.result.ProjectID = r.server.ProjectID()
 	return r.result, err
-}
-
-// timedOut is the fault of work that ran past its limit.
-func timedOut(limit time.Duration) error {
-	return fault.New(fault.Timeout, "no answer within %v", limit).
-		WithHint("Raise --timeout, or run with -v to see where the time goes.")
 }
 
 // CheckQuestion refuses a question that is blank, too long or no text.

@@ -2,7 +2,6 @@ package agentrun
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -65,9 +64,9 @@ func (r *run) addNamed(ctx context.Context, text string, most int) {
 		}
 	}
 	found := r.server.Named(ctx, names)
-	for _, name := range slices.Sorted(maps.Keys(found)) {
-		if !slices.ContainsFunc(r.reading.Named, func(named adapter.Record) bool { return named.ID == found[name].ID }) {
-			r.reading.Named = append(r.reading.Named, found[name])
+	for _, name := range names {
+		if record, ok := found[name]; ok && !slices.ContainsFunc(r.reading.Named, func(named adapter.Record) bool { return named.ID == record.ID }) {
+			r.reading.Named = append(r.reading.Named, record)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -141,6 +142,12 @@ func (w *witness) check(t rapid.TB, reply string) []answer.Fact {
 	printed := result.Answer
 	for _, fact := range result.Facts {
 		printed += "\n" + fact.Text
+	}
+	// The checkout's own commit prints in short, so its last run of letters may be cut.
+	for _, hash := range regexp.MustCompile(`\b[0-9a-f]{12}\b`).FindAllString(printed, -1) {
+		if slices.ContainsFunc(result.Calls, func(call agentrun.ToolFinished) bool { return strings.Contains(call.Output, `"`+hash) }) {
+			printed = strings.ReplaceAll(printed, hash, "")
+		}
 	}
 	for _, word := range wordsOf(printed) {
 		if !w.allowed[word] && !fromTools[word] {

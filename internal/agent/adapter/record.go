@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -199,7 +200,10 @@ func (s *Server) Named(ctx context.Context, words []string) map[string]Record {
 		s.readAll(ctx, calls...)
 	}
 	for _, word := range words {
-		if record, err := s.Show(ctx, word, "", false); err == nil {
+		record, err := s.Show(ctx, word, "", false)
+		if plain, is := errors.AsType[Plain](err); is {
+			records[word] = Record{Kind: query.KindOf(word), Summary: query.Summary{ID: word}, Fields: []Field{{"text", []string{string(plain)}}}}
+		} else if err == nil {
 			records[word] = record
 		}
 	}

@@ -55,14 +55,14 @@ func holdsWords(sources []string, text string) bool {
 	return len(wanted) == 0
 }
 
-// words splits text in lower case. In scripts without spaces, each character is a word.
+// words splits text in lower case. A symbol is a word, and so is each character of a script without spaces.
 func words(text string) []string {
 	var spaced strings.Builder
 	for _, r := range strings.ToLower(text) {
 		switch {
 		case unicode.IsPunct(r) && r != '_':
 			spaced.WriteByte(' ')
-		case r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
+		case unicode.IsSymbol(r), r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
 			fmt.Fprintf(&spaced, " %c ", r)
 		default:
 			spaced.WriteRune(r)
