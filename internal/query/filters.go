@@ -202,12 +202,18 @@ func readState(value string, in reading) ([]string, error) {
 
 const anyValue = "any"
 
+// MeansNobody reports whether a word stands for the lack of an assignee.
+func MeansNobody(name string) bool {
+	return slices.Contains([]string{None, "nobody", "no one", "no-one", "unassigned"}, NameKey(name))
+}
+
 func readName(value string, _ reading) ([]string, error) {
-	switch key := NameKey(value); key {
+	if MeansNobody(value) {
+		return []string{None}, nil
+	}
+	switch NameKey(value) {
 	case Me:
 		return []string{Me}, nil
-	case None, "nobody", "no one", "no-one", "unassigned":
-		return []string{None}, nil
 	case anyValue, "anyone", "anybody", "someone", "somebody":
 		return []string{anyValue}, nil
 	}

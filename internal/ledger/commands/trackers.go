@@ -3,7 +3,6 @@ package commands
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/tracker"
 	"assync/internal/shared/fault"
+	"assync/internal/shared/paths"
 	"assync/internal/shared/termtext"
 )
 
@@ -41,7 +41,7 @@ func (e *env) importPath(path string, options exchange.Options) (report tracker.
 	case source != nil:
 		report, err = source.Import(e.ctx, e.service, tracker.Checkout{}, options)
 		return report, true, err
-	case !isFolder(dir):
+	case !paths.IsFolder(dir):
 		return report, false, nil
 	case err != nil:
 		return report, true, err
@@ -57,11 +57,6 @@ func (e *env) importPath(path string, options exchange.Options) (report tracker.
 			WithHint("Name one, or run `assync init` there to import them all.")
 	}
 	return report, true, err
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func (e *env) printBacklog(report tracker.Report, err error) error {

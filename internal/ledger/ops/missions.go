@@ -26,7 +26,7 @@ type MissionFields struct {
 }
 
 func (s Service) setFields(w *Write, r *ledger.Record, in MissionFields) error {
-	if meansNobody(in.Assignee) {
+	if query.MeansNobody(in.Assignee) {
 		// The word may be a model's filler, so it does not take a mission from anyone.
 		if r.Assignee != "" {
 			return fault.New(ledger.Invalid, "%q is no name, and %s is assigned to %s", in.Assignee, r.ID, ledger.Brief(r.Assignee)).

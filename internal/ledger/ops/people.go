@@ -22,12 +22,6 @@ func (s Service) expandMe(text string) string {
 	return ledger.Join(names)
 }
 
-// meansNobody reports whether a word stands for the lack of an assignee.
-func meansNobody(name string) bool {
-	key := query.NameKey(name)
-	return key == "none" || key == "nobody" || key == "unassigned"
-}
-
 func sameName(name string) func(string) bool {
 	return func(other string) bool { return query.NameKey(other) == query.NameKey(name) }
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -120,11 +119,11 @@ func (s Service) projectFor(ctx context.Context, folder, newID string) (id, path
 	certain, possible := candidatesFor(ctx, folder, projects)
 	// A linked worktree is removed sooner or later, so the project belongs in the main one.
 	if repo, err := gitstate.Find(folder); err == nil {
-		if inMain := filepath.Join(repo.MainRoot(), repo.Subfolder(folder)); isFolder(inMain) {
+		if inMain := filepath.Join(repo.MainRoot(), repo.Subfolder(folder)); paths.IsFolder(inMain) {
 			folder = inMain
 		}
 	}
-	if len(certain) == 1 && isFolder(certain[0].Path) {
+	if len(certain) == 1 && paths.IsFolder(certain[0].Path) {
 		return certain[0].ID, certain[0].Path, nil
 	} else if len(certain) == 1 {
 		return certain[0].ID, folder, nil
@@ -176,13 +175,8 @@ func (s Service) folder(path string) (string, error) {
 	if !filepath.IsAbs(path) {
 		return "", fault.New(ledger.Invalid, "the working directory is gone").WithHint("Give the project's folder as an absolute path.")
 	}
-	if !isFolder(path) {
+	if !paths.IsFolder(path) {
 		return "", fault.New(ledger.Invalid, "%s is not a folder", ledger.Brief(path)).WithHint("Give the folder that holds the project.")
 	}
 	return filepath.EvalSymlinks(path)
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

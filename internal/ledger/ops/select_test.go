@@ -180,3 +180,14 @@ func TestANameThatNoRecordHasIsUnknown(t *testing.T) {
 		}
 	}
 }
+
+func TestAWordForNobodyIsNeverStoredAsAName(t *testing.T) {
+	t.Parallel()
+	b := newBacklog(t)
+	for _, word := range []string{"none", "Nobody", "no one", "no-one", "unassigned"} {
+		written := b.ok(b.person.CreateMission(t.Context(), ops.NewMission{Title: word, MissionFields: ops.MissionFields{Assignee: word}}))
+		if written.Assignee != "" {
+			t.Errorf("%q was stored as a name, which no filter can ask for", word)
+		}
+	}
+}

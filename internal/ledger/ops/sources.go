@@ -12,6 +12,7 @@ import (
 	"assync/internal/ledger/store"
 	"assync/internal/query"
 	"assync/internal/shared/fault"
+	"assync/internal/shared/paths"
 )
 
 // Sources keeps a ledger level with the backlogs and the shared file in its repository.
@@ -120,7 +121,7 @@ func (s Service) Tree(ctx context.Context, tx store.Tx, project ledger.Project) 
 		return here.Root, folder, err
 	case noRepository == nil:
 		return there.Root, folder, err
-	case isFolder(project.Path):
+	case paths.IsFolder(project.Path):
 		return project.Path, "", err
 	}
 	return "", "", err

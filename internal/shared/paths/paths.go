@@ -62,6 +62,12 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// IsFolder reports whether there is a folder at path.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // Same reports whether two paths lead to one file or folder. Their spellings
 // cannot tell: macOS and Windows keep the letter case that was typed.
 func Same(a, b string) bool {
