@@ -22,6 +22,7 @@ import (
 	"assync/internal/ledger/store/sqlite"
 	"assync/internal/ledger/store/storetest"
 	"assync/internal/shared/fault"
+	"assync/internal/testkit"
 	"assync/internal/testkit/pgtest"
 )
 
@@ -30,7 +31,7 @@ const projectID = "project_shop"
 // TestMain makes the stories few and always the same, unless STRESS is set.
 func TestMain(m *testing.M) {
 	if os.Getenv("STRESS") == "" {
-		_, _ = flag.Set("rapid.checks", "2"), flag.Set("rapid.seed", "1")
+		_, _ = flag.Set("rapid.checks", fmt.Sprint(testkit.Size(1, 2))), flag.Set("rapid.seed", "1")
 	}
 	_, _ = flag.Set("rapid.nofailfile", "true"), flag.Set("rapid.shrinktime", "1s")
 	m.Run()
