@@ -77,7 +77,7 @@ project_assync (Assync) has no branch or commit on record.`,
 		"is a05b state:blocked":       "Yes: mission_a05be318 is blocked.\n" + windowsBelow,
 		"is decisions state:pending":  "Yes: there is 1 pending decision.\n  " + signing,
 		"is handoffs state:rejected":  "No: there are no rejected handoffs.",
-		"quote 3a4e exact counts why": "decision_3a4e9d61  resolved  Where should the ledger be stored?\n  \"Several agents write at once, and counts must be exact.\" (Rationale)",
+		"quote 3a4e exact counts why": "decision_3a4e9d61  resolved  Where should the ledger be stored?\n  Outcome  SQLite\n  \"Several agents write at once, and counts must be exact.\" (Rationale)",
 
 		"list decisions state:pending": "There is 1 pending decision.\n  " + signing,
 		"list handoffs state:rejected": "There are no rejected handoffs.",

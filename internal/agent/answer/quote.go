@@ -42,11 +42,16 @@ func (w *telling) quote(ctx context.Context) error {
 		return &adapter.Refusal{Cause: "The record holds no text beyond its title."}
 	}
 	rank(passages, search.About(cmp.Or(strings.Join(w.q.Words, " "), w.Question)), r.Title)
+	best := passages[:1]
+	if len(passages) > 1 && (passages[1].score >= 0.55*passages[0].score || passages[1].weight == lastWord) {
+		best = passages[:2]
+	}
 	w.Indented(func() {
-		for _, p := range passages[:min(len(passages), 2)] {
-			if isNearlyAsGood := p.score >= 0.55*passages[0].score; isNearlyAsGood || p == passages[0] || p.weight == lastWord {
-				w.Sheet.Text(`"` + cut(p.text, maxPassage) + `" (` + p.source + `)`)
-			}
+		if !slices.ContainsFunc(best, func(p passage) bool { return p.source == "Outcome" }) { // A reason means little without what it is for.
+			w.Field("Outcome", excerpt(strings.Join(r.Field("outcome"), "\n"), briefText))
+		}
+		for _, p := range best {
+			w.Sheet.Text(`"` + cut(p.text, maxPassage) + `" (` + p.source + `)`)
 		}
 	})
 	return nil

@@ -77,7 +77,8 @@ func (w *telling) show(ctx context.Context) (err error) {
 		for _, name := range names {
 			err = cmp.Or(err, w.field(r, name))
 		}
-		if slices.Equal(names, []string{"commits"}) && len(r.Commits) == 0 { // A closing note often names one that git does not know.
+		// A note often names a commit that git does not know, or an obstacle that is no record.
+		if slices.Equal(names, []string{"commits"}) && len(r.Commits) == 0 || slices.Equal(names, []string{"dependencies"}) && r.State == query.Blocked {
 			w.Field("Note", excerpt(r.Note, 2*briefText))
 		}
 	})

@@ -119,15 +119,12 @@ func (r *reading) aboutMany() []string {
 func (r *reading) list(given ...query.Term) []string {
 	terms, ok := r.terms(r.Periods)
 	kinds, sorts, numbers := r.values("kind"), r.values("sort"), r.values("number")
-	if len(kinds) > 1 {
-		kinds = slices.DeleteFunc(kinds, func(kind string) bool { return kind == "missions" })
-	}
 	terms = append(terms, given...)
 	if !r.accounts(append(filterCues(), "count", "compare", "group", "sort:", "number:", "field:assignee", "field:priority", "field:labels", "field:state")...) {
 		return nil
 	}
 	by, isClear := r.breakdown(terms)
-	hasLooseCue := len(numbers) > len(sorts) || r.has("creation", "updating") && !r.has("period:", "sort:", "by:month")
+	hasLooseCue := r.asksTwice() || len(numbers) > len(sorts) || r.has("creation", "updating") && !r.has("period:", "sort:", "by:month")
 	if r.Left = r.beyond(); !ok || !isClear || hasLooseCue || len(kinds) > 1 || len(sorts) > 1 || len(terms)+len(kinds)+len(sorts)+len(by) == 0 {
 		return nil
 	}

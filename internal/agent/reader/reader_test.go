@@ -17,7 +17,7 @@ import (
 	"assync/internal/toolfilter/mcpproc"
 )
 
-const backlog = `{"id":"SHOP-1","title":"Add a dark mode toggle","status":"closed","issue_type":"feature","assignee":"kim-lee","labels":["web","high-priority"]}
+const backlog = `{"id":"SHOP-1","title":"Add a dark mode toggle","status":"closed","issue_type":"feature","assignee":"kim-lee","labels":["web","high-priority","display"]}
 {"id":"SHOP-2","title":"Fix the cart's count of items","status":"open","issue_type":"bug","assignee":"codex","labels":["codex","state"]}
 {"id":"SHOP-3","title":"Export orders as CSV","status":"open","issue_type":"task"}
 {"id":"SHOP-4","title":"Export orders as JSON","status":"open","issue_type":"task"}
@@ -104,20 +104,23 @@ func TestAWordThatIsNotAccountedForMeansNoDraft(t *testing.T) {
 	t.Parallel()
 	read := newReader(t)
 	for question, word := range map[string]string{
-		"How many customers have open bugs?":    "customers",
-		"open tasks about dark mode":            "dark",
-		"How many hours went into SHOP-1?":      "hours",
-		"Is the export of orders done?":         "export",
-		"status of the Salesforce export":       "salesforce",
-		"tasks created by codex in May":         "created by",
-		"split the bugs by priority for me":     "for me",
-		"bugs with priority > 2":                ">",
-		"bugs or open tasks":                    "bugs",
-		"Isn't SHOP-1 done?":                    "not",
-		"Which task did we finish first?":       "first",
-		"tasks not created in May":              "not",
-		"What is blocked in project_elsewhere?": "elsewhere",
-		"Summarise the open work":               "summarise",
+		"How many customers have open bugs?":                "customers",
+		"open tasks about dark mode":                        "dark",
+		"How many hours went into SHOP-1?":                  "hours",
+		"Is the export of orders done?":                     "export",
+		"status of the Salesforce export":                   "salesforce",
+		"tasks created by codex in May":                     "created by",
+		"split the bugs by priority for me":                 "for me",
+		"bugs with priority > 2":                            ">",
+		"bugs or open tasks":                                "bugs",
+		"Isn't SHOP-1 done?":                                "not",
+		"Which task did we finish first?":                   "first",
+		"tasks not created in May":                          "not",
+		"What is blocked in project_elsewhere?":             "elsewhere",
+		"Which bugs are open, and who has them?":            "who",
+		"Which mission does the pending handoff belong to?": "mission",
+		"open display tasks":                                "display",
+		"Summarise the open work":                           "summarise",
 	} {
 		if reading := read(question); len(reading.Draft) > 0 || !slices.Contains(reading.Left, word) {
 			t.Errorf("%q gives %q, and leaves %q; want no draft, for %q", question, draftOf(reading), reading.Left, word)

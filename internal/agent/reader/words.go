@@ -125,6 +125,8 @@ func scan(parts []word, names lexicon) (words []word) {
 			switch ours := vocabulary()[phrase]; {
 			case named.is("label:") && isBesideLabelCue(at, end) && !slices.Contains(ours, "field:labels") && !slices.Contains(ours, "filler"):
 				next = word{text: phrase, senses: []string{"label:" + named.value("label")}}
+			case named.is("label:") && slices.Equal(ours, []string{"filler"}): // To ignore it might drop a filter.
+				next = word{text: phrase, senses: []string{"unclear"}}
 			case ours != nil:
 				next = word{text: phrase, senses: ours}
 			case !slices.ContainsFunc(texts, func(text string) bool { return vocabulary()[text] == nil }): // such as the label high-priority
@@ -207,6 +209,16 @@ func (s sentence) before(at int, cues ...string) word {
 		}
 	}
 	return word{}
+}
+
+// asksTwice reports whether "and" starts another question, other than one for a number.
+func (s sentence) asksTwice() bool {
+	for at, w := range s[1:] {
+		if s[at].text == "and" && w.is("ask", "aux") && !w.is("count") {
+			return true
+		}
+	}
+	return false
 }
 
 // isYesOrNo reports whether a question starts or ends as one does that asks for a verdict.
