@@ -20,10 +20,10 @@ func SharedFile(tx store.Tx, projectID, root, folder string) (string, error) {
 		return "", err
 	}
 	s.choosePath(folder)
-	if !paths.Exists(s.path) || s.checkStaysInRepository() != nil || !s.declared && ownerOf(s.path) != projectID {
-		return "", nil
+	if paths.Exists(s.path) && s.checkStaysInRepository() == nil && (s.declared || ownerOf(s.path) == projectID) {
+		return s.path, nil
 	}
-	return s.path, nil
+	return "", nil
 }
 
 // recall reads how the project and its file stood after the last sync.

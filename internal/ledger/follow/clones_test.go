@@ -106,8 +106,10 @@ type story struct {
 	clones []*clone
 	// reopened and moved say whether anyone has reopened an item, or changed its state in a ledger.
 	reopened, moved [items]bool
-	comments        [items][]string
-	edits           int
+	// dropped is set if a squash may have left out a change that was imported, which then stays.
+	dropped  bool
+	comments [items][]string
+	edits    int
 }
 
 func newStory(t *testing.T, r *rapid.T, format tracker) *story {
@@ -197,7 +199,7 @@ func title(item int) *regexp.Regexp {
 }
 
 func (s *story) step(c *clone, item int) {
-	steps := []string{"advance", "advance", "finish", "retitle", "reopen", "commit", "branch", "switch", "switch", "land", "land", "rebase", "comment", "move", "import", "import", "sync"}
+	steps := []string{"advance", "advance", "finish", "retitle", "reopen", "commit", "branch", "switch", "switch", "land", "land", "squash", "rebase", "comment", "move", "import", "import", "sync"}
 	step := rapid.SampledFrom(steps).Draw(s.T, "step")
 	s.edits++
 	s.Logf("%s on %s: %s %d", c.Actor.Name, s.git(c, "log", "-1", "--format=%h%d"), step, item)
@@ -223,6 +225,11 @@ func (s *story) step(c *clone, item int) {
 		s.git(c, "checkout", "-q", rapid.SampledFrom(s.branchesOf(c)).Draw(s.T, "branch"))
 	case "land":
 		s.land(c, s.git(c, "branch", "--show-current"))
+	case "squash":
+		if branch := s.git(c, "branch", "--show-current"); branch != "main" {
+			s.land(c, branch, "--squash")
+			s.git(c, "branch", "-q", "-D", branch)
+		}
 	case "rebase":
 		s.commit(c)
 		if _, err := s.try(c, "rebase", "-q", "main"); err != nil {
@@ -251,16 +258,20 @@ func (s *story) branchesOf(c *clone) []string {
 }
 
 // land merges a branch and origin into main, and pushes it. In a conflict, the further state wins.
-func (s *story) land(c *clone, branch string) {
+func (s *story) land(c *clone, branch string, options ...string) {
 	s.commit(c)
 	s.git(c, "checkout", "-q", "main")
 	s.git(c, "fetch", "-q")
-	for _, other := range []string{"origin/main", branch} {
-		if _, err := s.try(c, "merge", "-q", "--no-edit", other); err == nil {
+	for _, merged := range [][]string{{"origin/main"}, append([]string{branch}, options...)} {
+		if _, err := s.try(c, append([]string{"merge", "-q", "--no-edit"}, merged...)...); err == nil {
+			if len(merged) > 1 {
+				s.commit(c)
+			}
 			continue
 		}
+		s.dropped = s.dropped || len(merged) > 1
 		var furthest [items]int
-		for _, side := range []string{other, "HEAD"} {
+		for _, side := range []string{merged[0], "HEAD"} {
 			s.git(c, "checkout", "-q", side, "--", s.source)
 			for item := range items {
 				furthest[item] = max(furthest[item], s.state(c, item))
@@ -393,7 +404,7 @@ func (s *story) converge() {
 		if s.state(first, item) == 2 && !s.reopened[item] && r.State != ledger.Completed {
 			s.Fatalf("%s is done in the tracker, and %s in the ledger:\n%s", r.Ref, r.State, s.history(first, r.Ref))
 		}
-		if !s.moved[item] && (r.State != []ledger.State{ledger.Planned, ledger.Active, ledger.Completed}[s.state(first, item)] || r.Title != title(item).FindString(s.read(first, item))) {
+		if !s.moved[item] && !s.dropped && (r.State != []ledger.State{ledger.Planned, ledger.Active, ledger.Completed}[s.state(first, item)] || r.Title != title(item).FindString(s.read(first, item))) {
 			s.Fatalf("the tracker has\n%s\nand the ledger\n%s", s.read(first, item), s.history(first, r.Ref))
 		}
 	}

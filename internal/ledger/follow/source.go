@@ -124,7 +124,7 @@ func fileStamp(name string) string {
 func (b backlog) checkout(ctx context.Context) tracker.Checkout {
 	repo, _ := gitstate.Find(b.root)
 	head := repo.Head(ctx)
-	if head == "" || repo.Version(ctx, head, b.name) == "" {
+	if head == "" || !repo.Has(ctx, head, b.name) {
 		return tracker.Checkout{}
 	}
 	edited, err := tracker.Edited(ctx, repo, b.name)
@@ -146,7 +146,7 @@ func (b backlog) open() (*tracker.Source, error) {
 
 // advance notes that a commit was read, unless a later one was.
 func (st *stored) advance(ctx context.Context, at tracker.Checkout) {
-	if at.Commit != "" && (st.Commit == "" || !at.Repo.Descends(ctx, st.Commit, at.Commit)) {
+	if at.Commit != "" && (st.Commit == "" || !at.Repo.Holds(ctx, st.Commit, []string{at.Commit})) {
 		st.Commit = at.Commit
 	}
 }
@@ -183,9 +183,7 @@ func Titles(ctx context.Context, dir string) func(string) bool {
 		for _, root := range slices.Compact([]string{dir, cmp.Or(repo.Root, dir)}) {
 			for _, name := range Find(ctx, root) {
 				if source, _ := (backlog{root: root, name: name}).open(); source != nil {
-					for r := range source.Records() {
-						titles[r.Headline()] = true
-					}
+					source.AddTitles(titles)
 				}
 			}
 		}

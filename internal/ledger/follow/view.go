@@ -57,11 +57,11 @@ type news struct {
 func (n news) isEmpty() bool { return len(n.backlogs) == 0 && n.shared == "" }
 
 func (n news) key() string {
-	key := fmt.Sprintln(n.ID, n.root, fileStamp(n.shared))
+	parts := []any{n.ID, n.root, fileStamp(n.shared)}
 	for _, b := range n.backlogs {
-		key += fmt.Sprintln(b.name, b.key(true), b.stored)
+		parts = append(parts, b.name, b.key(true), b.stored)
 	}
-	return key
+	return fmt.Sprintln(parts...)
 }
 
 // Read is that of [ops.Sources].

@@ -41,17 +41,16 @@ func (r Repo) MergeBase(ctx context.Context, head string, others ...string) stri
 	return base
 }
 
-// Descends reports whether head's history holds all of the others.
-func (r Repo) Descends(ctx context.Context, head string, others ...string) bool {
-	missing, err := r.git(ctx, slices.Concat([]string{"rev-list", "--max-count=1", "^" + head}, others, []string{"--"})...)
+// Holds reports whether head's history holds that of the others or, if paths are given, their changes to those.
+func (r Repo) Holds(ctx context.Context, head string, others []string, paths ...string) bool {
+	missing, err := r.gitOn(ctx, paths, append([]string{"rev-list", "--max-count=1", "--full-history", "^" + head}, others...)...)
 	return err == nil && missing == ""
 }
 
-// Version is a text that is the same for two commits if they hold the same at these
-// paths. It is empty if the commit holds none of them.
-func (r Repo) Version(ctx context.Context, commit string, paths ...string) string {
-	listing, _ := r.gitOn(ctx, paths, "ls-tree", commit)
-	return listing
+// Has reports whether a commit has a file or a folder.
+func (r Repo) Has(ctx context.Context, commit, name string) bool {
+	listing, _ := r.gitOn(ctx, []string{name}, "ls-tree", commit)
+	return listing != ""
 }
 
 // Changes lists, the newest first, up to ten commits that changed a path. revisions is as for git rev-list.

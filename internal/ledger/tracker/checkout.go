@@ -54,17 +54,13 @@ func Edited(ctx context.Context, repo gitstate.Repo, name string) ([]string, err
 	return repo.Edited(ctx, name, backlogSettings)
 }
 
-// IsNoNews reports whether the source is as it was at the common ancestor, so that
-// importing it would change nothing.
+// IsNoNews reports whether nothing has touched the source since the common ancestor, so
+// that importing it would change nothing.
 func (c Checkout) IsNoNews(ctx context.Context, name string) bool {
 	if c.Commit == "" || c.LastRead == "" || len(c.Edited)+len(c.EditedBefore) > 0 {
 		return false
 	}
-	if c.Commit == c.LastRead {
-		return true
-	}
-	base := c.Repo.MergeBase(ctx, c.Commit, c.LastRead)
-	return base == c.Commit || base != "" && c.Repo.Version(ctx, base, name, backlogSettings) == c.Repo.Version(ctx, c.Commit, name, backlogSettings)
+	return c.Commit == c.LastRead || c.Repo.Holds(ctx, c.LastRead, []string{c.Commit}, name, backlogSettings)
 }
 
 // Unfinished names the files that the last import passed over because of a merge
@@ -117,7 +113,7 @@ func (p *past) forkFrom(read string) fork {
 	known := p.Repo.KnownCommits(p.ctx, []string{read, p.LastRead})
 	f.knowsItem = read != "" && slices.ContainsFunc(known, func(commit string) bool { return strings.HasPrefix(commit, read) })
 	if len(known) > 0 {
-		f.commit, f.holdsAll = p.Repo.MergeBase(p.ctx, p.Commit, known...), p.Repo.Descends(p.ctx, p.Commit, known...)
+		f.commit, f.holdsAll = p.Repo.MergeBase(p.ctx, p.Commit, known...), p.Repo.Holds(p.ctx, p.Commit, known)
 	}
 	p.forks[read] = f
 	return f
@@ -128,6 +124,11 @@ func (p *past) ancestor(file string, f ledger.Field, read ledger.Origin, last, n
 	at := p.forkFrom(read.Commit)
 	if !at.knowsItem {
 		isOlder := !now.UpdatedAt.IsZero() && now.UpdatedAt.Before(read.At)
+		if reopens := f.Name == "state" && !last.State.Open(); reopens && read.Commit != "" && at.commit == "" {
+			if closed := p.sameAsRead(file, f, last, now); closed != nil {
+				return closed
+			}
+		}
 		switch {
 		case isOlder && p.isEdited(file):
 			return p.itemAt(p.Commit, now)
@@ -145,15 +146,24 @@ func (p *past) ancestor(file string, f ledger.Field, read ledger.Origin, last, n
 		return last
 	}
 	base := p.itemAt(at.commit, now)
-	// The value that was read may have come in under another commit, as after a squash, and been changed since.
-	if f.Role != ledger.Link && !slices.Equal(f.Get(base), f.Get(last)) {
-		for _, commit := range p.changesOf(file, "--full-history", p.Commit, "^"+at.commit) {
-			if item := p.itemAt(commit, now); slices.Equal(f.Get(item), f.Get(last)) {
-				return item
-			}
+	if slices.Equal(f.Get(base), f.Get(last)) {
+		return base
+	}
+	return cmp.Or(p.sameAsRead(file, f, last, now, "^"+at.commit), base)
+}
+
+// sameAsRead looks in the checkout's recent history for a version of the item with the value
+// that was read, since a squash or a rebase brings a change in under another commit.
+func (p *past) sameAsRead(file string, f ledger.Field, last, now *ledger.Record, bounds ...string) *ledger.Record {
+	if f.Role == ledger.Link || p.Commit == "" {
+		return nil
+	}
+	for _, commit := range p.changesOf(file, append(bounds, "--full-history", p.Commit)...) {
+		if item := p.itemAt(commit, now); slices.Equal(f.Get(item), f.Get(last)) {
+			return item
 		}
 	}
-	return base
+	return nil
 }
 
 func (p *past) isEdited(file string) bool { return holds(p.Edited, file) }
@@ -201,7 +211,7 @@ func (p *past) readCommit(commit string) map[string]*ledger.Record {
 	if source == nil {
 		return items
 	}
-	for r := range source.Records() {
+	for r := range readable(source.Records()) {
 		ref := ledger.RefKey(r.Ref)
 		items[ref], items[ref+"\n"+r.Headline()], items[seriesOf(ref)+"\n"+r.Headline()] = &r, &r, &r
 	}

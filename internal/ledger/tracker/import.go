@@ -74,7 +74,7 @@ func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, o
 	return Report{Format: s.Format, Report: merged, Source: s.Summary}, err
 }
 
-// itemsAt yields the wanted items with what git knows of them, and then a bare one for each that vanished.
+// itemsAt yields the wanted items that are not settled, and then a bare one for each that vanished.
 func (s *Source) itemsAt(p *past, vanished []string, isWanted func(ref string) bool) iter.Seq2[exchange.Item, error] {
 	halfWritten := p.halfWritten()
 	return func(yield func(exchange.Item, error) bool) {
@@ -82,29 +82,10 @@ func (s *Source) itemsAt(p *past, vanished []string, isWanted func(ref string) b
 			if !isWanted(it.Ref) || slices.Contains(halfWritten, it.file) {
 				return true
 			}
-			sum := ledger.DerivedID("", it.Fingerprint(), fmt.Sprint(it.Comments, it.CreatedAt.Unix(), it.UpdatedAt.Unix(), it.ClosedAt.Unix()))
-			if s.Settled[it.Ref] == sum {
-				return true
+			if it.UpdatedAt.IsZero() {
+				p.dateFromGit(&it) // Such an item can get a new date and stay the same.
 			}
-			// An edit has yet to get its date, and what is old today may count after a merge.
-			unsettle := func(when bool) bool {
-				if when {
-					delete(s.Settled, it.Ref)
-				}
-				return when
-			}
-			s.Settled[it.Ref] = sum
-			unsettle(p.isEdited(it.file) || it.Note == vanishedNote)
-			p.dateFromGit(&it)
-			return yield(exchange.Item{
-				Record: it.Record, Origin: ledger.Origin{At: it.UpdatedAt, Commit: p.Commit, Edited: p.isEdited(it.file)},
-				Ancestor: func(f ledger.Field, read ledger.Origin, last, now *ledger.Record) *ledger.Record {
-					ancestor := p.ancestor(it.file, f, read, last, now)
-					unsettle(ancestor != last)
-					return ancestor
-				},
-				IsObsolete: func() bool { return unsettle(p.isObsolete(&it.Record)) },
-			}, nil)
+			return s.settle(it) || yield(s.withPast(p, it), nil)
 		}
 		for it, err := range s.items() {
 			if err != nil {
@@ -122,6 +103,35 @@ func (s *Source) itemsAt(p *past, vanished []string, isWanted func(ref string) b
 				return
 			}
 		}
+	}
+}
+
+// settle adds an item to [Source.Settled], and reports whether it was there already.
+func (s *Source) settle(it item) bool {
+	was := s.Settled[it.Ref]
+	s.Settled[it.Ref] = ledger.DerivedID("", it.Fingerprint(), fmt.Sprint(it.Comments, it.CreatedAt.Unix(), it.UpdatedAt.Unix(), it.ClosedAt.Unix()))
+	return s.Settled[it.Ref] == was
+}
+
+// withPast adds what git knows of an item. It is not settled if it is an edit that has
+// yet to get its date, or is old today and may count after a merge.
+func (s *Source) withPast(p *past, it item) exchange.Item {
+	unsettle := func(when bool) bool {
+		if when {
+			delete(s.Settled, it.Ref)
+		}
+		return when
+	}
+	unsettle(p.isEdited(it.file) || it.Note == vanishedNote)
+	p.dateFromGit(&it)
+	return exchange.Item{
+		Record: it.Record, Origin: ledger.Origin{At: it.UpdatedAt, Commit: p.Commit, Edited: p.isEdited(it.file)},
+		Ancestor: func(f ledger.Field, read ledger.Origin, last, now *ledger.Record) *ledger.Record {
+			ancestor := p.ancestor(it.file, f, read, last, now)
+			unsettle(ancestor != last)
+			return ancestor
+		},
+		IsObsolete: func() bool { return unsettle(p.isObsolete(&it.Record)) },
 	}
 }
 
@@ -239,7 +249,7 @@ func (s *Source) newRefOfDecision(r ledger.Record) string {
 	if likeness := s.index.likeness(r, r.Ref); r.Kind != ledger.Decision || r.Ref == "" || likeness == sameTitle || likeness == sameTitleAndDate {
 		return ""
 	}
-	for it := range s.read(&Summary{}) {
+	for it := range readable(s.read(&Summary{})) {
 		// The two refs of one record are its number, and its whole name.
 		own, other := exchange.TrackerID(r.Ref)+"-", ledger.RefKey(it.Ref)+"-"
 		if it.Question == r.Question && (strings.HasPrefix(other, own) || strings.HasPrefix(own, other)) {

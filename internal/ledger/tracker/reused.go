@@ -93,7 +93,7 @@ func (s *Source) renumbered(tx store.Tx, r ledger.Record) (string, error) {
 	if !s.index.titles[digest(r.Title)] {
 		return "", nil
 	}
-	for it := range s.read(&Summary{}) {
+	for it := range readable(s.read(&Summary{})) {
 		if it.Title == r.Title && (it.CreatedAt.IsZero() || it.CreatedAt.Equal(r.CreatedAt)) && exchange.TrackerID(it.Ref) != exchange.TrackerID(r.Ref) {
 			if holder, err := tx.FindRef(r.ProjectID, r.Kind, it.Ref); holder == nil {
 				return it.Ref, err

@@ -85,6 +85,20 @@ func newSource(format Format, path string, read reader) (*Source, error) {
 // Len is the number of the source's items.
 func (s *Source) Len() int { return len(s.index.items) }
 
+// AddTitles adds those of its items to a set.
+func (s *Source) AddTitles(titles map[string]bool) {
+	for r := range readable(s.Records()) {
+		titles[r.Headline()] = true
+	}
+}
+
+// readable stops at an error, for a look ahead of the import, which reports it.
+func readable[T any](all iter.Seq2[T, error]) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		all(func(one T, err error) bool { return err == nil && yield(one) })
+	}
+}
+
 // Records yields the source's records, with refs in the place of ids in their
 // links. It can be run again.
 func (s *Source) Records() iter.Seq2[ledger.Record, error] {
