@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -131,6 +132,9 @@ func (s *Server) readAll(ctx context.Context, calls ...Call) {
 	outputs, err := s.Read(ctx, fresh)
 	s.err = err
 	for i, output := range outputs {
+		if len(output.Text) > 4<<20 { // The copies made on its way here would let the heap grow to twice their size.
+			runtime.GC()
+		}
 		output.json = evidence.JSON(output.Text)
 		s.outputs[fresh[i]], s.err = output, cmp.Or(s.err, output.outage())
 	}
