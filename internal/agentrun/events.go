@@ -67,21 +67,16 @@ type (
 
 	// Repairing says that an answer was turned down, and why.
 	Repairing struct{ Problems []string }
-
-	// HistoryShortened says that the API found the request too long, and how
-	// many earlier turns the next one holds.
-	HistoryShortened struct{ Turns int }
 )
 
-func (Connected) event()        {}
-func (ModelStarted) event()     {}
-func (Draft) event()            {}
-func (ModelReplied) event()     {}
-func (ToolStarted) event()      {}
-func (ToolFinished) event()     {}
-func (Answered) event()         {}
-func (Repairing) event()        {}
-func (HistoryShortened) event() {}
+func (Connected) event()    {}
+func (ModelStarted) event() {}
+func (Draft) event()        {}
+func (ModelReplied) event() {}
+func (ToolStarted) event()  {}
+func (ToolFinished) event() {}
+func (Answered) event()     {}
+func (Repairing) event()    {}
 
 // Observers tells each observer in turn, and stops at the first error.
 func Observers(observers ...func(Event) error) func(Event) error {

@@ -132,9 +132,6 @@ func (r *run) ask(ctx context.Context) (model.Reply, error) {
 			return reply, err
 		}
 		r.halveHistory()
-		if err := r.emit(HistoryShortened{len(r.history)}); err != nil {
-			return reply, err
-		}
 	}
 }
 
