@@ -80,8 +80,8 @@ func (r *run) briefing(ctx context.Context) string {
 		return r.smallBriefing()
 	}
 	text := r.teller.Overview(ctx)
-	for _, word := range r.unknownProjects {
-		text += word + " is no project of this server.\n"
+	if len(r.unknownProjects) > 0 {
+		text += query.Join(r.unknownProjects, "or") + " is no project of this server.\n"
 	}
 	return text + r.teller.Particulars(r.reading.Named, r.reading.Matches[:min(len(r.reading.Matches), closestForModel)])
 }

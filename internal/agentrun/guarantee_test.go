@@ -164,7 +164,7 @@ func queries(t *testing.T, l ledger) *rapid.Generator[string] {
 		invented := []string{"xyzzy", "zq", `"xyzzy plugh"`, sound[0] + ",xyzzy", sound[0] + "-xyzzy", "mission_xyzzy", "project_xyzzy", "虚構"}
 		return rapid.OneOf(rapid.SampledFrom(sound), rapid.SampledFrom(sound), rapid.SampledFrom(invented))
 	}
-	records, periods := append(l.records, "mission_404", `"windows"`, `"storage"`), []string{"july", "7d", "2026-11", "2026-Q4"}
+	records, periods := slices.Concat(l.records, []string{"mission_404", `"windows"`, `"storage"`}), []string{"july", "7d", "2026-11", "2026-Q4"}
 	people, topics := []string{"codex", "me", "none"}, []string{"windows", "zebras", "storage"}
 	values := map[string][]string{
 		"state": {"blocked", "open", "done"}, "label": {"agent", "zebras"}, "priority": {"high", "urgent"}, "ready": {"true", "false"},

@@ -152,6 +152,9 @@ func TestServerThatFailsAtStartGetsAnotherTry(t *testing.T) {
 	} {
 		t.Run(cause, func(t *testing.T) {
 			t.Parallel()
+			if strings.Contains(failure, "sleep") && !testkit.Full() {
+				t.Skip("the handshake's limit is 15 s; set FULL=1")
+			}
 			u := newUser(t, echo)
 			server := u.Write("server", "#!/bin/sh\nif [ ! -e tried ]; then touch tried; "+failure+"; fi\nexec standin\n")
 			chat := u.terminal("--server", "sh "+server).expect("warning:", cause, "The next message tries").ask("hello")

@@ -28,13 +28,13 @@ func (t *Teller) Overview(ctx context.Context) string {
 		w.Field("The user:", status.User)
 		w.Field("Other projects:", firstParts(status.OtherProjects, ", ", maxPeople))
 	}
-	text := compact(&w.Sheet) + t.describe(ctx, w.q)
+	parts := []string{compact(&w.Sheet), t.describe(ctx, w.q)}
 	for _, kind := range query.Kinds() {
 		if !t.Server.CanSearch() {
-			text += t.describe(ctx, query.Query{Verb: query.List, Kind: kind, Limit: briefRecords})
+			parts = append(parts, t.describe(ctx, query.Query{Verb: query.List, Kind: kind, Limit: briefRecords}))
 		}
 	}
-	return text
+	return strings.Join(parts, "")
 }
 
 func (t *Teller) describe(ctx context.Context, q query.Query) string {

@@ -85,7 +85,7 @@ func (w *telling) change(ctx context.Context) error {
 
 // commandsFor returns the commands that give a record the values of a change, or create a mission with them.
 func commandsFor(r adapter.Record, q query.Query) (commands []string) {
-	var flags string
+	var flags strings.Builder
 	for _, term := range q.Terms {
 		value := strings.Join(term.Values, ",")
 		priority, err := query.ParsePriority(value)
@@ -95,20 +95,20 @@ func commandsFor(r adapter.Record, q query.Query) (commands []string) {
 		case term.Field == "comment" && r.ID != "":
 			commands = append(commands, "assync comment "+r.ID+" -- "+quoted(value))
 		case term.Field == "priority" && err == nil:
-			flags += " --priority=" + priority.Name()
+			flags.WriteString(" --priority=" + priority.Name())
 		case term.Field == "assignee" && value == query.None:
-			flags += " --clear=assignee"
+			flags.WriteString(" --clear=assignee")
 		case term.Not:
-			flags += " --remove=" + quoted(value)
+			flags.WriteString(" --remove=" + quoted(value))
 		case !slices.Contains([]string{"priority", "comment", "outcome"}, term.Field) && (term.Field != "title" || r.ID != ""):
-			flags += " --" + term.Field + "=" + quoted(value)
+			flags.WriteString(" --" + term.Field + "=" + quoted(value))
 		}
 	}
 	if title, has := q.Term("title"); r.ID == "" && has {
-		return []string{"assync mission create" + flags + " -- " + quoted(strings.Join(title.Values, ","))}
+		return []string{"assync mission create" + flags.String() + " -- " + quoted(strings.Join(title.Values, ","))}
 	}
-	if flags != "" && r.ID != "" && r.Kind == query.Mission {
-		commands = slices.Insert(commands, 0, "assync mission edit "+r.ID+flags)
+	if flags.Len() > 0 && r.ID != "" && r.Kind == query.Mission {
+		commands = slices.Insert(commands, 0, "assync mission edit "+r.ID+flags.String())
 	}
 	return commands
 }
