@@ -32,9 +32,11 @@ func (r *run) isPlainQuestion() bool {
 // A question that is a query is its own draft.
 func (r *run) readQuestion(ctx context.Context) error {
 	question := r.request.Question
-	if query.IsOne(question) && !strings.Contains(question, "\n") && r.isPlainQuestion() {
-		q, err := query.Parse(question, r.teller.Now)
-		r.reading.Draft = []query.Query{q}
+	typed, err := query.Parse(question, r.teller.Now)
+	// These verbs also start everyday questions, which would parse as something else.
+	isEveryday := slices.Contains([]query.Verb{query.Show, query.Find, query.List, query.Count, query.Change}, typed.Verb) || strings.HasSuffix(question, "?")
+	if (query.IsOne(question) || err == nil && !isEveryday) && !strings.Contains(question, "\n") && r.isPlainQuestion() {
+		r.reading.Draft = []query.Query{typed}
 		return err
 	}
 	if r.settings.NoPrefetch {
@@ -42,6 +44,10 @@ func (r *run) readQuestion(ctx context.Context) error {
 	}
 	r.unknownProjects = r.server.ChooseProject(ctx, question)
 	r.reading = reader.Read(ctx, &r.server, question, r.teller.Now)
+	isAsTyped := typed.Verb == query.Find || typed.ByTopic || len(r.reading.Named) == 1 && strings.EqualFold(typed.Record, r.reading.Named[0].Name())
+	if len(r.reading.Draft) == 0 && r.settings.NoModel && isAsTyped {
+		r.reading.Draft = []query.Query{typed}
+	}
 	leans := len(r.history) > 0 && r.reading.Leans && len(r.reading.Named) == 0
 	if leans || !r.isPlainQuestion() {
 		r.reading.Draft = nil

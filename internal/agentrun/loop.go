@@ -3,6 +3,7 @@ package agentrun
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -92,7 +93,11 @@ func (r *run) open(ctx context.Context) error {
 	}
 	switch hasDraft := len(r.reading.Draft) > 0; {
 	case hasDraft && (r.settings.NoModel || r.settings.Local): // A small model would only spoil it.
-		return r.tell(ctx, r.reading.Draft)
+		err := r.tell(ctx, r.reading.Draft)
+		if mistake, ok := errors.AsType[answer.Mistake](err); ok {
+			return fault.New(fault.NotUnderstood, "%s", mistake).WithHint("Use the ledger's own names.")
+		}
+		return err
 	case r.settings.NoModel:
 		return r.notUnderstood()
 	}

@@ -141,6 +141,8 @@ func (q *Query) AddTerm(t Term, now time.Time) (err error) {
 		return fault.New(Invalid, "%s: needs a value, with no space before it", t.Field)
 	case t.Not && (isSetting || q.Verb == Change && t.Field != "label"):
 		return fault.New(Invalid, "%s: takes no minus sign", t.Field)
+	case t.Field == "sort" && q.Sort != "", t.Field == "by" && q.By != "", t.Field == "limit" && q.Limit != 0:
+		return fault.New(Invalid, "%s: can be given only once", t.Field)
 	case t.Field == "on" && (t.Not || len(t.Values) > 1 || q.Has("on")):
 		return fault.New(Invalid, "a history takes one period, with no minus sign")
 	case t.Field == "project":

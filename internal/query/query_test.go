@@ -69,6 +69,7 @@ func TestABadQuerySaysWhichWordIsWrongAndWhatWouldDo(t *testing.T) {
 		"list state: open":          "state: needs a value",
 		"list sort:best":            `"best" is no order; use oldest, newest`,
 		"count by:team":             `"team" is no breakdown of missions; use state, assignee`,
+		"count by:label by:state":   "by: can be given only once",
 		"list limit:0":              `"0" is no limit`,
 		"list closed:soon":          `"soon" is no time`,
 		"list closed:2026-08..2025": "ends before it begins",

@@ -91,7 +91,10 @@ func (w *telling) list(ctx context.Context) error {
 // total says how many records a list has, and that it may have more if the server does not tell.
 func total(ran query.Query, page adapter.Page) string {
 	if page.AtLeast {
-		verb := map[bool]string{true: "is", false: "are"}[*page.Total == 1]
+		verb := "are"
+		if *page.Total == 1 {
+			verb = "is"
+		}
 		return fmt.Sprintf("There %s at least %d %s.", verb, *page.Total, ran.Describe(*page.Total, page.Named))
 	}
 	return layout.Total(ran, *page.Total, page.Named)
@@ -103,11 +106,14 @@ func (w *telling) page(sentence string, ran query.Query, page adapter.Page) {
 	if w.Records = []query.Summary{}; w.q.Limit == 0 && *page.Total > len(items) {
 		items = items[:min(len(items), firstFew)]
 	}
+	if ran.Sort == "last-closed" || ran.Sort == "slowest" { // An open record has no place in these orders.
+		items = slices.DeleteFunc(slices.Clone(items), func(item query.Summary) bool { return item.State.Open() })
+	}
 	order := map[string]string{
 		"oldest": "oldest", "newest": "newest", "last-closed": "last closed", "stalest": "longest unchanged", "slowest": "slowest to close", "priority": "most urgent",
 	}[ran.Sort]
 	switch isWhole := len(items) == *page.Total && !page.AtLeast; {
-	case isWhole && (order == "" || len(items) < 2):
+	case len(items) == 0, isWhole && (order == "" || len(items) < 2):
 	case isWhole:
 		sentence += " The " + order + " first:"
 	case len(items) == 1:
@@ -157,6 +163,12 @@ func (w *telling) search(ctx context.Context, q query.Query, words string) ([]qu
 }
 
 func (w *telling) find(ctx context.Context) error {
+	if w.q.Has("label") || w.q.Has("assignee") { // Only a list tells of a name that no record has.
+		page, _, err := w.selected(ctx, query.Query{Verb: query.List, Kind: w.q.Kind, Project: w.q.Project, Terms: w.q.Terms, Limit: 1})
+		if w.Caveats(page.Page); err != nil || *page.Total == 0 && len(page.Unknown) > 0 {
+			return err
+		}
+	}
 	matches, err := w.search(ctx, w.q, strings.Join(w.q.Words, " "))
 	w.section("The closest matches:", matches, len(matches), 0)
 	return err

@@ -44,7 +44,7 @@ func ParseReply(text string, now time.Time) (reply Reply, err error) {
 		switch isAlone := len(lines) == 1; {
 		case failure == nil:
 			reply.Queries = append(reply.Queries, q)
-		case isOK(line) && isAlone:
+		case !slices.ContainsFunc(lines, func(line string) bool { return !isOK(line) }):
 			return Reply{OK: true}, nil
 		case query.IsOne(line), isAlone && slices.Contains(query.Verbs(), query.Verb(verb)):
 			return Reply{}, errors.New(strings.TrimSpace(fault.From(failure).Message + ". " + fault.From(failure).Hint))

@@ -98,11 +98,17 @@ func (w *telling) whatMatters(r adapter.Record) {
 		}
 	}
 	add("from %s", r.From)
-	add(map[bool]string{true: "to %s", false: "assigned to %s"}[r.Kind == query.Handoff], r.Assignee)
+	if add("to %s", r.To); r.To == "" {
+		add("assigned to %s", r.Assignee)
+	}
 	add("%s priority", r.Priority.Name())
 	add(string(cmp.Or(r.State, query.Closed))+" on %s", query.Day(r.Item.Closed))
-	if r.Ready != nil && len(r.WaitsFor) == 0 {
-		add("%s", map[bool]string{true: "ready to start", false: "shelved"}[*r.Ready])
+	switch {
+	case r.Ready == nil || len(r.WaitsFor) > 0:
+	case *r.Ready:
+		facts = append(facts, "ready to start")
+	default:
+		facts = append(facts, "shelved")
 	}
 	if c := r.Children; c != nil {
 		add("%s children completed", fmt.Sprint(c.Completed, " of ", c.Total))
@@ -190,7 +196,11 @@ func valuesOf(r adapter.Record, name string) (values []string) {
 		values = []string{strings.Join(r.Field("labels", "tags"), ", ")}
 	case "criteria":
 		for _, criterion := range r.Field("acceptance_criteria") {
-			values = append(values, map[bool]string{true: "[x] ", false: "[ ] "}[slices.Contains(r.Field("criteria_met"), criterion)]+criterion)
+			box := "[ ] "
+			if slices.Contains(r.Field("criteria_met"), criterion) {
+				box = "[x] "
+			}
+			values = append(values, box+criterion)
 		}
 	case "comments", "latest-comment":
 		for _, c := range r.Comments[max(len(r.Comments)-map[string]int{"comments": maxItems, "latest-comment": 1}[name], 0):] {

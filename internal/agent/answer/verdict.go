@@ -33,7 +33,7 @@ func (w *telling) is(ctx context.Context) error {
 	defer w.Caveats(page.Page)
 	ran.Terms = ran.Terms[:len(ran.Terms)-1]
 	holds, isReadiness := *page.Total > 0, slices.ContainsFunc(ran.Terms, func(t query.Term) bool { return t.Field == "ready" })
-	verdict := map[bool]string{true: "Yes: ", false: "No: "}[holds] + r.Name() + " is " + condition(ran, holds, page.Named) + "."
+	verdict := yesOrNo(holds) + r.Name() + " is " + condition(ran, holds, page.Named) + "."
 	switch {
 	case page.Undated > 0 || len(page.Unknown) > 0 && !holds:
 	case isReadiness && len(awaited(r)) > 0 && !w.q.ByTopic && w.isUsers(r.Name()):
@@ -56,8 +56,21 @@ func condition(q query.Query, holds bool, named []query.Summary) string {
 		return term.Phrase(named)
 	}
 	text := q.Describe(1, named)
-	article := map[bool]string{true: "an ", false: "a "}[strings.ContainsAny(text[:1], "aeiou")]
-	return map[bool]string{false: "not "}[holds] + article + text
+	article := "a "
+	if strings.ContainsAny(text[:1], "aeiou") {
+		article = "an "
+	}
+	if !holds {
+		return "not " + article + text
+	}
+	return article + text
+}
+
+func yesOrNo(holds bool) string {
+	if holds {
+		return "Yes: "
+	}
+	return "No: "
 }
 
 // grounds adds the values that a verdict rests on, apart from the state, which is in the record's line.
@@ -67,9 +80,7 @@ func (w *telling) grounds(r adapter.Record, q query.Query) {
 			_ = w.field(r, name) // Each record can be asked for these.
 		}
 	}
-	if q.Has("ready") {
-		w.section("It waits for:", awaited(r), briefItems, 0)
-	}
+	w.section("It waits for:", awaited(r), briefItems, 0)
 	if q.Has("ready") && r.Ready != nil && !*r.Ready && len(r.WaitsFor) == 0 {
 		w.Row("It is shelved.")
 	}
@@ -92,8 +103,7 @@ func (w *telling) isAny(ctx context.Context) error {
 		page.Items = page.Items[:min(len(page.Items), mostFound)]
 	}
 	if w.Total = page.Total; *page.Total > 0 || len(page.Unknown) == 0 {
-		verdict := map[bool]string{true: "Yes: t", false: "No: t"}[*page.Total > 0]
-		w.page(verdict+total(ran, page)[1:], ran, page)
+		w.page(yesOrNo(*page.Total > 0)+"t"+total(ran, page)[1:], ran, page)
 	}
 	w.Caveats(page.Page)
 	return nil

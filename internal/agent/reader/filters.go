@@ -49,6 +49,9 @@ func (s sentence) joinDates(now time.Time) (joined sentence) {
 			joined, at = append(joined, s[at]), at+1
 			continue
 		}
+		if last := len(joined) - 1; last >= 0 && joined[last].text == "last" { // "Last July" is the latest one.
+			joined = joined[:last]
+		}
 		joined, at = append(joined, word{text: period, senses: []string{"period:" + period}}), end
 	}
 	return joined
@@ -61,7 +64,7 @@ func (s sentence) periods(now time.Time) (periods []string) {
 		if err != nil {
 			continue
 		}
-		bound, first := s.before(at, "range"), s.index("period:")
+		bound, first := s.before(at, "range", "until"), s.index("period:")
 		switch {
 		case len(periods) == 1 && !s.has("compare") && (bound.is("range") || s.before(first, "range").is("range")):
 			earlier, _ := query.ParsePeriod(periods[0], now)
@@ -110,26 +113,19 @@ func (s sentence) dateField() string {
 	return "created"
 }
 
-// terms returns the filters that a question names. It fails for a "not" that finds no
-// filter or is in a yes or no, and for an "or" between two fields, which no query can say.
+// terms returns the filters that a question names, and reports whether a query can say what they mean together.
 func (s sentence) terms(periods []string) (terms []query.Term, ok bool) {
 	negated := false
 	for at, w := range s {
 		negated = negated || w.is("not")
-		for _, field := range []string{"state", "label", "assignee", "priority", "ready"} {
-			value, isAlternative := w.value(field), s.before(at, "or").is("or")
-			if value != "" && isAlternative && (len(terms) == 0 || terms[len(terms)-1].Field != field) {
+		for _, term := range w.terms(at > 0 && s[at-1].text == "no") {
+			term.Not = negated && term.Values[0] != query.None || negated && s[at-1].text != "no"
+			// "Bugs and features" are of either kind, while "tagged web and ui" has both labels.
+			link := s.before(at, "or", "and")
+			if terms, ok = addTerm(terms, term, link.is("or") || link.is("and") && w.is("plural")); !ok {
 				return nil, false
 			}
-			if value != "" {
-				terms, negated = addTerm(terms, query.Term{Field: field, Not: negated, Values: []string{value}}, isAlternative), false
-			}
-		}
-		if field := strings.TrimSuffix(w.value("field"), "s"); at > 0 && s[at-1].text == "no" && negated && field != "" && field != "state" {
-			terms, negated = addTerm(terms, query.Term{Field: field, Values: []string{query.None}}, false), false
-		}
-		if negated && w.is("period:", "creation", "updating") {
-			return nil, false
+			negated = false
 		}
 	}
 	if s.has("state:all") {
@@ -138,11 +134,33 @@ func (s sentence) terms(periods []string) (terms []query.Term, ok bool) {
 	if len(periods) > 0 {
 		terms = append(terms, query.Term{Field: s.dateField(), Values: periods})
 	}
-	return terms, !negated && (!s.has("not") || !s.isYesOrNo())
+	return terms, !negated && !s.isAmbiguous(periods)
 }
 
-// addTerm joins a term to an earlier one of its field, unless a record can have both, as it can two labels.
-func addTerm(terms []query.Term, term query.Term, isAlternative bool) []query.Term {
+// terms returns the filters that a word stands for. After "no", a field stands for its lack.
+func (w word) terms(followsNo bool) (terms []query.Term) {
+	for _, field := range []string{"state", "label", "assignee", "priority", "ready"} {
+		if value := w.value(field); value != "" {
+			terms = append(terms, query.Term{Field: field, Values: []string{value}})
+		} else if followsNo && field != "state" && strings.TrimSuffix(w.value("field"), "s") == field {
+			terms = append(terms, query.Term{Field: field, Values: []string{query.None}})
+		}
+	}
+	return terms
+}
+
+// isAmbiguous knows the cues that no query can account for together.
+func (s sentence) isAmbiguous(periods []string) bool {
+	isDated, isPassing := len(periods) > 0, s.has("state:active", "state:blocked", "state:planned", "ready:")
+	return len(periods) > 1 && !s.has("compare") || // created in 2025 and closed in 2026
+		s.has("not") && (isDated && s.index("not") < s.index("period:") || s.isYesOrNo()) || // not closed in July; isn't it done?
+		isPassing && (isDated && !s.has("creation", "updating") || s.has("past") && !s.has("creation")) || // started in July; ever blocked
+		s.has("modal") && s.has("closing") && s.isYesOrNo() // should we fix it?
+}
+
+// addTerm joins a term to an earlier one of its field, unless a record can have both, as it can two
+// labels. It fails for an "or" between two fields, and where a "not" may cover one value or two.
+func addTerm(terms []query.Term, term query.Term, isAlternative bool) ([]query.Term, bool) {
 	// What is not done is still to do, and not also what was cancelled.
 	opposite := map[string]string{"-state:completed": query.Open, "-state:closed": query.Open, "-state:active": "planned", "-assignee:any": query.None}[term.String()]
 	if opposite != "" {
@@ -150,18 +168,20 @@ func addTerm(terms []query.Term, term query.Term, isAlternative bool) []query.Te
 	}
 	at := slices.IndexFunc(terms, func(t query.Term) bool { return t.Field == term.Field })
 	if at < 0 {
-		return append(terms, term)
+		return append(terms, term), !isAlternative
 	}
 	switch earlier, value := &terms[at], term.Values[0]; {
 	case value == "any" || slices.Contains(earlier.Values, value) && earlier.Not == term.Not:
 	case earlier.Values[0] == "any":
 		*earlier = term
+	case earlier.Not && !term.Not && !isAlternative, isAlternative && (term.Not || earlier.Values[0] == query.Open && value == "cancelled"):
+		return nil, false
 	case isAlternative || earlier.Not == term.Not && term.Field != "label" && !narrows(earlier.Values[0], value) && !narrows(value, earlier.Values[0]):
 		earlier.Values = append(earlier.Values, value)
 	default:
-		return append(terms, term)
+		terms = append(terms, term)
 	}
-	return terms
+	return terms, true
 }
 
 // narrows reports whether a state is one of the open ones, as in "open and blocked".

@@ -23,7 +23,8 @@ func (r *reading) change() []string {
 	if len(r.Named) != 1 {
 		return []string{"change"}
 	}
-	if !ok || !r.accounts("order", "state:", "label:", "assignee:", "priority:", "field:", "kind:") {
+	hasSeveral := slices.ContainsFunc(terms, func(t query.Term) bool { return len(t.Values) > 1 })
+	if !ok || hasSeveral || r.has("undo", "not") || !r.accounts("order", "state:", "label:", "assignee:", "priority:", "field:", "kind:") {
 		terms = nil
 	}
 	return join("change "+r.Named[0].Name(), slices.DeleteFunc(terms, func(t query.Term) bool { return t.Values[0] == "any" }))
@@ -53,7 +54,7 @@ func (r *reading) aboutOne(at int) []string {
 	case ok && len(terms) > 0 && !r.has("ask", "field:successor") && (r.isYesOrNo() || r.has("state:", "ready:")) &&
 		r.accounts(append(filterCues(), "field:assignee", "field:priority", "field:labels", "single", "order")...):
 		return join("is "+name, terms)
-	case r.accounts("order", "field:", "when", "creation", "closing", "updating", "state:", "assignee:any", "kind:", "single"):
+	case ok && r.accounts("order", "field:", "when", "creation", "closing", "updating", "state:", "assignee:any", "kind:", "single"):
 		return []string{"show " + name + " " + strings.Join(r.fields(), " ")}
 	}
 	return nil
@@ -74,8 +75,10 @@ func (r *reading) fields() []string {
 // aboutSeveral reads "Does A depend on B?" and "What are A and B?".
 func (r *reading) aboutSeveral(first int) (lines []string) {
 	if link := r.index("needs", "blocks"); len(r.Named) == 2 && link > first && r.isYesOrNo() && r.accounts("needs", "blocks") {
-		field := map[bool]string{true: " blocked-by:", false: " blocking:"}[r.sentence[link].is("needs")]
-		return []string{"is " + r.Named[0].Name() + field + r.Named[1].Name()}
+		if r.sentence[link].is("needs") {
+			return []string{"is " + r.Named[0].Name() + " blocked-by:" + r.Named[1].Name()}
+		}
+		return []string{"is " + r.Named[0].Name() + " blocking:" + r.Named[1].Name()}
 	}
 	if len(r.Named) > 4 || !r.accounts("field:", "kind:") {
 		return nil
@@ -89,16 +92,19 @@ func (r *reading) aboutSeveral(first int) (lines []string) {
 // aboutLinks tells "what X needs" from "what needs X" by the side of the record on which the cue stands.
 func (r *reading) aboutLinks(at int) []string {
 	name, link := r.sentence[at].record.Name(), r.index("needs", "blocks")
-	isUpstream := !r.has("field:dependents") && (link < 0 || r.sentence[link].is("needs") == (link > at))
-	cues := []string{"needs", "blocks", "field:dependencies", "field:dependents", "chain", "direct", "state:all", "kind:"}
-	if !r.has("chain", "count") && r.accounts(cues...) {
-		return []string{"show " + name + map[bool]string{true: " dependencies", false: " dependents"}[isUpstream]}
+	direct, whole := "dependents", "blocked-by"
+	if !r.has("field:dependents") && (link < 0 || r.sentence[link].is("needs") == (link > at)) {
+		direct, whole = "dependencies", "blocking"
 	}
-	if r.has("direct", "who") {
+	isChain := r.has("chain", "count")
+	r.sentence = slices.DeleteFunc(r.sentence, func(w word) bool { return w.is("needs", "blocks", "field:dependencies", "field:dependents", "chain") })
+	switch {
+	case !isChain && r.accounts("direct", "state:all", "kind:"):
+		return []string{"show " + name + " " + direct}
+	case r.has("direct", "who"):
 		return nil
 	}
-	r.sentence = slices.DeleteFunc(r.sentence, func(w word) bool { return w.is(cues[:5]...) })
-	return r.list(query.Term{Field: map[bool]string{true: "blocking", false: "blocked-by"}[isUpstream], Values: []string{name}})
+	return r.list(query.Term{Field: whole, Values: []string{name}})
 }
 
 // aboutMany reads a question that names no record.
@@ -163,7 +169,7 @@ func (r *reading) breakdown(terms []query.Term) (by string, isClear bool) {
 		return "", true // A list of the work in progress shows who has it.
 	}
 	isLoose := slices.ContainsFunc(r.sentence, func(w word) bool { return w.is("group") && !w.is("filler") })
-	return strings.Join(unused, ""), len(unused) == 0 && !isLoose || len(unused) == 1 && r.has("group", "count", "who")
+	return strings.Join(unused, ""), len(unused) == 0 && !isLoose || len(unused) == 1 && r.has("group", "who")
 }
 
 func (r *reading) ranking(verb string, terms []query.Term, by string) []string {
@@ -178,8 +184,11 @@ func (r *reading) ranking(verb string, terms []query.Term, by string) []string {
 	case (order == "priority" || order == "stalest" || r.has("longest")) && !r.has("state:"):
 		terms = append(terms, query.Term{Field: "state", Values: []string{query.Open}})
 	}
-	limit := cmp.Or(append(r.values("number"), map[bool]string{true: "5", false: "1"}[r.has("plural") && !r.has("single") && r.index("sort:") < r.index("plural")])...)
-	return join(verb, terms, "sort:"+order, "limit:"+limit)
+	limit := "1"
+	if !r.has("single") && r.index("sort:") < r.index("plural") {
+		limit = "5"
+	}
+	return join(verb, terms, "sort:"+order, "limit:"+cmp.Or(append(r.values("number"), limit)...))
 }
 
 // comparison counts once for each value of the one field that has several.

@@ -53,7 +53,8 @@ func Read(ctx context.Context, server *adapter.Server, question string, now time
 		return r.Reading
 	}
 	r.Labels, r.People, r.Periods = r.values("label"), r.values("assignee"), r.periods(now)
-	r.Leans, r.Writing = r.has("leans") || r.sentence[0].text == "and", r.has("writing")
+	lacksNoun := r.has("selects") && !r.has("kind:", "plural", "status:") // as in "Which are urgent?"
+	r.Leans, r.Writing = r.has("leans") || r.sentence[0].is("and") || lacksNoun, r.has("writing")
 	var lines []string
 	switch at := slices.IndexFunc(r.sentence, func(w word) bool { return w.record != nil }); {
 	case short != question:
@@ -69,6 +70,9 @@ func Read(ctx context.Context, server *adapter.Server, question string, now time
 		if at := r.findTopic(ctx); at >= 0 && short == question {
 			lines = r.aboutOne(at)
 		}
+	}
+	if len(lines) == 0 && len(r.Left) == 0 { // Each word is known, but not what they mean together.
+		r.Left = r.beyond()
 	}
 	for _, line := range lines {
 		q, err := query.Parse(line, now)

@@ -143,8 +143,11 @@ func scan(parts []word, names lexicon) (words []word) {
 
 // partsOf splits a token that names no record. A date and a number have their sense at once.
 func partsOf(token string) (parts []word) {
-	if patterns().date.MatchString(token) {
-		return []word{{text: token, senses: []string{map[bool]string{true: "year:", false: "period:"}[len(token) == 4] + token}}}
+	switch isDate := patterns().date.MatchString(token); {
+	case isDate && len(token) == len("2026"):
+		return []word{{text: token, senses: []string{"year:" + token}}}
+	case isDate:
+		return []word{{text: token, senses: []string{"period:" + token}}}
 	}
 	for _, text := range strings.Fields(keyOf(token)) {
 		parts = append(parts, word{text: text})
