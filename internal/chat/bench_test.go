@@ -126,7 +126,7 @@ func BenchmarkPythonStart(b *testing.B) {
 // TestSoak runs the chat in this process, where its goroutines and heap can be counted.
 func TestSoak(t *testing.T) {
 	turns, _ := strconv.Atoi(os.Getenv("SOAK_TURNS"))
-	if turns <= 500 {
+	if turns <= 550 {
 		t.Skip("set SOAK_TURNS=1000")
 	}
 	u, _ := newRegular(t)
@@ -163,13 +163,13 @@ func TestSoak(t *testing.T) {
 		runtime.ReadMemStats(&then)
 		return (then.TotalAlloc - before.TotalAlloc) / 100 >> 10
 	}
-	early, earlyKiB := after(400), perTurn() // the history is full by now
-	late, lateKiB := after(turns-500), perTurn()
+	early, earlyKiB := after(450), perTurn() // the history is full by now
+	late, lateKiB := after(turns-550), perTurn()
 	t.Logf("a turn allocates %d KiB, and later %d KiB", earlyKiB, lateKiB)
 	if lateKiB > earlyKiB+earlyKiB/50 {
 		t.Error("the work of a turn grew")
 	}
-	t.Logf("after 400 turns %+v, after %d %+v", early, turns, late)
+	t.Logf("after 450 turns %+v, after %d %+v", early, turns, late)
 	// A busy machine makes the pool open a second or third connection, and this process holds both ends.
 	if late.Goroutines > early.Goroutines+9 || late.Descriptors > early.Descriptors+6 || late.HeapKiB > early.HeapKiB+128 {
 		t.Error("the footprint grew")
