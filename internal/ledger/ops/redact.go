@@ -165,6 +165,11 @@ func (w *Write) blankCopies(id string, removed []ledger.Value) error {
 	isCopy := func(value ledger.Value) bool {
 		return slices.ContainsFunc(value, func(item string) bool { return secrets[item] })
 	}
+	if record.Kind == ledger.Mission {
+		if _, err := w.blank(id, "ref", func(ref ledger.Value) bool { return isMadeOf(ref, removed) }); err != nil {
+			return err
+		}
+	}
 	for other, fields := range places {
 		for _, field := range fields {
 			if !ledger.KindOf(other).Has(field) {
@@ -176,6 +181,17 @@ func (w *Write) blankCopies(id string, removed []ledger.Value) error {
 		}
 	}
 	return nil
+}
+
+// isMadeOf reports whether a ref ends in the first words of one of the texts, as that of
+// a check box with no number does.
+func isMadeOf(ref ledger.Value, texts []ledger.Value) bool {
+	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	_, words, _ := strings.Cut(strings.Join(ref, ""), "/")
+	words, _, _ = strings.Cut(words, "~")
+	return strings.ContainsFunc(words, unicode.IsLower) && slices.ContainsFunc(slices.Concat(texts...), func(text string) bool {
+		return strings.HasPrefix(strings.Join(strings.FieldsFunc(strings.ToLower(text), isBreak), "-"), words)
+	})
 }
 
 // OtherHolders lists the records that still hold removed text, whole or in part.

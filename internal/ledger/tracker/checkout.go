@@ -90,10 +90,12 @@ type past struct {
 	changes map[string][]string
 	// dates is filled when the first item needs it.
 	dates map[[2]string][]commitDate
+	// halfWritten lists the files that change nothing until they are whole.
+	halfWritten []string
 }
 
 func newPast(ctx context.Context, s *Source, at Checkout) *past {
-	return &past{Checkout: at, ctx: ctx, source: s, forks: map[string]fork{}, items: map[string]map[string]*ledger.Record{}, changes: map[string][]string{}}
+	return &past{Checkout: at, halfWritten: at.cutShort(ctx), ctx: ctx, source: s, forks: map[string]fork{}, items: map[string]map[string]*ledger.Record{}, changes: map[string][]string{}}
 }
 
 // fork is where a checkout parts from the commits that were read.
@@ -194,10 +196,7 @@ func (p *past) changesOf(file string, revisions ...string) []string {
 // itemAt returns an item as a commit has it, or an empty record. Its title finds it
 // before its ref does, since refs move.
 func (p *past) itemAt(commit string, r *ledger.Record) *ledger.Record {
-	if p.items[commit] == nil {
-		p.items[commit] = p.readCommit(commit)
-	}
-	ref, title, items := ledger.RefKey(r.Ref), r.Headline(), p.items[commit]
+	ref, title, items := ledger.RefKey(r.Ref), r.Headline(), p.itemsOf(commit)
 	item := cmp.Or(items[ref+"\n"+title], items[seriesOf(ref)+"\n"+title])
 	if r.Note == vanishedNote {
 		return cmp.Or(item, r)
@@ -205,8 +204,12 @@ func (p *past) itemAt(commit string, r *ledger.Record) *ledger.Record {
 	return cmp.Or(item, items[ref], &ledger.Record{})
 }
 
-func (p *past) readCommit(commit string) map[string]*ledger.Record {
+func (p *past) itemsOf(commit string) map[string]*ledger.Record {
+	if items, asked := p.items[commit]; asked {
+		return items
+	}
 	items := map[string]*ledger.Record{}
+	p.items[commit] = items
 	source, _ := OpenCommit(p.ctx, p.Repo, commit, p.source.Path) // What cannot be read holds no item.
 	if source == nil {
 		return items
@@ -226,17 +229,17 @@ func (p *past) isObsolete(r *ledger.Record) bool {
 
 var errHalfWritten = errors.New("it is half written")
 
-// halfWritten lists the edited files that stop in the middle of a line of their committed text.
-func (p *past) halfWritten() (files []string) {
-	for _, file := range p.Edited {
-		if info, err := os.Lstat(filepath.Join(p.Repo.Root, file)); err != nil || !info.Mode().IsRegular() || info.Size() > maxHeld {
+// cutShort lists the edited files that stop in the middle of a line of their committed text.
+func (c Checkout) cutShort(ctx context.Context) (files []string) {
+	for _, file := range c.Edited {
+		if info, err := os.Lstat(filepath.Join(c.Repo.Root, file)); err != nil || !info.Mode().IsRegular() || info.Size() > maxHeld {
 			continue
 		}
-		text, _ := os.ReadFile(filepath.Join(p.Repo.Root, file))
+		text, _ := os.ReadFile(filepath.Join(c.Repo.Root, file))
 		if len(text) == 0 || bytes.HasSuffix(text, []byte("\n")) {
 			continue
 		}
-		if tree, err := p.Repo.Tree(p.ctx, p.Commit, []string{file}, nil); err == nil {
+		if tree, err := c.Repo.Tree(ctx, c.Commit, []string{file}, nil); err == nil {
 			committed, _ := fs.ReadFile(tree, file)
 			if rest, cut := bytes.CutPrefix(committed, text); cut && len(rest) > 0 && rest[0] != '\n' && rest[0] != '\r' {
 				files = append(files, file)

@@ -28,7 +28,8 @@ type Report struct {
 // that changed on both sides, the ledger's value stays by default. If refs are given,
 // only those items are merged.
 func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, options exchange.Options, refs ...string) (Report, error) {
-	known, err := s.compare(ctx, service)
+	p := newPast(ctx, s, at)
+	known, err := s.compare(ctx, service, p)
 	if err != nil {
 		return Report{}, err
 	}
@@ -57,7 +58,7 @@ func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, o
 	} else if s.CancelsVanished {
 		vanished, from.Fill, known.gone = known.gone, s.fillVanished, nil
 	}
-	from.Items = s.itemsAt(newPast(ctx, s, at), vanished, isWanted)
+	from.Items = s.itemsAt(p, vanished, known.unnamed, isWanted)
 	merged, err := exchange.ImportTracker(ctx, service, from, options)
 	// A move is reported only once, so it goes ahead of the problems that every import repeats.
 	var moved Summary
@@ -75,14 +76,13 @@ func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, o
 }
 
 // itemsAt yields the wanted items that are not settled, and then a bare one for each that vanished.
-func (s *Source) itemsAt(p *past, vanished []string, isWanted func(ref string) bool) iter.Seq2[exchange.Item, error] {
-	halfWritten := p.halfWritten()
+func (s *Source) itemsAt(p *past, vanished []string, ids map[string]string, isWanted func(ref string) bool) iter.Seq2[exchange.Item, error] {
 	return func(yield func(exchange.Item, error) bool) {
 		offer := func(it item) bool {
-			if !isWanted(it.Ref) || slices.Contains(halfWritten, it.file) {
+			if !isWanted(it.Ref) || slices.Contains(p.halfWritten, it.file) {
 				return true
 			}
-			if it.UpdatedAt.IsZero() {
+			if it.ID = ids[it.Ref]; it.UpdatedAt.IsZero() {
 				p.dateFromGit(&it) // Such an item can get a new date and stay the same.
 			}
 			return s.settle(it) || yield(s.withPast(p, it), nil)
@@ -95,7 +95,7 @@ func (s *Source) itemsAt(p *past, vanished []string, isWanted func(ref string) b
 				return
 			}
 		}
-		for _, file := range halfWritten {
+		for _, file := range p.halfWritten {
 			s.Summary.skip(strings.TrimPrefix(file, path.Clean(strings.TrimSuffix(s.Path, s.place))+"/"), errHalfWritten)
 		}
 		for _, ref := range vanished {
@@ -166,6 +166,8 @@ type comparison struct {
 	// gone lists the refs of the open records that the source seems to have lost.
 	gone  []string
 	moves []move
+	// unnamed holds the ids of the records whose refs are redacted, by their items' refs.
+	unnamed map[string]string
 }
 
 // move gives a record the ref that its item now has.
@@ -177,15 +179,15 @@ type move struct {
 // isOtherBacklog tells the issues of a second repository from a few that were rewritten.
 func (c *comparison) isOtherBacklog() bool { return c.unlike > c.shared/2 }
 
-func (s *Source) compare(ctx context.Context, service ops.Service) (*comparison, error) {
-	c := &comparison{source: s}
+func (s *Source) compare(ctx context.Context, service ops.Service, p *past) (*comparison, error) {
+	c := &comparison{source: s, unnamed: map[string]string{}}
 	err := service.Store.View(ctx, func(tx store.Tx) error {
 		project, _, err := service.Choose(tx, "")
 		if err != nil {
 			return err
 		}
 		if s.place != "" {
-			return c.followTitles(tx, project.ID)
+			return c.followTitles(tx, project.ID, p)
 		}
 		return c.readProject(tx, project.ID)
 	})

@@ -35,13 +35,19 @@ type pairing struct {
 	refs   map[[2]string][]string
 }
 
-// take gives a record the first free item of its list with one of these titles.
-func (p pairing) take(r ledger.Record, titles []string) string {
-	for _, title := range titles {
-		key := [2]string{seriesOf(r.Ref), title}
+// claim takes the item at a ref, and reports whether it was free.
+func (p pairing) claim(ref string) bool {
+	isFree := p.titles[ledger.RefKey(ref)] != ""
+	delete(p.titles, ledger.RefKey(ref))
+	return isFree
+}
+
+// take gives a record the first free item of its list with one of its titles.
+func (p pairing) take(t trail) string {
+	for _, title := range t.titles {
+		key := [2]string{t.list, title}
 		for ; len(p.refs[key]) > 0; p.refs[key] = p.refs[key][1:] {
-			if ref := p.refs[key][0]; p.titles[ledger.RefKey(ref)] != "" {
-				delete(p.titles, ledger.RefKey(ref))
+			if ref := p.refs[key][0]; p.claim(ref) {
 				return ref
 			}
 		}
@@ -49,20 +55,35 @@ func (p pairing) take(r ledger.Record, titles []string) string {
 	return ""
 }
 
+// takeReworded is take for a title that is only reworded.
+func (p pairing) takeReworded(t trail) string {
+	var fitting []string
+	for key := range p.refs {
+		if key[0] == t.list && t.fits(key[1]) {
+			fitting = append(fitting, key[1])
+		}
+	}
+	t.titles = slices.Sorted(slices.Values(fitting))
+	return p.take(t)
+}
+
 // followTitles works out the moves and the losses of a source whose items may be renumbered.
-func (c *comparison) followTitles(tx store.Tx, projectID string) error {
+func (c *comparison) followTitles(tx store.Tx, projectID string, p *past) error {
 	free := pairing{titles: map[string]string{}, refs: map[[2]string][]string{}}
+	unfinished := map[string]bool{}
 	for it, err := range c.source.read(&Summary{}) {
 		if err != nil {
 			return err
 		}
 		ref, _ := c.source.index.find(it) // Task Master lets two tasks have one number.
 		key := [2]string{seriesOf(ref), it.Title}
+		unfinished[key[0]] = slices.Contains(p.halfWritten, it.file) && strings.Contains(ref, "/")
 		free.titles[ledger.RefKey(ref)], free.refs[key] = it.Title, append(free.refs[key], ref)
 	}
-	var unsettled, left []ledger.Record
+	var unsettled []ledger.Record
 	err := tx.EachRecord(projectID, ledger.Mission, func(r ledger.Record) error {
 		switch key := ledger.RefKey(r.Ref); {
+		case unfinished[seriesOf(key)]:
 		case free.titles[key] == r.Title:
 			delete(free.titles, key)
 		case free.titles[key] != "", c.source.fileOf(&r) != "", strings.Contains(key, "/") && c.source.series[seriesOf(key)]:
@@ -75,29 +96,42 @@ func (c *comparison) followTitles(tx store.Tx, projectID string) error {
 	}
 	// Of boxes with one title, the earlier record takes the earlier box.
 	slices.SortFunc(unsettled, func(a, b ledger.Record) int { return cmp.Or(len(a.Ref)-len(b.Ref), strings.Compare(a.Ref, b.Ref)) })
-	stays := map[string]bool{}
+	var left []trail
 	for _, r := range unsettled {
-		titles, isOurs, err := pastTitles(tx, r)
+		t, err := p.trailOf(tx, r)
 		if err != nil {
 			return err
 		}
-		if isOurs {
-			continue
-		}
-		if ref := free.take(r, titles); ref == "" {
-			now := free.titles[ledger.RefKey(r.Ref)]
-			stays[r.ID] = slices.ContainsFunc(titles, func(title string) bool { return isReworded(title, now) })
-			left = append(left, r)
-		} else if !strings.EqualFold(ref, r.Ref) {
-			c.moves = append(c.moves, move{r, ref})
+		if !t.isOurs && !c.settle(r, free.take(t)) {
+			left = append(left, t)
 		}
 	}
-	for _, r := range left {
-		if !stays[r.ID] || free.titles[ledger.RefKey(r.Ref)] == "" {
-			c.lose(r, unsettled)
+	left = slices.DeleteFunc(left, func(t trail) bool { return t.fits(free.titles[ledger.RefKey(t.Ref)]) && free.claim(t.Ref) })
+	// An item that lost a redacted record would come in anew, and bring the text back.
+	left = slices.DeleteFunc(left, func(t trail) bool { return t.isRedacted && c.settle(t.Record, free.takeReworded(t)) })
+	for _, t := range left {
+		switch {
+		case t.Ref == ledger.Redacted && t.list != "" && t.State.Open():
+			c.unnamed[t.ID], c.gone = t.ID, append(c.gone, t.ID)
+		case t.Ref == ledger.Redacted, slices.Contains(t.titles, ledger.Redacted) && free.claim(t.Ref):
+		default:
+			c.lose(t.Record, unsettled)
 		}
 	}
 	return nil
+}
+
+// settle keeps a record with the item at a ref, and reports whether there is one.
+func (c *comparison) settle(r ledger.Record, ref string) bool {
+	switch {
+	case ref == "":
+		return false
+	case r.Ref == ledger.Redacted:
+		c.unnamed[ref] = r.ID
+	case !strings.EqualFold(ref, r.Ref):
+		c.moves = append(c.moves, move{r, ref})
+	}
+	return true
 }
 
 // lose frees the ref of a record whose item is gone.
@@ -111,28 +145,62 @@ func (c *comparison) lose(r ledger.Record, others []ledger.Record) {
 	}
 }
 
-// pastTitles lists the titles that a record has had, since a person may have changed the source's.
-// isOurs says that a person chose its ref, which then stays.
-func pastTitles(tx store.Tx, r ledger.Record) (titles []string, isOurs bool, err error) {
+// trail is what a record's history tells of its item.
+type trail struct {
+	ledger.Record
+	list string
+	// titles lists those that it has had, since a person may have changed the source's.
+	titles []string
+	// isOurs says that a person chose its ref, which then stays.
+	isOurs, isRedacted bool
+}
+
+func (t trail) fits(now string) bool {
+	return slices.ContainsFunc(t.titles, func(title string) bool { return title != ledger.Redacted && isReworded(title, now) })
+}
+
+// trailOf asks git for a title that was redacted, since the ledger keeps no trace of it.
+func (p *past) trailOf(tx store.Tx, r ledger.Record) (trail, error) {
 	history, err := tx.History(r.ID, -1)
-	titles = []string{r.Title}
+	t := trail{Record: r, list: seriesOf(r.Ref), titles: []string{r.Title}}
+	var titled ledger.Event
+	ref := r.Ref // It goes back in time with the events, until the last import of a title.
 	for _, event := range history {
-		isOurs = isOurs || event.Action == ledger.Creation
+		t.isOurs, t.isRedacted = t.isOurs || event.Action == ledger.Creation, t.isRedacted || event.Action == ledger.Redaction
 		for _, change := range event.Changes {
-			isOurs = isOurs || change.Field == "ref" && event.Action != ledger.Import && !change.FromSource
 			if change.Field == "title" {
-				titles = slices.Concat(titles, change.After, change.Before)
+				if t.titles = slices.Concat(t.titles, change.After, change.Before); titled.ID == "" && event.Action == ledger.Import {
+					titled = event
+				}
+			} else if change.Field == "ref" && event.Action != ledger.Redaction {
+				t.isOurs = t.isOurs || event.Action != ledger.Import && !change.FromSource
+				if titled.ID == "" && len(change.Before) > 0 {
+					ref = change.Before[0]
+				}
 			}
 		}
 	}
-	return titles, isOurs, err
+	if read, _ := titled.Origin(); read.Commit != "" && (ref == ledger.Redacted || slices.Contains(t.titles, ledger.Redacted)) {
+		if read.Edited { // The next commit is the one that took the edit in.
+			if later := p.changesOf(p.source.fileOf(&r), "^"+read.Commit, p.Commit); len(later) > 0 {
+				read.Commit = later[len(later)-1]
+			}
+		}
+		for _, item := range p.itemsOf(read.Commit) {
+			if item.Ref == ref || ref == ledger.Redacted && ledger.RefID(r.Kind, r.ProjectID, item.Ref) == r.ID {
+				t.list, t.titles = seriesOf(item.Ref), append(t.titles, item.Title)
+				break
+			}
+		}
+	}
+	return t, err
 }
 
 // isReworded reports whether more than half the words of the shorter title are in the other.
 func isReworded(before, now string) bool {
 	a, b := slices.Compact(slices.Sorted(slices.Values(search.Terms(before)))), slices.Compact(slices.Sorted(slices.Values(search.Terms(now))))
 	shared := len(a) + len(b) - len(slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))))
-	return before == ledger.Redacted || 2*shared > min(len(a), len(b))
+	return 2*shared > min(len(a), len(b))
 }
 
 const vanishedNote = "It is no longer in its checklist."
