@@ -120,11 +120,11 @@ func fileStamp(name string) string {
 	return fmt.Sprint(name, " ", info.Size(), " ", info.ModTime().UnixNano())
 }
 
-// checkout asks git where the working tree stands. A backlog that HEAD lacks is outside git.
+// checkout asks git where the working tree stands. A backlog that only the disk has is outside git.
 func (b backlog) checkout(ctx context.Context) tracker.Checkout {
 	repo, _ := gitstate.Find(b.root)
 	head := repo.Head(ctx)
-	if head == "" || !repo.Has(ctx, head, b.name) {
+	if head == "" || b.stamp.Files > 0 && !repo.Has(ctx, head, b.name) {
 		return tracker.Checkout{}
 	}
 	edited, err := tracker.Edited(ctx, repo, b.name)

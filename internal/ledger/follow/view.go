@@ -277,7 +277,7 @@ func (n news) mergeBacklog(ctx context.Context, stored ops.Service, b backlog, i
 		return nil, nil
 	}
 	source, err := b.open()
-	if source == nil {
+	if source = cmp.Or(source, at.Emptied(ctx, b.name)); source == nil {
 		return nil, err
 	}
 	if source.Len() > maxRecords {

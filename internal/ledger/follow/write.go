@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -96,7 +97,8 @@ func (b *backlog) storeCommit(ctx context.Context, s ops.Service, tip string, ag
 	}
 	if again || (tip != b.Default || at.EditedBefore != nil) && !at.IsNoNews(ctx, b.name) {
 		// A read names what is wrong with a source.
-		if source, _ := tracker.OpenCommit(ctx, at.Repo, tip, b.name); source != nil {
+		source, _ := tracker.OpenCommit(ctx, at.Repo, tip, b.name)
+		if source = cmp.Or(source, at.Emptied(ctx, b.name)); source != nil {
 			b.Stamp, s.Actor.Name = "", string(source.Format)
 			if !again {
 				source.Settled = b.settled(ctx, s)

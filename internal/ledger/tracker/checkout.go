@@ -227,6 +227,44 @@ func (p *past) isObsolete(r *ledger.Record) bool {
 	return at.commit != "" && !at.holdsAll && p.itemAt(at.commit, r).Ref != ""
 }
 
+// deleted picks the missions whose files this checkout has deleted since the common
+// ancestor, as Backlog.md does when it promotes a draft.
+func (p *past) deleted(refs []string) (deleted []string) {
+	if len(refs) == 0 || p.source.Format != BacklogMD || p.forkFrom("").commit == "" {
+		return nil
+	}
+	before, _ := OpenCommit(p.ctx, p.Repo, p.forkFrom("").commit, p.source.Path) // What cannot be read holds no item.
+	if before == nil {
+		return nil
+	}
+	for it := range readable(before.items()) {
+		if it.Kind != ledger.Mission || !slices.Contains(refs, it.Ref) {
+			continue
+		}
+		if p.isEdited(it.file) && !p.isOnDisk(it.file) || !p.isEdited(it.file) && !p.Repo.Has(p.ctx, p.Commit, it.file) {
+			deleted = append(deleted, it.Ref)
+		}
+	}
+	return deleted
+}
+
+func (c Checkout) isOnDisk(name string) bool {
+	_, err := os.Lstat(filepath.Join(c.Repo.Root, name))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Emptied returns a source with no items if a commit has removed the last checklist at a
+// path, and else nil.
+func (c Checkout) Emptied(ctx context.Context, name string) *Source {
+	dir, place := cutPlace(name)
+	if place == "" || place == taskMasterFile || c.Commit == "" || c.LastRead == "" ||
+		c.isOnDisk(name) || c.Repo.Has(ctx, c.Commit, name) || !c.Repo.Has(ctx, c.LastRead, name) {
+		return nil
+	}
+	source, _ := placedSource(dir, place, func(*Summary) []item { return nil }) // No item can fail.
+	return source
+}
+
 var errHalfWritten = errors.New("it is half written")
 
 // cutShort lists the edited files that stop in the middle of a line of their committed text.

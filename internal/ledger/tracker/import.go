@@ -57,6 +57,9 @@ func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, o
 		from.Fill = s.keys.fill
 	} else if s.CancelsVanished {
 		vanished, from.Fill, known.gone = known.gone, s.fillVanished, nil
+	} else if vanished = p.deleted(known.gone); vanished != nil {
+		from.Fill = s.fillVanished
+		known.gone = slices.DeleteFunc(known.gone, func(ref string) bool { return slices.Contains(vanished, ref) })
 	}
 	from.Items = s.itemsAt(p, vanished, known.unnamed, isWanted)
 	merged, err := exchange.ImportTracker(ctx, service, from, options)

@@ -50,15 +50,14 @@ func openPlace(repo fs.FS, name string) (*Source, error) {
 	if err != nil {
 		return nil, fault.New(ledger.Invalid, "%w", err)
 	}
-	format := map[string]Format{taskMasterFile: TaskMaster, kiroDir: Kiro, openSpecDir: OpenSpec, specKitDir: SpecKit, TodoFile: Todo}[place]
 	lists := []checklist{{file: TodoFile, name: "TODO"}}
-	if format != Todo && format != TaskMaster {
-		if lists = checklistsIn(project, place); len(lists) == 0 && format == SpecKit {
+	if place != TodoFile && place != taskMasterFile {
+		if lists = checklistsIn(project, place); len(lists) == 0 && place == specKitDir {
 			return nil, nil // Many a folder has that name.
 		}
 	}
-	source, err := heldSource(format, dir, func(summary *Summary) (items []item) {
-		if format == TaskMaster {
+	return placedSource(dir, place, func(summary *Summary) (items []item) {
+		if place == taskMasterFile {
 			return readTaskMaster(project, summary)
 		}
 		for _, list := range lists {
@@ -66,6 +65,11 @@ func openPlace(repo fs.FS, name string) (*Source, error) {
 		}
 		return items
 	})
+}
+
+func placedSource(dir, place string, read func(*Summary) []item) (*Source, error) {
+	format := map[string]Format{taskMasterFile: TaskMaster, kiroDir: Kiro, openSpecDir: OpenSpec, specKitDir: SpecKit, TodoFile: Todo}[place]
+	source, err := heldSource(format, dir, read)
 	if err != nil {
 		return nil, err
 	}

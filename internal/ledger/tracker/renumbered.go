@@ -203,10 +203,10 @@ func isReworded(before, now string) bool {
 	return 2*shared > min(len(a), len(b))
 }
 
-const vanishedNote = "It is no longer in its checklist."
+const vanishedNote = "It is no longer in its tracker."
 
 // fillVanished makes a bare record what its file last said, and cancels it if that was open.
-// Nothing changes if it never came from a file, or if that file cannot be read now.
+// A box does not change if it never came from a file, or if that file cannot be read now.
 func (s *Source) fillVanished(now, last *ledger.Record) {
 	if now.Note != vanishedNote {
 		return
@@ -214,7 +214,9 @@ func (s *Source) fillVanished(now, last *ledger.Record) {
 	for _, f := range now.Kind.Fields() {
 		f.Set(now, f.Get(last))
 	}
-	if file := s.fileOf(last); file != "" && last.State.Open() && !slices.ContainsFunc(s.Summary.unread, func(u skipped) bool { return u.place == file }) {
+	file := s.fileOf(last)
+	isLost := !s.CancelsVanished || file != "" && !slices.ContainsFunc(s.Summary.unread, func(u skipped) bool { return u.place == file })
+	if isLost && last.State.Open() {
 		now.State, now.Note = ledger.Cancelled, vanishedNote
 	}
 }
