@@ -183,6 +183,7 @@ func TestADraftAndItsTaskShareRedactions(t *testing.T) {
 	at := time.Date(2026, 7, 1, 9, 0, 0, 0, time.UTC)
 	draft, promoted, unrelated := commented("DRAFT-1", at, "Try hunter2y"), commented("TASK-2", at, "Try hunter2y"), commented("TASK-1", at, "Hello")
 	draft.Goal, promoted.Goal, unrelated.Goal, unrelated.Title = "Use hunter2x", "Use hunter2x now", "Harmless", "Another"
+	promoted.UpdatedAt = at.Add(time.Hour) // Two imports can fall in one millisecond.
 	for _, promotedFirst := range []bool{false, true} {
 		s := newSide(t, project)
 		if s.bring(draft, unrelated); promotedFirst {

@@ -78,12 +78,19 @@ func (w *Write) redactTwin(id string, origin *ledger.Record, redactions []ledger
 	return nil
 }
 
-// sharesTitle takes a redacted title to fit any record that came in at another time.
+// sharesTitle takes a redacted title to fit any record that came in with another import.
 func sharesTitle(own, other []ledger.Event) bool {
 	titles := imported(own, "title")
 	return slices.ContainsFunc(imported(other, "title"), func(title string) bool {
-		return slices.Contains(titles, title) || slices.Contains(titles, ledger.Redacted) && !own[len(own)-1].At.Equal(other[len(other)-1].At)
+		return slices.Contains(titles, title) || slices.Contains(titles, ledger.Redacted) && !cameTogether(own[len(own)-1], other[len(other)-1])
 	})
+}
+
+// cameTogether compares what was read too, since an import is logged at its item's time, which twins share.
+func cameTogether(a, b ledger.Event) bool {
+	first, _ := a.Origin()
+	second, _ := b.Origin()
+	return a.At.Equal(b.At) && first.Commit == second.Commit && first.Edited == second.Edited
 }
 
 // imported lists the values that imports have given a field.
