@@ -18,8 +18,8 @@ import (
 func TestTheTeamPage(t *testing.T) {
 	t.Parallel()
 	server := pgtest.Own(t, "fsync=off")
-	page := strings.NewReplacer("db.example.com:5432", server.Address, "YOUR-PASSWORD", pgtest.Password).Replace(read(t, "docs/team.md"))
-	sql, sh := all("(?s)```sql\n(.*?)```", page), all("(?s)```sh\n(.*?)```", page)
+	page := strings.NewReplacer("db.example.com:5432", server.Address, "YOUR-PASSWORD", pgtest.Password).Replace(section(t, "docs/sharing.md", "Share through PostgreSQL"))
+	sql, sh := blocks("sql", page), blocks("sh", page)
 	if len(sql) != 2 || len(sh) != 7 {
 		t.Fatalf("the page has %d SQL and %d shell blocks, and the test knows 2 and 7", len(sql), len(sh))
 	}

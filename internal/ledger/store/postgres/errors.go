@@ -140,7 +140,7 @@ func (s *Store) explain(ctx context.Context, err error) error {
 		return store.ErrReadOnly()
 	case state == readOnlyTransaction, state == noPrivilege:
 		return fault.New(ledger.ReadOnly, "%s does not allow this: %s", s.name, s.cause(err)).
-			WithHint("Nothing was changed. Connect to the primary server as a role with more rights; docs/team.md has the grants.")
+			WithHint("Nothing was changed. Connect to the primary server as a role with more rights; docs/sharing.md has the grants.")
 	case state == lockNotAvailable:
 		return fault.New(ledger.Failed, "another writer has kept the ledger in %s locked", s.name).
 			WithHint("Nothing was changed. Run the command again when that writer, most likely an import, has finished.")
