@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -85,7 +86,8 @@ func (s *Source) itemsAt(p *past, vanished []string, ids map[string]string, isWa
 			if !isWanted(it.Ref) || slices.Contains(p.halfWritten, it.file) {
 				return true
 			}
-			if it.ID = ids[it.Ref]; it.UpdatedAt.IsZero() {
+			it.ID, it.ParentID = ids[it.Ref], cmp.Or(ids[it.ParentID], it.ParentID)
+			if it.UpdatedAt.IsZero() {
 				p.dateFromGit(&it) // Such an item can get a new date and stay the same.
 			}
 			return s.settle(it) || yield(s.withPast(p, it), nil)

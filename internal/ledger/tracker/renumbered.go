@@ -55,16 +55,28 @@ func (p pairing) take(t trail) string {
 	return ""
 }
 
-// takeReworded is take for a title that is only reworded.
-func (p pairing) takeReworded(t trail) string {
-	var fitting []string
-	for key := range p.refs {
+// search is take for an item that was reworded in its list, or has moved to another.
+func (p pairing) search(t trail, listIsGone bool) string {
+	var near, far []string
+	for key, refs := range p.refs {
 		if key[0] == t.list && t.fits(key[1]) {
-			fitting = append(fitting, key[1])
+			near = append(near, refs...)
+		} else if slices.Contains(t.titles, key[1]) || listIsGone && strings.HasSuffix(key[0], "/") && t.fits(key[1]) {
+			far = append(far, refs...)
 		}
 	}
-	t.titles = slices.Sorted(slices.Values(fitting))
-	return p.take(t)
+	slices.Sort(near)
+	slices.Sort(far)
+	// Among the many boxes of a renamed list, the very title comes before one like it.
+	slices.SortStableFunc(far, func(a, b string) int {
+		return slices.Index(t.titles, p.titles[ledger.RefKey(b)]) - slices.Index(t.titles, p.titles[ledger.RefKey(a)])
+	})
+	for _, ref := range append(near, far...) {
+		if p.claim(ref) {
+			return ref
+		}
+	}
+	return ""
 }
 
 // followTitles works out the moves and the losses of a source whose items may be renumbered.
@@ -108,7 +120,9 @@ func (c *comparison) followTitles(tx store.Tx, projectID string, p *past) error 
 	}
 	left = slices.DeleteFunc(left, func(t trail) bool { return t.fits(free.titles[ledger.RefKey(t.Ref)]) && free.claim(t.Ref) })
 	// An item that lost a redacted record would come in anew, and bring the text back.
-	left = slices.DeleteFunc(left, func(t trail) bool { return t.isRedacted && c.settle(t.Record, free.takeReworded(t)) })
+	left = slices.DeleteFunc(left, func(t trail) bool {
+		return t.isRedacted && c.settle(t.Record, free.search(t, !c.source.series[t.list]))
+	})
 	for _, t := range left {
 		switch {
 		case t.Ref == ledger.Redacted && t.list != "" && t.State.Open():
@@ -159,7 +173,6 @@ func (t trail) fits(now string) bool {
 	return slices.ContainsFunc(t.titles, func(title string) bool { return title != ledger.Redacted && isReworded(title, now) })
 }
 
-// trailOf asks git for a title that was redacted, since the ledger keeps no trace of it.
 func (p *past) trailOf(tx store.Tx, r ledger.Record) (trail, error) {
 	history, err := tx.History(r.ID, -1)
 	t := trail{Record: r, list: seriesOf(r.Ref), titles: []string{r.Title}}
@@ -180,20 +193,30 @@ func (p *past) trailOf(tx store.Tx, r ledger.Record) (trail, error) {
 			}
 		}
 	}
-	if read, _ := titled.Origin(); read.Commit != "" && (ref == ledger.Redacted || slices.Contains(t.titles, ledger.Redacted)) {
-		if read.Edited { // The next commit is the one that took the edit in.
-			if later := p.changesOf(p.source.fileOf(&r), "^"+read.Commit, p.Commit); len(later) > 0 {
-				read.Commit = later[len(later)-1]
-			}
-		}
-		for _, item := range p.itemsOf(read.Commit) {
-			if item.Ref == ref || ref == ledger.Redacted && ledger.RefID(r.Kind, r.ProjectID, item.Ref) == r.ID {
-				t.list, t.titles = seriesOf(item.Ref), append(t.titles, item.Title)
-				break
-			}
-		}
+	if item := p.redactedItem(t, titled, ref); item != nil {
+		t.list, t.titles = seriesOf(item.Ref), append(t.titles, item.Title)
 	}
 	return t, err
+}
+
+// redactedItem asks git for the item that an import read under a ref, if its title or
+// that ref was redacted, since the ledger keeps no trace of them.
+func (p *past) redactedItem(t trail, imported ledger.Event, ref string) *ledger.Record {
+	read, _ := imported.Origin()
+	if read.Commit == "" || ref != ledger.Redacted && !slices.Contains(t.titles, ledger.Redacted) {
+		return nil
+	}
+	if read.Edited { // The next commit is the one that took the edit in.
+		if later := p.changesOf(p.source.fileOf(&t.Record), "^"+read.Commit, p.Commit); len(later) > 0 {
+			read.Commit = later[len(later)-1]
+		}
+	}
+	for _, item := range p.itemsOf(read.Commit) {
+		if item.Ref == ref || ref == ledger.Redacted && ledger.RefID(t.Kind, t.ProjectID, item.Ref) == t.ID {
+			return item
+		}
+	}
+	return nil
 }
 
 // isReworded reports whether more than half the words of the shorter title are in the other.
