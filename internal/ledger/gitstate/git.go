@@ -106,7 +106,7 @@ func (r Repo) environment() []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		redirectsGit := strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_CONFIG_")
 		name, _, _ := strings.Cut(entry, "=")
-		isCredential := strings.HasPrefix(name, "OPENAI_") || slices.Contains([]string{"ASSYNC_DATABASE_URL", "PGPASSWORD", "PGSSLPASSWORD"}, name)
+		isCredential := strings.HasPrefix(name, "OPENAI_") || slices.Contains([]string{"ASSYNC_AGENT_HEADERS", "ASSYNC_DATABASE_URL", "PGPASSWORD", "PGSSLPASSWORD"}, name)
 		return redirectsGit || isCredential
 	})
 	// With no protocol allowed, a partial clone cannot fetch what it lacks.
