@@ -137,7 +137,7 @@ func TestQueriesOnTheReleasedServer(t *testing.T) {
 	t.Parallel()
 	newScene(t, says("unused"), "-script", filepath.Join(testkit.Root(), "e2e", "testdata", "released-server.jsonl")).answersEach(map[string]string{
 		"status ready":               "Ready to start:\n  mission_c6710d9f  planned  medium  Resume chat sessions after a crash",
-		"show a05b":                  windows + windowsNote,
+		"show a05b":                  windows + windowsWaits,
 		"is a05b state:done":         "No: mission_a05be318 is not completed.\n" + windowsBelow,
 		"count state:open":           "There are 3 open missions.",
 		"count label:agent":          "There is 1 mission with the label agent.",

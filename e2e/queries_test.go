@@ -13,6 +13,7 @@ import (
 const (
 	windows      = "mission_a05be318  blocked  Package releases for Windows"
 	windowsNote  = "\n  Note  Waits for the decision on code signing"
+	windowsWaits = "\n  Waiting for a person:\n    decision_b8f2704e  pending  Should Windows binaries be code-signed?" + windowsNote
 	windowsBelow = "  " + windows + "\n    Note  Waits for the decision on code signing"
 	signing      = "decision_b8f2704e  pending  Should Windows binaries be code-signed?"
 	readOnly     = "This client is read-only, so nothing was changed."
@@ -57,10 +58,10 @@ Decisions  1 pending, 1 resolved, 1 superseded
 project_assync (Assync) has no branch or commit on record.`,
 		"status ready": "Ready to start:\n  mission_c6710d9f  planned  medium  Resume chat sessions after a crash",
 
-		"show mission_a05be318":      windows + windowsNote,
+		"show mission_a05be318":      windows + windowsWaits,
 		"show a05b notes":            windows + windowsNote,
-		"show a05b ready":            windows + windowsNote,
-		`show "windows releases"`:    windows + windowsNote,
+		"show a05b ready":            windows + windowsWaits,
+		`show "windows releases"`:    windows + windowsWaits,
 		"show a05b description":      windows + "\n  Goal  A Windows user unpacks one archive and asks a question.",
 		"show b8f2 outcome":          signing + "\n  Outcome  not recorded",
 		"show a05b budget":           windows + "\n\nThe rest could not be read from the ledger. The record has no such field.",
@@ -108,10 +109,10 @@ handoff_9e07a35c  pending  Check states in Markdown tables
 A person can run:
   assync handoff accept handoff_9e07a35c`,
 
-		"unknown":                   notRead,
-		"show a05b; unknown":        windows + windowsNote + "\n\nThe rest could not be read from the ledger.",
-		"show a05b; show a05b note": windows + windowsNote,
-		"count; count decisions":    "There are 6 missions.\nThere are 3 decisions.",
+		"unknown":                         notRead,
+		"show a05b; unknown":              windows + windowsWaits + "\n\nThe rest could not be read from the ledger.",
+		"show a05b note; show a05b notes": windows + windowsNote,
+		"count; count decisions":          "There are 6 missions.\nThere are 3 decisions.",
 	})
 }
 
@@ -169,9 +170,10 @@ func TestAWordIsAProjectIfTheServerHasItOrTheQuerySaysSo(t *testing.T) {
 		got.prints(want, "project_atlantis")
 		lacks(t, got.Stdout, "Refactor")
 	}
-	for _, asked := range []string{"What is planned in project_atlantis?", "Where does project_atlantis stand?", "What is SHOP-7 in project_atlantis?"} {
-		s.ask("--no-model", asked).fails(6, "QUESTION_NOT_UNDERSTOOD", "atlantis")
+	for _, asked := range []string{"What is planned in project_atlantis?", "Where does project_atlantis stand?"} {
+		s.ask("--no-model", asked).prints(notRead, "project_atlantis was not found")
 	}
+	s.ask("--no-model", "What is SHOP-7 in project_atlantis?").fails(6, "QUESTION_NOT_UNDERSTOOD", "atlantis")
 }
 
 func TestQueriesReadOnlyThroughTheChosenTools(t *testing.T) {

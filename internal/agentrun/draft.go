@@ -83,7 +83,7 @@ func (r *run) briefing(ctx context.Context) string {
 	case r.settings.NoPrefetch:
 		return ""
 	case r.isSmall():
-		return r.smallBriefing()
+		return r.smallBriefing(ctx)
 	}
 	text := r.teller.Overview(ctx)
 	if len(r.unknownProjects) > 0 {

@@ -1,6 +1,7 @@
 package agentrun
 
 import (
+	"context"
 	_ "embed"
 	"encoding/json"
 	"regexp"
@@ -117,8 +118,15 @@ func (r *run) recordNames() (names []string) {
 }
 
 // smallBriefing is the lines of the records in question, and the names that the reader linked.
-func (r *run) smallBriefing() string {
-	r.reading.Matches = r.reading.Matches[:min(len(r.reading.Matches), smallMatches)]
+func (r *run) smallBriefing(ctx context.Context) string {
+	// "The blocked mission" is named by no word of its title.
+	status, _ := r.server.Status(ctx, "", false) // Without it, only the matches are offered.
+	described := slices.DeleteFunc(slices.Concat(status.InProgress, status.Waiting), func(s query.Summary) bool {
+		isOfKind := slices.Contains(r.reading.Kinds, string(query.KindOf(s.ID))+"s")
+		isInState := slices.Contains(r.reading.States, string(s.State)) || slices.Contains(r.reading.States, query.Open)
+		return !isOfKind || !isInState || slices.ContainsFunc(r.reading.Matches, func(match query.Summary) bool { return match.ID == s.ID })
+	})
+	r.reading.Matches = append(described[:min(len(described), smallMatches)], r.reading.Matches[:min(len(r.reading.Matches), smallMatches)]...)
 	var names []string
 	for _, term := range []query.Term{{Field: "label", Values: r.reading.Labels}, {Field: "assignee", Values: r.reading.People}} {
 		if len(term.Values) > 0 {

@@ -118,6 +118,13 @@ func (w *telling) whatMatters(r adapter.Record) {
 	}
 	w.section("It waits for:", awaited(r), briefItems, 0)
 	w.section("Its successor:", related(r, "successor"), 1, 0)
+	if r.Kind == query.Handoff {
+		w.section("Its mission:", related(r, "mission"), 1, 0)
+	}
+	unanswered := slices.DeleteFunc(related(r, "decision", "handoff", "authorization"), func(other query.Summary) bool {
+		return other.State != query.Pending && other.State != query.Requested
+	})
+	w.section("Waiting for a person:", unanswered, briefItems, 0)
 	w.Field("Note", excerpt(strings.Join(r.Field("note", "notes"), "\n"), briefText))
 	w.Field("Outcome", excerpt(strings.Join(r.Field("outcome"), "\n"), 2*briefText))
 	for _, name := range []string{"options", "remaining", "uncertain"} {

@@ -35,8 +35,9 @@ func (r *reading) aboutOne(at int) []string {
 	name := r.sentence[at].record.Name()
 	terms, ok := r.terms(r.Periods)
 	switch {
-	case len(r.Named) > 1:
+	case len(r.Named) > 1 && !slices.ContainsFunc(r.sentence, func(w word) bool { return w.record != nil && w.record.State == "" }):
 		return r.aboutSeveral(at)
+	case slices.ContainsFunc(r.sentence[at+1:], func(w word) bool { return w.record != nil }):
 	case r.has("why") && !r.has("writing"):
 		return []string{"quote " + name}
 	case r.has("field:successor") && r.sentence[at].record.Kind == query.Mission: // Only its text can name one.
@@ -110,8 +111,10 @@ func (r *reading) aboutLinks(at int) []string {
 // aboutMany reads a question that names no record.
 func (r *reading) aboutMany() []string {
 	switch {
-	case r.has("status:") && r.accounts("status:", "field:state", "field:commits", "plural"), r.has("field:state") && !r.has("kind:", "group") && r.accounts("field:state"):
+	case r.has("status:") && r.accounts("status:", "field:state", "field:commits", "plural", "project:"), r.has("field:state") && !r.has("kind:", "group") && r.accounts("field:state", "project:"):
 		return []string{"status " + strings.Join(r.values("status"), " ")}
+	case r.has("field:commits") && !r.has("plural") && r.accounts("field:commits"):
+		return []string{"status head"}
 	case r.has("history", "field:state") && !r.has("kind:", "group") && len(r.Periods) <= 1 && r.accounts("history", "field:state", "period:", "latest"):
 		return join("history", nil, strings.Repeat("on:", len(r.Periods))+strings.Join(r.Periods, ""))
 	case r.has("label:") && !r.has("plural", "count", "sort:", "field:labels", "universal", "not", "state:open") && !r.isYesOrNo():
@@ -126,7 +129,7 @@ func (r *reading) list(given ...query.Term) []string {
 	terms, ok := r.terms(r.Periods)
 	kinds, sorts, numbers := r.values("kind"), r.values("sort"), r.values("number")
 	terms = append(terms, given...)
-	if !r.accounts(append(filterCues(), "count", "compare", "group", "sort:", "number:", "field:assignee", "field:priority", "field:labels", "field:state")...) {
+	if !r.accounts(append(filterCues(), "project:", "count", "compare", "group", "sort:", "number:", "field:assignee", "field:priority", "field:labels", "field:state")...) {
 		return nil
 	}
 	by, isClear := r.breakdown(terms)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"assync/internal/agent/adapter"
+	"assync/internal/agent/evidence"
 	"assync/internal/query"
 	"assync/internal/query/search"
 	"assync/internal/shared/termtext"
@@ -30,8 +31,8 @@ type Reading struct {
 	// Named holds the records that the question names, and Matches those closest to its other words.
 	Named   []adapter.Record
 	Matches []query.Summary
-	// Labels, People and Periods are those that it names.
-	Labels, People, Periods []string
+	// Kinds, States, Labels, People and Periods are those that it names.
+	Kinds, States, Labels, People, Periods []string
 	// Leans says that it may point at an earlier answer, and Writing that it may ask for the model's own words.
 	Leans, Writing bool
 }
@@ -52,6 +53,7 @@ func Read(ctx context.Context, server *adapter.Server, question string, now time
 	if len(r.sentence) == 0 {
 		return r.Reading
 	}
+	r.Kinds, r.States = r.values("kind"), r.values("state")
 	r.Labels, r.People, r.Periods = r.values("label"), r.values("assignee"), r.periods(now)
 	lacksNoun := r.has("selects") && !r.has("kind:", "plural", "status:") // as in "Which are urgent?"
 	r.Leans, r.Writing = r.has("leans") || r.sentence[0].is("and") || lacksNoun, r.has("writing")
@@ -65,6 +67,11 @@ func Read(ctx context.Context, server *adapter.Server, question string, now time
 		lines = r.aboutOne(at)
 	default:
 		lines = r.aboutMany()
+		for i := range lines { // The server lacks this project, and the answer will say so.
+			if project := r.values("project"); len(project) > 0 {
+				lines[i] += " project:" + project[0]
+			}
+		}
 	}
 	if len(lines) == 0 && len(r.Named) == 0 {
 		if at := r.findTopic(ctx); at >= 0 && short == question {
@@ -106,6 +113,10 @@ func (r *reading) link(ctx context.Context, question string) {
 			parts, r.Named = append(parts, word{text: token, record: &record}), append(r.Named, record)
 		case isNamed, slices.Contains(names[keyOf(token)], "project") && vocabulary()[keyOf(token)] == nil:
 			parts = append(parts, word{text: token, senses: []string{"filler"}})
+		case query.KindOf(evidence.LeadingID(token)) != "" && strings.ContainsAny(token, "0123456789"): // The answer will say that there is no such record.
+			parts = append(parts, word{text: token, record: &adapter.Record{Summary: query.Summary{ID: token}}})
+		case evidence.KindOf(evidence.LeadingID(token)) == evidence.Project:
+			parts = append(parts, word{text: token, senses: []string{"project:" + token}})
 		default:
 			parts = append(parts, partsOf(token)...)
 		}
@@ -126,7 +137,7 @@ func (r *reading) accounts(cues ...string) bool {
 // findTopic looks for the one record that the words left over name. It puts that
 // record in their place and returns the place, or else -1.
 func (r *reading) findTopic(ctx context.Context) int {
-	names := func(w word) bool { return w.isLeft() || w.is("label:") }
+	names := func(w word) bool { return w.isLeft() || w.is("label:", "project:") }
 	first, last := slices.IndexFunc(r.sentence, names), -1
 	var naming, span []string
 	for at, w := range r.sentence {
