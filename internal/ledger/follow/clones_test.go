@@ -106,8 +106,8 @@ type story struct {
 	clones []*clone
 	// reopened and moved say whether anyone has reopened an item, or changed its state in a ledger.
 	reopened, moved [items]bool
-	// dropped is set if a squash may have left out a change that was imported, which then stays.
-	dropped  bool
+	// dropped holds the values that a squash left out. One that was imported from its branch stays.
+	dropped  [items][]string
 	comments [items][]string
 	edits    int
 }
@@ -194,6 +194,12 @@ func (s *story) setState(c *clone, item, state int) {
 	})
 }
 
+// values returns an item's state and title in the working tree, as a ledger spells them.
+func (s *story) values(c *clone, item int) []string {
+	state := []ledger.State{ledger.Planned, ledger.Active, ledger.Completed}[s.state(c, item)]
+	return []string{string(state), title(item).FindString(s.read(c, item))}
+}
+
 func title(item int) *regexp.Regexp {
 	return regexp.MustCompile(fmt.Sprintf(`Item number %d v\d+`, item))
 }
@@ -269,12 +275,14 @@ func (s *story) land(c *clone, branch string, options ...string) {
 			}
 			continue
 		}
-		s.dropped = s.dropped || len(merged) > 1
 		var furthest [items]int
 		for _, side := range []string{merged[0], "HEAD"} {
 			s.git(c, "checkout", "-q", side, "--", s.source)
 			for item := range items {
 				furthest[item] = max(furthest[item], s.state(c, item))
+				if len(merged) > 1 && side != "HEAD" {
+					s.dropped[item] = append(s.dropped[item], s.values(c, item)...)
+				}
 			}
 		}
 		for item := range items {
@@ -404,7 +412,8 @@ func (s *story) converge() {
 		if s.state(first, item) == 2 && !s.reopened[item] && r.State != ledger.Completed {
 			s.Fatalf("%s is done in the tracker, and %s in the ledger:\n%s", r.Ref, r.State, s.history(first, r.Ref))
 		}
-		if !s.moved[item] && !s.dropped && (r.State != []ledger.State{ledger.Planned, ledger.Active, ledger.Completed}[s.state(first, item)] || r.Title != title(item).FindString(s.read(first, item))) {
+		allowed := append(s.values(first, item), s.dropped[item]...)
+		if !s.moved[item] && (!slices.Contains(allowed, string(r.State)) || !slices.Contains(allowed, r.Title)) {
 			s.Fatalf("the tracker has\n%s\nand the ledger\n%s", s.read(first, item), s.history(first, r.Ref))
 		}
 	}
