@@ -149,7 +149,7 @@ func partsOf(token string) (parts []word) {
 	case isDate:
 		return []word{{text: token, senses: []string{"period:" + token}}}
 	}
-	for _, text := range strings.Fields(keyOf(token)) {
+	for text := range strings.FieldsSeq(keyOf(token)) {
 		parts = append(parts, word{text: text})
 	}
 	return parts

@@ -146,7 +146,7 @@ func (v *view) initialized(done initialized, succeeded bool) {
 		v.Row(`assync mission create "TITLE"`, "plan a piece of work")
 	}
 	v.Row("assync status", "where the project stands")
-	v.Row(`assync-agent "What should I pick up next?"`, "ask in your own words")
+	v.Row(`assync-agent --no-model "What should I pick up next?"`, "ask in your own words")
 	if done.Shared != nil {
 		v.Row("assync sync", "share your changes through "+done.Shared.Path)
 	}

@@ -21,7 +21,7 @@ func (l *listing) selection(n narrowing) (query.Selection, error) {
 		scan.Since, scan.Until = n.undated().Since, n.Until // Records with no date must be counted.
 	}
 	for _, term := range l.Terms {
-		scan.Created = scan.Created || term.Field == "created"
+		scan.Created = scan.Created || term.Periods() != nil && term.Field != "closed" && term.Field != "updated" // The facets hold those two.
 		if term.Field == "id" && !term.Not {
 			scan.IDs = term.Values
 		}
