@@ -11,7 +11,7 @@ LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 GORELEASER := .cache/goreleaser/bin/goreleaser
 DEMO := bin/assync-agent --server 'bin/assync --demo mcp'
-TEST := $(if $(RACE),CGO_ENABLED=1 )go test $(if $(RACE),-race -timeout 30m )-count=1
+TEST := $(if $(RACE),CGO_ENABLED=1 )go test $(if $(RACE),-race -timeout 30m ,-p 4 )-count=1
 HAS_POSTGRES := $(wildcard /usr/lib/postgresql/*/bin/initdb)$(shell command -v initdb)
 HAS_PGBOUNCER := $(wildcard /usr/sbin/pgbouncer)$(shell command -v pgbouncer)
 

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -46,5 +47,28 @@ func TestThePagesShowWhatIsPrinted(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// The README asks a public backlog. This one has the facts that its answers give.
+func TestTheReadmeShowsWhatIsPrintedWithNoSetUp(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t)
+	user.InitRepo()
+	user.Setenv("TZ=UTC")
+	const task = "---\nid: BACK-%d\ntitle: %s\nstatus: Done\nassignee: [claude]\ncreated_date: 2025-07-01\nupdated_date: %s\n---\n"
+	user.Write("backlog/tasks/back-116.md", fmt.Sprintf(task, 116, "Add dark mode toggle to web UI", "2025-07-12"))
+	for number := range 71 {
+		user.Write(fmt.Sprintf("backlog/tasks/back-%d.md", number+1), fmt.Sprintf(task, number+1, "Other work", "2026-07-12"))
+	}
+	page := read(t, "README.md")
+	for _, example := range strings.Split("\n"+blocks("console", page)[0], "\n$ ")[1:] {
+		command, shown, _ := strings.Cut(example, "\n")
+		if printed := user.Must("sh", "-c", command); printed != strings.TrimSpace(shown) {
+			t.Errorf("%s prints:\n%s", command, printed)
+		}
+	}
+	for _, target := range all(`(?m)^make (\w+)`, page) {
+		user.Must("make", "--dry-run", "-C", testkit.Root(), target)
 	}
 }

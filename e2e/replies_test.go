@@ -55,6 +55,7 @@ func TestRepliesThatNeverPrint(t *testing.T) {
 	each(t, map[string][2]string{
 		"prose and a query":    {"Here it is:\ncount state:active", "mixes"},
 		"a query and writing":  {"count state:active\nwrite\nAll is well.", "mixes"},
+		"a query in tags":      {"<query>\nquote decision [BACK-634]\n</query>", "in tags"},
 		"five queries":         {strings.Repeat("count\n", 5), "more than 4"},
 		"a broken query":       {"list state:open sort:best", "best"},
 		"a call":               {call, "tool call"},

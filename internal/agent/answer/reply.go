@@ -53,6 +53,8 @@ func ParseReply(text string, now time.Time) (reply Reply, err error) {
 		}
 	}
 	switch {
+	case reply.Unmarked && strings.HasPrefix(text, "<"):
+		return Reply{}, errors.New("the reply is in tags; give the bare query")
 	case slices.ContainsFunc(linesOf(reply.Writing), query.IsOne), isOK(reply.Writing):
 		return Reply{}, errors.New("the reply mixes queries with other text; give queries alone, or writing alone")
 	case reply.Writing != "":
