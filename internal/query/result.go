@@ -96,7 +96,7 @@ type Surroundings struct {
 	// WaitsFor holds the ids of an open mission's dependencies that are not closed.
 	WaitsFor []string  `json:"waits_for,omitempty"`
 	Children *Progress `json:"children,omitempty"`
-	// Differences holds the fields that both the ledger and the record's tracker changed.
+	// Differences holds the fields in which the ledger has kept its value, and not taken that of the record's tracker.
 	Differences []Difference `json:"differs_from_tracker,omitempty"`
 	// CommitsSinceBase is how far a handoff's branch has moved, if git knows both.
 	CommitsSinceBase *int `json:"commits_since_base,omitempty"`

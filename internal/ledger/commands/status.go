@@ -87,7 +87,7 @@ func (v *view) status(s query.Standing) {
 	v.Field("Last change", describeAge(s))
 	v.Field("Not synced", s.Unsynced)
 	if s.Differing > 0 {
-		v.Field("Differences", termtext.Count(s.Differing, "record")+" changed both here and in the tracker; `assync import PATH --theirs` takes the tracker's side")
+		v.Field("Differences", termtext.Count(s.Differing, "record")+" with another value in the tracker; `assync import PATH --theirs` takes the tracker's side")
 	}
 	v.Field("Other projects", ledger.Join(s.OtherProjects))
 	v.section("Waiting for a person", s.Waiting, s.MoreWaiting)

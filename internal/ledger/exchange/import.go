@@ -200,6 +200,7 @@ func (im *importer) readRecord(in *incoming) error {
 		}
 	}
 	im.listConflicts(u.Conflicts...)
+	im.report.Astray = append(im.report.Astray, u.Astray...)
 	if !u.isEmpty() {
 		if err := im.store(&u); err != nil {
 			return err

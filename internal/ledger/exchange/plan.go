@@ -102,7 +102,7 @@ func (p *planner) plan(in *incoming, prefer merge.Side) (u update, err error) {
 		u.imported = ledger.Diff(&ours.Record, &u.Record)
 		u.takeTimes(in, p.now)
 	case in.item != nil:
-		said := merge.Statement{Record: in.Record, Fill: in.fill, Ancestor: p.comparable(in.item.Ancestor, in), FromTracker: true}
+		said := merge.Statement{Record: in.Record, Fill: in.fill, Ancestor: p.comparable(in.item.Ancestor, in), IsAstray: in.item.IsAstray, FromTracker: true}
 		u.Result, u.imported = merge.Source(ours, said, prefer)
 		u.TakeDates(u.before, &in.Record)
 	default:

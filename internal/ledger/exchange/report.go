@@ -33,6 +33,8 @@ type Report struct {
 	NewProjects []ledger.Project `json:"new_projects,omitempty"`
 	// Conflicts lists those that the preferred side has won.
 	Conflicts []merge.Conflict `json:"conflicts,omitempty"`
+	// Astray is that of each [merge.Result].
+	Astray []merge.Conflict `json:"-"`
 	// Redacted lists the fields that were redacted elsewhere, and now are here too.
 	Redacted []Field `json:"redacted,omitempty"`
 	// Lost holds what was written to them here in the meantime.

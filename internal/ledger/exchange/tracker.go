@@ -28,8 +28,9 @@ type Tracker struct {
 type Item struct {
 	ledger.Record
 	Origin ledger.Origin
-	// Ancestor and IsObsolete may be nil. An obsolete item gets no new record.
+	// Ancestor, IsAstray and IsObsolete may be nil. An obsolete item gets no new record.
 	Ancestor   merge.Ancestor
+	IsAstray   func(ledger.Origin) bool
 	IsObsolete func() bool
 }
 

@@ -323,7 +323,7 @@ func (s *story) importAll(c *clone) bool {
 // records returns the missions by ref, as a read sees them.
 func (s *story) records(c *clone) map[string]ledger.Record {
 	records := map[string]ledger.Record{}
-	read := func(tx store.Tx, _ map[string]string) error {
+	read := func(tx store.Tx, _ map[string]ops.Behind) error {
 		return tx.EachRecord(projectID, ledger.Mission, func(r ledger.Record) error {
 			records[r.Ref] = r
 			return nil

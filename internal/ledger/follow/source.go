@@ -45,6 +45,8 @@ type stored struct {
 	Default string `json:"default,omitempty"`
 	// Edited holds, by working tree, the files that were read before their commit.
 	Edited map[string][]string `json:"edited,omitempty"`
+	// Astray is [tracker.Checkout.Astray].
+	Astray bool `json:"astray,omitempty"`
 }
 
 func recall(tx store.Tx, projectID string) (m memory, err error) {
@@ -101,9 +103,10 @@ func (m memory) backlog(root, name string) backlog {
 	return backlog{root: root, name: name, stored: was, stamp: tracker.StampOf(root, name), unsure: !known}
 }
 
-// key changes with the files. Edits get their dates when they are committed, so it then changes with HEAD too.
+// key changes with the files. Edits get their dates when they are committed, and a value is astray
+// only on the default branch, so with either it changes with HEAD too.
 func (b backlog) key(edited bool) string {
-	if !edited {
+	if !edited && !b.Astray {
 		return b.stamp.Sum
 	}
 	repo, _ := gitstate.Find(b.root)
@@ -131,7 +134,7 @@ func (b backlog) checkout(ctx context.Context) tracker.Checkout {
 	if err != nil {
 		return tracker.Checkout{}
 	}
-	return tracker.Checkout{Repo: repo, Commit: head, Edited: edited, LastRead: b.Commit, EditedBefore: b.Edited[b.root]}
+	return tracker.Checkout{Repo: repo, Commit: head, Edited: edited, LastRead: b.Commit, EditedBefore: b.Edited[b.root], Astray: b.Astray}
 }
 
 // open returns nil if the working tree has no such backlog.
@@ -148,6 +151,15 @@ func (b backlog) open() (*tracker.Source, error) {
 func (st *stored) advance(ctx context.Context, at tracker.Checkout) {
 	if at.Commit != "" && (st.Commit == "" || !at.Repo.Holds(ctx, st.Commit, []string{at.Commit})) {
 		st.Commit = at.Commit
+	}
+}
+
+// noteAstray notes whether an import of a whole backlog has found any value astray, or may have brought one.
+func (st *stored) noteAstray(ctx context.Context, at tracker.Checkout, report tracker.Report) {
+	if at.Commit == "" || at.IsDefault(ctx) {
+		st.Astray = report.Astray != nil
+	} else if report.Added+report.Updated > 0 {
+		st.Astray = true
 	}
 }
 
@@ -225,8 +237,9 @@ func Import(ctx context.Context, s ops.Service, dir, name string, options exchan
 	}
 	b.advance(ctx, at)
 	b.noteEdits(b.root, at.Edited)
-	if b.Stamp = b.key(len(at.Edited) > 0); len(source.Unfinished(at)) > 0 {
-		b.Stamp = "" // Each read then names the file.
+	b.noteAstray(ctx, at, report)
+	if b.Stamp = b.key(len(at.Edited) > 0); len(source.Unfinished(at))+len(report.Astray) > 0 {
+		b.Stamp = "" // Each read then names the file, or the difference.
 	}
 	return report, p.keep(ctx, s, b)
 }

@@ -13,6 +13,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/gitstate"
+	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlite"
@@ -43,7 +44,7 @@ type view struct {
 	// store is nil if the sources turned out to hold no news.
 	store store.Store
 	// behind says, by project, what the view lacks.
-	behind map[string]string
+	behind map[string]ops.Behind
 }
 
 // news is the sources of a project that have changed since they were stored.
@@ -135,12 +136,12 @@ func (f *Follower) readSourcesAlone(ctx context.Context, s ops.Service, choose o
 	if n.isEmpty() {
 		return s.Store.View(ctx, func(tx store.Tx) error { return read(tx, nil) })
 	}
-	return f.readView(ctx, s, []news{n}, nil, "", func(tx store.Tx, behind map[string]string) error {
+	return f.readView(ctx, s, []news{n}, nil, "", func(tx store.Tx, behind map[string]ops.Behind) error {
 		counts, err := tx.Counts(n.ID)
 		if _, other := choose(tx); err != nil || other != nil {
 			return cmp.Or(err, noProject)
 		}
-		if notice := behind[n.ID]; notice != "" && (counts[0].Total() == 0 || strings.Contains(notice, errTooLarge)) {
+		if notice := behind[n.ID].Notice; notice != "" && (counts[0].Total() == 0 || strings.Contains(notice, errTooLarge)) {
 			return fault.New(ledger.Fault(noProject).Code, "this repository has no project yet, and %s", notice).WithHint(ledger.RegisterHint)
 		}
 		return read(tx, behind)
@@ -192,9 +193,9 @@ func (f *Follower) readView(ctx context.Context, s ops.Service, all []news, ids 
 			return err
 		}
 		f.last.key = key
-		for _, notice := range made.behind {
-			if f.Warn != nil {
-				f.Warn(notice)
+		for _, behind := range made.behind {
+			if f.Warn != nil && behind.Notice != "" {
+				f.Warn(behind.Notice)
 			}
 		}
 	}
@@ -210,7 +211,7 @@ func (f *Follower) close() {
 
 // newView runs the importer on a copy of the ledger, which it makes once a source needs it.
 func newView(ctx context.Context, s ops.Service, all []news, ids []string) (v view, err error) {
-	v.behind = map[string]string{}
+	v.behind = map[string]ops.Behind{}
 	var copyErr error
 	into := func(n news) (ops.Service, error) {
 		if v.store == nil && copyErr == nil {
@@ -226,6 +227,7 @@ func newView(ctx context.Context, s ops.Service, all []news, ids []string) (v vi
 	}
 	for _, n := range all {
 		var notices []string
+		var astray []merge.Conflict
 		// The shared file comes first, since it knows what a backlog said when a colleague imported it.
 		if n.shared != "" {
 			if err := n.mergeShared(ctx, into); unlessOfSource(err) != nil {
@@ -235,16 +237,15 @@ func newView(ctx context.Context, s ops.Service, all []news, ids []string) (v vi
 			}
 		}
 		for _, b := range n.backlogs {
-			unfinished, err := n.mergeBacklog(ctx, s, b, into)
+			unfinished, found, err := n.mergeBacklog(ctx, s, b, into)
+			astray = append(astray, found...)
 			if notices = append(notices, unfinished...); unlessOfSource(err) != nil {
 				return v, err
 			} else if err != nil {
 				notices = append(notices, b.name+" was not read: "+ledger.Fault(err).Message+"; run `assync init`")
 			}
 		}
-		if len(notices) > 0 {
-			v.behind[n.ID] = ledger.Join(notices[:min(len(notices), 3)])
-		}
+		v.behind[n.ID] = ops.Behind{Notice: ledger.Join(notices[:min(len(notices), 3)]), Astray: astray}
 	}
 	return v, nil
 }
@@ -267,21 +268,21 @@ func (n news) mergeShared(ctx context.Context, into func(news) (ops.Service, err
 	return exchange.TakeIn(ctx, s, n.shared, exchange.Options{IsTitle: Titles(ctx, filepath.Join(n.root, n.folder))})
 }
 
-// mergeBacklog also names the files that it passed over because they are not finished.
-func (n news) mergeBacklog(ctx context.Context, stored ops.Service, b backlog, into func(news) (ops.Service, error)) ([]string, error) {
+// mergeBacklog also names the files that it passed over because they are not finished, and the values that are astray.
+func (n news) mergeBacklog(ctx context.Context, stored ops.Service, b backlog, into func(news) (ops.Service, error)) ([]string, []merge.Conflict, error) {
 	if err := b.checkSize(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	at := b.checkout(ctx)
 	if at.IsNoNews(ctx, b.name) {
-		return nil, nil
+		return nil, nil, nil
 	}
 	source, err := b.open()
 	if source = cmp.Or(source, at.Emptied(ctx, b.name)); source == nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if source.Len() > maxRecords {
-		return nil, tooLarge(maxRecords, "records")
+		return nil, nil, tooLarge(maxRecords, "records")
 	}
 	s, err := into(n)
 	isFollowed := n.isNew || !b.unsure
@@ -292,14 +293,14 @@ func (n news) mergeBacklog(ctx context.Context, stored ops.Service, b backlog, i
 		})
 	}
 	if err != nil || !isFollowed {
-		return nil, err
+		return nil, nil, err
 	}
 	if stored.ProjectID = n.ID; n.shared == "" && !n.isNew {
 		source.Settled = b.settled(ctx, stored)
 	}
 	s.Actor.Name = string(source.Format)
-	_, err = source.Import(ctx, s, at, exchange.Options{})
-	return source.Unfinished(at), err
+	report, err := source.Import(ctx, s, at, exchange.Options{})
+	return source.Unfinished(at), report.Astray, err
 }
 
 const errTooLarge = "too large to read for each question"

@@ -84,7 +84,7 @@ func storeDefaultBranch(ctx context.Context, s ops.Service, again bool) ([]backl
 
 func (b *backlog) storeCommit(ctx context.Context, s ops.Service, tip string, again bool) error {
 	here := b.checkout(ctx)
-	at := tracker.Checkout{Commit: tip, LastRead: b.Commit}
+	at := tracker.Checkout{Commit: tip, LastRead: b.Commit, Astray: b.Astray}
 	at.Repo, _ = gitstate.Find(b.root)
 	// An edit that was stored and has left the working tree is either committed or undone.
 	var stillEdited []string
@@ -103,14 +103,16 @@ func (b *backlog) storeCommit(ctx context.Context, s ops.Service, tip string, ag
 			if !again {
 				source.Settled = b.settled(ctx, s)
 			}
-			if _, err := b.store(ctx, s, source, at, exchange.Options{}); err != nil || len(source.Unfinished(at)) > 0 {
+			report, err := b.store(ctx, s, source, at, exchange.Options{})
+			if err != nil || len(source.Unfinished(at)) > 0 {
 				return unlessOfSource(err)
 			}
 			b.advance(ctx, at)
 			b.noteEdits(b.root, stillEdited)
+			b.noteAstray(ctx, at, report)
 		}
 	}
-	b.Default, here.LastRead, here.EditedBefore = tip, b.Commit, b.Edited[b.root]
+	b.Default, here.LastRead, here.EditedBefore, here.Astray = tip, b.Commit, b.Edited[b.root], b.Astray
 	if here.IsNoNews(ctx, b.name) {
 		b.Stamp = b.key(false)
 	}
@@ -129,10 +131,11 @@ func (b backlog) storeItems(ctx context.Context, s ops.Service, refs []string) e
 	at := b.checkout(ctx)
 	s.Actor.Name, source.Settled = string(source.Format), b.settled(ctx, s)
 	report, err := b.store(ctx, s, source, at, exchange.Options{}, refs...)
-	if err != nil || report.Added+report.Updated == 0 || len(at.Edited) == 0 {
+	if err != nil || report.Added+report.Updated == 0 {
 		return unlessOfSource(err)
 	}
 	b.noteEdits(b.root, slices.Concat(at.Edited, at.EditedBefore))
+	b.Astray = b.Astray || at.Commit != "" && !at.IsDefault(ctx)
 	return remember(ctx, s, func(m *memory) { m.Backlogs[b.name] = b.stored })
 }
 

@@ -35,6 +35,13 @@ func (r Repo) DefaultCommit(ctx context.Context) string {
 	return cmp.Or(tips["refs/heads/"+name], tips[origin+"HEAD"], tips["refs/heads/main"], tips["refs/heads/master"], only)
 }
 
+// OriginHolds reports whether origin's default branch, as it was last fetched, holds a commit.
+func (r Repo) OriginHolds(ctx context.Context, commit string) bool {
+	return slices.ContainsFunc([]string{"HEAD", "main", "master"}, func(name string) bool {
+		return r.Holds(ctx, "refs/remotes/origin/"+name, []string{commit})
+	})
+}
+
 // MergeBase is the newest commit that head has in common with any of the others, or "".
 func (r Repo) MergeBase(ctx context.Context, head string, others ...string) string {
 	base, _ := r.git(ctx, slices.Concat([]string{"merge-base", head}, others)...)

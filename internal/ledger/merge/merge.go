@@ -56,6 +56,8 @@ type Result struct {
 	Blanked ledger.Value
 	// Lost holds our text that a redaction blanked without having seen it.
 	Lost []Lost
+	// Astray holds the fields in which a source's value was passed over for one that [Statement.IsAstray].
+	Astray []Conflict
 	// stateFrom and outcomeFrom are the sides that won a conflict over those fields.
 	stateFrom, outcomeFrom Side
 }

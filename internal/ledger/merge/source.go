@@ -14,6 +14,8 @@ type Statement struct {
 	Fill Fill
 	// Ancestor is nil if all that the source says is newer than its last import.
 	Ancestor Ancestor
+	// IsAstray may be nil. It reports whether a value that was read there may never reach the source.
+	IsAstray func(read ledger.Origin) bool
 	// FromTracker is set if the source is another tracker, and not a line that someone
 	// wrote for the ledger. A tracker never saw what a person typed to create the record.
 	FromTracker bool
@@ -49,6 +51,7 @@ func Source(ours Copy, theirs Statement, prefer Side) (m Result, imported []ledg
 	if theirs.Fill != nil {
 		theirs.Fill(&theirs.Record, &last)
 	}
+	said := theirs.Record
 	if theirs.Ancestor != nil && prefer != Theirs {
 		theirs.Record = m.withoutOldValues(theirs, &last)
 	}
@@ -56,6 +59,7 @@ func Source(ours Copy, theirs Statement, prefer Side) (m Result, imported []ledg
 		base, own, now := f.Get(&last), f.Get(&ours.Record), f.Get(&theirs.Record)
 		switch {
 		case slices.Contains(redacted, f.Name):
+			continue
 		case !slices.Equal(base, now):
 			imported = append(imported, ledger.Change{Field: f.Name, Before: base, After: now, FromSource: true})
 			if closes := last.State.Open() && ours.State.Open() && !theirs.State.Open(); f.Name == stateField && closes && theirs.FromTracker && prefer != Ours {
@@ -70,6 +74,10 @@ func Source(ours Copy, theirs Statement, prefer Side) (m Result, imported []ledg
 			m.choose(f, own, now, Theirs)
 		case prefer == Theirs && m.differs(f):
 			m.conflict(f, own, now, Theirs)
+		}
+		kept, passed := f.Get(&m.Record), f.Get(&said)
+		if !slices.Equal(passed, now) && !slices.Equal(passed, kept) && theirs.IsAstray != nil && theirs.IsAstray(m.originOf(f)) {
+			m.Astray = append(m.Astray, Conflict{ID: m.ID, Field: f.Name, Ours: kept, Theirs: passed})
 		}
 	}
 	m.Comments = mergeComments(m.Comments, theirs.Comments)

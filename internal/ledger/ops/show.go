@@ -26,7 +26,7 @@ type Detail struct {
 // A quick one leaves out what git says of it.
 func (s Service) Show(ctx context.Context, kind ledger.Kind, name string, quick bool) (detail Detail, err error) {
 	var project ledger.Project
-	err = s.read(ctx, s.project("", name), func(tx store.Tx) error {
+	err = s.readAll(ctx, s.project("", name), func(tx store.Tx, behind map[string]Behind) error {
 		record, home, err := s.find(tx, name, kind)
 		if err != nil {
 			return err
@@ -34,9 +34,11 @@ func (s Service) Show(ctx context.Context, kind ledger.Kind, name string, quick 
 		around, err := tx.Surroundings(record, linkingShown+1, historyShown+1)
 		detail, project = newDetail(record, around), home
 		mayDiffer := detail.MoreHistory || slices.ContainsFunc(around.History, func(e ledger.Event) bool { return e.Action == ledger.Merge })
+		var history []ledger.Event
 		if err == nil && mayDiffer && record.Ref != "" {
-			detail.Differences, err = differences(tx, record)
+			history, err = tx.History(record.ID, -1)
 		}
+		detail.Differences = behind[home.ID].differences(record, history)
 		return err
 	})
 	if err != nil || quick {

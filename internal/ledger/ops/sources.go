@@ -28,7 +28,15 @@ type Sources interface {
 type Chooser func(store.Tx) ([]store.Project, error)
 
 // Reader is a read. behind says, by project, what of its sources tx lacks.
-type Reader func(tx store.Tx, behind map[string]string) error
+type Reader func(tx store.Tx, behind map[string]Behind) error
+
+// Behind is what a read lacks of a project's sources.
+type Behind struct {
+	// Notice names what was not read.
+	Notice string
+	// Astray holds the fields whose values came from a commit that the default branch lacks, and has otherwise.
+	Astray []merge.Conflict
+}
 
 func (s Service) readAll(ctx context.Context, choose Chooser, read Reader) error {
 	if s.Sources == nil {
@@ -38,7 +46,7 @@ func (s Service) readAll(ctx context.Context, choose Chooser, read Reader) error
 }
 
 func (s Service) read(ctx context.Context, choose Chooser, read func(store.Tx) error) error {
-	return s.readAll(ctx, choose, func(tx store.Tx, _ map[string]string) error { return read(tx) })
+	return s.readAll(ctx, choose, func(tx store.Tx, _ map[string]Behind) error { return read(tx) })
 }
 
 // project chooses the project that holds the named record. For no name, or one that the
@@ -131,25 +139,31 @@ func (s Service) Tree(ctx context.Context, tx store.Tx, project ledger.Project) 
 // different from their tracker's items. Some may have been settled since.
 const DifferingKey = "differing"
 
-func differences(tx store.Tx, r *ledger.Record) (found []query.Difference, err error) {
-	history, err := tx.History(r.ID, -1)
-	for _, c := range merge.Differences(merge.Copy{Record: *r, History: history}) {
-		found = append(found, query.Difference{Field: c.Field, Here: ledger.Brief(ledger.Join(c.Ours)), Tracker: ledger.Brief(ledger.Join(c.Theirs))})
+// differences lists a record's, each field once. Of history it needs all, or none if no merge is in it.
+func (b Behind) differences(r *ledger.Record, history []ledger.Event) (found []query.Difference) {
+	for _, c := range slices.Concat(b.Astray, merge.Differences(merge.Copy{Record: *r, History: history})) {
+		if c.ID == r.ID && !slices.ContainsFunc(found, func(d query.Difference) bool { return d.Field == c.Field }) {
+			found = append(found, query.Difference{Field: c.Field, Here: ledger.Brief(ledger.Join(c.Ours)), Tracker: ledger.Brief(ledger.Join(c.Theirs))})
+		}
 	}
-	return found, err
+	return found
 }
 
 // addDifferences counts the records that differ from their tracker's items.
-func addDifferences(tx store.Tx, status *query.Standing) error {
+func addDifferences(tx store.Tx, status *query.Standing, behind Behind) error {
+	differing := map[string]bool{}
+	for _, c := range behind.Astray {
+		differing[c.ID] = true
+	}
 	ids, err := tx.Setting(status.ProjectID, DifferingKey)
-	if err != nil || ids == "" {
+	if status.Differing = len(differing); err != nil || ids == "" {
 		return err
 	}
 	records, err := tx.Records(strings.Fields(ids)...)
 	for _, r := range records {
-		if found, err := differences(tx, &r); err != nil {
+		if history, err := tx.History(r.ID, -1); err != nil {
 			return err
-		} else if len(found) > 0 {
+		} else if !differing[r.ID] && behind.differences(&r, history) != nil {
 			status.Differing++
 		}
 	}

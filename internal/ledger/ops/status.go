@@ -77,15 +77,15 @@ func allProjects(tx store.Tx) ([]store.Project, error) {
 
 func (s Service) statuses(ctx context.Context, options StatusOptions, choose Chooser) (statuses []query.Standing, err error) {
 	var projects []store.Project
-	err = s.readAll(ctx, choose, func(tx store.Tx, behind map[string]string) (err error) {
+	err = s.readAll(ctx, choose, func(tx store.Tx, behind map[string]Behind) (err error) {
 		if projects, err = choose(tx); err == nil {
 			statuses, err = readLedger(tx, projects)
 		}
 		for i := range statuses {
-			statuses[i].Unsynced = behind[projects[i].ID]
+			statuses[i].Unsynced = behind[projects[i].ID].Notice
 			_, others, chooseErr := s.Choose(tx, projects[i].ID)
 			statuses[i].OtherProjects = others
-			err = cmp.Or(err, chooseErr, addRequests(tx, &statuses[i]), addDifferences(tx, &statuses[i]), skipFuture(tx, &statuses[i]))
+			err = cmp.Or(err, chooseErr, addRequests(tx, &statuses[i]), addDifferences(tx, &statuses[i], behind[projects[i].ID]), skipFuture(tx, &statuses[i]))
 			if options.Names {
 				err = cmp.Or(err, addNames(tx, &statuses[i]))
 			}

@@ -31,6 +31,13 @@ type Checkout struct {
 	LastRead string
 	// EditedBefore lists the files that were edited here when it did.
 	EditedBefore []string
+	// Astray is set if the ledger may hold values from other commits that the default branch lacks.
+	Astray bool
+}
+
+// IsDefault reports whether the checkout is at the tip of the default branch.
+func (c Checkout) IsDefault(ctx context.Context) bool {
+	return c.Commit != "" && c.Commit == c.Repo.DefaultCommit(ctx)
 }
 
 // OpenCommit is [Open] for what a commit holds. The other sources are needed too, since
@@ -55,12 +62,15 @@ func Edited(ctx context.Context, repo gitstate.Repo, name string) ([]string, err
 }
 
 // IsNoNews reports whether nothing has touched the source since the common ancestor, so
-// that importing it would change nothing.
+// that importing it would change nothing, and find no value astray.
 func (c Checkout) IsNoNews(ctx context.Context, name string) bool {
 	if c.Commit == "" || c.LastRead == "" || len(c.Edited)+len(c.EditedBefore) > 0 {
 		return false
 	}
-	return c.Commit == c.LastRead || c.Repo.Holds(ctx, c.LastRead, []string{c.Commit}, name, backlogSettings)
+	holds := func(head, other string) bool {
+		return head == other || c.Repo.Holds(ctx, head, []string{other}, name, backlogSettings)
+	}
+	return holds(c.LastRead, c.Commit) && (!c.Astray && holds(c.Commit, c.LastRead) || !c.IsDefault(ctx))
 }
 
 // Unfinished names the files that the last import passed over because of a merge
@@ -88,6 +98,8 @@ type past struct {
 	items  map[string]map[string]*ledger.Record
 	// changes holds the answers of [gitstate.Repo.Changes].
 	changes map[string][]string
+	// astray holds the answers of [past.isAstray].
+	astray map[string]bool
 	// dates is filled when the first item needs it.
 	dates map[[2]string][]commitDate
 	// halfWritten lists the files that change nothing until they are whole.
@@ -95,7 +107,10 @@ type past struct {
 }
 
 func newPast(ctx context.Context, s *Source, at Checkout) *past {
-	return &past{Checkout: at, halfWritten: at.cutShort(ctx), ctx: ctx, source: s, forks: map[string]fork{}, items: map[string]map[string]*ledger.Record{}, changes: map[string][]string{}}
+	return &past{
+		Checkout: at, halfWritten: at.cutShort(ctx), ctx: ctx, source: s,
+		forks: map[string]fork{}, items: map[string]map[string]*ledger.Record{}, changes: map[string][]string{}, astray: map[string]bool{},
+	}
 }
 
 // fork is where a checkout parts from the commits that were read.
@@ -152,6 +167,15 @@ func (p *past) ancestor(file string, f ledger.Field, read ledger.Origin, last, n
 		return base
 	}
 	return cmp.Or(p.sameAsRead(file, f, last, now, "^"+at.commit), base)
+}
+
+// isAstray reports whether this is the default branch, and a value was read at a commit that
+// is no part of it. Git cannot tell a branch that was dropped from one that is yet to land.
+func (p *past) isAstray(read ledger.Origin) bool {
+	if _, asked := p.astray[read.Commit]; !asked && read.Commit != "" {
+		p.astray[read.Commit] = p.IsDefault(p.ctx) && !p.Repo.Holds(p.ctx, p.Commit, []string{read.Commit}) && !p.Repo.OriginHolds(p.ctx, read.Commit)
+	}
+	return p.astray[read.Commit]
 }
 
 // sameAsRead looks in the checkout's recent history for a version of the item with the value

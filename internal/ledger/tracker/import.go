@@ -136,6 +136,7 @@ func (s *Source) withPast(p *past, it item) exchange.Item {
 			unsettle(ancestor != last)
 			return ancestor
 		},
+		IsAstray:   p.isAstray,
 		IsObsolete: func() bool { return unsettle(p.isObsolete(&it.Record)) },
 	}
 }
