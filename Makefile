@@ -26,6 +26,7 @@ demo: build
 	else \
 		mode=--no-model; echo 'OPENAI_API_KEY is not set, so these answers about a sample ledger use no model.'; \
 	fi; \
+	echo "To ask your own, add: --server 'bin/assync --demo mcp'"; \
 	for question in 'Is the Windows release done?' 'What should I work on next?' 'Why did we drop the web dashboard?' 'How many missions are in each state?'; do \
 		printf '\n$$ assync-agent %s"%s"\n' "$${mode:+$$mode }" "$$question"; \
 		$(DEMO) $$mode --project-id project_assync "$$question" || exit; \

@@ -116,3 +116,11 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) { roundTrip(t.Fatalf, text) })
 }
+
+func TestABreakdownThatIsCutKeepsThoseWhoLackTheField(t *testing.T) {
+	var page query.Page
+	page.SetGroups([]query.Group{{Name: "a", Total: 3}, {Name: "b", Total: 2}, {Total: 9}}, 1)
+	if want := []query.Group{{Name: "a", Total: 3}, {Total: 9}}; !reflect.DeepEqual(page.Groups, want) || page.MoreGroups != 1 {
+		t.Errorf("got %+v, want %v and one more", page, want)
+	}
+}

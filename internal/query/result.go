@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -62,9 +63,12 @@ type Page struct {
 	Unknown []UnknownName `json:"unknown,omitempty"`
 }
 
-// SetGroups keeps the first groups of a breakdown, and counts the rest.
+// SetGroups keeps the first groups of a breakdown, and counts the rest. Those who lack
+// the field come last whatever their number, so their group is always kept.
 func (p *Page) SetGroups(groups []Group, limit int) {
-	p.Groups = groups[:min(len(groups), limit)]
+	if p.Groups = groups[:min(len(groups), limit)]; len(groups) > limit && groups[len(groups)-1].Name == "" {
+		p.Groups = append(slices.Clip(p.Groups), groups[len(groups)-1])
+	}
 	p.MoreGroups = len(groups) - len(p.Groups)
 }
 

@@ -47,7 +47,7 @@ func (r *reading) aboutOne(at int) []string {
 			name += " on:" + r.Periods[0]
 		}
 		return []string{"history " + name}
-	case r.has("children"):
+	case r.has("children"), r.has("plural") && r.sentence[at].record.Children != nil && !r.has("needs", "blocks", "field:"): // the tasks in X
 		r.sentence = slices.DeleteFunc(r.sentence, func(w word) bool { return w.is("children") })
 		return r.list(query.Term{Field: "parent", Values: []string{name}})
 	case r.has("needs", "blocks", "field:dependencies", "field:dependents"):

@@ -161,7 +161,8 @@ func (r *reading) findTopic(ctx context.Context) int {
 	}
 	r.Matches, _ = r.server.Search(ctx, scope, strings.Join(span, " "), candidates) // Without them, there is no topic.
 	best, found := clearBest(r.Matches, search.About(strings.Join(naming, " ")), search.About(strings.Join(span, " ")))
-	if !found {
+	// A verdict on the wrong record misleads most, so for one the title must hold every word.
+	if asked := search.About(strings.Join(naming, " ")); !found || r.isYesOrNo() && asked.Held(best.Title, best.Ref) < len(asked.Words) {
 		return -1
 	}
 	r.absorb(best.Title, inSpan)

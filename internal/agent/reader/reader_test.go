@@ -20,7 +20,7 @@ import (
 const backlog = `{"id":"SHOP-1","title":"Add a dark mode toggle","status":"closed","issue_type":"feature","assignee":"kim-lee","labels":["web","high-priority","display"]}
 {"id":"SHOP-2","title":"Fix the cart's count of items","status":"open","issue_type":"bug","assignee":"codex","labels":["codex","state"]}
 {"id":"SHOP-3","title":"Export orders as CSV","status":"open","issue_type":"task"}
-{"id":"SHOP-4","title":"Export orders as JSON","status":"open","issue_type":"task"}
+{"id":"SHOP-4","title":"Export orders as JSON","status":"open","issue_type":"task","dependencies":[{"depends_on_id":"SHOP-3","type":"parent-child"}]}
 {"id":"shop-xyz","title":"Support a due date","status":"open","issue_type":"task"}
 `
 
@@ -92,6 +92,7 @@ func TestDrafts(t *testing.T) {
 		"Move SHOP-2 from codex to kim":                  "change SHOP-2",
 		"What is blocked in project_elsewhere?":          "list project:project_elsewhere state:blocked",
 		"When was mission_0000 completed?":               "show mission_0000 closed",
+		"How many tasks are open in SHOP-3?":             "count missions state:open parent:SHOP-3",
 		"bugs vs features":                               "count label:bug; count label:feature",
 		"how many open and how many closed":              "count state:open; count state:closed",
 		"the last three tasks we finished":               "list missions state:completed sort:last-closed limit:3",
@@ -134,6 +135,7 @@ func TestAWordThatIsNotAccountedForMeansNoDraft(t *testing.T) {
 		"Was SHOP-1 ever blocked?":                          "blocked",
 		"Should we fix SHOP-2?":                             "fix",
 		"How many labels are there?":                        "labels",
+		"Is the dark mode picker done?":                     "picker",
 		"Summarise the open work":                           "summarise",
 	} {
 		if reading := read(question); len(reading.Draft) > 0 || !slices.Contains(reading.Left, word) {
