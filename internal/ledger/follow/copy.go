@@ -43,7 +43,7 @@ func copyLedger(ctx context.Context, s ops.Service, ids []string) (store.Store, 
 			return pages, nil
 		}
 	}
-	view := sqlite.InMemory(false, nil)
+	view := sqlite.Scratch()
 	return view, s.Store.View(ctx, func(from store.Tx) error {
 		return view.Update(ctx, func(to store.Tx) (err error) {
 			for _, p := range projects {

@@ -220,7 +220,7 @@ func newView(ctx context.Context, s ops.Service, all []news, ids []string) (v vi
 		return ops.Service{Store: v.store, ProjectID: n.ID, Dir: n.root, Actor: s.Actor}, copyErr
 	}
 	if all[0].isNew {
-		v.store = sqlite.InMemory(false, nil)
+		v.store = sqlite.Scratch()
 		if err := v.store.Update(ctx, func(tx store.Tx) error { return tx.PutProject(all[0].Project.Project) }); err != nil {
 			return v, err
 		}

@@ -120,27 +120,24 @@ type Entry struct {
 	*ledger.Record
 	Class  Class
 	Facets Facets
-	// TitleTerms weigh more in a search than OtherTerms. They include a decision's
-	// outcome, since people often look for a decision by that.
-	TitleTerms, OtherTerms []string
 }
 
 // NewEntry derives the entry of a record. Whether a mission is ready depends on
 // other records, so the caller says.
 func NewEntry(r *ledger.Record, ready bool) Entry {
+	return Entry{Record: r, Class: ClassOf(r.Kind, r.State), Facets: facetsOf(r, ready)}
+}
+
+// Terms is what a search index keeps of the entry. Those of the title weigh more. They
+// include a decision's outcome, since people often look for a decision by that.
+func (e Entry) Terms(stems search.Stems) (title, other []string) {
 	// An id is found by the part after its kind, or a search for "mission" would find them all.
-	names := []string{r.Ref}
-	for _, id := range append(r.Links(), r.ID) {
+	names := []string{e.Ref}
+	for _, id := range append(e.Links(), e.ID) {
 		_, suffix, _ := strings.Cut(id, "_")
 		names = append(names, suffix)
 	}
-	return Entry{
-		Record:     r,
-		Class:      ClassOf(r.Kind, r.State),
-		Facets:     facetsOf(r, ready),
-		TitleTerms: search.Terms(r.Title, r.Question, r.Outcome),
-		OtherTerms: search.Terms(slices.Concat(Passages(r), names, []string{r.BaseCommit})...),
-	}
+	return stems.Terms(e.Title, e.Question, e.Outcome), stems.Terms(slices.Concat(Passages(e.Record), names, []string{e.BaseCommit})...)
 }
 
 // Passages lists a record's words, apart from its title and its ref.

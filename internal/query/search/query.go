@@ -74,7 +74,7 @@ func split(text string, keep func(typed string) bool) (all []Word) {
 		case utf8.RuneCountInString(w.text) == 1:
 			add(w.text, w.text)
 		default:
-			pairs := w.terms(nil)
+			pairs := w.terms(nil, nil)
 			for _, pair := range pairs[:len(pairs)-1] {
 				add(pair, "")
 			}

@@ -57,7 +57,7 @@ func (w Word) locate(in word) (offset int, found bool) {
 		return offset, offset >= 0
 	}
 	// A stem starts as its word does, and stemming is most of the cost.
-	return 0, in.text[0] == w.Term[0] && slices.ContainsFunc(in.terms(nil), w.matches)
+	return 0, in.text[0] == w.Term[0] && slices.ContainsFunc(in.terms(nil, nil), w.matches)
 }
 
 // distinct counts the different words among the hits that start before end.

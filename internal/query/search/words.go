@@ -108,6 +108,23 @@ func stem(text string) string {
 	return root
 }
 
+// Stems remembers the stems of words, since finding them is most of the work of indexing
+// many texts. A nil Stems remembers none.
+type Stems map[string]string
+
+const maxStems = 20_000
+
+func (s Stems) of(text string) string {
+	root, known := s[text]
+	if !known {
+		text = strings.Clone(text) // A part of a text would keep all of it in memory.
+		if root = stem(text); s != nil && len(s) < maxStems {
+			s[text] = root
+		}
+	}
+	return root
+}
+
 func clip(text string) string {
 	if len(text) <= maxWord {
 		return text
@@ -119,7 +136,7 @@ func clip(text string) string {
 // terms is what an index keeps of a word: the word, and its stem if that
 // differs. Of an unspaced run it keeps each pair of neighbours, and the last
 // character, so that every character starts a term.
-func (w word) terms(into []string) []string {
+func (w word) terms(into []string, stems Stems) []string {
 	if w.unspaced {
 		runes := []rune(w.text)
 		for i := range runes {
@@ -128,7 +145,7 @@ func (w word) terms(into []string) []string {
 		return into
 	}
 	text := clip(w.text)
-	if root := stem(text); root != text {
+	if root := stems.of(text); root != text {
 		return append(into, text, root)
 	}
 	return append(into, text)
@@ -136,10 +153,13 @@ func (w word) terms(into []string) []string {
 
 // Terms is what an index keeps of some texts. A term holds only letters, digits
 // and marks, so it is never syntax in any query language.
-func Terms(texts ...string) (terms []string) {
+func Terms(texts ...string) []string { return Stems(nil).Terms(texts...) }
+
+// Terms is [Terms], with the stems that s remembers.
+func (s Stems) Terms(texts ...string) (terms []string) {
 	for _, text := range texts {
 		for w := range words(text) {
-			terms = w.terms(terms)
+			terms = w.terms(terms, s)
 		}
 	}
 	return terms

@@ -58,7 +58,8 @@ func encode(value any) string {
 }
 
 func (t *tx) Put(e store.Entry) error {
-	terms, err := lexemes(e)
+	title, other := e.Terms(nil)
+	terms, err := lexemes(e, slices.Concat(title, other))
 	if err = cmp.Or(err, t.load([]string{e.ID}, nil)); err != nil {
 		return err
 	}
@@ -72,7 +73,7 @@ func (t *tx) Put(e store.Entry) error {
 		t.pending.order = append(t.pending.order, e.ID)
 		next.old = cmp.Or(t.known.records[e.ID], &storedRecord{}).indexed
 	}
-	t.pending.records[e.ID] = record{row, next.old, terms, bracketed(e.TitleTerms), bracketed(e.OtherTerms)}
+	t.pending.records[e.ID] = record{row, next.old, terms, bracketed(title), bracketed(other)}
 	t.known.put(row)
 	t.pending.totals.Touch(e.Record)
 	return t.grow(len(row.body))

@@ -42,10 +42,10 @@ const maxLexemeBytes = 1_000_000
 
 // lexemes is the tsvector of an entry's distinct terms. It refuses an entry that
 // has too many, since a search would miss the rest without a word of warning.
-func lexemes(e store.Entry) (string, error) {
+func lexemes(e store.Entry, terms []string) (string, error) {
 	scope, seen := scopeOf(e.ProjectID, e.Kind), map[string]bool{}
 	var vector strings.Builder
-	for _, term := range slices.Concat(e.TitleTerms, e.OtherTerms) {
+	for _, term := range terms {
 		if !seen[term] {
 			seen[term] = true
 			vector.WriteString(scope.lexeme(term) + " ")

@@ -130,8 +130,8 @@ func (t *tx) total(f store.Filter, p plan) (total int, err error) {
 	if err := t.flush(); err != nil {
 		return 0, err
 	}
-	if p.checks != "" && !f.Timed() {
-		// The search index intersects facets without reading any record.
+	if p.checks != "" && !f.Timed() && !t.isScratch {
+		// The search index intersects facets without reading any record. A scratch ledger may not have built it.
 		return value[int](t, "SELECT count(*) FROM search WHERE search MATCH ?", scope(f))
 	}
 	for _, class := range f.Classes {

@@ -99,6 +99,9 @@ func (s *Store) inMemory(ctx context.Context, source string, fill func(context.C
 	if err == nil {
 		err = s.migrate(ctx, db)
 	}
+	if err == nil && s.isScratch {
+		_, err = db.ExecContext(ctx, "CREATE TABLE unindexed (number INTEGER PRIMARY KEY)")
+	}
 	if err == nil && fill != nil {
 		err = fill(ctx, &Store{path: memory, migrations: s.migrations, reader: db, writer: db})
 	}

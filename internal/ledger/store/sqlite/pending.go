@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"strings"
 
 	"assync/internal/ledger/store"
@@ -11,7 +12,7 @@ import (
 // pending holds what Put has yet to write to the counts and the search index. An
 // import would otherwise rewrite the same few counts for every record, and make
 // FTS5, which flushes whenever another statement opens a savepoint, write a
-// segment for each. Whatever reads those tables calls flush first.
+// segment for each. Whatever reads those tables calls flush or index first.
 type pending struct {
 	store.Totals
 	terms []terms
@@ -26,7 +27,9 @@ type terms struct {
 	title, other, tags string
 }
 
-func (t *tx) queueTerms(row terms) error {
+func (t *tx) queueTerms(number int64, e store.Entry) error {
+	title, other := e.Terms(t.stems)
+	row := terms{number, strings.Join(title, " "), strings.Join(other, " "), tagsOf(e)}
 	t.pending.terms = append(t.pending.terms, row)
 	if t.pending.bytes += len(row.title) + len(row.other) + len(row.tags); t.pending.bytes < maxPendingBytes {
 		return nil
@@ -34,10 +37,22 @@ func (t *tx) queueTerms(row terms) error {
 	return t.flush()
 }
 
-func (t *tx) flush() error {
-	if len(t.pending.terms) == 0 {
-		return nil
+// index comes before a read of the search index. It adds what a [Scratch] ledger has put off.
+func (t *tx) index() error {
+	if !t.isScratch {
+		return t.flush()
 	}
+	type row struct {
+		number int64
+		store.Entry
+	}
+	columns := func(r *row) []any { return []any{&r.number, &r.Class, sqlrow.JSON(&r.Facets), sqlrow.JSON(&r.Record)} }
+	err := each(t, columns, func(r row) error { return t.queueTerms(r.number, r.Entry) },
+		"SELECT number, class, facets, body FROM unindexed CROSS JOIN records USING (number)")
+	return cmp.Or(err, t.flush(), t.exec("DELETE FROM unindexed"))
+}
+
+func (t *tx) flush() error {
 	work := t.pending
 	t.pending = pending{}
 	for c, change := range work.Counts {
@@ -49,6 +64,9 @@ func (t *tx) flush() error {
 		if err := t.exec("UPDATE projects SET changed_at = ?1, changed_head = '' WHERE id = ?2 AND changed_at < ?1", at, id); err != nil {
 			return err
 		}
+	}
+	if len(work.terms) == 0 {
+		return nil
 	}
 	if err := t.addSpellings(work.terms); err != nil {
 		return err

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"database/sql"
-	"strings"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
@@ -74,7 +73,10 @@ func (t *tx) Put(e store.Entry) error {
 		return err
 	}
 	t.pending.Touch(e.Record)
-	return t.queueTerms(terms{number, strings.Join(e.TitleTerms, " "), strings.Join(e.OtherTerms, " "), tagsOf(e)})
+	if t.isScratch {
+		return t.exec("INSERT OR IGNORE INTO unindexed VALUES (?)", number)
+	}
+	return t.queueTerms(number, e)
 }
 
 // putRow replaces the row with this number or, if that is zero, adds one.

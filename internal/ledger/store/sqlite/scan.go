@@ -23,7 +23,7 @@ func (t *tx) Scan(q store.ScanQuery, visit func(*query.Item)) error {
 }
 
 func (t *tx) Matches(f store.Filter, words []search.Word) ([]string, error) {
-	if err := t.flush(); err != nil {
+	if err := t.index(); err != nil {
 		return nil, err
 	}
 	from, args := matches(f, expression(words, " AND ", false))

@@ -92,7 +92,7 @@ func (t *tx) batch(f store.Filter, query string, skip int) ([]int64, error) {
 }
 
 func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
-	if err := t.flush(); err != nil {
+	if err := t.index(); err != nil {
 		return result, err
 	}
 	if q.Any {
@@ -156,6 +156,9 @@ func (t *tx) Frequencies(projectID string, kind ledger.Kind, words []search.Word
 	// Many projects have no handoffs or no decisions, yet each question asks about them.
 	if !slices.ContainsFunc(store.ClassesOf(kind, kind.States()...), func(class store.Class) bool { return sizes[class] > 0 }) {
 		return counts, nil
+	}
+	if err := t.index(); err != nil {
+		return nil, err
 	}
 	var terms []string
 	for _, w := range words {

@@ -15,6 +15,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/query/search"
 	"assync/internal/shared/fault"
 )
 
@@ -25,6 +26,7 @@ type Store struct {
 	readOnly   bool
 	migrations []migration
 	fill       func(context.Context, store.Store) error
+	isScratch  bool
 
 	mu sync.Mutex
 	// Reads have a connection of their own, so that they never queue behind a
@@ -50,12 +52,20 @@ func InMemory(readOnly bool, fill func(context.Context, store.Store) error) *Sto
 	return s
 }
 
-// Copy returns the ledger's file as one in memory, which can be changed.
+// Scratch returns an empty ledger in memory for a few reads. Most do not search, so it
+// indexes a record's words only when one does.
+func Scratch() *Store {
+	s := New(memory, false)
+	s.isScratch = true
+	return s
+}
+
+// Copy returns the ledger's file as a [Scratch] one.
 func (s *Store) Copy(ctx context.Context) (*Store, error) {
 	if s.path == memory {
 		return nil, errors.ErrUnsupported
 	}
-	c := New(memory, false)
+	c := Scratch()
 	db, err := c.inMemory(ctx, uri(s.path, readOptions), nil)
 	c.reader, c.writer = db, db
 	return c, err
@@ -174,7 +184,7 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions
 	if _, err := s.format(ctx, begun); err != nil {
 		return err
 	}
-	t := &tx{sql: begun, prepared: map[string]*sql.Stmt{}}
+	t := &tx{sql: begun, prepared: map[string]*sql.Stmt{}, stems: search.Stems{}, isScratch: s.isScratch}
 	if err := fn(t); err != nil {
 		return err
 	}

@@ -5,13 +5,16 @@ import (
 	"database/sql"
 
 	"assync/internal/ledger/store/sqlrow"
+	"assync/internal/query/search"
 )
 
 // tx is a [store.Tx], where its methods are described.
 type tx struct {
-	sql      *sql.Tx
-	prepared map[string]*sql.Stmt
-	pending  pending
+	sql       *sql.Tx
+	prepared  map[string]*sql.Stmt
+	pending   pending
+	stems     search.Stems
+	isScratch bool
 }
 
 // statement compiles each query once per transaction; an import runs a few of
