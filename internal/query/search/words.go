@@ -116,13 +116,15 @@ const maxStems = 20_000
 
 func (s Stems) of(text string) string {
 	root, known := s[text]
-	if !known {
-		text = strings.Clone(text) // A part of a text would keep all of it in memory.
-		if root = stem(text); s != nil && len(s) < maxStems {
-			s[text] = root
-		}
+	switch {
+	case known:
+		return root
+	case s == nil || len(s) == maxStems:
+		return stem(text)
 	}
-	return root
+	text = strings.Clone(text) // A part of a text would keep all of it in memory.
+	s[text] = stem(text)
+	return s[text]
 }
 
 func clip(text string) string {
