@@ -33,6 +33,9 @@ type part struct {
 	measure func(*lab, options) (figures string, err error)
 }
 
+// isPublished is false of the table of every command, which is too long for the page.
+func (p part) isPublished() bool { return p.name != "commands" }
+
 func parts() []part {
 	return []part{
 		{"paced", (*lab).pacedModel}, {"instant", (*lab).instantModel}, {"queries", (*lab).queries}, {"commands", (*lab).survey},
@@ -66,7 +69,7 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	for _, p := range chosen {
-		if _, err := pageWith(p.name, ""); o.write && err != nil {
+		if _, err := pageWith(p.name, ""); o.write && p.isPublished() && err != nil {
 			return err
 		}
 	}
@@ -82,7 +85,7 @@ func run(ctx context.Context, o options) error {
 			return fmt.Errorf("%s: %w", p.name, err)
 		}
 		fmt.Printf("\n## %s\n\n%s%s", p.name, figures, machine)
-		if o.write {
+		if o.write && p.isPublished() {
 			if err := publish(p.name, figures+machine); err != nil {
 				return err
 			}
