@@ -38,6 +38,10 @@ func openLab(ctx context.Context) (*lab, error) {
 	if err := build.Run(); err != nil {
 		return nil, fmt.Errorf("go build: %w", err)
 	}
+	// A sync names its file in the nearest repository's .gitattributes, which must not be the checkout's.
+	if err := exec.CommandContext(ctx, "git", "init", "--quiet", dir).Run(); err != nil {
+		return nil, fmt.Errorf("git init: %w", err)
+	}
 	l.model = startModel()
 	return l, nil
 }
