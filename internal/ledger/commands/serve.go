@@ -7,7 +7,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/mcpserver"
 	"assync/internal/ledger/ops"
 	"assync/internal/shared/fault"
@@ -20,7 +19,7 @@ func (mcpCmd) Run(e *env) error {
 	// The server keeps almost nothing, and most live for one question. At the
 	// default pace a collection would fall in the middle of the start.
 	debug.SetGCPercent(400)
-	e.service.Actor.Name, e.service.Git = e.globals.Actor, &gitstate.Shared{}
+	e.service.Actor.Name = e.globals.Actor
 	// Open the ledger, and make any view of it, while the client shakes hands. The first tool call reports any failure.
 	go e.service.List(e.ctx, ops.Query{Kind: ledger.Handoff, Limit: 1}) //nolint:errcheck // See above.
 	server, err := mcpserver.New(e.service)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,17 +22,12 @@ func (r Repo) Head(ctx context.Context) string {
 	return head
 }
 
-// Branch is the branch that is checked out, or empty if there is none to be read.
-func (r Repo) Branch(ctx context.Context) string {
-	branch, _ := r.git(ctx, "branch", "--show-current")
-	return branch
-}
-
 // Position is the branch and HEAD, as a rule from one git process.
 func (r Repo) Position(ctx context.Context) (branch, head string) {
 	out, err := r.git(ctx, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
 	if err != nil {
-		return r.Branch(ctx), "" // There is no commit yet.
+		branch, _ = r.git(ctx, "branch", "--show-current") // There is no commit yet.
+		return branch, ""
 	}
 	head, name, _ := strings.Cut(out, "\n")
 	if branch, isBranch := strings.CutPrefix(name, "refs/heads/"); isBranch {
@@ -45,7 +39,7 @@ func (r Repo) Position(ctx context.Context) (branch, head string) {
 // CommitsSince counts the commits of HEAD that were made after a time. Commit
 // times are whole seconds, so seen, the HEAD at that time if known, settles ties.
 func (r Repo) CommitsSince(ctx context.Context, since time.Time, seen string) (int, error) {
-	args := []string{"--max-age=" + strconv.FormatInt(since.Unix(), 10), "--ignore-missing", "HEAD"}
+	args := []string{maxAge(since), "--ignore-missing", "HEAD"}
 	if seen != "" {
 		args = append(args, "^"+seen)
 	}
@@ -66,8 +60,10 @@ func (r Repo) CommitsOn(ctx context.Context, branch, base string) (commits int, 
 	return commits, err
 }
 
+func maxAge(since time.Time) string { return fmt.Sprint("--max-age=", max(since.Unix(), 0)) }
+
 func (r Repo) count(ctx context.Context, args ...string) (int, error) {
-	out, err := r.git(ctx, slices.Concat([]string{"rev-list", "--count"}, args, []string{"--"})...)
+	out, err := r.gitOn(ctx, nil, append([]string{"rev-list", "--count"}, args...)...)
 	if err != nil {
 		return 0, err
 	}
@@ -75,10 +71,15 @@ func (r Repo) count(ctx context.Context, args ...string) (int, error) {
 }
 
 func (r Repo) git(ctx context.Context, args ...string) (string, error) {
-	return r.gitWithInput(ctx, nil, args...)
+	return r.gitWithInput(ctx, "", args...)
 }
 
-func (r Repo) gitWithInput(ctx context.Context, input io.Reader, args ...string) (string, error) {
+// entries splits the output of a command that ends each entry with a NUL.
+func entries(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+}
+
+func (r Repo) gitWithInput(ctx context.Context, input string, args ...string) (string, error) {
 	if r.Root == "" {
 		return "", errors.New("there is no repository")
 	}
@@ -88,7 +89,7 @@ func (r Repo) gitWithInput(ctx context.Context, input io.Reader, args ...string)
 		"--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "safe.bareRepository=explicit",
 	}
 	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)
-	cmd.Dir, cmd.Env, cmd.Stdin = r.Root, r.environment(), input
+	cmd.Dir, cmd.Env, cmd.Stdin = r.Root, r.environment(), strings.NewReader(input)
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {
 		return "", errors.New("git is not on the PATH; install it to see the live state")

@@ -89,9 +89,6 @@ func (r Repo) KnownCommits(ctx context.Context, hashes []string) []string {
 
 // Tracks reports whether a file is in the repository's index.
 func (r Repo) Tracks(ctx context.Context, file string) bool {
-	if r.Root == "" {
-		return false
-	}
-	listed, _ := r.git(ctx, "ls-files", "--", ":(literal)"+file)
+	listed, _ := r.gitOn(ctx, []string{file}, "ls-files")
 	return listed != ""
 }

@@ -23,61 +23,25 @@ type State struct {
 	Doubt string
 }
 
-// State reads the branch, HEAD and dirtiness, as a rule with one git process.
+// State reads the branch, HEAD and dirtiness.
 func (r Repo) State(ctx context.Context) (State, error) {
-	filters, err := r.filters(ctx)
-	if err != nil {
-		return State{}, err
-	}
 	// Git would look inside a submodule under that repository's configuration.
-	out, err := r.git(ctx, append(turnOff(filters), "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
-		"--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty")...)
-	if err != nil {
-		return State{}, err
-	}
-	state, edited := parseStatus(out)
-	if !state.Dirty && len(edited) > 0 {
-		if state.Doubt, err = r.doubtAbout(ctx, edited, filters); err != nil {
-			return State{}, err
-		}
+	s, err := r.status(ctx, nil, "--untracked-files=normal", "--ignore-submodules=dirty")
+	state := State{Branch: s.branch, Head: s.head, Dirty: len(s.changed) > 0}
+	if state.Dirty && len(s.touched) == len(s.changed) {
+		state.Doubt, err = r.doubtAbout(ctx, s)
 		state.Dirty = state.Doubt == ""
 	}
-	if state.Dirty {
-		return state, nil
+	if err != nil || state.Dirty {
+		return state, err
 	}
 	return r.withSubmodules(ctx, state)
 }
 
-// parseStatus reads the output of git status. It sets Dirty for every change
-// but an unstaged edit of a file's content, and returns those files instead.
-func parseStatus(out string) (state State, edited []string) {
-	for entry := range strings.SplitSeq(out, "\x00") {
-		if head, ok := strings.CutPrefix(entry, "# branch.oid "); ok && head != "(initial)" {
-			state.Head = head
-		} else if branch, ok := strings.CutPrefix(entry, "# branch.head "); ok && branch != "(detached)" {
-			state.Branch = branch
-		} else if path, ok := editedFile(entry); ok {
-			edited = append(edited, path)
-		} else if entry != "" && entry[0] != '#' {
-			state.Dirty = true
-			break
-		}
-	}
-	return state, edited
-}
-
-// editedFile reads an entry of the form that git-status(1) gives as
-// "1 XY sub mH mI mW hH hI path".
-func editedFile(entry string) (path string, ok bool) {
-	const indexMode, worktreeMode, pathField = 4, 5, 8
-	if !strings.HasPrefix(entry, "1 .M N") {
-		return "", false
-	}
-	fields := strings.SplitN(entry, " ", pathField+1)
-	if len(fields) <= pathField || fields[indexMode] != fields[worktreeMode] {
-		return "", false
-	}
-	return fields[pathField], true
+// Edited lists the files at or below some paths that are not as HEAD has them, new ones included.
+func (r Repo) Edited(ctx context.Context, paths ...string) ([]string, error) {
+	s, err := r.status(ctx, paths, "--untracked-files=all", "--ignore-submodules=all")
+	return s.changed, err
 }
 
 // withSubmodules adds the dirtiness of each submodule that is checked out. It
@@ -87,7 +51,7 @@ func (r Repo) withSubmodules(ctx context.Context, state State) (State, error) {
 		return state, nil
 	}
 	index, err := r.git(ctx, "ls-files", "--stage", "-z")
-	for entry := range strings.SplitSeq(index, "\x00") {
+	for _, entry := range entries(index) {
 		const gitlink = "160000 "
 		if !strings.HasPrefix(entry, gitlink) {
 			continue

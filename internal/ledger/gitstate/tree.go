@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,23 +68,23 @@ func (r Repo) Changes(ctx context.Context, name string, revisions ...string) []s
 	return strings.Fields(commits)
 }
 
-// Edited lists the files at or below some paths that are not as HEAD has them, new ones included.
-func (r Repo) Edited(ctx context.Context, paths ...string) (files []string, err error) {
-	filters, err := r.filters(ctx)
-	if err != nil {
-		return nil, err
-	}
-	out, err := r.gitOn(ctx, paths, append(turnOff(filters), "status", "--porcelain=v2", "-z", "--no-renames",
-		"--untracked-files=all", "--ignore-submodules=all")...)
-	// An entry's first letter says how many fields it has, of which the last is the file.
-	counts := map[byte]int{'1': 9, 'u': 11, '?': 2}
-	for entry := range strings.SplitSeq(out, "\x00") {
-		if entry != "" && counts[entry[0]] > 0 {
-			fields := strings.SplitN(entry, " ", counts[entry[0]])
-			files = append(files, fields[len(fields)-1])
+// Staged returns the path of an open text file, and the lines that git's index holds
+// for it: during a conflict, those of each side in turn. Both are empty if git
+// does not track the file, or cannot be asked.
+func (r Repo) Staged(ctx context.Context, file fs.FileInfo) (path string, content []byte) {
+	index, _ := r.git(ctx, "ls-files", "--stage", "-z")
+	for _, entry := range entries(index) {
+		// An entry is "mode object stage", a tab, and the name.
+		details, name, _ := strings.Cut(entry, "\t")
+		candidate := filepath.Join(r.Root, name)
+		if info, err := os.Lstat(candidate); err != nil || !os.SameFile(info, file) {
+			continue
+		}
+		if text, err := r.git(ctx, "cat-file", "blob", strings.Fields(details)[1]); err == nil {
+			path, content = candidate, append(content, text+"\n"...)
 		}
 	}
-	return files, err
+	return path, content
 }
 
 // Tree returns the regular files that a commit holds at some paths, and those below them
@@ -94,7 +96,7 @@ func (r Repo) Tree(ctx context.Context, commit string, paths, extensions []strin
 	}
 	var names []string
 	var wanted strings.Builder
-	for entry := range strings.SplitSeq(listing, "\x00") {
+	for _, entry := range entries(listing) {
 		// An entry is "mode type object", a tab, and the name.
 		details, name, _ := strings.Cut(entry, "\t")
 		if strings.HasPrefix(details, "100") && (slices.Contains(paths, name) || slices.Contains(extensions, strings.ToLower(path.Ext(name)))) {
@@ -103,7 +105,7 @@ func (r Repo) Tree(ctx context.Context, commit string, paths, extensions []strin
 		}
 	}
 	// Git answers the blank line with "missing", which keeps the last file's white space from being trimmed.
-	out, err := r.gitWithInput(ctx, strings.NewReader(wanted.String()+"\n"), "cat-file", "--batch=%(objectsize)", "--buffer")
+	out, err := r.gitWithInput(ctx, wanted.String()+"\n", "cat-file", "--batch=%(objectsize)", "--buffer")
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func (s Service) CreateHandoff(ctx context.Context, in NewHandoff) (Written, err
 	if err != nil {
 		return Written{}, err
 	}
-	branch, base := tree.Branch(ctx), tree.Head(ctx)
+	branch, base := tree.Position(ctx)
 	// Here "me" is the actor and not the user, since an agent hands on its own work.
 	from := strings.TrimSpace(in.From)
 	if from == "" || query.NameKey(from) == "me" {

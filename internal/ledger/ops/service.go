@@ -4,7 +4,6 @@ package ops
 
 import (
 	"assync/internal/ledger"
-	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
 )
 
@@ -24,8 +23,6 @@ type Service struct {
 	// Dir is the caller's working directory, with no symbolic link in it. It is
 	// empty if that directory is gone.
 	Dir string
-	// Git may be nil. A server sets it, since its calls overlap.
-	Git *gitstate.Shared
 	// Sources may be nil, for a ledger that follows no repository.
 	Sources Sources
 

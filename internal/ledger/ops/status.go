@@ -242,7 +242,7 @@ func (s Service) readGit(ctx context.Context, project store.Project, options Sta
 			}
 		})
 	}
-	state, err := s.Git.State(ctx, repo)
+	state, err := repo.State(ctx)
 	if err != nil {
 		status.GitError = err.Error()
 		return
