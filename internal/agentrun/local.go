@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"assync/internal/agent/answer"
 	"assync/internal/agent/model"
 	"assync/internal/query"
@@ -32,34 +34,25 @@ func (r *run) isSmall() bool {
 }
 
 func (r *run) fitToLocal(request *model.Request) {
-	replies := []replySchema{newReplySchema("query", r.grammar())}
+	replies := []*jsonschema.Schema{oneText("query", r.grammar())}
 	if r.isSmall() {
 		request.Instructions += localFormat
 		request.Input = append(examples(), request.Input...)
 	} else {
 		request.Instructions += language() + `Put the reply in JSON: {"query":"…"}, or else {"write":"…"}.`
-		replies = append(replies, newReplySchema("write", ""))
+		replies = append(replies, oneText("write", ""))
 	}
-	request.Schema, _ = json.Marshal(struct { // Strings always encode.
-		AnyOf []replySchema `json:"anyOf"`
-	}{replies})
+	request.Schema, _ = json.Marshal(jsonschema.Schema{AnyOf: replies}) // Strings always encode.
 }
 
-// replySchema is the JSON schema of an object with one text in it.
-type replySchema struct {
-	Type       string                `json:"type"`
-	Properties map[string]textSchema `json:"properties"`
-	Required   []string              `json:"required"`
-	TakesOther bool                  `json:"additionalProperties"`
-}
-
-type textSchema struct {
-	Type    string `json:"type"`
-	Pattern string `json:"pattern,omitempty"`
-}
-
-func newReplySchema(name, pattern string) replySchema {
-	return replySchema{Type: "object", Properties: map[string]textSchema{name: {"string", pattern}}, Required: []string{name}}
+// oneText is the schema of an object with one text in it, and nothing else.
+func oneText(name, pattern string) *jsonschema.Schema {
+	return &jsonschema.Schema{
+		Type:                 "object",
+		Properties:           map[string]*jsonschema.Schema{name: {Type: "string", Pattern: pattern}},
+		Required:             []string{name},
+		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
+	}
 }
 
 // grammar matches each query whose records, labels, people and periods are those that the reader linked.

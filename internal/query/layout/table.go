@@ -20,33 +20,21 @@ type Column struct {
 // ColumnOf returns the column of a field of [query.Summary], by its name in JSON.
 // "name" is the ref, or else the id.
 func ColumnOf(name string) Column {
-	switch name {
-	case "name":
-		return Column{"RECORD", query.Summary.Name}
-	case "id":
-		return Column{"ID", func(s query.Summary) string { return s.ID }}
-	case "state":
-		return Column{"STATE", func(s query.Summary) string { return string(s.State) }}
-	case "ref":
-		return Column{"REF", func(s query.Summary) string { return s.Ref }}
-	case "priority":
-		return Column{"PRIORITY", func(s query.Summary) string { return s.Priority.Name() }}
-	case "assignee":
-		return Column{"ASSIGNEE", func(s query.Summary) string { return s.Assignee }}
-	case "date":
-		return Column{"DATE", func(s query.Summary) string { return s.Date }}
-	case "days":
-		return Column{"OPEN FOR", days}
-	case "mission_id":
-		return Column{"MISSION", func(s query.Summary) string { return s.MissionID }}
-	case "route":
-		return Column{"ROUTE", func(s query.Summary) string { return strings.Trim(s.From+" → "+s.To, "→ ") }}
-	case "from":
-		return Column{"FROM", func(s query.Summary) string { return s.From }}
-	case "to":
-		return Column{"TO", func(s query.Summary) string { return s.To }}
-	}
-	return Column{"TITLE", titleAndOutcome}
+	return map[string]Column{
+		"name":       {"RECORD", query.Summary.Name},
+		"id":         {"ID", func(s query.Summary) string { return s.ID }},
+		"state":      {"STATE", func(s query.Summary) string { return string(s.State) }},
+		"ref":        {"REF", func(s query.Summary) string { return s.Ref }},
+		"priority":   {"PRIORITY", func(s query.Summary) string { return s.Priority.Name() }},
+		"assignee":   {"ASSIGNEE", func(s query.Summary) string { return s.Assignee }},
+		"date":       {"DATE", func(s query.Summary) string { return s.Date }},
+		"days":       {"OPEN FOR", days},
+		"mission_id": {"MISSION", func(s query.Summary) string { return s.MissionID }},
+		"route":      {"ROUTE", func(s query.Summary) string { return strings.Trim(s.From+" → "+s.To, "→ ") }},
+		"from":       {"FROM", func(s query.Summary) string { return s.From }},
+		"to":         {"TO", func(s query.Summary) string { return s.To }},
+		"title":      {"TITLE", titleAndOutcome},
+	}[name]
 }
 
 // Columns returns the columns of several fields.
