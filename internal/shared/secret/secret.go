@@ -23,18 +23,12 @@ func Find(text string) (kind string, found bool) {
 // Hide replaces every credential in the text with Mark. JSON stays valid, and
 // a text that holds no credential is returned without being copied.
 func Hide(text string) string {
-	m, found := firstMatch(text)
-	if !found {
-		return text
-	}
 	var hidden strings.Builder
-	for ; found; m, found = firstMatch(text) {
-		hidden.WriteString(text[:m.from])
-		hidden.WriteString(Mark)
+	for m, found := firstMatch(text); found; m, found = firstMatch(text) {
+		hidden.WriteString(text[:m.from] + Mark)
 		text = text[m.to:]
 	}
-	hidden.WriteString(text)
-	return hidden.String()
+	return hidden.String() + text
 }
 
 // Keys are the keys and passwords that this process knows.
