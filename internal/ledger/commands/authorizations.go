@@ -1,16 +1,11 @@
 package commands
 
-import "assync/internal/ledger"
-
 type authorizationCmd struct {
 	Grant grantCmd `cmd:"" help:"Perform what an agent asked for."`
 	Deny  denyCmd  `cmd:"" help:"Turn a request down."`
 	List  listCmd  `cmd:"" help:"List requests, open ones first."`
 	Show  showCmd  `cmd:"" help:"Show a request in full."`
 }
-
-// ProvideKind is how kong tells the group's commands which kind of record they are about.
-func (authorizationCmd) ProvideKind() ledger.Kind { return ledger.Authorization }
 
 type grantCmd targetWithNote
 

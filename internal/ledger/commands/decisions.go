@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 )
 
@@ -10,12 +9,9 @@ type decisionCmd struct {
 	Edit      decisionEditCmd      `cmd:"" help:"Mend a decision's text."`
 	Resolve   decisionResolveCmd   `cmd:"" help:"Give a pending decision its outcome."`
 	Supersede decisionSupersedeCmd `cmd:"" help:"Mark a decision as replaced or no longer relevant."`
-	List      decisionListCmd      `cmd:"" help:"List decisions, pending ones first."`
+	List      listCmd              `cmd:"" help:"List decisions, pending ones first."`
 	Show      showCmd              `cmd:"" help:"Show a decision in full."`
 }
-
-// ProvideKind is how kong tells the group's commands which kind of record they are about.
-func (decisionCmd) ProvideKind() ledger.Kind { return ledger.Decision }
 
 type decisionProposeCmd struct {
 	Question string   `arg:"" help:"What must be decided."`

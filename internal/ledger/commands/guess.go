@@ -47,7 +47,7 @@ func guesses() map[string][]string {
 // that was probably meant. It never runs that command, since it may be a write.
 func withGuess(err error) error {
 	mistake, ok := errors.AsType[*kong.ParseError](err)
-	if !ok || mistake.Context == nil {
+	if !ok {
 		return err
 	}
 	parsed := mistake.Context
@@ -56,11 +56,11 @@ func withGuess(err error) error {
 	if len(group.Children) == 0 || len(unread) == 0 {
 		return err
 	}
-	// `assync mission comment` has a group too many, and `assync list` lacks one.
+	// `assync mission comment` has a group too many, and `assync list` lacks one, which is most likely that of missions.
 	places := []*kong.Node{group, parsed.Model.Node}
-	if group == parsed.Model.Node {
+	if group.Parent == nil {
 		missions := slices.IndexFunc(group.Children, func(child *kong.Node) bool { return child.Name == "mission" })
-		places = append(append(places, group.Children[missions]), group.Children...)
+		places = append(places, group.Children[missions])
 	}
 	for _, place := range places {
 		if command := commandMeant(place, strings.ToLower(unread[0])); command != "" {

@@ -1,21 +1,20 @@
 package commands
 
 import (
+	"github.com/alecthomas/kong"
+
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 )
 
 type handoffCmd struct {
-	Create   handoffCreateCmd   `cmd:"" help:"Hand a mission's work on, at the present branch and commit."`
-	Accept   handoffAcceptCmd   `cmd:"" help:"Take a pending handoff."`
-	Reject   handoffRejectCmd   `cmd:"" help:"Turn a pending handoff down."`
-	Complete handoffCompleteCmd `cmd:"" help:"Finish an accepted handoff."`
-	List     handoffListCmd     `cmd:"" help:"List handoffs, open ones first."`
-	Show     showCmd            `cmd:"" help:"Show a handoff in full."`
+	Create   handoffCreateCmd `cmd:"" help:"Hand a mission's work on, at the present branch and commit."`
+	Accept   handoffMoveCmd   `cmd:"" to:"accepted" help:"Take a pending handoff."`
+	Reject   handoffMoveCmd   `cmd:"" to:"rejected" help:"Turn a pending handoff down."`
+	Complete handoffMoveCmd   `cmd:"" to:"completed" help:"Finish an accepted handoff."`
+	List     listCmd          `cmd:"" help:"List handoffs, open ones first."`
+	Show     showCmd          `cmd:"" help:"Show a handoff in full."`
 }
-
-// ProvideKind is how kong tells the group's commands which kind of record they are about.
-func (handoffCmd) ProvideKind() ledger.Kind { return ledger.Handoff }
 
 type handoffCreateCmd struct {
 	MissionID string   `arg:"" name:"mission" help:"The mission's id, any unique start of it, or its ref."`
@@ -32,20 +31,10 @@ func (c handoffCreateCmd) Run(e *env) error {
 	}))
 }
 
-type handoffAcceptCmd targetWithNote
+// handoffMoveCmd moves a handoff to the state in its command's tag "to".
+type handoffMoveCmd targetWithNote
 
-func (c handoffAcceptCmd) Run(e *env) error {
-	return e.transition(ledger.Handoff, targetWithNote(c), ledger.Accepted)
-}
-
-type handoffRejectCmd targetWithNote
-
-func (c handoffRejectCmd) Run(e *env) error {
-	return e.transition(ledger.Handoff, targetWithNote(c), ledger.Rejected)
-}
-
-type handoffCompleteCmd targetWithNote
-
-func (c handoffCompleteCmd) Run(e *env) error {
-	return e.transition(ledger.Handoff, targetWithNote(c), ledger.Completed)
+func (c handoffMoveCmd) Run(e *env, kind ledger.Kind, parsed *kong.Context) error {
+	state := parsed.Selected().Tag.Get("to")
+	return e.written(e.service.Transition(e.ctx, kind, ops.Transition{ID: c.Target.ID, State: state, Note: c.Note}))
 }

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -38,96 +37,67 @@ type importCmd struct {
 }
 
 func (c importCmd) Run(e *env) error {
-	options := c.Flags.options()
-	if c.File != "-" {
-		if report, found, err := e.importPath(c.File, options); found {
-			return e.printBacklog(report, err)
-		}
+	if c.File == "-" {
+		return c.importPipe(e, e.stdin)
 	}
-	file, err := c.open(e.stdin)
+	if report, found, err := e.importPath(c.File, c.Flags.options()); found {
+		return e.printBacklog(report, err)
+	}
+	file, err := os.Open(c.File)
 	if err != nil {
-		return fault.New(ledger.Invalid, "%w", err).WithHint("Name a file or a folder that you can read. Piped input, given as -, needs room in %s.", os.TempDir())
+		return fault.New(ledger.Invalid, "%w", err).WithHint("Name a file or a folder that you can read.")
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		return c.importFile(e, io.NewSectionReader(file, 0, info.Size()))
+	}
+	return c.importPipe(e, file)
+}
+
+// importPipe first drains the pipe into a temporary file. An import reads its input twice,
+// and must not hold the write lock while a slow program is still talking.
+func (c importCmd) importPipe(e *env, pipe io.Reader) error {
+	const limit = 256 << 20 // A pipe that never ends must not fill the disk.
+	file, err := os.CreateTemp("", "assync-import-")
+	var size int64
+	if err == nil {
+		// Unix frees a nameless file however the process ends. Windows removes none that is open.
+		os.Remove(file.Name())
+		defer os.Remove(file.Name())
+		defer file.Close()
+		size, err = io.Copy(file, io.LimitReader(pipe, limit+1))
+	}
+	if err != nil {
+		return fault.New(ledger.Invalid, "%w", err).WithHint("Piped input needs room in %s.", os.TempDir())
+	}
+	if size > limit {
+		return fault.New(ledger.Invalid, "piped input is longer than the limit of %d MiB", limit>>20).
+			WithHint("Save it to a file, and import that.")
+	}
+	return c.importFile(e, io.NewSectionReader(file, 0, size))
+}
+
+// importFile imports what is known by its content: an export, or the issues of beads or GitHub.
+func (c importCmd) importFile(e *env, file *io.SectionReader) error {
+	options := c.Flags.options()
 	if source, err := tracker.OpenFile(file); err != nil {
 		return err
 	} else if source != nil {
 		return e.printBacklog(source.Import(e.ctx, e.service, tracker.Checkout{}, options))
 	}
-	options.Folder, options.IsTitle = c.repository(), follow.Titles(e.ctx, e.service.Dir)
+	options.IsTitle = follow.Titles(e.ctx, e.service.Dir)
+	path, err := filepath.Abs(c.File)
+	if err == nil && c.File != "-" {
+		// An export that lies in a repository is taken to be that repository's own.
+		repo, _ := gitstate.Find(filepath.Dir(path))
+		options.Folder = repo.Root
+	}
 	report, err := exchange.Import(e.ctx, e.service, file, options)
 	if err != nil {
 		return err
 	}
-	if path, err := filepath.Abs(c.File); err == nil && !options.DryRun {
+	if !options.DryRun {
 		_ = follow.Merged(e.ctx, e.service, path) // The file need not be that of a project here.
 	}
 	return e.print(report, func(v *view) { v.imported(report) })
-}
-
-// repository is the one that holds the file. An export that lies in a repository
-// is taken to be that repository's own.
-func (c importCmd) repository() string {
-	path, err := filepath.Abs(c.File)
-	if err != nil || c.File == "-" {
-		return ""
-	}
-	repo, _ := gitstate.Find(filepath.Dir(path))
-	return repo.Root
-}
-
-// input is a file to import. It is read once to tell its format, and then again.
-type input interface {
-	io.ReadSeekCloser
-	io.ReaderAt
-}
-
-// open returns input that is ready to be read. A pipe is first drained into a
-// temporary file: an import holds the write lock, and must not hold it while a
-// slow program is still talking.
-func (c importCmd) open(stdin io.Reader) (input, error) {
-	if c.File != "-" {
-		file, err := os.Open(c.File)
-		if err != nil {
-			return nil, err
-		}
-		info, err := file.Stat()
-		if err == nil && info.Mode().IsRegular() {
-			return file, nil
-		}
-		defer file.Close()
-		stdin = file
-	}
-	return spool(stdin)
-}
-
-// maxPiped keeps a pipe that never ends from filling the disk.
-const maxPiped = 256 << 20
-
-// spooled is a temporary file that holds piped input, and goes when it is closed.
-type spooled struct{ *os.File }
-
-func spool(in io.Reader) (input, error) {
-	file, err := os.CreateTemp("", "assync-import-")
-	if err != nil {
-		return nil, err
-	}
-	// Unix frees a nameless file however the process ends; Windows waits for Close.
-	os.Remove(file.Name())
-	size, err := io.Copy(file, io.LimitReader(in, maxPiped+1))
-	if size > maxPiped {
-		err = fmt.Errorf("piped input is longer than the limit of %d MiB; save it to a file, and import that", maxPiped>>20)
-	} else if err == nil {
-		_, err = file.Seek(0, io.SeekStart)
-	}
-	if err != nil {
-		spooled{file}.Close()
-		return nil, err
-	}
-	return spooled{file}, nil
-}
-
-func (s spooled) Close() error {
-	defer os.Remove(s.Name())
-	return s.File.Close()
 }

@@ -17,13 +17,11 @@ import (
 func (v *view) imported(r exchange.Report) {
 	v.Line("%d added, %d updated, %d skipped", r.Added, r.Updated, r.Skipped)
 	// A first import skips at most its project, and a list of all its records helps nobody.
-	if isFirst := r.Skipped <= 1 && r.Updated == 0; !isFirst || r.DryRun {
-		v.changes(r)
-	} else if r.Events > 0 {
-		v.Line("%s", describeAuthors(r))
+	if r.Skipped <= 1 && r.Updated == 0 && !r.DryRun {
+		r.Changed = nil
 	}
+	v.changes(r)
 	v.notes(r)
-	v.dryRun(r)
 }
 
 // changes says what came in, and from whom.
@@ -35,15 +33,15 @@ func (v *view) changes(r exchange.Report) {
 		}
 		v.Row(changed.ID, termtext.Shorten(changed.Title, 50), "("+what+")")
 	}
-	if more := r.Added + r.Updated - len(r.NewProjects) - len(r.Changed); more > 0 && len(r.Changed) > 0 {
-		v.Line("and %d more", more)
+	if len(r.Changed) > 0 {
+		v.More(r.Added + r.Updated - len(r.NewProjects) - len(r.Changed))
 	}
 	if r.Events > 0 {
-		v.Line("%s", describeAuthors(r))
+		v.authors(r)
 	}
 }
 
-func describeAuthors(r exchange.Report) string {
+func (v *view) authors(r exchange.Report) {
 	const named = 10
 	authors := slices.SortedFunc(maps.Keys(r.From), func(a, b string) int { return cmp.Or(r.From[b]-r.From[a], strings.Compare(a, b)) })
 	var parts []string
@@ -53,7 +51,7 @@ func describeAuthors(r exchange.Report) string {
 	if len(authors) > named {
 		parts = append(parts, "the rest by others")
 	}
-	return fmt.Sprintf("History gained %s: %s", termtext.Count(r.Events, "event"), ledger.Join(parts))
+	v.Line("History gained %s: %s", termtext.Count(r.Events, "event"), ledger.Join(parts))
 }
 
 // notes lists all in a report that a person may want to act on.
@@ -88,6 +86,9 @@ func (v *view) notes(r exchange.Report) {
 			v.Line("To give %[1]s its folder, run: assync project register PATH --id %[1]s", project.ID)
 		}
 	}
+	if r.DryRun {
+		v.Line("This was a dry run: nothing was changed.")
+	}
 }
 
 // warnings gives one line to each kind of problem. --json lists them all.
@@ -101,12 +102,6 @@ func (v *view) warnings(source tracker.Summary) {
 		} else {
 			v.Line("Warning: %s (and %d more like it, which --json lists)", warning.First, warning.Count-1)
 		}
-	}
-}
-
-func (v *view) dryRun(r exchange.Report) {
-	if r.DryRun {
-		v.Line("This was a dry run: nothing was changed.")
 	}
 }
 

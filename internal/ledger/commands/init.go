@@ -44,7 +44,7 @@ func (c initCmd) Run(e *env) error {
 	}
 	dir := c.folder(e.service.Dir)
 	sharedID, sharedPath := exchange.SharedProject(dir)
-	if !isWithin(dir, sharedPath) {
+	if relative, _ := filepath.Rel(dir, sharedPath); !filepath.IsLocal(relative) {
 		sharedID = "" // The file of an enclosing repository is not this folder's.
 	}
 	newID := cmp.Or(e.globals.ProjectID, sharedID, follow.NewProjectName(e.ctx, dir))
@@ -86,11 +86,6 @@ func (c initCmd) folder(workingDir string) string {
 	}
 	resolved, _ := filepath.EvalSymlinks(dir) // Registering says why, if this fails.
 	return cmp.Or(resolved, dir)
-}
-
-func isWithin(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // importShared merges the file that a teammate has committed, and leaves it as it is.

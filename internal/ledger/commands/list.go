@@ -1,8 +1,11 @@
 package commands
 
 import (
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
@@ -10,59 +13,39 @@ import (
 	"assync/internal/query/layout"
 )
 
-// listCmd holds the filters that every kind of record has.
+// listCmd lists any kind of record. A filter that only some kinds have names them in its tag "of".
 type listCmd struct {
-	Filter string   `help:"Such as 'state:open -label:bug closed:2026-07 sort:oldest' or 'by:assignee'."`
-	State  []string `help:"Only these states, or open, or closed."`
-	Since  string   `help:"Only what changed since then: 2026-07-01, 2026-07, 7d or monday. For closed states, what was closed." placeholder:"WHEN"`
-	Until  string   `help:"Only what changed until then, that day included." placeholder:"WHEN"`
-	Text   string   `help:"Only records that hold all these words, the best match first." placeholder:"WORDS"`
-	About  string   `help:"Rank the records by how well they fit a question." placeholder:"QUESTION"`
-	Limit  int      `help:"The most records to show." default:"50"`
-	Cursor string   `help:"Go on after an earlier page."`
+	Ready    bool     `of:"mission" help:"Only missions that can start, the most urgent first."`
+	Assignee string   `of:"mission handoff" help:"Only this person's or agent's; also me and none." placeholder:"NAME"`
+	Priority []string `of:"mission" help:"Only these priorities; urgent is 0 and 1."`
+	Label    []string `of:"mission" help:"Only missions with all these labels." sep:"none"`
+	Parent   string   `of:"mission handoff decision" help:"Only those that belong to this mission." placeholder:"ID"`
+	Filter   string   `help:"Such as 'state:open -label:bug closed:2026-07 sort:oldest' or 'by:assignee'."`
+	State    []string `help:"Only these states, or open, or closed."`
+	Since    string   `help:"Only what changed since then: 2026-07-01, 2026-07, 7d or monday. For closed states, what was closed." placeholder:"WHEN"`
+	Until    string   `help:"Only what changed until then, that day included." placeholder:"WHEN"`
+	Text     string   `help:"Only records that hold all these words, the best match first." placeholder:"WORDS"`
+	About    string   `help:"Rank the records by how well they fit a question." placeholder:"QUESTION"`
+	Limit    int      `help:"The most records to show." default:"50"`
+	Cursor   string   `help:"Go on after an earlier page."`
 }
 
-func (c listCmd) Run(e *env, kind ledger.Kind) error { return c.list(e, ops.Query{Kind: kind}) }
-
-type missionListCmd struct {
-	Ready    bool     `help:"Only missions that can start, the most urgent first."`
-	Assignee string   `help:"Only this person's or agent's; also me and none." placeholder:"NAME"`
-	Priority []string `help:"Only these priorities; urgent is 0 and 1."`
-	Label    []string `help:"Only missions with all these labels." sep:"none"`
-	Parent   string   `help:"Only the children of this mission." placeholder:"ID"`
-	Common   listCmd  `embed:""`
+// keepOwnFilters takes from each list the filters that its kind lacks.
+func keepOwnFilters(parser *kong.Kong) error {
+	for _, command := range parser.Model.Leaves(false) {
+		command.Flags = slices.DeleteFunc(command.Flags, func(flag *kong.Flag) bool {
+			return flag.Tag.Has("of") && !strings.Contains(flag.Tag.Get("of"), command.Parent.Name)
+		})
+	}
+	return nil
 }
 
-func (c missionListCmd) Run(e *env) error {
-	return c.Common.list(e, ops.Query{
-		Kind: ledger.Mission, Ready: c.Ready, Assignee: c.Assignee, Priority: strings.Join(c.Priority, ","), Label: strings.Join(c.Label, ","), Parent: c.Parent,
+func (c listCmd) Run(e *env, kind ledger.Kind) error {
+	page, err := e.service.List(e.ctx, ops.Query{
+		Kind: kind, Filter: c.Filter, Ready: c.Ready, Assignee: c.Assignee, Parent: c.Parent,
+		State: strings.Join(c.State, ","), Priority: strings.Join(c.Priority, ","), Label: strings.Join(c.Label, ","),
+		Since: c.Since, Until: c.Until, Text: c.Text, About: c.About, Limit: c.Limit, Cursor: c.Cursor,
 	})
-}
-
-type handoffListCmd struct {
-	Assignee string  `help:"Only those to this person or agent; also me." placeholder:"NAME"`
-	Parent   string  `help:"Only those of this mission." placeholder:"ID"`
-	Common   listCmd `embed:""`
-}
-
-func (c handoffListCmd) Run(e *env) error {
-	return c.Common.list(e, ops.Query{Kind: ledger.Handoff, Assignee: c.Assignee, Parent: c.Parent})
-}
-
-type decisionListCmd struct {
-	Parent string  `help:"Only those of this mission." placeholder:"ID"`
-	Common listCmd `embed:""`
-}
-
-func (c decisionListCmd) Run(e *env) error {
-	return c.Common.list(e, ops.Query{Kind: ledger.Decision, Parent: c.Parent})
-}
-
-// list adds the common filters to a query, and prints its page.
-func (c listCmd) list(e *env, q ops.Query) error {
-	q.State, q.Since, q.Until, q.Text, q.About = strings.Join(c.State, ","), c.Since, c.Until, c.Text, c.About
-	q.Filter, q.Limit, q.Cursor = c.Filter, c.Limit, c.Cursor
-	page, err := e.service.List(e.ctx, q)
 	if err != nil {
 		return err
 	}
@@ -76,9 +59,9 @@ func (c listCmd) list(e *env, q ops.Query) error {
 			v.Row(layout.Total(ran, *page.Total, page.Named))
 			v.Groups(ran.By, page)
 		case len(page.Items) == 0:
-			v.Line("No %ss found in %s.", q.Kind, page.ProjectID)
+			v.Line("No %ss found in %s.", kind, page.ProjectID)
 		default:
-			v.Table(page.Items, listColumns(q.Kind), true)
+			v.Table(page.Items, listColumns(kind), true)
 		}
 		switch {
 		case page.NextCursor == "":

@@ -14,16 +14,13 @@ type missionCmd struct {
 	Claim      missionClaimCmd      `cmd:"" help:"Take a ready mission and start it."`
 	Transition missionTransitionCmd `cmd:"" help:"Move a mission to another state."`
 	Reopen     missionReopenCmd     `cmd:"" help:"Move a completed or cancelled mission back to planned."`
-	List       missionListCmd       `cmd:"" help:"List missions, open ones first."`
+	List       listCmd              `cmd:"" help:"List missions, open ones first."`
 	Show       showCmd              `cmd:"" help:"Show a mission in full."`
 }
 
-// ProvideKind is how kong tells the group's commands which kind of record they are about.
-func (missionCmd) ProvideKind() ledger.Kind { return ledger.Mission }
-
 // missionFlags is [ops.MissionFields] as flags.
 type missionFlags struct {
-	Goal               string   `help:"What it is for."`
+	Goal               string   `help:"What it is for; - reads it from stdin."`
 	AcceptanceCriteria []string `name:"criterion" help:"An acceptance criterion; repeat for more. In an edit they replace the old ones." sep:"none"`
 	Assignee           string   `help:"Who has it; me is you." placeholder:"NAME"`
 	Priority           string   `help:"0 (most urgent) to 4, or critical, high, medium, low, backlog."`
@@ -78,10 +75,12 @@ func (c missionClaimCmd) Run(e *env) error {
 
 type missionTransitionCmd struct {
 	Move  targetWithNote `embed:""`
-	State ledger.State   `arg:"" help:"planned, active, blocked, completed or cancelled."`
+	State string         `arg:"" help:"planned, active, blocked, completed or cancelled."`
 }
 
-func (c missionTransitionCmd) Run(e *env) error { return e.transition(ledger.Mission, c.Move, c.State) }
+func (c missionTransitionCmd) Run(e *env, kind ledger.Kind) error {
+	return e.written(e.service.Transition(e.ctx, kind, ops.Transition{ID: c.Move.Target.ID, State: c.State, Note: c.Move.Note}))
+}
 
 type missionReopenCmd targetWithNote
 

@@ -16,8 +16,7 @@ func (o output) Write(data []byte) (int, error) {
 	count, err := o.Writer.Write(data)
 	if err != nil {
 		return count, fault.New(fault.OutputFailed, "%w", err).
-			WithHint("The output is incomplete, but any change to the ledger was saved.").
-			WithStatus(fault.StatusFailed) // A script takes status 1 for a match of --fail-on.
+			WithHint("The output is incomplete, but any change to the ledger was saved.")
 	}
 	return count, nil
 }

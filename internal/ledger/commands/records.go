@@ -14,7 +14,7 @@ func (e *env) written(record ops.Written, err error) error {
 		return err
 	}
 	// Only a write warns: hooks hand text to any command, and a read loses nothing.
-	if !e.readsStdin && cli.TextWaits(e.stdin) {
+	if e.text.Piped == nil && cli.TextWaits(e.stdin) {
 		fmt.Fprintln(e.stderr, "warning: stdin was not read; to use its text, give - as a value, as in --goal -")
 	}
 	return e.print(record, func(v *view) {
@@ -34,10 +34,6 @@ type target struct {
 type targetWithNote struct {
 	Target target `embed:""`
 	Note   string `help:"Why."`
-}
-
-func (e *env) transition(kind ledger.Kind, move targetWithNote, state ledger.State) error {
-	return e.written(e.service.Transition(e.ctx, kind, ops.Transition{ID: move.Target.ID, State: string(state), Note: move.Note}))
 }
 
 type commentCmd struct {

@@ -9,10 +9,8 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
 
@@ -32,7 +30,9 @@ const description = `A ledger of missions, handoffs and decisions, for people an
 
   assync init
   assync mission create "Add a checkout page"
-  assync status`
+  assync status
+
+For text of several lines, give - as the value and pipe the text in. For a flag that can be repeated, each line is one value.`
 
 // globals are the flags that every command takes.
 type globals struct {
@@ -64,13 +64,6 @@ type grammar struct {
 	Chat          chatCmd          `cmd:"" passthrough:"" help:"Talk about the ledger with a read-only agent."`
 }
 
-// serverGrammar is the part of the grammar that `assync mcp` needs. The agent starts that for every
-// question, and kong takes 3 ms to read the whole grammar, which is a third of the server's start.
-type serverGrammar struct {
-	Globals globals `embed:""`
-	MCP     mcpCmd  `cmd:"" name:"mcp"`
-}
-
 // env is what a command runs with.
 type env struct {
 	ctx     context.Context
@@ -79,90 +72,56 @@ type env struct {
 	stdin   *os.File
 	stdout  output
 	stderr  io.Writer
-	// readsStdin is true if a value of the command line stands for stdin.
-	readsStdin bool
+	text    cli.Text
 }
 
 // Main runs one command line, and returns the exit status.
 func Main(ctx context.Context, args []string, stdin *os.File, stdout, stderr io.Writer) int {
-	e := &env{ctx: ctx, stdin: stdin, stdout: output{stdout}, stderr: stderr}
+	e := &env{ctx: ctx, stdin: stdin, stdout: output{stdout}, stderr: stderr, text: cli.Text{Stdin: stdin}}
 	err := e.run(args)
 	if err == nil {
 		return 0
 	}
-	if child, ok := err.(exitStatus); ok { //nolint:errorlint // It is never wrapped.
-		return int(child)
-	}
 	failure := ledger.Fault(err)
-	// A gate that matched has printed the status, and stdout holds one JSON value.
-	if e.globals.JSON && failure.Code != fault.GateMatched {
-		_ = writeJSON(stdout, map[string]*fault.Error{"error": failure}) // The cause also goes to stderr.
+	fault.Report(stderr, failure)
+	// Only a gate exits 1, so that a script can tell it from any failure. It has printed its JSON.
+	if failure.Code == fault.GateMatched {
+		return 1
 	}
-	return fault.Report(stderr, failure)
+	if e.globals.JSON {
+		_ = writeJSON(stdout, map[string]*fault.Error{"error": failure}) // The cause is also on stderr.
+	}
+	return 2
 }
 
 func (e *env) run(args []string) error {
-	if len(args) > 0 && args[0] == "chat" {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	if args[0] == "chat" {
 		return handOver(args[1:])
 	}
-	parsed, err := e.parse(args)
+	var line grammar
+	parsed, err := cli.Parse("assync", &line, args, &e.text, kong.Description(description), kong.PostBuild(keepOwnFilters),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
 	if err != nil {
-		return err
+		e.globals.JSON = slices.Contains(args, "--json") // The parser may have failed before it came to the flag.
+		return withGuess(err)
 	}
-	// The parser puts U+FFFD in the place of each such byte, which would lose the text.
-	if at := slices.IndexFunc(args, func(arg string) bool { return !utf8.ValidString(arg) }); at >= 0 {
-		return fault.New(ledger.Invalid, "argument %d is not valid UTF-8", at+1).WithHint("Set the terminal, or convert the text, to UTF-8.")
-	}
-	if e.readsStdin, err = cli.ReadPipedText(parsed, e.stdin); err != nil {
-		return err
-	}
+	e.globals = line.Globals
 	if err := e.open(); err != nil {
 		return err
 	}
 	// Each change was on disk when it was acknowledged, so closing cannot lose one.
 	defer e.service.Store.Close()
 	// The server must start even if the ledger fails, so it locates the project when a call needs it.
-	if _, serves := reflect.TypeAssert[mcpCmd](parsed.Selected().Target); !serves {
+	if parsed.Command() != "mcp" {
 		if e.service, err = e.service.Locate(e.ctx); err != nil {
 			return err
 		}
 	}
-	return parsed.Run(e)
-}
-
-func (e *env) parse(args []string) (*kong.Context, error) {
-	if slices.Contains(args, "mcp") && os.Getenv("COMP_LINE") == "" {
-		var server serverGrammar
-		if parsed, err := cli.Parse("assync", &server, args, kong.NoDefaultHelp()); err == nil {
-			e.globals = server.Globals
-			return parsed, nil
-		}
-	}
-	if len(args) == 0 {
-		args = []string{"--help"}
-	}
-	var full grammar
-	parsed, err := cli.Parse("assync", &full, args, kong.Description(description),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}), kong.Help(printHelp))
-	e.globals = full.Globals
-	if err != nil && slices.Contains(args, "--json") {
-		e.globals.JSON = true // The parser may have failed before it came to the flag.
-	}
-	return parsed, withGuess(err)
-}
-
-// printHelp is kong's help. Under a command that takes text, it adds how to give long text.
-func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
-	if err := kong.DefaultHelpPrinter(options, parsed); err != nil {
-		return err
-	}
-	command := parsed.Selected()
-	if command == nil || command.Passthrough || !slices.ContainsFunc(command.Values(), cli.TakesPipedText) {
-		return nil
-	}
-	_, err := fmt.Fprint(parsed.Stdout, "\nFor text of several lines, give - as the value and pipe the text in.\n"+
-		"For a flag that can be repeated, each piped line is one value.\n")
-	return err
+	// A group of commands is named after the kind of record that they are about.
+	return parsed.Run(e, ledger.Kind(parsed.Selected().Parent.Name))
 }
 
 // open sets up the service, with the store that the flags and the environment choose.

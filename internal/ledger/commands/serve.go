@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"fmt"
 	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -22,14 +21,9 @@ func (mcpCmd) Run(e *env) error {
 	e.service.Actor.Name = e.globals.Actor
 	// Open the ledger, and make any view of it, while the client shakes hands. The first tool call reports any failure.
 	go e.service.List(e.ctx, ops.Query{Kind: ledger.Handoff, Limit: 1}) //nolint:errcheck // See above.
-	server, err := mcpserver.New(e.service)
-	if err != nil {
-		return err
-	}
-	if err := server.Run(e.ctx, &mcp.StdioTransport{}); err != nil {
+	if err := mcpserver.New(e.service).Run(e.ctx, &mcp.StdioTransport{}); err != nil {
 		return fault.New(fault.ServerFailed, "the session with the MCP client broke: %w", err).
-			WithHint("This command is for an MCP client to start; it reads JSON-RPC on stdin.").
-			WithStatus(fault.StatusFailed)
+			WithHint("This command is for an MCP client to start; it reads JSON-RPC on stdin.")
 	}
 	return nil
 }
@@ -44,11 +38,6 @@ func (chatCmd) Run() error {
 	return fault.New(fault.Usage, "chat has flags of its own, which come after it").
 		WithHint(`For the sample ledger, run: assync chat --server "assync --demo mcp"`)
 }
-
-// exitStatus is that of a program that has reported its own failure.
-type exitStatus int
-
-func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 func handOver(args []string) error {
 	path, err := paths.Binary("assync-chat")

@@ -62,7 +62,6 @@ func (v *view) synced(s exchange.Synced, short func(string) string) {
 	if s.Attributes != "" {
 		v.Line("Added it to %s, so that git merges it without conflicts. Commit that too.", short(s.Attributes))
 	}
-	v.dryRun(s.Report)
 }
 
 type exportCmd struct {

@@ -41,18 +41,14 @@ func (c statusCmd) Run(e *env) error {
 
 func parseGates(names []string) (gates []ops.Class, err error) {
 	if names != nil && len(names) == 0 {
-		// An unset shell variable must not turn the gate off.
-		names = []string{""}
+		names = []string{""} // An unset shell variable must not turn the gate off.
 	}
 	classes := ops.WaitingClasses()
-	known := make([]string, len(classes))
-	for i, class := range classes {
-		known[i] = class.String()
-	}
 	for _, name := range names {
-		at := slices.Index(known, strings.ToLower(strings.TrimSpace(name)))
+		name = strings.TrimSpace(name)
+		at := slices.IndexFunc(classes, func(class ops.Class) bool { return strings.EqualFold(class.String(), name) })
 		if at < 0 {
-			return nil, fault.New(fault.Usage, "--fail-on takes %s, not %q", ledger.Join(known), name)
+			return nil, fault.New(fault.Usage, "--fail-on takes any of %s, not %q", classes, name)
 		}
 		gates = append(gates, classes[at])
 	}
@@ -78,11 +74,7 @@ func (v *view) status(s query.Standing) {
 	v.Field("Project", s.ProjectID+" ("+s.Name+")")
 	v.Field("Folder", s.Path)
 	v.Field("Worktree", s.Worktree)
-	if s.Branch == "" && s.Head == "" {
-		v.Field("Git", s.GitError)
-	} else {
-		v.Field("Git", describeGit(s), s.GitError)
-	}
+	v.Field("Git", describeGit(s), s.GitError)
 	v.Counts(s.Counts)
 	v.Field("Last change", describeAge(s))
 	v.Field("Not synced", s.Unsynced)

@@ -93,5 +93,4 @@ func (v *view) backlog(name string, r tracker.Report) {
 	}
 	v.warnings(r.Source)
 	v.notes(r.Report)
-	v.dryRun(r.Report)
 }

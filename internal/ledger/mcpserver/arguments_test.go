@@ -2,7 +2,6 @@ package mcpserver
 
 import (
 	"encoding/json"
-	"reflect"
 	"strings"
 	"testing"
 )
@@ -19,11 +18,7 @@ type exampleArguments struct {
 
 func readExample(tb testing.TB, sent string) (string, error) {
 	tb.Helper()
-	declared, err := schemas{}.of(reflect.TypeFor[exampleArguments]())
-	if err != nil {
-		tb.Fatal(err)
-	}
-	meant, err := readArguments(json.RawMessage(sent), declared, alters)
+	meant, err := readArguments(json.RawMessage(sent), schemaOf[exampleArguments](true), alters)
 	return string(meant), err
 }
 
@@ -45,7 +40,6 @@ func TestArgumentsAreReadAsMeant(t *testing.T) {
 		`{"id":"a","labels":["x","",7]}`:                                `{"id":"a","labels":["x","7"]}`,
 		`{"id":"a","met":"2"}`:                                          `{"id":"a","met":[2]}`,
 		`{"id":"a","met":"[1, \"3\"]"}`:                                 `{"id":"a","met":[1,3]}`,
-		`{"id":"a","met":"1, 3"}`:                                       `{"id":"a","met":[1,3]}`,
 		`{"id":"a","limit":"5","ready":"True"}`:                         `{"id":"a","limit":5,"ready":true}`,
 		`{"id":"a","limit":5.0,"ready":0}`:                              `{"id":"a","limit":5,"ready":false}`,
 		`{"id":1.10}`:                                                   `{"id":"1.10"}`,
@@ -65,6 +59,7 @@ func TestNoValueIsIgnored(t *testing.T) {
 		`{"id":"a","project_id":"b","projectId":"c"}`: "project_id is given twice",
 		`{"id":["a","b"]}`:                            "id takes one string",
 		`{"id":"a","labels":[{"name":"x"}]}`:          "each item of labels takes one string",
+		`{"id":"a","met":"1, 3"}`:                     "each item of met takes a whole number",
 		`{"id":"a","limit":1.5}`:                      "limit takes a whole number",
 		`{"id":"a","ready":"maybe"}`:                  "ready takes true or false",
 		`{"id":" "}`:                                  "id is required",
@@ -79,7 +74,7 @@ func TestNoValueIsIgnored(t *testing.T) {
 
 // What is accepted fits the tool's Go type, and reads the same a second time.
 func FuzzArguments(f *testing.F) {
-	f.Add(`{"ID":7,"labels":"[\"x\",null]","met":"1, 3","ready":"yes","projectId":"none"}`)
+	f.Add(`{"ID":7,"labels":"[\"x\",null]","met":"[1, 3]","ready":"yes","projectId":"none"}`)
 	f.Fuzz(func(t *testing.T, sent string) {
 		meant, err := readExample(t, sent)
 		if err != nil || !json.Valid([]byte(sent)) {

@@ -2,6 +2,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"path/filepath"
@@ -83,27 +84,18 @@ func folderOf(root *mcp.Root) (string, bool) {
 // working tree of its own. Other roots do not count, since a user may have
 // started the server in a project on purpose.
 func clientDir(serverDir string, roots []string) string {
-	if len(roots) == 0 {
-		return serverDir
-	}
-	server, _ := gitstate.Find(serverDir)
 	for _, root := range roots {
+		server, _ := gitstate.Find(serverDir)
 		switch client, _ := gitstate.Find(root); {
 		case client.SameTree(server):
 			return serverDir
 		case client.SameRepository(server) && root == client.Root:
 			// The subfolder may be what chooses the project.
-			return existingOr(filepath.Join(root, server.Subfolder(serverDir)), root)
+			subfolder, _ := filepath.EvalSymlinks(filepath.Join(root, server.Subfolder(serverDir)))
+			return cmp.Or(subfolder, root)
 		case client.SameRepository(server), gitstate.Holds(serverDir, root):
 			return root
 		}
 	}
 	return serverDir
-}
-
-func existingOr(path, otherwise string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return otherwise
 }

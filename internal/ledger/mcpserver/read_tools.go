@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"maps"
 	"strings"
 
 	"assync/internal/ledger"
@@ -23,13 +22,14 @@ const (
 func readTools() []tool {
 	return []tool{
 		statusTool(),
-		listTool[missionListArgs]("assync_mission_list", ledger.Mission, "missions (work)"),
+		listTool("assync_mission_list", ledger.Mission, "missions (work)"),
 		showTool("assync_mission_show", ledger.Mission, "criteria, comments, relations, commits"),
-		listTool[handoffListArgs]("assync_execution_handoff_list", ledger.Handoff, "handoffs"),
+		listTool("assync_execution_handoff_list", ledger.Handoff, "handoffs", "priority", "label", "ready"),
 		showTool("assync_execution_handoff_show", ledger.Handoff, "done, remaining, uncertain"),
-		listTool[decisionListArgs]("assync_decision_list", ledger.Decision, "decisions"),
+		listTool("assync_decision_list", ledger.Decision, "decisions", "priority", "label", "ready", "assignee"),
 		showTool("assync_decision_show", ledger.Decision, "options, outcome, rationale"),
-		listTool[pageArgs]("assync_authorization_list", ledger.Authorization, "requests to a person"),
+		listTool("assync_authorization_list", ledger.Authorization, "requests to a person",
+			"priority", "label", "ready", "assignee", "parent", "about", "since", "until"),
 		newTool("assync_project_list", reads, "List the projects and their folders.",
 			func(s ops.Service, ctx context.Context, _ struct{}) (ops.ProjectList, error) { return s.Projects(ctx) }),
 		newTool("assync_audit_list", reads, "Who changed what and when, newest first.", listAudit),
@@ -53,11 +53,7 @@ type statusResult struct {
 func statusTool() tool {
 	status := newTool("assync_status_show", reads,
 		"Git branch and head, exact counts, what is ready, in progress or waits for a person.", showStatus)
-	status.refine = func(input, output schema) (*schema, *schema) {
-		// The result has three shapes, so no field is always there.
-		output.Required = nil
-		return &input, &output
-	}
+	status.output.Required = nil // The result has three shapes, so no field is always there.
 	return status
 }
 
@@ -74,81 +70,47 @@ func showStatus(s ops.Service, ctx context.Context, in statusArgs) (statusResult
 	return statusResult{Standing: &status}, err
 }
 
-// listArgs are the arguments of a list tool. Each kind declares only the filters
-// that mean something for it, since clients pay for them in every request.
-type listArgs interface{ query() ops.Query }
-
-type pageArgs struct {
+type listArgs struct {
 	ProjectID string `json:"project_id,omitempty" jsonschema:"Usually omit"`
 	Filter    string `json:"filter,omitempty"`
 	State     string `json:"state,omitempty"`
 	Text      string `json:"text,omitempty" jsonschema:"All these words"`
 	Cursor    string `json:"cursor,omitempty" jsonschema:"next_cursor"`
 	Limit     int    `json:"limit,omitempty"`
+	About     string `json:"about,omitempty" jsonschema:"Rank by a question"`
+	Since     string `json:"since,omitempty" jsonschema:"2026-07-01 or 7d"`
+	Until     string `json:"until,omitempty"`
+	Parent    string `json:"parent,omitempty" jsonschema:"A mission"`
+	Assignee  string `json:"assignee,omitempty" jsonschema:"A name, me (the user) or none"`
+	Priority  string `json:"priority,omitempty" jsonschema:"0 to 4, or urgent (0 and 1)"`
+	Label     string `json:"label,omitempty"`
+	Ready     bool   `json:"ready,omitempty" jsonschema:"Can start, most urgent first"`
 }
 
-func (in pageArgs) query() ops.Query {
+func listTool(name string, kind ledger.Kind, what string, lacks ...string) tool {
+	list := newTool(name, reads, "List "+what+", open first; exact total.",
+		func(s ops.Service, ctx context.Context, in listArgs) (query.Page, error) {
+			return s.List(ctx, in.query(kind))
+		})
+	// Clients pay for each argument in every request, so a tool declares no filter that its kind lacks.
+	for _, filter := range lacks {
+		delete(list.input.Properties, filter)
+	}
+	list.input.Properties["state"].Description = "Any of: open, " + ledger.Join(kind.States())
+	list.input.Properties["filter"].Description = query.Kind(kind).FilterHelp()
+	return list
+}
+
+func (in listArgs) query(kind ledger.Kind) ops.Query {
 	q := ops.Query{
-		ProjectID: in.ProjectID, Filter: in.Filter, State: in.State, Text: in.Text, Cursor: in.Cursor,
-		Limit: cmp.Or(in.Limit, defaultLimit), MaxLimit: maxLimit, MaxBytes: defaultPageBytes,
+		ProjectID: in.ProjectID, Kind: kind, Filter: in.Filter, State: in.State, Text: in.Text, About: in.About,
+		Since: in.Since, Until: in.Until, Parent: in.Parent, Assignee: in.Assignee, Priority: in.Priority, Label: in.Label,
+		Ready: in.Ready, Cursor: in.Cursor, Limit: cmp.Or(in.Limit, defaultLimit), MaxLimit: maxLimit, MaxBytes: defaultPageBytes,
 	}
 	if in.Limit != 0 || strings.Contains(in.Filter, "limit:") {
 		q.MaxBytes = maxPageBytes
 	}
 	return q
-}
-
-type decisionListArgs struct {
-	pageArgs
-	About  string `json:"about,omitempty" jsonschema:"Rank by a question"`
-	Since  string `json:"since,omitempty" jsonschema:"2026-07-01 or 7d"`
-	Until  string `json:"until,omitempty"`
-	Parent string `json:"parent,omitempty" jsonschema:"A mission"`
-}
-
-func (in decisionListArgs) query() ops.Query {
-	q := in.pageArgs.query()
-	q.About, q.Since, q.Until, q.Parent = in.About, in.Since, in.Until, in.Parent
-	return q
-}
-
-type handoffListArgs struct {
-	decisionListArgs
-	Assignee string `json:"assignee,omitempty" jsonschema:"A name, me (the user) or none"`
-}
-
-func (in handoffListArgs) query() ops.Query {
-	q := in.decisionListArgs.query()
-	q.Assignee = in.Assignee
-	return q
-}
-
-type missionListArgs struct {
-	handoffListArgs
-	Priority string `json:"priority,omitempty" jsonschema:"0 to 4, or urgent (0 and 1)"`
-	Label    string `json:"label,omitempty"`
-	Ready    bool   `json:"ready,omitempty" jsonschema:"Can start, most urgent first"`
-}
-
-func (in missionListArgs) query() ops.Query {
-	q := in.handoffListArgs.query()
-	q.Priority, q.Label, q.Ready = in.Priority, in.Label, in.Ready
-	return q
-}
-
-func listTool[In listArgs](name string, kind ledger.Kind, what string) tool {
-	list := newTool(name, reads, "List "+what+", open first; exact total.", func(s ops.Service, ctx context.Context, in In) (query.Page, error) {
-		q := in.query()
-		q.Kind = kind
-		return s.List(ctx, q)
-	})
-	list.refine = func(input, output schema) (*schema, *schema) {
-		input.Properties = maps.Clone(input.Properties)
-		input.Properties["state"] = &schema{Type: "string", Description: "Any of: open, " + ledger.Join(kind.States())}
-		input.Properties["filter"] = &schema{Type: "string", Description: query.Kind(kind).FilterHelp()}
-		return &input, &output
-	}
-	return list
 }
 
 type showArgs struct {

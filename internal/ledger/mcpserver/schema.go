@@ -2,71 +2,61 @@ package mcpserver
 
 import (
 	"reflect"
-
-	"github.com/google/jsonschema-go/jsonschema"
+	"strings"
+	"time"
 )
 
-// schema is the part of JSON Schema that every client understands. It encodes
-// much faster than a [jsonschema.Schema], and the agent lists the
-// tools before each question.
+// schema is the part of JSON Schema that every client understands. go-sdk's own
+// inference gives a list two types, which some clients refuse, and takes much of a start.
 type schema struct {
-	Type                 string             `json:"type,omitempty"`
-	Description          string             `json:"description,omitempty"`
+	Type        string `json:"type"`
+	Description string `json:"description,omitempty"`
+	// OpenAI wants this key even where it is empty.
 	Properties           map[string]*schema `json:"properties,omitzero"`
 	Items                *schema            `json:"items,omitempty"`
 	Required             []string           `json:"required,omitempty"`
 	AdditionalProperties *bool              `json:"additionalProperties,omitempty"`
 }
 
-// schemas holds the schema of each Go type, since many tools share one.
-type schemas map[reflect.Type]*schema
-
-// of infers a schema from a type's fields and their json and jsonschema tags.
-func (known schemas) of(goType reflect.Type) (*schema, error) {
-	if known[goType] == nil {
-		inferred, err := jsonschema.ForType(goType, nil)
-		if err != nil {
-			return nil, err
+// schemaOf describes the top-level fields of a struct by their json tags. Whole results
+// would be more than half of the tool list, which every client reads at each start.
+//
+// Arguments also have the type of their items, and allow no other fields.
+// Results do allow them, so that a client which saved a schema accepts a newer server.
+func schemaOf[T any](ofArguments bool) *schema {
+	object := &schema{Type: "object", Properties: map[string]*schema{}}
+	if ofArguments {
+		object.AdditionalProperties = new(false)
+	}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
+		name, _, optional := strings.Cut(field.Tag.Get("json"), ",omit")
+		if name == "" || name == "-" {
+			continue
 		}
-		known[goType] = simplify(inferred)
+		property := &schema{Type: jsonType(field.Type), Description: field.Tag.Get("jsonschema")}
+		if ofArguments && property.Type == "array" {
+			property.Items = &schema{Type: jsonType(field.Type.Elem())}
+		}
+		object.Properties[name] = property
+		if !optional {
+			object.Required = append(object.Required, name)
+		}
 	}
-	return known[goType], nil
+	return object
 }
 
-func simplify(inferred *jsonschema.Schema) *schema {
-	simple := &schema{Type: inferred.Type, Description: inferred.Description, Required: inferred.Required}
-	if len(inferred.Types) == 2 {
-		// A pointer or a slice is inferred as null or its type, and some clients refuse two types.
-		simple.Type = inferred.Types[1]
+func jsonType(goType reflect.Type) string {
+	switch kind := goType.Kind(); {
+	case kind == reflect.Pointer:
+		return jsonType(goType.Elem())
+	case kind == reflect.String, goType == reflect.TypeFor[time.Time]():
+		return "string"
+	case kind == reflect.Bool:
+		return "boolean"
+	case kind == reflect.Slice:
+		return "array"
+	case kind == reflect.Struct, kind == reflect.Map:
+		return "object"
 	}
-	if inferred.Items != nil {
-		simple.Items = simplify(inferred.Items)
-	}
-	if simple.Type == "object" {
-		// OpenAI wants this key even where it is empty.
-		simple.Properties = map[string]*schema{}
-	}
-	for name, property := range inferred.Properties {
-		simple.Properties[name] = simplify(property)
-	}
-	return simple
-}
-
-// closed returns a copy that allows no other fields. Arguments are closed.
-// Results are not, so that a client which saved a schema accepts a newer server.
-func (s schema) closed() *schema {
-	s.AdditionalProperties = new(false)
-	return &s
-}
-
-// outline returns a copy that names the top-level fields and their types, and no
-// more. Whole output schemas would be more than half of the tool list, which every
-// client reads at each start.
-func (s schema) outline() *schema {
-	fields := map[string]*schema{}
-	for name, field := range s.Properties {
-		fields[name] = &schema{Type: field.Type}
-	}
-	s.Properties = fields
-	return &s
+	return "integer"
 }

@@ -30,8 +30,7 @@ func TestStoredCredentialReachesNoClientWholeOrCut(t *testing.T) {
 	}
 	must(service.Store.Update(t.Context(), func(tx store.Tx) error { return tx.Put(store.NewEntry(old, true)) }))
 
-	server, err := New(service)
-	must(err)
+	server := New(service)
 	serverEnd, clientEnd := mcp.NewInMemoryTransports()
 	_, err = server.Connect(t.Context(), serverEnd, nil)
 	must(err)

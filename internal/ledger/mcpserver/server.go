@@ -2,7 +2,7 @@
 package mcpserver
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -19,28 +19,16 @@ const instructions = "Assync is this project's ledger of missions, handoffs and 
 // It registers the tools with [mcp.Server.AddTool], which leaves arguments and
 // results to the handler. The generic [mcp.AddTool] would refuse "5" for a
 // number, and would sort a result's fields, so that the id no longer came first.
-func New(service ops.Service) (*mcp.Server, error) {
+func New(service ops.Service) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "assync", Version: version.String()}, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
-	known := schemas{}
-	for _, t := range tools() {
-		input, err := known.of(t.in)
-		if err != nil {
-			return nil, fmt.Errorf("describing the arguments of %s: %w", t.name, err)
-		}
-		output, err := known.of(t.out)
-		if err != nil {
-			return nil, fmt.Errorf("describing the result of %s: %w", t.name, err)
-		}
-		if t.refine != nil {
-			input, output = t.refine(*input, *output)
-		}
+	for _, t := range slices.Concat(readTools(), writeTools()) {
 		server.AddTool(&mcp.Tool{
 			Name: t.name, Description: t.description, Annotations: t.effect.annotations(),
-			InputSchema: input.closed(), OutputSchema: output.outline(),
-		}, t.handler(service, input))
+			InputSchema: t.input, OutputSchema: t.output,
+		}, t.handler(service))
 	}
-	return server, nil
+	return server
 }

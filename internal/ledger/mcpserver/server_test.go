@@ -12,11 +12,7 @@ import (
 // Models make up values such as "your-project-id" for an argument that does not say where its value comes from.
 func TestOpaqueArgumentsOfReadToolsAreDescribed(t *testing.T) {
 	for _, tool := range readTools() {
-		schema, err := schemas{}.of(tool.in)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for name, property := range schema.Properties {
+		for name, property := range tool.input.Properties {
 			if slices.Contains([]string{"id", "project_id", "cursor"}, name) && property.Description == "" {
 				t.Errorf("%s does not describe %s", tool.name, name)
 			}
@@ -28,10 +24,7 @@ func TestOpaqueArgumentsOfReadToolsAreDescribed(t *testing.T) {
 // server is built, and a client connects and lists the tools.
 func BenchmarkStart(b *testing.B) {
 	for b.Loop() {
-		server, err := New(ops.Service{})
-		if err != nil {
-			b.Fatal(err)
-		}
+		server := New(ops.Service{})
 		serverEnd, clientEnd := mcp.NewInMemoryTransports()
 		if _, err := server.Connect(b.Context(), serverEnd, nil); err != nil {
 			b.Fatal(err)

@@ -12,10 +12,7 @@ import (
 // Every coding agent sends the tool list to its model with each request.
 func TestToolListIsLean(t *testing.T) {
 	const limit = 10_000
-	server, err := New(ops.Service{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	server := New(ops.Service{})
 	serverEnd, clientEnd := mcp.NewInMemoryTransports()
 	if _, err := server.Connect(t.Context(), serverEnd, nil); err != nil {
 		t.Fatal(err)

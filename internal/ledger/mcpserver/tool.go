@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"reflect"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -36,15 +35,13 @@ func (e effect) annotations() *mcp.ToolAnnotations {
 type tool struct {
 	name, description string
 	effect            effect
-	in, out           reflect.Type
-	// refine, if set, returns the schemas with what the Go types cannot say.
-	refine func(input, output schema) (*schema, *schema)
-	call   func(ctx context.Context, service ops.Service, arguments json.RawMessage) (any, error)
+	input, output     *schema
+	call              func(ctx context.Context, service ops.Service, arguments json.RawMessage) (any, error)
 }
 
 func newTool[In, Out any](name string, effect effect, description string, run func(ops.Service, context.Context, In) (Out, error)) tool {
 	return tool{
-		name: name, description: description, effect: effect, in: reflect.TypeFor[In](), out: reflect.TypeFor[Out](),
+		name: name, description: description, effect: effect, input: schemaOf[In](true), output: schemaOf[Out](false),
 		call: func(ctx context.Context, service ops.Service, arguments json.RawMessage) (any, error) {
 			var in In
 			if err := json.Unmarshal(arguments, &in); err != nil {
@@ -55,9 +52,9 @@ func newTool[In, Out any](name string, effect effect, description string, run fu
 	}
 }
 
-func (t tool) handler(service ops.Service, input *schema) mcp.ToolHandler {
+func (t tool) handler(service ops.Service) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		arguments, err := readArguments(request.Params.Arguments, input, t.effect)
+		arguments, err := readArguments(request.Params.Arguments, t.input, t.effect)
 		if err != nil {
 			return failure(err), nil
 		}

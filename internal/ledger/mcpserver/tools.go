@@ -2,13 +2,10 @@ package mcpserver
 
 import (
 	"context"
-	"slices"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 )
-
-func tools() []tool { return slices.Concat(readTools(), writeTools()) }
 
 func writeTools() []tool {
 	return []tool{

@@ -27,25 +27,25 @@ type Standard struct {
 // --version, --completion and a shell's request to complete a word, it prints
 // the reply and exits.
 func Parse(name string, grammar any, args []string, options ...kong.Option) (*kong.Context, error) {
-	parser, err := kong.New(grammar, append(options, kong.Name(name))...)
+	// The caller's options come last, so that it can give a Text of its own.
+	parser, err := kong.New(grammar, append([]kong.Option{kong.Name(name), &Text{}}, options...)...)
 	if err != nil {
 		return nil, err
 	}
 	if os.Getenv("COMP_LINE") != "" {
 		kongplete.Complete(parser)
 	}
-	parsed, err := parser.Parse(protectText(args, flagsOf(parser.Model.Node)))
-	if mistake, ok := errors.AsType[*kong.ParseError](err); ok && mistake.Context != nil {
+	parsed, err := parser.Parse(markText(args))
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return nil, known
+	}
+	if mistake, ok := errors.AsType[*kong.ParseError](err); ok {
 		return nil, fault.New(fault.Usage, "%w", err).WithHint("%s", hintFor(mistake.Context, args))
 	}
 	if err != nil {
-		return nil, fault.New(fault.Usage, "%w", err).WithHint("See %s --help.", name)
-	}
-	if err := refuseRepeats(parsed); err != nil {
 		return nil, err
 	}
-	restoreText(parsed)
-	return parsed, nil
+	return parsed, refuseRepeats(parsed)
 }
 
 // refuseRepeats fails if a flag that holds one value was given twice. The

@@ -52,10 +52,6 @@ const (
 	Internal      Code = "INTERNAL"
 )
 
-// StatusFailed is the exit status for a mistake in the caller's input or
-// set-up, and for every failure of the ledger.
-const StatusFailed = 2
-
 // Status is the exit status of a process that ends with this code.
 func (c Code) Status() int {
 	switch c {
@@ -77,6 +73,6 @@ func (c Code) Status() int {
 	case Terminated:
 		return 143
 	default:
-		return StatusFailed
+		return 2 // a mistake in the caller's input or set-up, or a failure of the ledger
 	}
 }

@@ -3,7 +3,6 @@
 package fault
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,8 +19,7 @@ type Error struct {
 	Message string `json:"message"`
 	Hint    string `json:"hint"`
 
-	cause  error
-	status int
+	cause error
 }
 
 // New returns an error whose message names the cause. It formats as
@@ -41,14 +39,6 @@ func (e *Error) WithHint(format string, args ...any) *Error {
 	hinted := *e
 	hinted.Hint = fmt.Sprintf(format, args...)
 	return &hinted
-}
-
-// WithStatus returns a copy of e that ends a process with this status, in
-// place of the usual one for its code.
-func (e *Error) WithStatus(status int) *Error {
-	changed := *e
-	changed.status = status
-	return &changed
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
@@ -81,7 +71,7 @@ func Report(stderr io.Writer, err error) int {
 		text += "hint: " + known.Hint + "\n"
 	}
 	fmt.Fprint(stderr, Printable(text))
-	return cmp.Or(known.status, known.Code.Status())
+	return known.Code.Status()
 }
 
 // Printable makes an error's text safe to show. It may quote an argument, and
