@@ -21,7 +21,7 @@ func Export(ctx context.Context, service ops.Service, out io.Writer, all bool) e
 		if all {
 			return writeLines(tx, out, exporter.backup)
 		}
-		project, _, err := service.Choose(tx, "")
+		project, err := service.Choose(tx, "")
 		if err != nil {
 			return err
 		}

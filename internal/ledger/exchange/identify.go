@@ -45,7 +45,7 @@ func (p *planner) setProject(record *ledger.Record) error {
 	if isFilesOwn || p.existing[record.ProjectID] {
 		return nil
 	}
-	project, _, err := p.service.Choose(p.tx, record.ProjectID)
+	project, err := p.service.Choose(p.tx, record.ProjectID)
 	if err != nil {
 		return err
 	}

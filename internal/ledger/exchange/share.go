@@ -54,7 +54,7 @@ func findShare(ctx context.Context, service ops.Service, path string) (*share, e
 	s := &share{service: service}
 	var project store.Project
 	err := service.Store.View(ctx, func(tx store.Tx) (err error) {
-		if project, _, err = service.Choose(tx, ""); err != nil {
+		if project, err = service.Choose(tx, ""); err != nil {
 			return err
 		}
 		s.projectID = project.ID

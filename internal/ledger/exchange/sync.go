@@ -117,7 +117,7 @@ func (s *share) merge(im *importer) error {
 
 // export writes the project, and returns the digest of what it wrote.
 func (s *share) export(tx store.Tx, out io.Writer) (string, error) {
-	project, _, err := s.service.Choose(tx, s.projectID)
+	project, err := s.service.Choose(tx, s.projectID)
 	if err != nil {
 		return "", err
 	}
@@ -130,7 +130,7 @@ var errUnchanged = errors.New("the file is as it should be")
 
 // write replaces the file unless it is up to date, and remembers how both stand.
 func (s *share) write(tx store.Tx, synced *Synced) error {
-	project, _, err := s.service.Choose(tx, s.projectID)
+	project, err := s.service.Choose(tx, s.projectID)
 	if err != nil {
 		return err
 	}

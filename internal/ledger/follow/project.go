@@ -39,7 +39,7 @@ func readProject(ctx context.Context, s ops.Service, tx store.Tx, chosen store.P
 // lookAt reads the service's own project.
 func lookAt(ctx context.Context, s ops.Service) (p project, err error) {
 	err = s.Store.View(ctx, func(tx store.Tx) error {
-		chosen, _, err := s.Choose(tx, "")
+		chosen, err := s.Choose(tx, "")
 		if err == nil {
 			p, err = readProject(ctx, s, tx, chosen)
 		}

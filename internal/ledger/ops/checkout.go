@@ -9,30 +9,16 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
-	"assync/internal/shared/fault"
+	"assync/internal/shared/paths"
 )
 
-// The functions of this file run git, so none may be called inside a transaction.
-
-// identify says what a folder's repository is known by. It is unknown for a
-// folder outside git, and for a repository with no commit and no remote.
-func identify(ctx context.Context, folder string) ledger.Repository {
-	repo, err := gitstate.Find(folder)
-	if err != nil {
-		return ledger.Repository{}
-	}
-	identity := ledger.Repository{RootCommit: repo.RootCommit(ctx), Subfolder: repo.Subfolder(folder)}
-	if remotes := repo.Remotes(ctx); len(remotes) > 0 {
-		identity.Remote = remotes[0]
-	}
-	return identity
-}
+// The functions of this file run git, so none may be called inside a write.
 
 // recognise returns the projects of which repo is a clone: it has their remote,
 // or one of the two has no remote and it has their first commit. It also returns
 // its relatives, which share the first commit under another remote. A relative
 // may be the project renamed, or another one made from the same template.
-func recognise(ctx context.Context, repo gitstate.Repo, projects []store.Project) (clones, relatives []store.Project) {
+func recognise(ctx context.Context, repo gitstate.Repo, projects ...store.Project) (clones, relatives []store.Project) {
 	if !slices.ContainsFunc(projects, func(p store.Project) bool { return p.Repository.Known() }) {
 		return nil, nil
 	}
@@ -54,71 +40,46 @@ func recognise(ctx context.Context, repo gitstate.Repo, projects []store.Project
 	return clones, relatives
 }
 
-// checkout is the working tree to read for a project: the caller's own, if that
-// is a worktree or a clone of the project's repository.
-func (s Service) checkout(ctx context.Context, project ledger.Project) (gitstate.Repo, error) {
-	registered, err := registeredCheckout(project)
-	if here, _ := gitstate.Find(s.Dir); here.SameRepository(registered) || s.isCloneOf(ctx, here, project) {
-		return here, nil
+// owns reports whether repo is a worktree or a clone of the project's repository. A
+// clone that is registered as a project of its own does not count.
+func (at site) owns(ctx context.Context, repo gitstate.Repo) bool {
+	isRegisteredThere := func(project store.Project) bool {
+		there, _ := gitstate.Find(project.Path)
+		return there.SameRepository(repo)
 	}
-	return registered, err
+	if isOwn := isRegisteredThere(at.project); isOwn || slices.ContainsFunc(at.projects, isRegisteredThere) {
+		return isOwn
+	}
+	clones, _ := recognise(ctx, repo, at.project)
+	return clones != nil
 }
 
-func registeredCheckout(project ledger.Project) (gitstate.Repo, error) {
-	if project.Path == "" {
-		return gitstate.Repo{}, fmt.Errorf("no folder is bound; run `assync project register PATH --id %s`", project.ID)
+// checkout is the working tree to read for a project: the caller's own, if the project owns that.
+func (s Service) checkout(ctx context.Context, at site) (gitstate.Repo, error) {
+	if here, _ := gitstate.Find(s.Dir); at.owns(ctx, here) {
+		return here, nil
 	}
-	repo, err := gitstate.Find(project.Path)
+	if at.project.Path == "" {
+		return gitstate.Repo{}, fmt.Errorf("no folder is bound; run `assync project register PATH --id %s`", at.project.ID)
+	}
+	repo, err := gitstate.Find(at.project.Path)
 	if errors.Is(err, gitstate.ErrGone) {
-		err = fmt.Errorf("%w; if it has moved, run `assync project register PATH --id %s`", err, project.ID)
+		err = fmt.Errorf("%w; if it has moved, run `assync project register PATH --id %s`", err, at.project.ID)
 	}
 	return repo, err
 }
 
-// isCloneOf is false for a clone that is registered as a project of its own.
-func (s Service) isCloneOf(ctx context.Context, here gitstate.Repo, project ledger.Project) bool {
-	if !isClone(ctx, here, project) {
-		return false
+// Tree is the top of the working tree that holds a project's sources, and the project's
+// folder in it. It is the caller's own, if that is a worktree or a clone. root is empty
+// if the project has no folder here.
+func (s Service) Tree(ctx context.Context, tx store.Tx, project ledger.Project) (root, folder string, err error) {
+	projects, err := tx.Projects()
+	repo, _ := s.checkout(ctx, site{project: store.Project{Project: project}, projects: projects})
+	switch registered, _ := gitstate.Find(project.Path); {
+	case registered.Root != "":
+		return repo.Root, registered.Subfolder(project.Path), err
+	case repo.Root == "" && paths.IsFolder(project.Path):
+		return project.Path, "", err
 	}
-	projects, err := s.StoredProjects(ctx)
-	return err == nil && !isRegistered(here, projects)
-}
-
-func isClone(ctx context.Context, here gitstate.Repo, project ledger.Project) bool {
-	clones, _ := recognise(ctx, here, []store.Project{{Project: project}})
-	return len(clones) > 0
-}
-
-func isRegistered(here gitstate.Repo, projects []store.Project) bool {
-	return slices.ContainsFunc(projects, func(other store.Project) bool {
-		there, _ := registeredCheckout(other.Project)
-		return there.SameRepository(here)
-	})
-}
-
-// workingTree is where the caller does a project's work. Unlike checkout, it can
-// also be a repository nested in the project, such as a submodule. The caller
-// may name its folder; one that has nothing to do with the project is an error.
-func (s Service) workingTree(ctx context.Context, project ledger.Project, named string) (tree gitstate.Repo, err error) {
-	if named != "" {
-		if s.Dir, err = s.folder(named); err != nil {
-			return tree, err
-		}
-	}
-	// Where either is no repository, a handoff simply has no branch.
-	here, _ := gitstate.Find(s.Dir)
-	registered, _ := registeredCheckout(project)
-	for outer := here; outer.Root != ""; outer = outer.Enclosing() {
-		if outer.SameRepository(registered) || s.isCloneOf(ctx, outer, project) {
-			return here, nil
-		}
-	}
-	if gitstate.Holds(project.Path, s.Dir) {
-		return here, nil // The project's own folder is outside git.
-	}
-	if named != "" {
-		return tree, fault.New(ledger.Invalid, "%s is not a worktree or a clone of %s", ledger.Brief(named), project.ID).
-			WithHint("Give the folder that you work in, or leave it out.")
-	}
-	return registered, nil
+	return repo.Root, project.Repository.Subfolder, err
 }

@@ -11,37 +11,26 @@ import (
 // counts as a retry of the first.
 const retryWindow = 5 * time.Minute
 
-// retryIDs returns the id that a new record gets in the present retry window, and
-// the one that it would have got in the window before. Both are derived from its
-// content, so a retry is found by its id, with no search.
-func (w *Write) retryIDs(r *ledger.Record) (ids []string) {
-	for _, at := range []time.Time{w.Now, w.Now.Add(-retryWindow)} {
-		id := ledger.DerivedID(r.Kind, r.ProjectID, w.Actor.Name, r.Fingerprint(), at.Truncate(retryWindow).String())
-		ids = append(ids, id[:len(r.ID)]) // It is cut to the length of a random id.
-	}
-	return ids
-}
-
 // create adds a record in its first state, unless an agent has just added the same.
 func (w *Write) create(r *ledger.Record) (*ledger.Record, error) {
 	const idBytes = 4
-	r.State = r.Kind.Initial()
+	r.State, r.ID = r.Kind.Initial(), ledger.NewID(r.Kind, idBytes)
 	r.Tidy()
-	r.ID = ledger.NewID(r.Kind, idBytes)
-	// A repeated authorization is left to fileRequest.
+	// An agent's record gets an id that derives from its content and the window, so that a retry
+	// is found with no search, in this window or the last. A repeated request is left to fileRequest.
 	if w.byAgent() && r.Kind != ledger.Authorization {
-		ids := w.retryIDs(r)
-		for _, id := range ids {
-			earlier, err := w.Find(id)
+		for _, at := range []time.Time{w.Now.Add(-retryWindow), w.Now} {
+			r.ID = ledger.DerivedID(r.Kind, r.ProjectID, w.Actor.Name, r.Fingerprint(), at.Truncate(retryWindow).String())[:len(r.ID)]
+			earlier, err := w.Find(r.ID)
 			if err != nil {
 				return nil, err
 			}
-			if w.isRetryOf(earlier, r) {
+			// Another record may have so short an id by chance.
+			if earlier != nil && earlier.State.Open() && earlier.ProjectID == r.ProjectID && earlier.Headline() == r.Headline() {
 				w.notice = fmt.Sprintf("You created this same %s moments ago, so no second one was made.", r.Kind)
 				return earlier, nil
 			}
 		}
-		r.ID = ids[0]
 	}
 	for {
 		taken, err := w.Rows(r.ID)
@@ -53,13 +42,4 @@ func (w *Write) create(r *ledger.Record) (*ledger.Record, error) {
 		}
 		r.ID = ledger.NewID(r.Kind, idBytes)
 	}
-}
-
-// isRetryOf reports whether earlier came from the same request as r, and does not
-// merely have the same id by chance.
-func (w *Write) isRetryOf(earlier, r *ledger.Record) bool {
-	if earlier == nil || !earlier.State.Open() {
-		return false
-	}
-	return earlier.ProjectID == r.ProjectID && earlier.Headline() == r.Headline() && w.Now.Sub(earlier.CreatedAt) <= 2*retryWindow
 }

@@ -20,23 +20,13 @@ type NewDecision struct {
 
 // ProposeDecision adds a pending decision, to its mission's project if it has a mission.
 func (s Service) ProposeDecision(ctx context.Context, in NewDecision) (Written, error) {
-	s.ProjectID = cmp.Or(in.ProjectID, s.ProjectID)
-	var at site
-	var err error
-	if in.MissionID == "" {
-		at, err = s.atProject(ctx, "")
-	} else {
-		at, err = s.atRecord(ctx, in.MissionID, ledger.Mission)
-	}
-	if err != nil {
-		return Written{}, err
-	}
-	if in.ProjectID != "" && ledger.ProjectID(in.ProjectID) != at.project.ID {
-		return Written{}, fault.New(ledger.Invalid, "%s belongs to %s", at.id, at.project.ID)
-	}
-	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
+	return s.in(in.ProjectID).write(ctx, optional(ledger.Mission, in.MissionID), func(w *Write, at site) (*ledger.Record, error) {
+		if in.ProjectID != "" && ledger.ProjectID(in.ProjectID) != at.project.ID {
+			return nil, fault.New(ledger.Invalid, "%s belongs to %s", at.record.ID, at.project.ID)
+		}
 		return w.create(&ledger.Record{
-			Kind: ledger.Decision, ProjectID: at.project.ID, MissionID: at.id, Question: in.Question, Options: in.Options, Ref: in.Ref,
+			Kind: ledger.Decision, ProjectID: at.project.ID, MissionID: at.record.ID,
+			Question: in.Question, Options: in.Options, Ref: in.Ref,
 		})
 	})
 }
@@ -58,11 +48,10 @@ func (s Service) EditDecision(ctx context.Context, in DecisionEdit) (Written, er
 	if err := refuseBlank(in); err != nil {
 		return Written{}, err
 	}
-	return s.change(ctx, ledger.Decision, in.ID, "edit", func(w *Write, r *ledger.Record) error {
+	return s.change(ctx, named(ledger.Decision, in.ID), "edit", func(w *Write, r *ledger.Record) error {
 		if w.byAgent() {
 			return fault.New(ledger.NeedsPerson, "%s is a decision, so only a person can edit it", r.ID)
 		}
-		options := r.Options
 		if err := clearFields(r, in.Clear); err != nil {
 			return err
 		}
@@ -71,9 +60,6 @@ func (s Service) EditDecision(ctx context.Context, in DecisionEdit) (Written, er
 				WithHint("A person gives it one: `assync decision resolve %s OUTCOME`.", r.ID)
 		}
 		overlay(r, &ledger.Record{Question: in.Question, Options: in.Options, Outcome: in.Outcome, Rationale: in.Rationale, Ref: in.Ref})
-		if gone := missingFrom(r.Options, options); len(gone) > 0 {
-			w.notice = "These options were replaced: " + quoteSome(gone) + "."
-		}
 		if r.State == ledger.Resolved && len(in.Clear) > 0 {
 			return needOutcome(r.Outcome)
 		}
@@ -83,12 +69,14 @@ func (s Service) EditDecision(ctx context.Context, in DecisionEdit) (Written, er
 
 // ResolveDecision gives a pending decision its outcome.
 func (s Service) ResolveDecision(ctx context.Context, name, outcome, rationale string) (Written, error) {
-	return s.change(ctx, ledger.Decision, name, "resolve", func(w *Write, r *ledger.Record) error { return w.resolve(r, outcome, rationale) })
+	return s.change(ctx, named(ledger.Decision, name), "resolve", resolveAs(outcome, rationale))
 }
 
-func (w *Write) resolve(r *ledger.Record, outcome, rationale string) error {
-	overlay(r, &ledger.Record{Outcome: outcome, Rationale: rationale})
-	return cmp.Or(w.moveIfAllowed(r, ledger.Resolved, ""), needOutcome(outcome))
+func resolveAs(outcome, rationale string) editor {
+	return func(w *Write, r *ledger.Record) error {
+		overlay(r, &ledger.Record{Outcome: outcome, Rationale: rationale})
+		return cmp.Or(moveTo(ledger.Resolved, "")(w, r), needOutcome(outcome))
+	}
 }
 
 func needOutcome(outcome string) error {
@@ -107,47 +95,25 @@ type Supersession struct {
 
 // SupersedeDecision marks a decision as no longer in force.
 func (s Service) SupersedeDecision(ctx context.Context, in Supersession) (Written, error) {
-	return s.change(ctx, ledger.Decision, in.ID, "supersede", func(w *Write, r *ledger.Record) error {
-		successor, err := w.successor(r, in.By)
-		if err != nil {
-			return err
+	return s.change(ctx, named(ledger.Decision, in.ID), "supersede", func(w *Write, r *ledger.Record) (err error) {
+		var successor ledger.Record
+		if in.By != "" {
+			if successor, err = linkTo(w.Tx, r.ProjectID, ledger.Decision, in.By); err != nil {
+				return err
+			}
 		}
-		allowed := !w.byAgent() || agentMayReplace(r, successor)
-		if err := r.Move(ledger.Superseded, in.Note); err != nil {
-			return err
+		if successor.ID == r.ID || successor.State == ledger.Superseded {
+			return fault.New(ledger.Invalid, "%s cannot replace %s: that takes another decision, pending or resolved", successor.ID, r.ID)
 		}
+		// Anything else would close a question, or undo an answer, with no person involved.
+		// Of two imported decisions with one date, neither is the later.
+		agentMay := successor.State == r.State && (r.State == ledger.Pending || successor.ClosedAt.After(r.ClosedAt))
 		r.SupersededBy = successor.ID
-		if !allowed {
-			return fault.New(ledger.NeedsPerson, "an agent can only replace a pending decision with a pending one, "+
-				"or a resolved one with one resolved later; %s was not changed", r.ID).
-				WithHint("Name such a decision in by, or ask the user to run `assync decision supersede %s`.", r.ID)
+		if err := r.Move(ledger.Superseded, in.Note); err != nil || agentMay || !w.byAgent() {
+			return err
 		}
-		return nil
+		return fault.New(ledger.NeedsPerson, "an agent can only replace a pending decision with a pending one, "+
+			"or a resolved one with one resolved later; %s was not changed", r.ID).
+			WithHint("Name such a decision in by, or ask the user to run `assync decision supersede %s`.", r.ID)
 	})
-}
-
-// agentMayReplace accepts a pending decision for a pending one, and a later answer
-// for an earlier one. Anything else would close a question, or undo an answer, with
-// no person involved. Of two imported decisions with one date, neither is the later.
-func agentMayReplace(old, successor *ledger.Record) bool {
-	if successor.State != old.State {
-		return false
-	}
-	return old.State == ledger.Pending || successor.ClosedAt.After(old.ClosedAt)
-}
-
-// successor is the decision that replaces r, or an empty record if name is empty.
-func (w *Write) successor(r *ledger.Record, name string) (*ledger.Record, error) {
-	if name == "" {
-		return &ledger.Record{}, nil
-	}
-	successor, err := lookUp(w.Tx, r.ProjectID, name, ledger.Decision)
-	if err != nil {
-		return nil, err
-	}
-	if successor.ID == r.ID || successor.ProjectID != r.ProjectID || successor.State == ledger.Superseded {
-		return nil, fault.New(ledger.Invalid, "%s cannot replace %s: that takes another decision of %s, pending or resolved",
-			successor.ID, r.ID, r.ProjectID)
-	}
-	return successor, nil
 }

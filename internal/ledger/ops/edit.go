@@ -40,33 +40,17 @@ func refuseBlank(edit any) error {
 		WithHint("A blank value changes nothing. To empty a field, name it: --clear goal (clear over MCP).")
 }
 
-// clearFields empties the fields that a caller names, as JSON or a flag spells them.
+// clearFields empties the fields that a caller names, as JSON spells them or in camelCase.
 func clearFields(r *ledger.Record, names []string) error {
-	flags := map[string]string{
-		"criterion": "acceptance_criteria", "criteria": "acceptance_criteria", "met": "criteria_met",
-		"label": "labels", "after": "depends_on", "parent": "parent_id", "option": "options", "mission": "mission_id",
-	}
 	clearable := r.Kind.FieldNames(func(f ledger.Field) bool { return !f.Required && f.Name != "superseded_by" })
+	letters := strings.NewReplacer("_", "", "-", "").Replace
 	for _, name := range splitAll(names) {
-		name = strings.ReplaceAll(strings.ToLower(name), "-", "_")
-		if spelled, isFlag := flags[name]; isFlag {
-			name = spelled
-		} else if at := slices.IndexFunc(clearable, func(field string) bool { return strings.ReplaceAll(field, "_", "") == name }); at >= 0 {
-			name = clearable[at] // It was in camelCase.
-		}
-		if !slices.Contains(clearable, name) {
+		at := slices.IndexFunc(clearable, func(field string) bool { return strings.EqualFold(letters(field), letters(name)) })
+		if at < 0 {
 			return fault.New(ledger.Invalid, "%q cannot be cleared; the fields that can are %s", ledger.Brief(name), ledger.Join(clearable))
 		}
-		field, _ := r.Kind.Field(name)
+		field, _ := r.Kind.Field(clearable[at])
 		field.Set(r, nil)
 	}
 	return nil
-}
-
-func (w *Write) mayEdit(r *ledger.Record) error {
-	if r.State.Open() || !w.byAgent() {
-		return nil
-	}
-	return fault.New(ledger.NeedsPerson, "%s is %s, so only a person can edit it", r.ID, r.State).
-		WithHint("Add a comment or a new mission, or ask the user to run `assync mission edit %s`.", r.ID)
 }

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -36,24 +37,16 @@ type Query struct {
 	MaxBytes int
 }
 
-// build makes one query of the filter and the other fields.
-func (q Query) build(labelsInUse func() ([]string, error)) (built query.Query, err error) {
+// build makes one query of the filter and the other fields. It leaves out the labels,
+// since only the ledger can tell where one of those ends.
+func (q Query) build() (built query.Query, err error) {
 	built, now := query.Query{Verb: query.List, Kind: query.Kind(q.Kind)}, time.Now()
 	add := func(field string, values ...string) {
-		if err == nil && strings.TrimSpace(strings.Join(values, "")) != "" {
+		if err == nil && strings.Join(values, "") != "" {
 			err = built.AddTerm(query.Term{Field: field, Values: values}, now)
 		}
 	}
-	labels := ledger.SplitList(q.Label)
-	if len(labels) > 1 {
-		var inUse []string
-		inUse, err = labelsInUse()
-		labels = joinKnown(strings.Split(q.Label, ","), inUse)
-	}
 	add("state", ledger.SplitList(q.State)...)
-	for _, label := range labels {
-		add("label", strings.TrimSpace(label))
-	}
 	add("assignee", ledger.SplitList(q.Assignee)...)
 	add("priority", ledger.SplitList(q.Priority)...)
 	add("parent", strings.TrimSpace(q.Parent))
@@ -61,9 +54,7 @@ func (q Query) build(labelsInUse func() ([]string, error)) (built query.Query, e
 	if q.Ready {
 		add("ready", "true")
 	}
-	if err == nil {
-		err = built.Add(q.Filter, now)
-	}
+	err = cmp.Or(err, built.Add(q.Filter, now))
 	switch period := q.Since + ".." + q.Until; {
 	case strings.TrimSpace(q.Since+q.Until) == "":
 	case slices.ContainsFunc(built.States(), ledger.State.Open):
@@ -71,26 +62,37 @@ func (q Query) build(labelsInUse func() ([]string, error)) (built query.Query, e
 	default:
 		add("closed", period)
 	}
-	if err == nil && strings.TrimSpace(q.About) != "" && (built.Has("text") || built.Sort+built.By != "") {
-		err = fault.New(ledger.Invalid, "about ranks the records, and so do text, sort and by; give one of them")
+	switch {
+	case q.Limit < 1:
+		return built, fault.New(ledger.Invalid, "the limit must be at least 1")
+	case q.About != "" && (built.Has("text") || built.Sort+built.By != ""):
+		return built, fault.New(ledger.Invalid, "about ranks the records, and so do text, sort and by; give one of them")
 	}
 	return built, err
 }
 
-// joinKnown puts together again the parts of each label that holds a comma.
-func joinKnown(parts, inUse []string) (labels []string) {
-	for len(parts) > 0 {
+// addLabels adds a term for each of [Query.Label]. A comma parts two labels, unless it is in one that is in use.
+func (l *listing) addLabels() (err error) {
+	var inUse []string
+	parts := strings.Split(l.asked.Label, ",")
+	if len(parts) > 1 {
+		inUse, err = l.namesInUse("label")
+	}
+	for err == nil && len(parts) > 0 {
 		size := len(parts)
 		for size > 1 && !slices.Contains(inUse, query.NameKey(strings.Join(parts[:size], ","))) {
 			size--
 		}
-		labels, parts = append(labels, strings.Join(parts[:size], ",")), parts[size:]
+		if label := strings.TrimSpace(strings.Join(parts[:size], ",")); label != "" {
+			err = l.AddTerm(query.Term{Field: "label", Values: []string{label}}, time.Now())
+		}
+		parts = parts[size:]
 	}
-	return labels
+	return err
 }
 
 // resolveRecords puts ids in the place of the names of the records that a query's terms name.
-func (l *listing) resolveRecords() (named []ledger.Summary, err error) {
+func (l *listing) resolveRecords() error {
 	for _, term := range l.Terms {
 		for i, name := range term.Values {
 			if !term.NamesRecords() || name == query.None {
@@ -98,96 +100,81 @@ func (l *listing) resolveRecords() (named []ledger.Summary, err error) {
 			}
 			kind := ledger.Mission
 			if term.Field == "id" {
-				kind = ledger.Kind(l.Kind)
+				kind = l.asked.Kind
 			}
-			record, err := linkTo(l.tx, l.projectID, kind, name)
+			record, err := linkTo(l.tx, l.page.ProjectID, kind, name)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			term.Values[i], named = record.ID, append(named, record.Summary())
+			term.Values[i], l.page.Named = record.ID, append(l.page.Named, record.Summary())
 		}
 	}
-	return named, nil
+	return nil
 }
 
-// narrowing is as much of a query as a store can answer by its indexes.
-type narrowing struct {
-	store.Filter
-	text string
-	// isWhole says that no term and no order is left over.
-	isWhole bool
-}
-
-func (l *listing) narrow() narrowing {
-	n := narrowing{isWhole: l.Sort+l.By == ""}
-	n.Filter = store.Filter{ProjectID: l.projectID, Classes: store.ClassesOf(ledger.Kind(l.Kind), l.States()...), Order: store.All}
+// narrow works out how much of the query the store can answer.
+func (l *listing) narrow() {
+	l.filter = filterOf(l.page.ProjectID, store.ClassesOf(l.asked.Kind, l.States()...))
+	l.isWhole = l.Sort+l.By == ""
 	for _, term := range l.Terms {
-		n.isWhole = (term.Field == "state" || !term.Not && n.take(term, l)) && n.isWhole
+		if term.Field != "state" && (term.Not || !l.take(term)) {
+			l.isWhole = false
+		}
 	}
-	return n
 }
 
 // take adds a term to the filter, and reports whether it could.
-func (n *narrowing) take(term query.Term, l *listing) bool {
-	value, isSingle := term.Values[0], len(term.Values) == 1
+func (l *listing) take(term query.Term) bool {
+	f, value, isSingle := &l.filter, term.Values[0], len(term.Values) == 1
 	switch {
 	case term.Field == "assignee" && isSingle && value == query.None && l.Kind == query.Mission:
-		n.Facets = append(n.Facets, store.Unassigned)
+		f.Facets = append(f.Facets, store.Unassigned)
 	case slices.Contains(term.Values, query.None):
 		return false
-	case term.Field == "priority" && n.OneOf == nil:
-		n.takePriorities(term.Values)
+	case term.String() == "priority:critical,high":
+		f.Facets = append(f.Facets, store.Urgent)
+	case term.Field == "priority" && isSingle:
+		f.Facets = append(f.Facets, priorityFacets(term)...)
+	case term.Field == "priority" && f.OneOf == nil:
+		f.OneOf = priorityFacets(term)
 	case !isSingle:
 		return false
 	case term.Field == "assignee":
-		n.Facets = append(n.Facets, store.Assignee(l.service.expandMe(value)))
+		f.Facets = append(f.Facets, store.Assignee(l.service.expandMe(value)))
 	case term.Field == "label":
-		n.Facets = append(n.Facets, store.Label(value))
+		f.Facets = append(f.Facets, store.Label(value))
 	case term.Field == "parent":
-		n.Facets = append(n.Facets, store.Parent(value))
+		f.Facets = append(f.Facets, store.Parent(value))
 	case term.IsReady():
-		n.Order = store.Ready
-	case term.Field == "text" && n.text == "" && len(search.Literals(value)) == 0:
-		n.text = value
-	case (term.Field == "closed" || term.Field == "updated") && !n.Timed():
-		n.takePeriod(term)
+		f.Order = store.Ready
+	case term.Field == "text" && l.text == "" && len(search.Literals(value)) == 0:
+		l.text = value
+	case (term.Field == "closed" || term.Field == "updated") && !f.Timed():
+		period := term.Periods()[0]
+		f.Since, f.Until = cmp.Or(period.From, firstDate()), period.To
+		if term.Field == "updated" && f.Order != store.Ready {
+			f.Order = store.Changed
+		}
 	default:
 		return false
 	}
 	return true
 }
 
-func (n *narrowing) takePriorities(names []string) {
-	var facets []store.Facet
-	for _, name := range names {
+func priorityFacets(term query.Term) (facets []store.Facet) {
+	for _, name := range term.Values {
 		priority, _ := query.ParsePriority(name) // The parser has checked it.
 		facets = append(facets, store.Priority(priority))
 	}
-	if slices.Sort(facets); slices.Equal(facets, []store.Facet{store.Priority(query.Critical), store.Priority(query.High)}) {
-		facets = []store.Facet{store.Urgent}
-	}
-	if len(facets) == 1 {
-		n.Facets = append(n.Facets, facets[0])
-	} else {
-		n.OneOf = facets
-	}
+	return facets
 }
 
 // firstDate comes just after the key of a record whose date is unknown.
 func firstDate() time.Time { return time.Time{}.Add(ledger.Tick) }
 
-func (n *narrowing) takePeriod(term query.Term) {
-	period := term.Periods()[0]
-	if n.Since, n.Until = period.From, period.To; n.Since.IsZero() {
-		n.Since = firstDate()
-	}
-	if term.Field == "updated" && n.Order != store.Ready {
-		n.Order = store.Changed
-	}
-}
-
 // undated selects the records that the filter's period cannot judge.
-func (n narrowing) undated() store.Filter {
-	n.Since, n.Until = time.Time{}, firstDate()
-	return n.Filter
+func (l *listing) undated() store.Filter {
+	f := l.filter
+	f.Since, f.Until = time.Time{}, firstDate()
+	return f
 }

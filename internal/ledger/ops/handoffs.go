@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
 	"assync/internal/query"
 	"assync/internal/shared/fault"
 )
@@ -22,11 +23,11 @@ type NewHandoff struct {
 
 // CreateHandoff adds a pending handoff, at the caller's present branch and commit.
 func (s Service) CreateHandoff(ctx context.Context, in NewHandoff) (Written, error) {
-	at, err := s.atRecord(ctx, in.MissionID, ledger.Mission)
+	at, err := s.prepare(ctx, named(ledger.Mission, in.MissionID))
 	if err != nil {
 		return Written{}, err
 	}
-	tree, err := s.workingTree(ctx, at.project, in.Worktree)
+	tree, err := s.workingTree(ctx, at, in.Worktree)
 	if err != nil {
 		return Written{}, err
 	}
@@ -36,16 +37,40 @@ func (s Service) CreateHandoff(ctx context.Context, in NewHandoff) (Written, err
 	if from == "" || query.NameKey(from) == "me" {
 		from = s.Actor.Name
 	}
-	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
-		if err := w.refuseCancelled(at.id); err != nil {
+	return s.commit(ctx, at, func(w *Write, at site) (*ledger.Record, error) {
+		if err := w.refuseCancelled(at.record.ID); err != nil {
 			return nil, err
 		}
 		return w.create(&ledger.Record{
-			Kind: ledger.Handoff, ProjectID: at.project.ID, MissionID: at.id,
+			Kind: ledger.Handoff, ProjectID: at.project.ID, MissionID: at.record.ID,
 			From: from, To: s.expandMe(in.To), Done: in.Done, Remaining: in.Remaining, Uncertain: in.Uncertain,
 			Branch: branch, BaseCommit: base,
 		})
 	})
+}
+
+// workingTree is where the caller does a project's work, which may be a repository nested
+// in the project, such as a submodule. Outside git, a handoff simply has no branch.
+func (s Service) workingTree(ctx context.Context, at site, folder string) (tree gitstate.Repo, err error) {
+	if folder != "" {
+		if s.Dir, err = s.folder(folder); err != nil {
+			return tree, err
+		}
+	}
+	here, _ := gitstate.Find(s.Dir)
+	inProject := gitstate.Holds(at.project.Path, s.Dir)
+	for outer := here; !inProject && outer.Root != ""; outer = outer.Enclosing() {
+		inProject = at.owns(ctx, outer)
+	}
+	switch {
+	case inProject:
+		return here, nil
+	case folder != "":
+		return tree, fault.New(ledger.Invalid, "%s is not a worktree or a clone of %s", ledger.Brief(folder), at.project.ID).
+			WithHint("Give the folder that you work in, or leave it out.")
+	}
+	tree, _ = gitstate.Find(at.project.Path)
+	return tree, nil
 }
 
 // refuseCancelled keeps the work of a cancelled mission from being handed on or taken over.

@@ -10,6 +10,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
 	"assync/internal/query"
+	"assync/internal/shared/fault"
 )
 
 const (
@@ -17,41 +18,80 @@ const (
 	maxChanges     = 100
 )
 
+// StepOf shortens an event.
+func StepOf(e ledger.Event) query.Step {
+	return query.Step{At: e.At, Actor: ledger.Brief(e.Actor), Via: string(e.Via), Action: ledger.Brief(e.Action), Change: e.Describe()}
+}
+
+func commentStep(c ledger.Comment) query.Step {
+	return query.Step{At: c.At, Actor: ledger.Brief(c.Author), Action: "comment", Change: `"` + ledger.Brief(c.Text) + `"`}
+}
+
+// AuditLog is the newest part of the audit log, newest first.
+type AuditLog struct {
+	Events []ledger.Event `json:"events"`
+	More   bool           `json:"more,omitempty"`
+}
+
+// Audit lists the events of one record or, if name is empty, of a project. A project's
+// id stands for the events of its registration, which outlive it.
+func (s Service) Audit(ctx context.Context, projectID, name string, limit int) (log AuditLog, err error) {
+	if limit < 1 {
+		return log, fault.New(ledger.Invalid, "the limit must be at least 1")
+	}
+	if id := ledger.RefKey(name); ledger.KindOf(id) == "project" {
+		err = s.Store.View(ctx, func(tx store.Tx) (err error) {
+			if log.Events, err = tx.History(id, limit+1); err == nil && len(log.Events) == 0 {
+				return fault.New(ledger.NotFound, "no event is about %s", ledger.Brief(id))
+			}
+			return err
+		})
+	} else {
+		err = s.in(projectID).read(ctx, optional(anyKind, name), func(tx store.Tx, at site) (err error) {
+			if name != "" {
+				log.Events, err = tx.History(at.record.ID, limit+1)
+			} else {
+				log.Events, err = tx.Audit(store.AuditQuery{Filter: store.Filter{ProjectID: at.project.ID}, Limit: limit + 1})
+			}
+			return err
+		})
+	}
+	log.Events, log.More = cut(log.Events, limit)
+	return log, err
+}
+
+// cut returns the first items, and whether there were more.
+func cut[T any](items []T, limit int) ([]T, bool) {
+	return items[:min(len(items), limit)], len(items) > limit
+}
+
 // History answers what follows the verb in a history query: who changed what, the newest first.
 func (s Service) History(ctx context.Context, projectID, asked string) (changes query.Changes, err error) {
 	q := query.Query{Verb: query.History}
 	if err := q.Add(asked, time.Now()); err != nil {
 		return changes, err
 	}
-	s.ProjectID = cmp.Or(q.Project, projectID, s.ProjectID)
 	limit := min(cmp.Or(q.Limit, defaultChanges), maxChanges)
-	err = s.read(ctx, s.project("", q.Record), func(tx store.Tx) error {
-		var steps []query.RecordStep
-		var records []ledger.Record
-		if q.Record == "" {
-			steps, records, err = s.projectSteps(tx, q, limit+1)
+	err = s.in(projectID).in(q.Project).read(ctx, optional(anyKind, q.Record), func(tx store.Tx, at site) (err error) {
+		if q.Record = at.record.ID; q.Record != "" {
+			changes, err = s.recordChanges(tx, q, at.record)
 		} else {
-			steps, records, err = s.recordSteps(tx, &q)
-		}
-		changes = query.Changes{Query: q.String(), Steps: steps[:min(len(steps), limit)], More: len(steps) > limit}
-		for _, r := range records {
-			changes.Records = append(changes.Records, r.Summary())
+			changes, err = s.projectChanges(tx, q, at.project.ID, limit+1)
 		}
 		return err
 	})
+	changes.Query = q.String()
+	changes.Steps, changes.More = cut(changes.Steps, limit)
 	return changes, err
 }
 
-// recordSteps gives each comment its own author and time, whenever an import brought it.
-func (s Service) recordSteps(tx store.Tx, q *query.Query) (steps []query.RecordStep, records []ledger.Record, err error) {
-	r, _, err := s.find(tx, q.Record, ledger.Kinds()...)
-	if err != nil {
-		return nil, nil, err
-	}
-	q.Record = r.ID
+// recordChanges gives each comment its own author and time, whenever an import brought it.
+func (s Service) recordChanges(tx store.Tx, q query.Query, r ledger.Record) (query.Changes, error) {
+	var steps []query.RecordStep
 	events, err := tx.History(r.ID, -1)
 	for _, event := range events {
-		if event.Changes = slices.DeleteFunc(event.Changes, func(c ledger.Change) bool { return r.Comment(c.Field) != nil }); len(event.Changes) > 0 {
+		event.Changes = slices.DeleteFunc(event.Changes, func(c ledger.Change) bool { return r.Comment(c.Field) != nil })
+		if len(event.Changes) > 0 {
 			steps = append(steps, query.RecordStep{RecordID: r.ID, Step: StepOf(event)})
 		}
 	}
@@ -59,54 +99,47 @@ func (s Service) recordSteps(tx store.Tx, q *query.Query) (steps []query.RecordS
 		steps = append(steps, query.RecordStep{RecordID: r.ID, Step: commentStep(comment)})
 	}
 	steps = slices.DeleteFunc(steps, func(step query.RecordStep) bool {
-		return !s.isAskedFor(*q, step.Actor) || !periodOf(*q).Holds(step.At)
+		return !s.isAskedFor(q, step.Actor) || !periodOf(q).Holds(step.At)
 	})
 	slices.SortStableFunc(steps, func(a, b query.RecordStep) int { return b.At.Compare(a.At) })
-	return steps, []ledger.Record{*r}, err
+	return query.Changes{Steps: steps, Records: []ledger.Summary{r.Summary()}}, err
 }
 
-func commentStep(c ledger.Comment) query.Step {
-	return query.Step{At: c.At, Actor: ledger.Brief(c.Author), Action: "comment", Change: `"` + ledger.Brief(c.Text) + `"`}
-}
-
-func (s Service) projectSteps(tx store.Tx, q query.Query, limit int) (steps []query.RecordStep, records []ledger.Record, err error) {
-	project, _, err := s.Choose(tx, "")
-	if err != nil {
-		return nil, nil, err
-	}
+func (s Service) projectChanges(tx store.Tx, q query.Query, projectID string, limit int) (changes query.Changes, err error) {
 	period := periodOf(q)
-	audit := store.AuditQuery{Filter: store.Filter{ProjectID: project.ID, Since: period.From, Until: period.To}, Limit: limit}
-	if slices.ContainsFunc(q.Terms, func(t query.Term) bool { return t.Field == "actor" }) {
-		if audit.Actors, err = tx.Actors(project.ID); err != nil {
-			return nil, nil, err
+	audit := store.AuditQuery{Filter: store.Filter{ProjectID: projectID, Since: period.From, Until: period.To}, Limit: limit}
+	if slices.Contains(q.Needs(), "actor") {
+		if audit.Actors, err = tx.Actors(projectID); err != nil {
+			return changes, err
 		}
 		audit.Actors = slices.DeleteFunc(audit.Actors, func(actor string) bool { return !s.isAskedFor(q, actor) })
 	}
 	events, err := tx.Audit(audit)
 	if err != nil {
-		return nil, nil, err
+		return changes, err
 	}
 	var ids []string
 	for _, event := range events {
 		ids = append(ids, event.RecordID)
+		changes.Steps = append(changes.Steps, query.RecordStep{RecordID: event.RecordID, Step: StepOf(event)})
 	}
-	records, err = tx.Records(ids...)
+	records, err := tx.Records(ids...)
 	slices.SortFunc(records, func(a, b ledger.Record) int { return strings.Compare(a.ID, b.ID) })
-	for _, event := range events {
-		step := StepOf(event)
-		if at := slices.IndexFunc(records, func(r ledger.Record) bool { return r.ID == event.RecordID }); at >= 0 && len(event.Changes) == 1 {
-			if comment := records[at].Comment(event.Changes[0].Field); comment != nil && event.Action == "comment" {
-				step = commentStep(*comment)
+	for _, r := range records {
+		changes.Records = append(changes.Records, r.Summary())
+		for i, event := range events {
+			if event.RecordID == r.ID && event.Action == "comment" && len(event.Changes) == 1 && r.Comment(event.Changes[0].Field) != nil {
+				changes.Steps[i].Step = commentStep(*r.Comment(event.Changes[0].Field))
 			}
 		}
-		steps = append(steps, query.RecordStep{RecordID: event.RecordID, Step: step})
 	}
-	return steps, records, err
+	return changes, err
 }
 
 func (s Service) isAskedFor(q query.Query, actor string) bool {
+	isActor := func(name string) bool { return sameName(actor)(s.expandMe(name)) }
 	return !slices.ContainsFunc(q.Terms, func(t query.Term) bool {
-		return t.Field == "actor" && slices.ContainsFunc(t.Values, func(name string) bool { return sameName(actor)(s.expandMe(name)) }) == t.Not
+		return t.Field == "actor" && slices.ContainsFunc(t.Values, isActor) == t.Not
 	})
 }
 

@@ -3,7 +3,6 @@ package ops
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -58,16 +57,6 @@ func unfinished(r *ledger.Record, rows []store.Row) []string {
 	return slices.DeleteFunc(slices.Clone(r.DependsOn), func(id string) bool { return closed[id] })
 }
 
-// linking lists the records of some classes that name r.
-func (w *Write) linking(r *ledger.Record, limit int, classes ...store.Class) ([]store.Row, error) {
-	filter := store.Filter{ProjectID: r.ProjectID, Classes: classes, Order: store.All, Facets: []store.Facet{store.LinksTo(r.ID)}}
-	results, err := w.List(store.Query{Filter: filter, Limit: limit})
-	if err != nil {
-		return nil, err
-	}
-	return results[0].Rows, nil
-}
-
 // followLinks checks a record's new links. If a mission was closed or reopened, it
 // also works out anew whether those that depend on it are ready.
 func (w *Write) followLinks(before, after *ledger.Record) error {
@@ -78,20 +67,13 @@ func (w *Write) followLinks(before, after *ledger.Record) error {
 	if after.Kind != ledger.Mission || wasClosed == isClosed {
 		return nil
 	}
-	dependents, err := w.linking(after, math.MaxInt32, store.ClassOf(ledger.Mission, ledger.Planned))
-	if err != nil {
-		return err
-	}
-	for _, row := range dependents {
-		dependent, err := w.Get(row.Summary.ID)
-		if err != nil {
-			return err
-		}
-		if err := w.index(dependent); err != nil {
+	dependents, err := linking(w.Tx, after.ProjectID, store.ClassesOf(ledger.Mission, ledger.Planned), after.ID)
+	for _, dependent := range dependents {
+		if err := w.index(&dependent); err != nil {
 			return err
 		}
 	}
-	return nil
+	return err
 }
 
 // noteLinks remembers each new link that is not sound yet. It forgets those that
@@ -140,50 +122,38 @@ func (w *Write) checkLink(r *ledger.Record, l link, mayLoop bool) (*fault.Error,
 	if !mayLoop || ledger.KindOf(l.to) != r.Kind {
 		return nil, nil
 	}
-	path, err := w.cycle(r, l)
-	if len(path) == 0 {
+	field, _ := r.Kind.Field(l.field)
+	path, err := w.path(field, l.to, r.ID, map[string]bool{})
+	if path == nil {
 		return nil, err
 	}
+	path = append(path, r.Summary().Name())
+	slices.Reverse(path)
 	return fault.New(ledger.Conflict, "%s makes a cycle: %s", l.field, strings.Join(path, " -> ")).WithHint("Remove one of those links."), nil
 }
 
-// cycle returns the shortest way from r, through the link and others of its
-// field, back to r. It names each record by its ref if it has one.
-func (w *Write) cycle(r *ledger.Record, l link) ([]string, error) {
-	field, _ := r.Kind.Field(l.field)
-	reachedFrom, names := map[string]string{l.to: r.ID}, map[string]string{r.ID: nameOf(r)}
-	for queue := []string{l.to}; len(queue) > 0 && reachedFrom[r.ID] == ""; queue = queue[1:] {
-		record, err := w.Find(queue[0])
-		if err != nil {
-			return nil, err
-		}
-		if record == nil {
+// path names the records on a way along a field's links, from the goal back to the start.
+// It is nil if there is no such way.
+func (w *Write) path(field ledger.Field, start, goal string, seen map[string]bool) (names []string, err error) {
+	seen[start] = true
+	record, err := w.Find(start)
+	if err != nil || record == nil {
+		return nil, err
+	}
+	if start == goal {
+		return []string{record.Summary().Name()}, nil
+	}
+	for _, next := range field.Get(record) {
+		if seen[next] {
 			continue
 		}
-		names[record.ID] = nameOf(record)
-		for _, next := range field.Get(record) {
-			if reachedFrom[next] == "" {
-				reachedFrom[next], queue = record.ID, append(queue, next)
-			}
+		if names, err = w.path(field, next, goal, seen); err != nil {
+			return nil, err
+		} else if names != nil {
+			return append(names, record.Summary().Name()), nil
 		}
 	}
-	if reachedFrom[r.ID] == "" {
-		return nil, nil
-	}
-	path := []string{names[r.ID]}
-	for id := reachedFrom[r.ID]; id != r.ID; id = reachedFrom[id] {
-		path = append(path, names[id])
-	}
-	path = append(path, names[r.ID])
-	slices.Reverse(path)
-	return path, nil
-}
-
-func nameOf(r *ledger.Record) string {
-	if ledger.RefKey(r.Ref) == "" {
-		return r.ID
-	}
-	return ledger.Brief(r.Ref)
+	return nil, nil
 }
 
 // BrokenLinks lists the links that this transaction made and that are still

@@ -25,6 +25,9 @@ type MissionFields struct {
 	Ref                string   `json:"ref,omitempty"`
 }
 
+// links names the missions that the fields link to.
+func (in MissionFields) links() []string { return append(splitAll(in.DependsOn), in.ParentID) }
+
 func (s Service) setFields(w *Write, r *ledger.Record, in MissionFields) error {
 	if query.MeansNobody(in.Assignee) {
 		// The word may be a model's filler, so it does not take a mission from anyone.
@@ -58,9 +61,7 @@ func (s Service) setFields(w *Write, r *ledger.Record, in MissionFields) error {
 		return nil
 	}
 	parent, err := linkTo(w.Tx, r.ProjectID, ledger.Mission, in.ParentID)
-	if err == nil {
-		r.ParentID = parent.ID
-	}
+	r.ParentID = parent.ID
 	return err
 }
 
@@ -76,12 +77,7 @@ type NewMission struct {
 
 // CreateMission adds a planned mission.
 func (s Service) CreateMission(ctx context.Context, in NewMission) (Written, error) {
-	s.named = append([]string{in.ParentID}, in.DependsOn...)
-	at, err := s.atProject(ctx, in.ProjectID)
-	if err != nil {
-		return Written{}, err
-	}
-	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
+	return s.in(in.ProjectID).write(ctx, topic{links: in.links()}, func(w *Write, at site) (*ledger.Record, error) {
 		mission := &ledger.Record{Kind: ledger.Mission, ProjectID: at.project.ID, Title: in.Title}
 		if err := s.setFields(w, mission, in.MissionFields); err != nil {
 			return nil, err
@@ -108,9 +104,12 @@ func (s Service) EditMission(ctx context.Context, in MissionEdit) (Written, erro
 	if err := refuseBlank(in); err != nil {
 		return Written{}, err
 	}
-	s.named = append([]string{in.ParentID}, in.DependsOn...)
-	return s.change(ctx, ledger.Mission, in.ID, "edit", func(w *Write, r *ledger.Record) error {
-		if err := cmp.Or(w.mayEdit(r), clearFields(r, in.Clear)); err != nil {
+	return s.change(ctx, named(ledger.Mission, in.ID, in.links()...), "edit", func(w *Write, r *ledger.Record) error {
+		if w.byAgent() && !r.State.Open() {
+			return fault.New(ledger.NeedsPerson, "%s is %s, so only a person can edit it", r.ID, r.State).
+				WithHint("Add a comment or a new mission, or ask the user to run `assync mission edit %s`.", r.ID)
+		}
+		if err := clearFields(r, in.Clear); err != nil {
 			return err
 		}
 		criteria := r.AcceptanceCriteria
@@ -129,10 +128,7 @@ func (s Service) EditMission(ctx context.Context, in MissionEdit) (Written, erro
 
 // missingFrom returns those of the items that list lacks.
 func missingFrom(list, items []string) []string {
-	has := map[string]bool{}
-	for _, item := range list {
-		has[item] = true
-	}
+	has := setOf(list)
 	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return has[strings.TrimSpace(item)] })
 }
 
@@ -179,26 +175,15 @@ func (w *Write) removeItems(r *ledger.Record, names []string) error {
 			continue
 		}
 		// A whole id also serves for a dependency that no longer leads anywhere.
-		id := name
-		if dependency, err := lookUp(w.Tx, r.ProjectID, name, ledger.Mission); err == nil {
-			id = dependency.ID
-		} else if !fault.Is(err, ledger.NotFound) {
+		dependency, err := lookUp(w.Tx, r.ProjectID, ledger.Mission, name)
+		if err != nil && !fault.Is(err, ledger.NotFound) {
 			return err
 		}
+		id := cmp.Or(dependency.ID, name)
 		if !slices.Contains(r.DependsOn, id) {
 			return fault.New(ledger.Invalid, "%q is neither a label nor a dependency of %s", ledger.Brief(name), r.ID)
 		}
 		r.DependsOn = slices.DeleteFunc(r.DependsOn, sameName(id))
 	}
 	return nil
-}
-
-// ReopenMission moves a completed or cancelled mission back to planned.
-func (s Service) ReopenMission(ctx context.Context, name, note string) (Written, error) {
-	return s.change(ctx, ledger.Mission, name, "transition", func(w *Write, r *ledger.Record) error {
-		if r.State.Open() {
-			return fault.New(ledger.IllegalTransition, "%s is %s, so it is already open", r.ID, r.State)
-		}
-		return w.moveIfAllowed(r, ledger.Planned, note)
-	})
 }

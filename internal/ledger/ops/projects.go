@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -22,7 +23,7 @@ func (s Service) Projects(ctx context.Context) (ProjectList, error) {
 		_, err := allProjects(tx)
 		return nil, err
 	}
-	err := s.read(ctx, whenEmpty, func(tx store.Tx) error {
+	err := s.readAll(ctx, whenEmpty, func(tx store.Tx, _ map[string]Behind) error {
 		projects, err := tx.Projects()
 		for _, project := range projects {
 			list.Projects = append(list.Projects, project.Project)
@@ -38,7 +39,7 @@ func (s Service) RemoveProject(ctx context.Context, id string) (removed ledger.P
 		return removed, fault.New(ledger.Invalid, "the id of the project to remove is empty")
 	}
 	err = s.Store.Update(ctx, func(tx store.Tx) error {
-		project, _, err := s.Choose(tx, id)
+		project, err := s.Choose(tx, id)
 		if err != nil {
 			return err
 		}
@@ -50,11 +51,7 @@ func (s Service) RemoveProject(ctx context.Context, id string) (removed ledger.P
 			return fault.New(ledger.Conflict, "%s is not empty (records: %d), and only an empty project can be removed", project.ID, total)
 		}
 		removed = project.Project
-		if err := tx.RemoveProject(project.ID); err != nil {
-			return err
-		}
-		_, err = tx.Log(s.Actor.NewEvent(ledger.Now(), "remove", project.ID, project.ID, ledger.Project{}.Diff(removed)))
-		return err
+		return cmp.Or(tx.RemoveProject(project.ID), s.logProject(tx, "remove", removed, ledger.Project{}))
 	})
 	return removed, err
 }

@@ -32,17 +32,17 @@ type Redaction struct {
 // Redact blanks a field or a comment, every value that it ever had, and the copies
 // that the ledger made of those. Then it removes what traces it can from the database.
 func (s Service) Redact(ctx context.Context, name, field string) (Redaction, error) {
-	at, err := s.atRecord(ctx, name, ledger.Kinds()...)
+	at, err := s.prepare(ctx, named(anyKind, name))
 	if err != nil {
 		return Redaction{}, err
 	}
-	report := Redaction{Blank: Blank{at.id, field}}
+	report := Redaction{Blank: Blank{at.record.ID, field}}
 	err = s.Write(ctx, func(w *Write) error {
-		removed, err := w.Redact(at.id, field)
+		removed, err := w.Redact(at.record.ID, field)
 		if err != nil {
 			return err
 		}
-		all := map[string][]ledger.Value{at.id: removed}
+		all := map[string][]ledger.Value{at.record.ID: removed}
 		if err := w.RedactCopies(all); err != nil {
 			return err
 		}
@@ -125,7 +125,7 @@ func (w *Write) blank(id, field string, matches func(ledger.Value) bool) (remove
 			return nil, err
 		}
 	}
-	after.UpdatedAt = w.timeAfter(before)
+	after.UpdatedAt = w.timeAfter(before.UpdatedAt)
 	event := w.Actor.NewEvent(after.UpdatedAt, ledger.Redaction, after.ProjectID, id, []ledger.Change{{Field: field}})
 	return removed, w.Carry(before, &after, event)
 }
@@ -149,7 +149,7 @@ func (w *Write) blankCopies(id string, removed []ledger.Value) error {
 	if err != nil {
 		return err
 	}
-	requests, err := w.Requests(record, ledger.Authorization.States()...)
+	requests, err := w.requests(record, ledger.Authorization.States()...)
 	if err != nil {
 		return err
 	}

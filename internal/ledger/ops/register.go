@@ -55,54 +55,61 @@ func (s Service) Register(ctx context.Context, in Registration) (result Register
 	if err := ledger.CheckID("project", wanted.ID); err != nil {
 		return result, ledger.Fault(err).WithHint("Choose an id with --id.")
 	}
-	wanted.Repository = identify(ctx, wanted.Path)
 	if err := s.Store.Create(ctx); err != nil {
 		return result, err
 	}
-	err = s.Store.Update(ctx, func(tx store.Tx) (err error) {
-		result, err = s.bind(tx, wanted)
-		return err
-	})
+	result, err = s.bind(ctx, wanted)
 	if !paths.Same(folder, wanted.Path) {
 		result.AlsoAt = folder
 	}
 	return result, err
 }
 
-// bind stores a project with its folder. A folder has one project.
-func (s Service) bind(tx store.Tx, project ledger.Project) (result Registered, err error) {
-	projects, err := tx.Projects()
-	if err != nil {
-		return result, err
+// bind stores a project with its folder, and what its repository is known by. A folder has one project.
+func (s Service) bind(ctx context.Context, project ledger.Project) (result Registered, err error) {
+	repo, _ := gitstate.Find(project.Path)
+	found := ledger.Repository{RootCommit: repo.RootCommit(ctx), Subfolder: repo.Subfolder(project.Path)}
+	if remotes := repo.Remotes(ctx); len(remotes) > 0 {
+		found.Remote = remotes[0]
 	}
-	var before ledger.Project
-	for _, other := range projects {
-		if other.ID == project.ID {
-			before = other.Project
-		} else if paths.Same(other.Path, project.Path) {
-			return result, fault.New(ledger.Conflict, "%s is already the folder of %s", project.Path, other.ID).
-				WithHint("Use that project, or first bind it to another folder: `assync project register PATH --id %s`.", other.ID)
+	err = s.Store.Update(ctx, func(tx store.Tx) error {
+		projects, err := tx.Projects()
+		if err != nil {
+			return err
 		}
-	}
-	project.Name = cmp.Or(project.Name, before.Name, project.DefaultName())
-	// A shallow clone, or a copy with no remote, must not erase what others know the project by.
-	project.Repository.Remote = cmp.Or(project.Repository.Remote, before.Repository.Remote)
-	project.Repository.RootCommit = cmp.Or(project.Repository.RootCommit, before.Repository.RootCommit)
-	project.Repository.Subfolder = cmp.Or(project.Repository.Subfolder, before.Repository.Subfolder)
-	result.Project = project
-	if !paths.Same(before.Path, project.Path) {
-		result.MovedFrom = before.Path
-	}
-	if err := project.Validate(); err != nil || project == before {
-		return result, err
-	}
-	if err := tx.PutProject(project); err != nil {
-		return result, err
-	}
-	if changes := project.Diff(before); len(changes) > 0 {
-		_, err = tx.Log(s.Actor.NewEvent(ledger.Now(), "register", project.ID, project.ID, changes))
-	}
+		var before ledger.Project
+		for _, other := range projects {
+			if other.ID == project.ID {
+				before = other.Project
+			} else if paths.Same(other.Path, project.Path) {
+				return fault.New(ledger.Conflict, "%s is already the folder of %s", project.Path, other.ID).
+					WithHint("Use that project, or first bind it to another folder: `assync project register PATH --id %s`.", other.ID)
+			}
+		}
+		project.Name = cmp.Or(project.Name, before.Name, project.DefaultName())
+		// A shallow clone, or a copy with no remote, must not erase what others know the project by.
+		project.Repository.Remote = cmp.Or(found.Remote, before.Repository.Remote)
+		project.Repository.RootCommit = cmp.Or(found.RootCommit, before.Repository.RootCommit)
+		project.Repository.Subfolder = cmp.Or(found.Subfolder, before.Repository.Subfolder)
+		result.Project = project
+		if !paths.Same(before.Path, project.Path) {
+			result.MovedFrom = before.Path
+		}
+		if err := project.Validate(); err != nil || project == before {
+			return err
+		}
+		return cmp.Or(tx.PutProject(project), s.logProject(tx, "register", before, project))
+	})
 	return result, err
+}
+
+// logProject logs how a project's name and folder have changed, if they have.
+func (s Service) logProject(tx store.Tx, action string, before, after ledger.Project) error {
+	id, changes := cmp.Or(after.ID, before.ID), after.Diff(before)
+	if len(changes) == 0 {
+		return nil
+	}
+	return tx.Append(s.Actor.NewEvent(ledger.Now(), action, id, id, changes))
 }
 
 // projectFor decides which project a folder is when the caller names none, and
@@ -147,12 +154,12 @@ func (s Service) projectFor(ctx context.Context, folder, newID string) (id, path
 func candidatesFor(ctx context.Context, folder string, projects []store.Project) (certain, possible []store.Project) {
 	repo, _ := gitstate.Find(folder)
 	subfolder := repo.Subfolder(folder)
-	clones, relatives := recognise(ctx, repo, projects)
+	clones, relatives := recognise(ctx, repo, projects...)
 	for _, project := range projects {
-		there, err := registeredCheckout(project.Project)
+		there, err := gitstate.Find(project.Path)
 		samePlace := project.Repository.Subfolder == subfolder
 		isWorktree := there.SameRepository(repo) && there.Subfolder(project.Path) == subfolder
-		isLost := errors.Is(err, gitstate.ErrGone)
+		isLost := project.Path != "" && errors.Is(err, gitstate.ErrGone)
 		isClone, isRelative := slices.Contains(clones, project), slices.Contains(relatives, project)
 		// A project whose folder is gone may be this one under a new name, unless it is
 		// known to belong to another repository.

@@ -7,75 +7,60 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
-	"assync/internal/query"
 	"assync/internal/query/search"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 	"assync/internal/shared/termtext"
 )
 
-// search reads a page of the records that hold all the words of a text.
-func (l *listing) search(n narrowing, offset int) (query.Page, error) {
-	words, err := textWords(n.text)
+// search reads the records that hold all the words of a text.
+func (l *listing) search(offset int) ([]ledger.Summary, error) {
+	words, err := textWords(l.text)
 	if err != nil {
-		return query.Page{}, err
+		return nil, err
 	}
-	result, err := l.tx.Search(store.SearchQuery{Filter: n.Filter, Query: words, Offset: offset, Limit: l.Limit + 1})
-	if err != nil {
-		return query.Page{}, err
+	result, err := l.tx.Search(store.SearchQuery{Filter: l.filter, Query: words, Offset: offset, Limit: l.Limit + 1})
+	if l.page.Total = &result.Total; err == nil && l.Has("closed") {
+		var undated store.Result
+		undated, err = l.tx.Search(store.SearchQuery{Filter: l.undated(), Query: words, Limit: 1})
+		l.page.Undated = undated.Total
 	}
-	page := l.matches(result, words, n, offset)
-	if page.Total = new(result.Total); l.Has("closed") {
-		result, err = l.tx.Search(store.SearchQuery{Filter: n.undated(), Query: words, Limit: 1})
-		page.Undated = result.Total
-	}
-	return page, err
+	return l.matches(result.Rows, words), err
 }
 
-// rank reads a page of the records that best fit a question.
-func (l *listing) rank(n narrowing, offset int) (query.Page, error) {
+// rank reads the records that best fit a question.
+func (l *listing) rank(offset int) ([]ledger.Summary, error) {
 	words, err := search.About(withoutKinds(l.asked.About)).Refine(func(words []search.Word) (map[string]int, error) {
-		return l.tx.Frequencies(l.projectID, ledger.Kind(l.Kind), words)
+		return l.tx.Frequencies(l.page.ProjectID, l.asked.Kind, words)
 	})
 	if err != nil || len(words.Words) == 0 {
-		return query.Page{Items: []ledger.Summary{}}, err
+		return nil, err
 	}
-	if n.isWhole {
-		result, err := l.tx.Search(store.SearchQuery{Filter: n.Filter, Query: words, Offset: offset, Limit: l.Limit + 1})
-		return l.matches(result, words, n, offset), err
+	if l.isWhole {
+		result, err := l.tx.Search(store.SearchQuery{Filter: l.filter, Query: words, Offset: offset, Limit: l.Limit + 1})
+		return l.matches(result.Rows, words), err
 	}
-	selected, err := l.selection(n)
+	selected, err := l.selection()
 	if err != nil {
-		return query.Page{}, err
+		return nil, err
 	}
-	isSelected := map[string]bool{}
-	for _, it := range selected.Items {
-		isSelected[it.ID] = true
-	}
-	result, err := l.tx.Search(store.SearchQuery{Filter: n.Filter, Query: words, Limit: store.RankedAtOnce})
+	isSelected := setOf(itemIDs(selected.Items))
+	result, err := l.tx.Search(store.SearchQuery{Filter: l.filter, Query: words, Limit: store.RankedAtOnce})
 	rows := slices.DeleteFunc(result.Rows, func(row store.Row) bool { return !isSelected[row.Summary.ID] })
-	return l.matches(store.Result{Rows: rows[min(offset, len(rows)):min(offset+l.Limit+1, len(rows))]}, words, n, offset), err
+	return l.matches(window(rows, offset, l.Limit), words), err
 }
 
-func (l *listing) matches(result store.Result, words search.Query, n narrowing, offset int) query.Page {
-	items := summaries(result.Rows, n.Clock())
-	for i, row := range result.Rows {
-		items[i].Snippet = snippet(words, row.Record)
+// matches gives each row the passage that matched, apart from the title that stands beside it.
+func (l *listing) matches(rows []store.Row, words search.Query) []ledger.Summary {
+	items := l.summaries(rows)
+	for i, row := range rows {
+		var passages []string
+		for _, text := range store.Passages(row.Record) {
+			passages = append(passages, secret.Hide(text)) // Once cut, a credential could not be recognised.
+		}
+		items[i].Snippet = termtext.Line(words.Snippet(passages...))
 	}
-	page := query.Page{Items: l.fitToPage(items)}
-	if next := offset + len(page.Items); len(page.Items) < len(items) || next < result.Total {
-		page.NextCursor = writeCursor(next)
-	}
-	return page
-}
-
-// snippet is the passage that matched, apart from the title that stands beside it.
-func snippet(words search.Query, r *ledger.Record) string {
-	passages := store.Passages(r)
-	for i, text := range passages {
-		passages[i] = secret.Hide(text) // Once cut, a credential could not be recognised.
-	}
-	return termtext.Line(words.Snippet(passages...))
+	return items
 }
 
 // textWords turns the value of text: into the words that a store looks for.

@@ -2,8 +2,8 @@ package ops
 
 import (
 	"maps"
-	"math"
 	"slices"
+	"time"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
@@ -11,29 +11,38 @@ import (
 	"assync/internal/query/search"
 )
 
-// maxScannedByID is the most records that a scan looks up one by one. More are quicker to read in a row.
-const maxScannedByID = 5000
+// scan reads the items of a list, or the totals of a breakdown, that the store cannot give by itself.
+func (l *listing) scan(offset int) (items []ledger.Summary, err error) {
+	selected, err := l.selection()
+	if err != nil {
+		return nil, err
+	}
+	l.page.Total, l.page.Undated = new(len(selected.Items)), selected.Undated
+	if l.By != "" {
+		l.page.SetGroups(l.Groups(selected.Items), l.Limit)
+		return nil, nil
+	}
+	wanted := window(selected.Items, offset, l.Limit)
+	summaries, err := summariesByID(l.tx, itemIDs(wanted)...)
+	for _, it := range wanted {
+		items = append(items, l.Dated(summaries[it.ID], it))
+	}
+	return items, err
+}
 
 // selection runs the whole query in Go, on the records that the store narrows it to.
-func (l *listing) selection(n narrowing) (query.Selection, error) {
-	scan := store.ScanQuery{Filter: n.Filter, Created: l.Sort != "" || l.By == "month"}
-	if n.Timed() {
-		scan.Since, scan.Until = n.undated().Since, n.Until // Records with no date must be counted.
-	}
-	for _, term := range l.Terms {
-		scan.Created = scan.Created || term.Periods() != nil && term.Field != "closed" && term.Field != "updated" // The facets hold those two.
-		if term.Field == "id" && !term.Not {
-			scan.IDs = term.Values
-		}
+func (l *listing) selection() (query.Selection, error) {
+	scan := store.ScanQuery{Filter: l.filter, Created: l.Sort != "" || slices.Contains(l.Needs(), "created")}
+	scan.Since = time.Time{} // Records with no date must be counted.
+	if term, has := l.Term("id"); has {
+		scan.IDs = term.Values
 	}
 	return l.Select(query.Source{
 		User: l.service.user(),
 		Matching: func(field, value string) (map[string]bool, error) {
-			ids, err := l.matching(n.Filter, field, value)
-			isRequired := slices.ContainsFunc(l.Terms, func(t query.Term) bool {
-				return t.Field == field && !t.Not && slices.Equal(t.Values, []string{value})
-			})
-			if isRequired && len(ids) <= maxScannedByID {
+			ids, err := l.matching(field, value)
+			// If every record must be among these, no others need be read.
+			if term, _ := l.Term(field); slices.Equal(term.Values, []string{value}) {
 				scan.IDs = slices.AppendSeq([]string{}, maps.Keys(ids))
 			}
 			return ids, err
@@ -42,7 +51,7 @@ func (l *listing) selection(n narrowing) (query.Selection, error) {
 	})
 }
 
-func (l *listing) matching(f store.Filter, field, value string) (map[string]bool, error) {
+func (l *listing) matching(field, value string) (map[string]bool, error) {
 	switch field {
 	case "blocking":
 		return query.Chain(value, l.dependenciesOf)
@@ -53,13 +62,51 @@ func (l *listing) matching(f store.Filter, field, value string) (map[string]bool
 	if err != nil {
 		return nil, err
 	}
-	ids, err := l.tx.Matches(store.Filter{ProjectID: f.ProjectID, Classes: f.Classes, Facets: f.Facets}, words.Words)
-	if literals := search.Literals(value); err == nil && len(literals) > 0 {
-		ids, err = l.idsWhere(ids, func(r *ledger.Record) bool {
-			return search.HoldsAll(append(store.Passages(r), r.Title, r.Question), literals)
-		})
+	ids, err := l.tx.Matches(filterOf(l.page.ProjectID, l.filter.Classes, l.filter.Facets...), words.Words)
+	found, literals := setOf(ids), search.Literals(value)
+	if err != nil || len(literals) == 0 {
+		return found, err
 	}
-	return setOf(ids), err
+	// The index holds no punctuation, so only the records can tell C++ from C.
+	const readAtOnce = 5000
+	for some := range slices.Chunk(ids, readAtOnce) {
+		records, err := l.tx.Records(some...)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range records {
+			found[r.ID] = search.HoldsAll(append(store.Passages(&r), r.Title, r.Question), literals)
+		}
+	}
+	return found, nil
+}
+
+func (l *listing) dependenciesOf(ids []string) (next []string, err error) {
+	records, err := l.tx.Records(ids...)
+	for _, r := range records {
+		if r.ProjectID == l.page.ProjectID {
+			next = append(next, r.DependsOn...)
+		}
+	}
+	return next, err
+}
+
+func (l *listing) dependentsOf(ids []string) (next []string, err error) {
+	records, err := linking(l.tx, l.page.ProjectID, store.ClassesOf(ledger.Mission, ledger.Mission.States()...), ids...)
+	targets := setOf(ids)
+	for _, r := range records {
+		if slices.ContainsFunc(r.DependsOn, func(id string) bool { return targets[id] }) {
+			next = append(next, r.ID)
+		}
+	}
+	return next, err
+}
+
+func itemIDs(items []*query.Item) (ids []string) {
+	for _, it := range items {
+		ids = append(ids, it.ID)
+	}
+	return ids
 }
 
 func setOf(ids []string) map[string]bool {
@@ -68,54 +115,4 @@ func setOf(ids []string) map[string]bool {
 		set[id] = true
 	}
 	return set
-}
-
-// idsWhere keeps the ids of those records that pass a test.
-func (l *listing) idsWhere(ids []string, passes func(*ledger.Record) bool) (kept []string, err error) {
-	for some := range slices.Chunk(ids, maxScannedByID) {
-		records, err := l.tx.Records(some...)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range records {
-			if passes(&r) {
-				kept = append(kept, r.ID)
-			}
-		}
-	}
-	return kept, nil
-}
-
-func (l *listing) dependenciesOf(ids []string) (next []string, err error) {
-	records, err := l.tx.Records(ids...)
-	for _, r := range records {
-		if r.ProjectID == l.projectID {
-			next = append(next, r.DependsOn...)
-		}
-	}
-	return next, err
-}
-
-// dependentsOf reads the records that link to these, since a facet does not tell a dependency from a parent.
-func (l *listing) dependentsOf(ids []string) ([]string, error) {
-	var queries []store.Query
-	for _, id := range ids {
-		queries = append(queries, store.Query{Limit: math.MaxInt32, Filter: store.Filter{
-			ProjectID: l.projectID, Classes: store.ClassesOf(ledger.Mission, ledger.Mission.States()...), Order: store.All, Facets: []store.Facet{store.LinksTo(id)},
-		}})
-	}
-	results, err := l.tx.List(queries...)
-	if err != nil {
-		return nil, err
-	}
-	var linking []string
-	for _, result := range results {
-		for _, row := range result.Rows {
-			linking = append(linking, row.Summary.ID)
-		}
-	}
-	targets := setOf(ids)
-	return l.idsWhere(linking, func(r *ledger.Record) bool {
-		return slices.ContainsFunc(r.DependsOn, func(id string) bool { return targets[id] })
-	})
 }

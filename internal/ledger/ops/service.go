@@ -3,8 +3,13 @@
 package ops
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
+	"assync/internal/query"
 )
 
 // Service runs operations for one caller.
@@ -25,14 +30,27 @@ type Service struct {
 	Dir string
 	// Sources may be nil, for a ledger that follows no repository.
 	Sources Sources
-
-	// named holds the other records that a write names, which a source may have added.
-	named []string
 }
 
-// Written is a record after an operation.
-type Written struct {
-	ledger.Record
-	// Notice tells of anything that the caller might not expect.
-	Notice string `json:"notice,omitempty"`
+// in returns the service for the project that an operation names, if it names one.
+func (s Service) in(projectID string) Service {
+	s.ProjectID = cmp.Or(strings.TrimSpace(projectID), s.ProjectID)
+	return s
+}
+
+func (s Service) user() string { return cmp.Or(s.User, s.Actor.Name) }
+
+// expandMe replaces "me" with the user's name, in names with commas between them.
+func (s Service) expandMe(text string) string {
+	names := ledger.SplitList(text)
+	me := slices.IndexFunc(names, sameName(query.Me))
+	if me < 0 {
+		return strings.TrimSpace(text)
+	}
+	names[me] = s.user()
+	return ledger.Join(names)
+}
+
+func sameName(name string) func(string) bool {
+	return func(other string) bool { return query.NameKey(other) == query.NameKey(name) }
 }

@@ -25,27 +25,21 @@ type Detail struct {
 // Show returns the record that a name stands for: an id, the start of one, or a ref.
 // A quick one leaves out what git says of it.
 func (s Service) Show(ctx context.Context, kind ledger.Kind, name string, quick bool) (detail Detail, err error) {
-	var project ledger.Project
-	err = s.readAll(ctx, s.project("", name), func(tx store.Tx, behind map[string]Behind) error {
-		record, home, err := s.find(tx, name, kind)
-		if err != nil {
-			return err
+	var found site
+	err = s.read(ctx, named(kind, name), func(tx store.Tx, at site) error {
+		around, err := tx.Surroundings(&at.record, linkingShown+1, historyShown+1)
+		detail, found = newDetail(&at.record, around), at
+		if err == nil && detail.MoreHistory && detail.Ref != "" {
+			around.History, err = tx.History(detail.ID, -1)
 		}
-		around, err := tx.Surroundings(record, linkingShown+1, historyShown+1)
-		detail, project = newDetail(record, around), home
-		mayDiffer := detail.MoreHistory || slices.ContainsFunc(around.History, func(e ledger.Event) bool { return e.Action == ledger.Merge })
-		var history []ledger.Event
-		if err == nil && mayDiffer && record.Ref != "" {
-			history, err = tx.History(record.ID, -1)
-		}
-		detail.Differences = behind[home.ID].differences(record, history)
+		detail.Differences = at.behind.differences(&at.record, around.History)
 		return err
 	})
 	if err != nil || quick {
 		return detail, err
 	}
 	// Without a repository the ledger's own facts still hold.
-	if repo, err := s.checkout(ctx, project); err == nil {
+	if repo, err := s.checkout(ctx, found); err == nil {
 		detail.readGit(ctx, repo)
 	}
 	return detail, nil

@@ -2,74 +2,117 @@ package ops
 
 import (
 	"context"
-	"slices"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
 )
 
-// site is where a write happens: its project, its record and the repository's HEAD.
-// It is read before the write begins, so that no lock is held while git runs.
+// topic is the record that a caller names. With no kind, it stands for the service's project.
+type topic struct {
+	kind ledger.Kind
+	name string
+	// links names the records that a write is to link to, which a source may have added.
+	links []string
+}
+
+// anyKind stands for every kind of record.
+const anyKind ledger.Kind = "record"
+
+func named(kind ledger.Kind, name string, links ...string) topic { return topic{kind, name, links} }
+
+// optional is the named record or, with no name, the service's project.
+func optional(kind ledger.Kind, name string) topic {
+	if name == "" {
+		return topic{}
+	}
+	return named(kind, name)
+}
+
+// site is a topic as the ledger has it.
 type site struct {
-	project ledger.Project
-	// id is that of the record that the caller named, if any.
-	id   string
-	head string
-	// newRepository is the project's repository, if the ledger does not know it yet.
-	newRepository ledger.Repository
+	// record is empty if the topic is a project.
+	record  ledger.Record
+	project store.Project
+	// projects holds all of the ledger's.
+	projects []store.Project
+	behind   Behind
 }
 
-// atProject finds the project that a new record goes to.
-func (s Service) atProject(ctx context.Context, projectID string) (site, error) {
-	return s.readSite(ctx, projectID, "", func(tx store.Tx) (site, error) {
-		project, _, err := s.Choose(tx, projectID)
-		return site{project: project.Project}, err
-	})
+// Written is a record after an operation.
+type Written struct {
+	ledger.Record
+	// Notice tells of anything that the caller might not expect.
+	Notice string `json:"notice,omitempty"`
 }
 
-// atRecord finds the record that a caller names, among those of some kinds.
-func (s Service) atRecord(ctx context.Context, name string, kinds ...ledger.Kind) (site, error) {
-	at, err := s.readSite(ctx, "", name, func(tx store.Tx) (site, error) {
-		record, project, err := s.find(tx, name, kinds...)
-		if err != nil {
-			return site{}, err
-		}
-		return site{project: project, id: record.ID}, nil
-	})
-	if fault.Is(err, ledger.NotFound) && s.Sources != nil {
-		if r := s.current(ctx, name); r != nil && slices.Contains(kinds, r.Kind) {
-			return at, ledger.Fault(err).WithHint("The repository has it, but your ledger does not yet. Run `assync init`, which takes in the shared file too.")
+func (s Service) find(tx store.Tx, t topic) (at site, err error) {
+	if at.projects, err = tx.Projects(); err != nil {
+		return at, err
+	}
+	var noProject error
+	if at.project, noProject = s.choose(at.projects); t.kind == "" {
+		return at, noProject
+	}
+	if at.record, err = lookUp(tx, at.project.ID, t.kind, t.name); err != nil {
+		return at, err
+	}
+	// An id needs no current project. But many projects have a gh#12, so a caller who names
+	// a project, or works in a repository, must not be led to the record of another.
+	if noProject != nil && ledger.RefKey(at.record.Ref) == ledger.RefKey(t.name) {
+		if here, _ := gitstate.Find(s.Dir); s.ProjectID != "" || here.Root != "" {
+			return at, noProject
 		}
 	}
+	at.project, err = s.in(at.record.ProjectID).choose(at.projects)
 	return at, err
 }
 
-// readSite finds a site in the ledger, and then adds what git says of it.
-func (s Service) readSite(ctx context.Context, projectID, name string, find func(store.Tx) (site, error)) (at site, err error) {
-	if err := s.storeSources(ctx, projectID, name); err != nil {
+// read runs fn on a topic, as the ledger and its sources now have it.
+func (s Service) read(ctx context.Context, t topic, fn func(store.Tx, site) error) error {
+	return s.readAll(ctx, s.projectOf(t), func(tx store.Tx, behind map[string]Behind) error {
+		at, err := s.find(tx, t)
+		if err != nil {
+			return err
+		}
+		at.behind = behind[at.project.ID]
+		return fn(tx, at)
+	})
+}
+
+// prepare stores what a write needs of the sources, and finds its site.
+func (s Service) prepare(ctx context.Context, t topic) (at site, err error) {
+	if err := s.storeSources(ctx, t); err != nil {
 		return at, err
 	}
 	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
-		at, err = find(tx)
+		at, err = s.find(tx, t)
 		return err
 	})
-	if err == nil {
-		repo, _ := s.checkout(ctx, at.project)
-		at.head = repo.Head(ctx)
-		// A project that was registered before its first commit has nothing to be known by yet.
-		if at.head != "" && !at.project.Repository.Known() {
-			at.newRepository = identify(ctx, at.project.Path)
-		}
+	if fault.Is(err, ledger.NotFound) && s.current(ctx, t).ID != "" {
+		err = ledger.Fault(err).
+			WithHint("The repository has it, but your ledger does not yet. Run `assync init`, which takes in the shared file too.")
 	}
 	return at, err
 }
 
-// commit runs fn, which returns the record that it changed. It also notes the
-// repository's HEAD, from which status later counts commits.
-func (s Service) commit(ctx context.Context, at site, fn func(*Write) (*ledger.Record, error)) (written Written, err error) {
+// step is the work of a write. It returns the record that it made or changed.
+type step func(*Write, site) (*ledger.Record, error)
+
+// commit runs fn, and notes the repository's HEAD, from which status later counts
+// commits. It reads git first, so that no lock is held meanwhile.
+func (s Service) commit(ctx context.Context, at site, fn step) (written Written, err error) {
+	repo, _ := s.checkout(ctx, at)
+	head := repo.Head(ctx)
+	// A project that was registered before its first commit has nothing to be known by yet.
+	if head != "" && !at.project.Repository.Known() {
+		if _, err := s.bind(ctx, at.project.Project); err != nil {
+			return written, err
+		}
+	}
 	err = s.Write(ctx, func(w *Write) error {
-		record, err := fn(w)
+		record, err := fn(w, at)
 		if err != nil {
 			return err
 		}
@@ -78,34 +121,21 @@ func (s Service) commit(ctx context.Context, at site, fn func(*Write) (*ledger.R
 		if unchanged := record.UpdatedAt.Before(w.Now); unchanged {
 			return nil
 		}
-		if err := w.learnRepository(at); err != nil {
-			return err
-		}
-		return w.MarkHead(at.project.ID, at.head)
+		return w.MarkHead(at.project.ID, head)
 	})
 	return written, err
 }
 
-// learnRepository stores the site's new repository, unless the project has moved meanwhile.
-func (w *Write) learnRepository(at site) error {
-	if !at.newRepository.Known() {
-		return nil
-	}
-	project, err := w.Project(at.project.ID)
-	if err != nil || project == nil || project.Path != at.project.Path {
-		return err
-	}
-	project.Repository = at.newRepository
-	return w.PutProject(*project)
-}
-
-// change applies fn to the record that a caller names, and saves the result.
-func (s Service) change(ctx context.Context, kind ledger.Kind, name, action string, fn func(*Write, *ledger.Record) error) (Written, error) {
-	at, err := s.atRecord(ctx, name, kind)
+// write is the whole of an operation that changes a record.
+func (s Service) write(ctx context.Context, t topic, fn step) (Written, error) {
+	at, err := s.prepare(ctx, t)
 	if err != nil {
 		return Written{}, err
 	}
-	return s.commit(ctx, at, func(w *Write) (*ledger.Record, error) {
-		return w.edit(at.id, action, func(r *ledger.Record) error { return fn(w, r) })
-	})
+	return s.commit(ctx, at, fn)
+}
+
+// change applies fn to the record that a caller names, and saves the result.
+func (s Service) change(ctx context.Context, t topic, action string, fn editor) (Written, error) {
+	return s.write(ctx, t, func(w *Write, at site) (*ledger.Record, error) { return w.edit(at.record.ID, action, fn) })
 }

@@ -7,12 +7,10 @@ import (
 	"sync"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/merge"
 	"assync/internal/ledger/store"
 	"assync/internal/query"
 	"assync/internal/shared/fault"
-	"assync/internal/shared/paths"
 )
 
 // Sources keeps a ledger level with the backlogs and the shared file in its repository.
@@ -45,33 +43,26 @@ func (s Service) readAll(ctx context.Context, choose Chooser, read Reader) error
 	return s.Sources.Read(ctx, s, choose, read)
 }
 
-func (s Service) read(ctx context.Context, choose Chooser, read func(store.Tx) error) error {
-	return s.readAll(ctx, choose, func(tx store.Tx, _ map[string]Behind) error { return read(tx) })
-}
-
-// project chooses the project that holds the named record. For no name, or one that the
-// ledger does not know yet, it is the one that [Service.Choose] returns.
-func (s Service) project(projectID, name string) Chooser {
+// projectOf chooses the project that holds a topic. For a record that the ledger does
+// not know yet, that is the service's own.
+func (s Service) projectOf(t topic) Chooser {
 	return func(tx store.Tx) ([]store.Project, error) {
-		id := projectID
-		if name != "" {
-			if _, home, err := s.find(tx, name, ledger.Kinds()...); err == nil {
-				id = home.ID
-			}
+		at, err := s.find(tx, t)
+		if err != nil {
+			at.project, err = s.Choose(tx, "")
 		}
-		project, _, err := s.Choose(tx, id)
-		return []store.Project{project}, err
+		return []store.Project{at.project}, err
 	}
 }
 
-// storeSources comes before a write that is about the named record, if any, and those in [Service.named].
-func (s Service) storeSources(ctx context.Context, projectID, name string) error {
+// storeSources comes before a write.
+func (s Service) storeSources(ctx context.Context, t topic) error {
 	if s.Sources == nil {
 		return nil
 	}
 	var chosen []store.Project
 	err := s.Store.View(ctx, func(tx store.Tx) (err error) {
-		chosen, err = s.project(projectID, name)(tx)
+		chosen, err = s.projectOf(t)(tx)
 		return err
 	})
 	if fault.Is(err, fault.ProjectNotFound) {
@@ -80,7 +71,7 @@ func (s Service) storeSources(ctx context.Context, projectID, name string) error
 		return err
 	}
 	s.ProjectID = chosen[0].ID
-	return s.Sources.Store(ctx, s, sync.OnceValue(func() []string { return s.refsOf(ctx, append(s.named, name)) }))
+	return s.Sources.Store(ctx, s, sync.OnceValue(func() []string { return s.refsOf(ctx, append(t.links, t.name)) }))
 }
 
 // refsOf lists the refs of the named records as the sources have them, and of the records
@@ -91,13 +82,11 @@ func (s Service) refsOf(ctx context.Context, names []string) (refs []string) {
 			continue
 		}
 		seen[names[0]] = true
-		if r := s.current(ctx, names[0]); r != nil {
+		if r := s.current(ctx, named(anyKind, names[0])); r.ID != "" {
 			refs, names = append(refs, r.Ref), append(names, r.OwnerID())
 			_ = s.Store.View(ctx, func(tx store.Tx) error { // The write meets any failure too.
-				rows, err := tx.Rows(r.Links()...)
-				names = append(names, slices.DeleteFunc(r.Links(), func(id string) bool {
-					return slices.ContainsFunc(rows, func(row store.Row) bool { return row.Summary.ID == id })
-				})...)
+				stored, err := summariesByID(tx, r.Links()...)
+				names = append(names, slices.DeleteFunc(r.Links(), func(id string) bool { return stored[id].ID != "" })...)
 				return err
 			})
 		}
@@ -105,34 +94,13 @@ func (s Service) refsOf(ctx context.Context, names []string) (refs []string) {
 	return refs
 }
 
-// current returns a record as a read would find it, or nil.
-func (s Service) current(ctx context.Context, name string) (r *ledger.Record) {
-	_ = s.read(ctx, s.project("", name), func(tx store.Tx) (err error) {
-		r, _, err = s.find(tx, name, ledger.Kinds()...)
-		return err
+// current returns a record as a read would find it, or an empty one.
+func (s Service) current(ctx context.Context, t topic) (r ledger.Record) {
+	_ = s.read(ctx, t, func(_ store.Tx, at site) error {
+		r = at.record
+		return nil
 	})
 	return r
-}
-
-// Tree is the top of the working tree that holds a project's sources, and the project's
-// folder in it. It is the caller's own, if that is a worktree or a clone. root is empty
-// if the project has no folder here.
-func (s Service) Tree(ctx context.Context, tx store.Tx, project ledger.Project) (root, folder string, err error) {
-	projects, err := tx.Projects()
-	here, _ := gitstate.Find(s.Dir)
-	there, noRepository := registeredCheckout(project)
-	if folder = project.Repository.Subfolder; noRepository == nil {
-		folder = there.Subfolder(project.Path)
-	}
-	switch {
-	case here.SameRepository(there) || here.Root != "" && isClone(ctx, here, project) && !isRegistered(here, projects):
-		return here.Root, folder, err
-	case noRepository == nil:
-		return there.Root, folder, err
-	case paths.IsFolder(project.Path):
-		return project.Path, "", err
-	}
-	return "", "", err
 }
 
 // DifferingKey names the setting that lists the ids of the records which an import left

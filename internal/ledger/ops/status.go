@@ -3,7 +3,6 @@ package ops
 import (
 	"cmp"
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -48,7 +47,7 @@ type StatusOptions struct {
 
 // Status reports on one project.
 func (s Service) Status(ctx context.Context, projectID string, options StatusOptions) (query.Standing, error) {
-	statuses, err := s.statuses(ctx, options, s.project(projectID, ""))
+	statuses, err := s.statuses(ctx, options, s.in(projectID).projectOf(topic{}))
 	if err != nil {
 		return query.Standing{}, err
 	}
@@ -76,19 +75,14 @@ func allProjects(tx store.Tx) ([]store.Project, error) {
 }
 
 func (s Service) statuses(ctx context.Context, options StatusOptions, choose Chooser) (statuses []query.Standing, err error) {
-	var projects []store.Project
+	var chosen, all []store.Project
 	err = s.readAll(ctx, choose, func(tx store.Tx, behind map[string]Behind) (err error) {
-		if projects, err = choose(tx); err == nil {
-			statuses, err = readLedger(tx, projects)
+		if chosen, err = choose(tx); err == nil {
+			all, err = tx.Projects()
 		}
-		for i := range statuses {
-			statuses[i].Unsynced = behind[projects[i].ID].Notice
-			_, others, chooseErr := s.Choose(tx, projects[i].ID)
-			statuses[i].OtherProjects = others
-			err = cmp.Or(err, chooseErr, addRequests(tx, &statuses[i]), addDifferences(tx, &statuses[i], behind[projects[i].ID]), skipFuture(tx, &statuses[i]))
-			if options.Names {
-				err = cmp.Or(err, addNames(tx, &statuses[i]))
-			}
+		statuses = make([]query.Standing, len(chosen))
+		for i := 0; i < len(chosen) && err == nil; i++ {
+			statuses[i], err = s.readLedger(tx, site{project: chosen[i], projects: all, behind: behind[chosen[i].ID]}, options)
 		}
 		return err
 	})
@@ -97,33 +91,48 @@ func (s Service) statuses(ctx context.Context, options StatusOptions, choose Cho
 	}
 	var group errgroup.Group
 	group.SetLimit(8)
-	for i, project := range projects {
-		statuses[i].User = s.user()
+	for i, project := range chosen {
 		group.Go(func() error {
-			s.readGit(ctx, project, options, &statuses[i])
+			s.readGit(ctx, site{project: project, projects: all}, options, &statuses[i])
 			return nil
 		})
 	}
 	return statuses, group.Wait()
 }
 
-// readLedger asks the store once, however many projects there are.
-func readLedger(tx store.Tx, projects []store.Project) ([]query.Standing, error) {
-	var ids []string
-	var queries []store.Query
-	for _, project := range projects {
-		ids, queries = append(ids, project.ID), append(queries, statusQueries(project.ID)...)
+// readLedger reads the counts, what is ready, what is in progress, and each class that waits.
+func (s Service) readLedger(tx store.Tx, at site, options StatusOptions) (query.Standing, error) {
+	project := at.project
+	queries := []store.Query{{Filter: readyFilter(project.ID), Limit: statusItems, Count: true}}
+	for _, class := range append([]Class{{ledger.Mission, ledger.Active}}, WaitingClasses()...) {
+		filter := filterOf(project.ID, store.ClassesOf(class.Kind, class.State))
+		queries = append(queries, store.Query{Filter: filter, Limit: statusItems, Count: true})
 	}
-	counts, results, err := tx.Overview(ids, queries)
+	counts, lists, err := tx.Overview([]string{project.ID}, queries)
 	if err != nil {
-		return nil, err
+		return query.Standing{}, err
 	}
-	var statuses []query.Standing
-	for lists := range slices.Chunk(results, len(results)/len(projects)) {
-		at := len(statuses)
-		statuses = append(statuses, newStatus(projects[at], counts[at], lists))
+	status := query.Standing{
+		ProjectID: project.ID, Name: project.Name, Path: project.Path, LastChange: project.ChangedAt,
+		User: s.user(), Unsynced: at.behind.Notice, OtherProjects: []string{},
+		Counts: query.Counts{
+			Missions: counts[0].Of(ledger.Mission), Handoffs: counts[0].Of(ledger.Handoff),
+			Decisions: counts[0].Of(ledger.Decision), Authorizations: counts[0].Of(ledger.Authorization),
+		},
 	}
-	return statuses, nil
+	status.Ready, status.MoreReady = statusList(lists[0])
+	status.InProgress, status.MoreInProgress = statusList(lists[1])
+	status.Waiting, status.MoreWaiting = statusList(lists[2:]...)
+	for _, other := range at.projects {
+		if other.ID != project.ID {
+			status.OtherProjects = append(status.OtherProjects, other.ID)
+		}
+	}
+	err = cmp.Or(addRequests(tx, &status), addDifferences(tx, &status, at.behind), skipFuture(tx, &status))
+	if err == nil && options.Names {
+		err = addNames(tx, &status)
+	}
+	return status, err
 }
 
 // skipFuture finds the last real change, if a record is dated in the future.
@@ -136,12 +145,10 @@ func skipFuture(tx store.Tx, status *query.Standing) error {
 		past := store.Filter{ProjectID: status.ProjectID, Classes: []store.Class{class}, Order: store.Changed, Until: time.Now()}
 		queries = append(queries, store.Query{Filter: past, Limit: 1})
 	}
-	results, err := tx.List(queries...)
+	rows, err := listRows(tx, queries...)
 	status.LastChange = time.Time{}
-	for _, result := range results {
-		for _, row := range result.Rows {
-			status.LastChange = merge.Latest(status.LastChange, row.Facets.Time(store.Changed).UTC())
-		}
+	for _, row := range rows {
+		status.LastChange = merge.Latest(status.LastChange, row.Facets.Time(store.Changed).UTC())
 	}
 	return err
 }
@@ -156,7 +163,7 @@ func addRequests(tx store.Tx, status *query.Standing) error {
 		if err != nil {
 			return err
 		}
-		targets, err := summariesByID(tx, []string{request.TargetID})
+		targets, err := summariesByID(tx, request.TargetID)
 		if err != nil {
 			return err
 		}
@@ -179,30 +186,6 @@ func addNames(tx store.Tx, status *query.Standing) (err error) {
 	return err
 }
 
-// statusQueries asks for what is ready, what is in progress, and each class that waits.
-func statusQueries(projectID string) []store.Query {
-	queries := []store.Query{{Filter: readyFilter(projectID), Limit: statusItems, Count: true}}
-	for _, class := range append([]Class{{ledger.Mission, ledger.Active}}, WaitingClasses()...) {
-		filter := store.Filter{ProjectID: projectID, Classes: store.ClassesOf(class.Kind, class.State), Order: store.All}
-		queries = append(queries, store.Query{Filter: filter, Limit: statusItems, Count: true})
-	}
-	return queries
-}
-
-func newStatus(project store.Project, counts store.Counts, lists []store.Result) query.Standing {
-	status := query.Standing{
-		ProjectID: project.ID, Name: project.Name, Path: project.Path, LastChange: project.ChangedAt,
-		Counts: query.Counts{
-			Missions: counts.Of(ledger.Mission), Handoffs: counts.Of(ledger.Handoff),
-			Decisions: counts.Of(ledger.Decision), Authorizations: counts.Of(ledger.Authorization),
-		},
-	}
-	status.Ready, status.MoreReady = statusList(lists[0])
-	status.InProgress, status.MoreInProgress = statusList(lists[1])
-	status.Waiting, status.MoreWaiting = statusList(lists[2:]...)
-	return status
-}
-
 // statusList keeps what names each record and who has it, and counts the rest.
 func statusList(lists ...store.Result) (items []ledger.Summary, more int) {
 	items = []ledger.Summary{}
@@ -219,13 +202,13 @@ func statusList(lists ...store.Result) (items []ledger.Summary, more int) {
 
 // readGit adds the live state. A repository that cannot be read is part of the
 // status, and no failure: the ledger's own facts still hold.
-func (s Service) readGit(ctx context.Context, project store.Project, options StatusOptions, status *query.Standing) {
-	repo, err := s.checkout(ctx, project.Project)
+func (s Service) readGit(ctx context.Context, at site, options StatusOptions, status *query.Standing) {
+	repo, err := s.checkout(ctx, at)
 	if err != nil {
 		status.GitError = err.Error()
 		return
 	}
-	if own, _ := gitstate.Find(project.Path); !own.SameTree(repo) {
+	if own, _ := gitstate.Find(at.project.Path); !own.SameTree(repo) {
 		status.Worktree = repo.Root
 	}
 	if options.Quick {
@@ -237,7 +220,7 @@ func (s Service) readGit(ctx context.Context, project store.Project, options Sta
 	defer counting.Wait()
 	if !status.LastChange.IsZero() {
 		counting.Go(func() {
-			if commits, err := repo.CommitsSince(ctx, status.LastChange, project.ChangedHead); err == nil {
+			if commits, err := repo.CommitsSince(ctx, status.LastChange, at.project.ChangedHead); err == nil {
 				status.CommitsSince = &commits
 			}
 		})

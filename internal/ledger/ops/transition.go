@@ -20,29 +20,39 @@ func (s Service) Transition(ctx context.Context, kind ledger.Kind, in Transition
 	if err != nil {
 		return Written{}, err
 	}
-	return s.change(ctx, kind, in.ID, "transition", func(w *Write, r *ledger.Record) error {
-		if to == ledger.Accepted {
-			if err := w.refuseCancelled(r.MissionID); err != nil {
-				return err
-			}
+	return s.change(ctx, named(kind, in.ID), "transition", moveTo(to, in.Note))
+}
+
+// ReopenMission moves a completed or cancelled mission back to planned.
+func (s Service) ReopenMission(ctx context.Context, name, note string) (Written, error) {
+	return s.change(ctx, named(ledger.Mission, name), "transition", func(w *Write, r *ledger.Record) error {
+		if r.State.Open() {
+			return fault.New(ledger.IllegalTransition, "%s is %s, so it is already open", r.ID, r.State)
 		}
-		return w.moveIfAllowed(r, to, in.Note)
+		return moveTo(ledger.Planned, note)(w, r)
 	})
 }
 
-// moveIfAllowed moves a record, unless that is a person's call and the actor is an agent.
-func (w *Write) moveIfAllowed(r *ledger.Record, to ledger.State, note string) error {
-	from := r.State
-	if err := r.Move(to, note); err != nil || !w.byAgent() {
-		return err
+// moveTo moves a record, unless that is a person's call and the actor is an agent.
+func moveTo(to ledger.State, note string) editor {
+	return func(w *Write, r *ledger.Record) error {
+		from := r.State
+		if err := r.Move(to, note); err != nil {
+			return err
+		}
+		switch action, guarded := r.Kind.Guard(to); {
+		case to == ledger.Accepted:
+			return w.refuseCancelled(r.MissionID)
+		case !w.byAgent():
+		case to == ledger.Granted, to == ledger.Denied:
+			return fault.New(ledger.NeedsPerson, "only the command line can grant or deny a request")
+		case !from.Open():
+			return fault.New(ledger.NeedsPerson, "only a person can reopen a %s; %s is still %s", r.Kind, r.ID, from).
+				WithHint("Create a mission for new work, or ask the user to run `assync mission reopen %s`.", r.ID)
+		case guarded:
+			return fault.New(ledger.NeedsPerson, "only a person can %s a %s; %s was not changed", action, r.Kind, r.ID).
+				WithHint("Ask for it: call assync_authorization_request with the action %s.", action)
+		}
+		return nil
 	}
-	if !from.Open() {
-		return fault.New(ledger.NeedsPerson, "only a person can reopen a %s; %s is still %s", r.Kind, r.ID, from).
-			WithHint("Create a mission for new work, or ask the user to run `assync mission reopen %s`.", r.ID)
-	}
-	if action, guarded := r.Kind.Guard(to); guarded {
-		return fault.New(ledger.NeedsPerson, "only a person can %s a %s; %s was not changed", action, r.Kind, r.ID).
-			WithHint("Ask for it: call assync_authorization_request with the action %s.", action)
-	}
-	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/merge"
 	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
@@ -70,7 +71,7 @@ func (w *Write) Save(before, after *ledger.Record, action string) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	after.UpdatedAt = w.timeAfter(old)
+	after.UpdatedAt = w.timeAfter(old.UpdatedAt)
 	if before == nil {
 		after.CreatedAt = after.UpdatedAt
 	}
@@ -88,13 +89,9 @@ func (w *Write) Save(before, after *ledger.Record, action string) error {
 	return w.Expire(requests...)
 }
 
-// timeAfter is the time of a record's next change. It only moves forward,
-// whatever the clock does.
-func (w *Write) timeAfter(r *ledger.Record) time.Time {
-	if next := r.UpdatedAt.Add(ledger.Tick); next.After(w.Now) {
-		return next
-	}
-	return w.Now
+// timeAfter is the time of a change that must follow another, whatever the clock does.
+func (w *Write) timeAfter(last time.Time) time.Time {
+	return merge.Latest(w.Now, last.Add(ledger.Tick))
 }
 
 // Carry stores a record that was changed elsewhere, with the id, the times and
@@ -165,19 +162,18 @@ func (w *Write) checkRef(before, after *ledger.Record) error {
 	return err
 }
 
+// editor changes a record, or says why it may not.
+type editor func(*Write, *ledger.Record) error
+
 // edit applies fn to a record and saves the result.
-func (w *Write) edit(id, action string, fn func(*ledger.Record) error) (*ledger.Record, error) {
+func (w *Write) edit(id, action string, fn editor) (*ledger.Record, error) {
 	before, err := w.Get(id)
 	if err != nil {
 		return nil, err
 	}
 	after := before.Clone()
-	if err := fn(&after); err != nil {
+	if err := fn(w, &after); err != nil {
 		return nil, err
 	}
 	return &after, w.Save(before, &after, action)
-}
-
-func (w *Write) move(id string, to ledger.State, note string) (*ledger.Record, error) {
-	return w.edit(id, "transition", func(r *ledger.Record) error { return r.Move(to, note) })
 }

@@ -188,7 +188,7 @@ func (c *comparison) isOtherBacklog() bool { return c.unlike > c.shared/2 }
 func (s *Source) compare(ctx context.Context, service ops.Service, p *past) (*comparison, error) {
 	c := &comparison{source: s, unnamed: map[string]string{}}
 	err := service.Store.View(ctx, func(tx store.Tx) error {
-		project, _, err := service.Choose(tx, "")
+		project, err := service.Choose(tx, "")
 		if err != nil {
 			return err
 		}
