@@ -60,7 +60,7 @@ func withGuess(err error) error {
 	places := []*kong.Node{group, parsed.Model.Node}
 	if group.Parent == nil {
 		missions := slices.IndexFunc(group.Children, func(child *kong.Node) bool { return child.Name == "mission" })
-		places = append(places, group.Children[missions])
+		places = append(append(places, group.Children[missions]), group.Children...)
 	}
 	for _, place := range places {
 		if command := commandMeant(place, strings.ToLower(unread[0])); command != "" {

@@ -40,9 +40,10 @@ func (c importCmd) Run(e *env) error {
 	if c.File == "-" {
 		return c.importPipe(e, e.stdin)
 	}
-	if report, found, err := e.importPath(c.File, c.Flags.options()); found {
-		return e.printBacklog(report, err)
-	}
+	return c.importPath(e)
+}
+
+func (c importCmd) openFile(e *env) error {
 	file, err := os.Open(c.File)
 	if err != nil {
 		return fault.New(ledger.Invalid, "%w", err).WithHint("Name a file or a folder that you can read.")

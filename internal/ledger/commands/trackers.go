@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/follow"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/tracker"
@@ -16,47 +15,43 @@ import (
 	"assync/internal/shared/termtext"
 )
 
-// importPath imports a backlog by its path, or the only one in a folder. found is false for a
-// file that its name says nothing about.
-func (e *env) importPath(path string, options exchange.Options) (report tracker.Report, found bool, err error) {
-	dir, err := filepath.Abs(path)
+// importPath imports a backlog by its path, or the only one in a folder. Any other file is known by its content.
+func (c importCmd) importPath(e *env) error {
+	options := c.Flags.options()
+	dir, err := filepath.Abs(c.File)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir) // A repository's root is spelled this way.
 	}
 	if err != nil {
-		return report, false, nil //nolint:nilerr // Opening it as a file says why.
+		return c.openFile(e) // It may be a pipe. If not, opening it says what is wrong.
 	}
 	if filepath.Base(dir) == ".beads" {
 		dir = filepath.Join(dir, "issues.jsonl")
 	}
 	repo, _ := gitstate.Find(dir)
 	if filepath.Base(filepath.Dir(dir)) == ".beads" && tracker.CanHold(dir) {
-		report, err = follow.Import(e.ctx, e.service, filepath.Dir(dir), filepath.Base(dir), options)
-		return report, true, err
+		return e.printBacklog(follow.Import(e.ctx, e.service, filepath.Dir(dir), filepath.Base(dir), options))
 	}
 	switch source, err := tracker.OpenFolder(dir, repo.Root); {
 	case source != nil && repo.Root != "" && source.Path != ".":
-		report, err = follow.Import(e.ctx, e.service, repo.Root, source.Path, options)
-		return report, true, err
+		return e.printBacklog(follow.Import(e.ctx, e.service, repo.Root, source.Path, options))
 	case source != nil:
-		report, err = source.Import(e.ctx, e.service, tracker.Checkout{}, options)
-		return report, true, err
+		return e.printBacklog(source.Import(e.ctx, e.service, tracker.Checkout{}, options))
 	case !paths.IsFolder(dir):
-		return report, false, nil
+		return c.openFile(e)
 	case err != nil:
-		return report, true, err
+		return err
 	}
 	switch names := follow.Find(e.ctx, dir); len(names) {
 	case 0:
-		err = fault.New(ledger.Invalid, "%s is a folder, but holds no tasks, checklists or decision records", path).
+		return fault.New(ledger.Invalid, "%s is a folder, but holds no tasks, checklists or decision records", c.File).
 			WithHint("Name such a folder, or a file: an export, a beads issues.jsonl, or the output of `gh issue list --json`.")
 	case 1:
-		report, err = follow.Import(e.ctx, e.service, dir, names[0], options)
+		return e.printBacklog(follow.Import(e.ctx, e.service, dir, names[0], options))
 	default:
-		err = fault.New(ledger.Invalid, "%s holds several backlogs: %s", path, ledger.Join(names)).
+		return fault.New(ledger.Invalid, "%s holds several backlogs: %s", c.File, ledger.Join(names)).
 			WithHint("Name one, or run `assync init` there to import them all.")
 	}
-	return report, true, err
 }
 
 func (e *env) printBacklog(report tracker.Report, err error) error {
