@@ -74,7 +74,11 @@ func (v *view) status(s query.Standing) {
 	v.Field("Project", s.ProjectID+" ("+s.Name+")")
 	v.Field("Folder", s.Path)
 	v.Field("Worktree", s.Worktree)
-	v.Field("Git", describeGit(s), s.GitError)
+	if s.Branch == "" && s.Head == "" {
+		v.Field("Git", s.GitError)
+	} else {
+		v.Field("Git", describeGit(s), s.GitError)
+	}
 	v.Counts(s.Counts)
 	v.Field("Last change", describeAge(s))
 	v.Field("Not synced", s.Unsynced)

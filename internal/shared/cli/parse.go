@@ -28,7 +28,8 @@ type Standard struct {
 // the reply and exits.
 func Parse(name string, grammar any, args []string, options ...kong.Option) (*kong.Context, error) {
 	// The caller's options come last, so that it can give a Text of its own.
-	parser, err := kong.New(grammar, append([]kong.Option{kong.Name(name), &Text{}}, options...)...)
+	standard := []kong.Option{kong.Name(name), kong.WithHyphenPrefixedParameters(true), &Text{}}
+	parser, err := kong.New(grammar, append(standard, options...)...)
 	if err != nil {
 		return nil, err
 	}
