@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"assync/internal/agent/adapter"
-	"assync/internal/agent/evidence"
 	"assync/internal/agent/reader"
 	"assync/internal/query"
 	"assync/internal/query/layout"
@@ -64,7 +63,7 @@ func (r *run) addNamed(ctx context.Context, text string, most int) {
 	var names []string
 	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune(" \t\n,;:()[]{}\"'`*=", c) }) {
 		word = strings.TrimRight(word, ".?!")
-		isLikely := evidence.LeadingID(word) != "" || strings.ContainsAny(word, "0123456789") && strings.ContainsAny(word, "-#") && (word[0] < '0' || word[0] > '9')
+		isLikely := adapter.LeadingID(word) != "" || strings.ContainsAny(word, "0123456789") && strings.ContainsAny(word, "-#") && (word[0] < '0' || word[0] > '9')
 		if isLikely && len(names) < most && !slices.Contains(names, word) && r.server.MayName(word) {
 			names = append(names, word)
 		}

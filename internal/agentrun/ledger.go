@@ -22,7 +22,7 @@ func (r *run) connect(ctx context.Context) (err error) {
 	connected := Connected{Span: since(start)}
 	for _, name := range r.settings.OfferedTools() {
 		if at := slices.IndexFunc(r.session.Tools, func(t toolfilter.Tool) bool { return t.Name == name }); at >= 0 {
-			r.server.Tools, connected.Tools = append(r.server.Tools, adapter.NewTool(r.session.Tools[at])), append(connected.Tools, name)
+			r.server.Tools, connected.Tools = append(r.server.Tools, adapter.Tool(r.session.Tools[at])), append(connected.Tools, name)
 		} else {
 			connected.Missing = append(connected.Missing, name)
 		}
@@ -51,7 +51,7 @@ func (r *run) read(ctx context.Context, asked []adapter.Call) ([]adapter.Output,
 // evidence is what all calls have returned so far. Most answers need none, so it is gathered only on demand.
 func (r *run) evidence() *evidence.Set {
 	for _, call := range r.result.Calls[r.gatheredCalls:] {
-		r.gathered.Add(evidence.Result{Tool: call.Tool, Arguments: call.Arguments, Output: call.whole, Failed: call.Failed})
+		r.gathered.Add(adapter.Call{Tool: call.Tool, Arguments: call.Arguments}, adapter.Output{Text: call.whole, Failed: call.Failed})
 	}
 	r.gatheredCalls = len(r.result.Calls)
 	return &r.gathered

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"assync/internal/agent/evidence"
 	"assync/internal/query"
 	"assync/internal/query/search"
 )
@@ -25,11 +24,11 @@ type Page struct {
 
 // List runs the filter, the order and the breakdown of a query, which must have a limit.
 func (s *Server) List(ctx context.Context, q query.Query) (page Page, err error) {
-	tool := s.listTool(q.Of())
+	tool := s.toolFor(q.Of(), "list")
 	if !tool.speaksQuery() {
 		return s.evaluate(ctx, tool, q)
 	}
-	result, err := s.read(ctx, s.call(ctx, tool, tool.with("{}", "filter", q.Filter()), q.Project))
+	result, err := s.read(ctx, s.call(ctx, tool, q.Project, arguments{"filter": q.Filter()}))
 	if err == nil && (json.Unmarshal([]byte(result.Raw), &page.Page) != nil || page.Total == nil) {
 		err = cannot("The server's list cannot be read.")
 	}
@@ -64,15 +63,14 @@ func (s *Server) Search(ctx context.Context, q query.Query, words string, limit 
 }
 
 func (s *Server) searchCall(ctx context.Context, kind query.Kind, q query.Query, words string, limit int) Call {
-	tool := s.listTool(kind)
+	tool, given := s.toolFor(kind, "list"), arguments{"about": words, "limit": strconv.Itoa(limit)}
 	if tool.argument("about") == "" || len(q.Terms) > 0 && !tool.speaksQuery() {
 		return Call{}
 	}
-	arguments := tool.with(tool.with("{}", "about", words), "limit", strconv.Itoa(limit))
 	if len(q.Terms) > 0 {
-		arguments = tool.with(arguments, "filter", q.Filter())
+		given["filter"] = q.Filter()
 	}
-	return s.call(ctx, tool, arguments, q.Project)
+	return s.call(ctx, tool, q.Project, given)
 }
 
 // ranked reads the server's ranking. Without one, it ranks the whole list by its titles.
@@ -85,10 +83,8 @@ func (s *Server) ranked(ctx context.Context, call Call, q query.Query, asked sea
 		return found, err
 	}
 	result, err := s.read(ctx, call)
-	for _, read := range evidence.ReadList(result, q.Kind).Records {
-		item := newRecord(read).Summary
-		item.Snippet = read.Field("snippet").Str
-		found = append(found, item)
+	for _, record := range ReadList(result, q.Kind).Records {
+		found = append(found, record.Summary)
 	}
 	return found, err
 }
@@ -117,9 +113,9 @@ func (s *Server) evaluate(ctx context.Context, tool Tool, q query.Query) (page P
 	if q.Terms, page.Named, err = s.withIDs(ctx, q); err != nil {
 		return page, err
 	}
-	arguments, left := narrow(tool, q)
+	given, left := narrow(tool, q)
 	needsWhole := len(left) > 0 || q.Sort+q.By != ""
-	list, err := s.readPages(ctx, tool, arguments, q, needsWhole)
+	list, err := s.readPages(ctx, tool, given, q, needsWhole)
 	if err != nil {
 		return page, err
 	}
@@ -130,16 +126,12 @@ func (s *Server) evaluate(ctx context.Context, tool Tool, q query.Query) (page P
 	if at := slices.IndexFunc(run.Needs(), func(field string) bool { return !shows(list.Records, field) }); at >= 0 {
 		return page, cannot("The server's list of %ss does not show the field %s.", q.Of(), run.Needs()[at])
 	}
-	records := list.Records
-	if len(run.Needs()) == 0 { // All pass, so only those that will be shown are looked at.
-		records = records[:min(len(records), q.Limit)]
-	}
-	selected, err := run.Select(s.source(ctx, run, records))
-	dropped := len(records) - len(selected.Items)
+	selected, err := run.Select(s.source(ctx, run, list.Records))
+	dropped := len(list.Records) - len(selected.Items)
 	if err != nil || list.More && (needsWhole || dropped > 0) {
 		return page, cmp.Or(err, cannot("The server gives only part of its list of %ss, so that cannot be filtered, sorted or counted.", q.Of()))
 	}
-	page.Query, page.Total, page.Undated = q.String(), new(len(list.Records)-dropped), selected.Undated
+	page.Query, page.Total, page.Undated = q.String(), new(len(selected.Items)), selected.Undated
 	if list.More {
 		*page.Total, page.AtLeast = max(list.Total, len(list.Records)), list.Total <= len(list.Records)
 	}
@@ -147,15 +139,11 @@ func (s *Server) evaluate(ctx context.Context, tool Tool, q query.Query) (page P
 		page.SetGroups(q.Groups(selected.Items), q.Limit)
 		return page, nil
 	}
-	place := map[string]int{}
-	for i, read := range records {
-		place[read.ID] = i
-	}
 	if q.Sort == "" { // The server's own order may mean something.
-		slices.SortFunc(selected.Items, func(a, b *query.Item) int { return place[a.ID] - place[b.ID] })
+		slices.SortFunc(selected.Items, func(a, b *query.Item) int { return cmp.Compare(a.Turn, b.Turn) })
 	}
 	for _, it := range selected.Items[:min(len(selected.Items), q.Limit)] {
-		page.Items = append(page.Items, q.Dated(newRecord(records[place[it.ID]]).Summary, it))
+		page.Items = append(page.Items, q.Dated(list.Records[it.Turn].Summary, it))
 	}
 	return page, nil
 }
@@ -170,7 +158,7 @@ func (s *Server) withIDs(ctx context.Context, q query.Query) (terms []query.Term
 			}
 			if r, err := s.Show(ctx, name, q.Project, false); err == nil {
 				t.Values[i], named = r.ID, append(named, r.Summary)
-			} else if evidence.KindOf(name) == "" {
+			} else if query.KindOf(name) == "" {
 				return nil, nil, err
 			}
 		}
@@ -180,44 +168,44 @@ func (s *Server) withIDs(ctx context.Context, q query.Query) (terms []query.Term
 }
 
 // shows reports whether a list tells the value of a field. An empty list tells all.
-func shows(records []evidence.Record, field string) bool {
-	names := namesOf(field)
-	return len(records) == 0 || field == "text" || field == "id" || slices.ContainsFunc(records, func(r evidence.Record) bool {
-		return r.Field(names...).Exists() || field == "state" && r.State != "" ||
-			field == "parent" && r.Kind != query.Mission && r.Field("mission_id").Exists()
+func shows(records []*Record, field string) bool {
+	return len(records) == 0 || field == "text" || field == "id" || slices.ContainsFunc(records, func(r *Record) bool {
+		return r.Value(fieldNames[field]...).Exists() || field == "state" && r.State != "" ||
+			field == "parent" && r.Kind != query.Mission && r.Value("mission_id").Exists()
 	})
 }
 
 // narrow returns the arguments for those terms that the tool declares, and the terms that are left.
-func narrow(tool Tool, q query.Query) (arguments string, left []string) {
-	arguments, given := tool.with("{}", "limit", strconv.Itoa(pageSize)), map[string]bool{}
+func narrow(tool Tool, q query.Query) (given arguments, left []string) {
+	given = arguments{"limit": strconv.Itoa(pageSize)}
 	for _, t := range q.Terms {
-		name, value := tool.argument(append([]string{t.Field}, namesOf(t.Field)...)...), t.Values[0]
+		name, value := tool.argument(append([]string{t.Field}, fieldNames[t.Field]...)...), t.Values[0]
 		// Given a word that it spells another way, a server would return nothing, and that would pass for "none".
 		needsNaming := t.Field == "state" || t.Field == "priority" || value == query.None || value == query.Me
-		if name == "" || given[name] || t.Not || len(t.Values) > 1 || t.Periods() != nil || value == "false" || needsNaming && !tool.names(name, value) {
+		if name == "" || given[name] != "" || t.Not || len(t.Values) > 1 || t.Periods() != nil || value == "false" || needsNaming && !tool.names(name, value) {
 			left = append(left, t.String())
-			continue
+		} else {
+			given[name] = value
 		}
-		arguments, given[name] = tool.with(arguments, name, value), true
 	}
-	return arguments, left
+	return given, left
 }
 
 // readPages follows the cursors of a list. It stops at a page with a total, unless the whole is needed.
-func (s *Server) readPages(ctx context.Context, tool Tool, arguments string, q query.Query, needsWhole bool) (list evidence.List, err error) {
+func (s *Server) readPages(ctx context.Context, tool Tool, given arguments, q query.Query, needsWhole bool) (list List, err error) {
 	seen, cursor := map[string]bool{}, tool.argument("cursor", "page_token")
 	for range maxPages {
-		result, err := s.read(ctx, s.call(ctx, tool, arguments, q.Project))
+		result, err := s.read(ctx, s.call(ctx, tool, q.Project, given))
 		if err != nil {
 			return list, err
 		}
-		page, had := evidence.ReadList(result, q.Of()), len(list.Records)
+		page, had := ReadList(result, q.Of()), len(list.Records)
 		if page.Unreadable {
 			return list, cannot("The server's list of %ss cannot be read.", q.Of())
 		}
 		for _, record := range page.Records {
 			if !seen[record.ID] {
+				record.Item.Turn = int64(len(list.Records)) // By this an item leads back to its record.
 				seen[record.ID], list.Records = true, append(list.Records, record)
 			}
 		}
@@ -226,18 +214,16 @@ func (s *Server) readPages(ctx context.Context, tool Tool, arguments string, q q
 		if page.Cursor == "" || cursor == "" || len(list.Records) == had || !needsWhole && list.Total > len(list.Records) {
 			break
 		}
-		arguments = tool.with(arguments, cursor, page.Cursor)
+		given[cursor] = page.Cursor
 	}
 	return list, nil
 }
 
-func (s *Server) source(ctx context.Context, q query.Query, records []evidence.Record) query.Source {
+func (s *Server) source(ctx context.Context, q query.Query, records []*Record) query.Source {
 	var status query.Standing
 	if slices.ContainsFunc(q.Terms, func(t query.Term) bool { return slices.Contains(t.Values, query.Me) }) {
 		status, _ = s.Status(ctx, q.Project, false) // Without it, the user is not known.
 	}
-	// A list may be very long, and most queries need no more of a record than is read already.
-	needsFields := slices.ContainsFunc(q.Needs(), func(field string) bool { return field != "state" && field != "id" })
 	return query.Source{
 		User: status.User,
 		Matching: func(_, text string) (map[string]bool, error) {
@@ -250,11 +236,7 @@ func (s *Server) source(ctx context.Context, q query.Query, records []evidence.R
 		},
 		Each: func(visit func(*query.Item)) error {
 			for _, r := range records {
-				item := query.Item{ID: r.ID, State: stateOf(r)}
-				if needsFields {
-					item = newRecord(r).Item
-				}
-				visit(&item)
+				visit(&r.Item)
 			}
 			return nil
 		},

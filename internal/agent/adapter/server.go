@@ -1,36 +1,22 @@
 // Package adapter gives typed results from any Assync server. Ours runs a query
 // itself. Another's JSON is turned into records here, and the query runs on those.
+// It assumes only that an id starts with its kind: field names, letter case and wrapping may all vary.
 package adapter
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"assync/internal/agent/evidence"
 	"assync/internal/query"
-	"assync/internal/shared/fault"
-	"assync/internal/shared/termtext"
 	"assync/internal/toolfilter"
 )
 
 // Call is a call of a read tool.
 type Call struct{ Tool, Arguments string }
-
-// Output is the whole result of a call.
-type Output struct {
-	Text     string
-	Failed   bool
-	Rejected bool // by the user, so it never ran
-
-	json gjson.Result
-}
 
 // Server reads for one question, and reads nothing twice.
 type Server struct {
@@ -49,28 +35,6 @@ type Server struct {
 	behind map[string]string
 }
 
-// Refusal says why the server cannot tell something. It does not end the run.
-type Refusal struct {
-	Cause string
-	// Code is the server's own, if it gave one.
-	Code fault.Code
-}
-
-func (r *Refusal) Error() string { return r.Cause }
-
-func cannot(format string, args ...any) error { return &Refusal{Cause: fmt.Sprintf(format, args...)} }
-
-// IsRefusal reports whether an error is a [Refusal].
-func IsRefusal(err error) bool {
-	_, is := errors.AsType[*Refusal](err)
-	return is
-}
-
-// Plain is the error of a result that is no JSON. It is the server's text, which prints as it came.
-type Plain string
-
-func (p Plain) Error() string { return string(p) }
-
 // Err is the failure that ended all reading, if there was one. Any other error concerns one read alone.
 func (s *Server) Err() error { return s.err }
 
@@ -82,16 +46,9 @@ func (s *Server) Tool(name string) Tool {
 	return Tool{}
 }
 
-func (s *Server) listTool(kind query.Kind) Tool {
-	return s.Tool(map[query.Kind]string{
-		query.Mission: toolfilter.MissionList, query.Handoff: toolfilter.HandoffList, query.Decision: toolfilter.DecisionList,
-	}[kind])
-}
-
-func (s *Server) showTool(kind query.Kind) Tool {
-	return s.Tool(map[query.Kind]string{
-		query.Mission: toolfilter.MissionShow, query.Handoff: toolfilter.HandoffShow, query.Decision: toolfilter.DecisionShow,
-	}[kind])
+// toolFor returns the tool that lists or shows a kind of record.
+func (s *Server) toolFor(kind query.Kind, verb string) Tool {
+	return s.Tool("assync_" + strings.Replace(string(kind), "handoff", "execution_handoff", 1) + "_" + verb)
 }
 
 // CanSearch reports whether the server ranks records by a question. Only such a one is likely to know refs.
@@ -103,16 +60,13 @@ func (s *Server) CanSearch() bool {
 func (s *Server) ProjectID() string { return cmp.Or(s.Project, s.chosen) }
 
 // call names the project in some arguments. If the tool requires one and none is chosen, the status tells which.
-func (s *Server) call(ctx context.Context, tool Tool, arguments, project string) Call {
-	arguments = tool.WithProject(arguments, cmp.Or(project, s.Project))
-	if tool.Name != toolfilter.StatusShow && evidence.IsOneOf(tool.lacks(arguments), projectArgument) {
+func (s *Server) call(ctx context.Context, tool Tool, project string, given arguments) Call {
+	given[projectArgument] = cmp.Or(project, s.Project)
+	if given[projectArgument] == "" && tool.Name != toolfilter.StatusShow && IsOneOf(projectArgument, tool.schema("required")...) {
 		status, _ := s.Status(ctx, "", false) // Without it, the call is not made.
-		arguments = tool.WithProject(arguments, status.ProjectID)
+		given[projectArgument] = status.ProjectID
 	}
-	if tool.lacks(arguments) != "" {
-		return Call{}
-	}
-	return Call{tool.Name, arguments}
+	return tool.call(given)
 }
 
 // readAll runs at once those calls that have not run yet.
@@ -132,10 +86,6 @@ func (s *Server) readAll(ctx context.Context, calls ...Call) {
 	outputs, err := s.Read(ctx, fresh)
 	s.err = err
 	for i, output := range outputs {
-		if len(output.Text) > 4<<20 { // The copies made on its way here would let the heap grow to twice their size.
-			runtime.GC()
-		}
-		output.json = evidence.JSON(output.Text)
 		s.outputs[fresh[i]], s.err = output, cmp.Or(s.err, output.outage())
 	}
 }
@@ -143,35 +93,11 @@ func (s *Server) readAll(ctx context.Context, calls ...Call) {
 // read returns a call's JSON. Its error is a *Refusal, a Plain, or that of [Server.Err].
 func (s *Server) read(ctx context.Context, call Call) (gjson.Result, error) {
 	s.readAll(ctx, call)
-	output := s.outputs[call]
-	result := output.json
 	switch {
 	case s.err != nil:
-		return result, s.err
+		return gjson.Result{}, s.err
 	case call.Tool == "":
-		return result, cannot("The server offers no tool that reads this.")
-	case output.Rejected:
-		return result, cannot("You rejected the call that would have read it.")
-	case output.Failed || evidence.IsError(result):
-		message := cmp.Or(result.Get("[error.message,error].0").Str, output.Text)
-		return result, &Refusal{Cause: "The server says: " + termtext.Shorten(termtext.Line(message), 400), Code: output.code()}
-	case !result.Exists() && strings.TrimSpace(output.Text) != "":
-		return result, Plain(output.Text)
+		return gjson.Result{}, cannot("The server offers no tool that reads this.")
 	}
-	return result, nil
-}
-
-func (o Output) code() fault.Code {
-	code, _, _ := strings.Cut(o.Text, ":")
-	return fault.Code(code)
-}
-
-// outage is the failure of a server that cannot reach its ledger. That is no answer,
-// not even "the ledger does not tell".
-func (o Output) outage() error {
-	if !o.Failed || !slices.Contains([]fault.Code{"LEDGER_UNAVAILABLE", "LEDGER_FAILED", "LEDGER_TOO_NEW", fault.ConfigInvalid}, o.code()) {
-		return nil
-	}
-	return fault.New(fault.ServerFailed, "the server cannot read its ledger: %s", termtext.Shorten(termtext.Line(o.Text), 600)).
-		WithHint("Run `assync status`, which fails in the same way until that is mended.")
+	return s.outputs[call].JSON()
 }

@@ -11,25 +11,18 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"assync/internal/agent/evidence"
 	"assync/internal/query"
 	"assync/internal/shared/fault"
 	"assync/internal/toolfilter"
 )
 
 func (s *Server) statusCall(ctx context.Context, project string, slow bool) Call {
-	tool, arguments := s.Tool(toolfilter.StatusShow), "{}"
-	if project != "" && tool.argument(projectArgument) == "" {
-		arguments = tool.with(arguments, tool.idArgument(evidence.Project), project)
-	}
-	if !slow {
-		arguments = tool.with(tool.with(arguments, "quick", "true"), "names", "true")
-	}
-	return s.call(ctx, tool, arguments, project)
+	tool := s.Tool(toolfilter.StatusShow)
+	name := cmp.Or(tool.argument(projectArgument), tool.idArgument("project"))
+	return s.call(ctx, tool, project, arguments{name: project, "quick": flag(!slow), "names": flag(!slow)})
 }
 
-// Status says where a project stands. Only a slow one need say whether the working
-// tree is dirty. From another server, it holds no more than the project and its repository.
+// Status says where a project stands. Only a slow one need say whether the working tree is dirty.
 func (s *Server) Status(ctx context.Context, project string, slow bool) (query.Standing, error) {
 	project = cmp.Or(project, s.Project)
 	call := s.statusCall(ctx, project, slow)
@@ -53,12 +46,8 @@ func (s *Server) Status(ctx context.Context, project string, slow bool) (query.S
 	return status, nil
 }
 
-func (s *Server) standing(result gjson.Result) (status query.Standing) {
-	isOurs := result.Get("waiting_for_a_person").Exists() && json.Unmarshal([]byte(result.Raw), &status) == nil
-	if !isOurs {
-		read := evidence.ReadStatus(result)
-		return query.Standing{ProjectID: read.ProjectID, Name: read.Name, Branch: read.Branch, Head: read.Head, Dirty: read.Dirty}
-	}
+func (s *Server) standing(result gjson.Result) query.Standing {
+	status := ReadStatus(result)
 	if s.behind == nil {
 		s.behind = map[string]string{}
 	}
@@ -88,7 +77,7 @@ func (s *Server) Statuses(ctx context.Context) (statuses []query.Standing, err e
 	if all == "" {
 		return nil, cannot("The server cannot give the status of all projects at once.")
 	}
-	result, err := s.read(ctx, Call{tool.Name, tool.with(tool.with("{}", all, "true"), "quick", "true")})
+	result, err := s.read(ctx, tool.call(arguments{all: "true", "quick": "true"}))
 	if err != nil {
 		return nil, err
 	}
@@ -131,8 +120,10 @@ func (s *Server) Confirm(ctx context.Context, project string) error {
 // the words that look like a project's id and are none.
 func (s *Server) ChooseProject(ctx context.Context, text string) (others []string) {
 	const most = 4 // This bounds the reads that a pasted log can cause.
-	named := slices.DeleteFunc(evidence.IDs(text), func(id string) bool { return evidence.KindOf(id) != evidence.Project })
-	for _, id := range named[:min(len(named), most)] {
+	for _, id := range IDs(text) {
+		if !IsProject(id) || slices.Contains(others, id) || len(others) == most {
+			continue
+		}
 		if s.Confirm(ctx, id) == nil {
 			s.Project = id
 			break
@@ -149,7 +140,7 @@ func (s *Server) History(ctx context.Context, q query.Query) (changes query.Chan
 		return changes, cannot("The server gives no history.")
 	}
 	q.Limit = cmp.Or(q.Limit, 10)
-	result, err := s.read(ctx, s.call(ctx, tool, tool.with("{}", "history", q.Record+" "+q.Filter()), q.Project))
+	result, err := s.read(ctx, s.call(ctx, tool, q.Project, arguments{"history": q.Record + " " + q.Filter()}))
 	if err == nil && json.Unmarshal([]byte(result.Get("changes").Raw), &changes) != nil {
 		err = cannot("The server's history cannot be read.")
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/rivo/uniseg"
 
 	"assync/internal/agent/adapter"
-	"assync/internal/agent/evidence"
 	"assync/internal/query"
 	"assync/internal/query/search"
 	"assync/internal/shared/termtext"
@@ -72,7 +71,7 @@ func passagesOf(r adapter.Record) (passages []passage) {
 	// Why a record was dropped is said at its end, and why it was made at its start.
 	wasDropped := slices.Contains([]query.State{query.Cancelled, query.Rejected, query.Blocked}, r.State)
 	for _, f := range r.Fields {
-		if !evidence.IsOneOf(ourName(f.Name), "note", "outcome", "goal", "rationale", "reason", "body", "done", "remaining", "uncertain") {
+		if !adapter.IsOneOf(ourName(f.Name), "note", "outcome", "goal", "rationale", "reason", "body", "done", "remaining", "uncertain") {
 			continue
 		}
 		for i, p := range paragraphs(strings.Join(f.Values, "\n"), label(ourName(f.Name))) {

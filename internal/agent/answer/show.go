@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"assync/internal/agent/adapter"
-	"assync/internal/agent/evidence"
 	"assync/internal/query"
 	"assync/internal/query/layout"
 )
@@ -58,7 +57,7 @@ func (w *telling) heading(r adapter.Record) {
 }
 
 func (w *telling) show(ctx context.Context) (err error) {
-	if evidence.KindOf(w.q.Record) == evidence.Project {
+	if adapter.IsProject(w.q.Record) {
 		w.q = query.Query{Verb: query.Status, Project: w.q.Record}
 		return w.status(ctx)
 	}
@@ -69,7 +68,7 @@ func (w *telling) show(ctx context.Context) (err error) {
 	w.heading(r)
 	w.Indented(func() {
 		names := slices.DeleteFunc(slices.Clone(w.q.Words), func(name string) bool {
-			return evidence.IsOneOf(name, "id", "ref", "kind", "state", "status", "title", "question", "name", "summary", "ready")
+			return adapter.IsOneOf(name, "id", "ref", "kind", "state", "status", "title", "question", "name", "summary", "ready")
 		})
 		if len(names) == 0 {
 			w.whatMatters(r)
@@ -184,7 +183,7 @@ func ourName(name string) string {
 		"criteria": {"acceptance_criteria"}, "note": {"notes"}, "children": {"subtasks"}, "dependencies": {"depends_on", "waits_for"},
 		"successor": {"superseded_by"}, "parent": {"parent_id", "mission", "mission_id"}, "commits": {"commit"}, "latest-comment": {"latest_comment"},
 	} {
-		if evidence.IsOneOf(name, others...) {
+		if adapter.IsOneOf(name, others...) {
 			return ours
 		}
 	}
@@ -223,7 +222,7 @@ func valuesOf(r adapter.Record, name string) (values []string) {
 	}
 	values = nil
 	for _, f := range r.Fields {
-		if evidence.IsOneOf(ourName(f.Name), name) {
+		if adapter.IsOneOf(ourName(f.Name), name) {
 			for _, value := range f.Values {
 				values = append(values, cut(value, maxField))
 			}
@@ -235,7 +234,7 @@ func valuesOf(r adapter.Record, name string) (values []string) {
 func (w *telling) allFields(r adapter.Record, mostText, mostItems int) {
 	names := []string{"comments", "commits"}
 	for _, f := range slices.Backward(r.Fields) {
-		isInLine := slices.Contains([]string{r.ID, r.Title, r.Ref, string(r.Kind), r.Project}, f.Values[0]) || evidence.IsOneOf(f.Name, "state", "status", "criteria_met")
+		isInLine := slices.Contains([]string{r.ID, r.Title, r.Ref, string(r.Kind), r.Project}, f.Values[0]) || adapter.IsOneOf(f.Name, "state", "status", "criteria_met")
 		isRelated := slices.ContainsFunc(r.Related, func(other query.Related) bool { return other.ID == f.Values[0] })
 		if name := ourName(f.Name); !isInLine && !isRelated && !slices.Contains(names, name) {
 			names = slices.Insert(names, 0, name)

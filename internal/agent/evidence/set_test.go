@@ -4,8 +4,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	"assync/internal/agent/adapter"
 	"assync/internal/agent/evidence"
+	"assync/internal/query"
 )
 
 const (
@@ -14,9 +17,18 @@ const (
 	handoffList = "assync_execution_handoff_list"
 )
 
+type result struct {
+	Tool, Arguments, Output string
+	Failed                  bool
+}
+
+func add(ev *evidence.Set, r result) {
+	ev.Add(adapter.Call{Tool: r.Tool, Arguments: r.Arguments}, adapter.Output{Text: r.Output, Failed: r.Failed})
+}
+
 func TestAnEchoIsNoEvidence(t *testing.T) {
 	t.Parallel()
-	for _, r := range []evidence.Result{
+	for _, r := range []result{
 		{Tool: showTool, Output: "mission_abcdef12 not found", Failed: true},
 		{Tool: showTool, Output: `{"id":"mission_abcdef12","state":"active"}`, Failed: true},
 		{Tool: showTool, Output: "No such mission: MISSION_ABCDEF12"},
@@ -28,7 +40,7 @@ func TestAnEchoIsNoEvidence(t *testing.T) {
 	} {
 		var ev evidence.Set
 		r.Arguments = `{"mission_id":"mission_abcdef12"}`
-		ev.Add(r)
+		add(&ev, r)
 		if fact, known := ev.Lookup("mission_abcdef12"); known || holds(ev, "abcdef12") {
 			t.Errorf("%s made %+v known", r.Output, fact)
 		}
@@ -38,7 +50,7 @@ func TestAnEchoIsNoEvidence(t *testing.T) {
 func TestAnErrorMayNameRealIDs(t *testing.T) {
 	t.Parallel()
 	var ev evidence.Set
-	ev.Add(evidence.Result{
+	add(&ev, result{
 		Tool: statusTool, Arguments: `{"project_id":"project_nope"}`, Failed: true,
 		Output: "project_nope is unknown; registered: project_a, project_b",
 	})
@@ -54,7 +66,7 @@ func holds(ev evidence.Set, text string) bool {
 func TestStateComesFromTheRecordsOwnField(t *testing.T) {
 	t.Parallel()
 	var ev evidence.Set
-	ev.Add(evidence.Result{Tool: showTool, Arguments: `{"id":"mission_1"}`, Output: `{
+	add(&ev, result{Tool: showTool, Arguments: `{"id":"mission_1"}`, Output: `{
 		"mission":{"id":"mission_1","state":"active","note":"completed, see\nmission_2"},
 		"handoffs":[{"mission_id":"mission_1","id":"handoff_1","state":"completed","branch":"wip"}],
 		"requests":[{"id":"authorization_1","mission_id":"mission_1","state":"requested"}],
@@ -75,10 +87,10 @@ func TestALaterReadWins(t *testing.T) {
 	t.Parallel()
 	var ev evidence.Set
 	for _, read := range [][2]string{{"active", "main"}, {"blocked", "wip"}} {
-		ev.Add(evidence.Result{Tool: showTool, Output: `{"id":"mission_1","state":"` + read[0] + `"}`})
-		ev.Add(evidence.Result{Tool: statusTool, Output: `{"project_id":"project_p","branch":"` + read[1] + `"}`})
+		add(&ev, result{Tool: showTool, Output: `{"id":"mission_1","state":"` + read[0] + `"}`})
+		add(&ev, result{Tool: statusTool, Output: `{"project_id":"project_p","branch":"` + read[1] + `"}`})
 	}
-	ev.Add(evidence.Result{Tool: handoffList, Output: `[{"id":"handoff_1","mission_id":"mission_1","state":"pending"}]`})
+	add(&ev, result{Tool: handoffList, Output: `[{"id":"handoff_1","mission_id":"mission_1","state":"pending"}]`})
 	if fact, _ := ev.Lookup("mission_1"); fact.State != "blocked" {
 		t.Errorf("state = %q", fact.State)
 	}
@@ -99,9 +111,9 @@ func TestTotalsComeFromCountsListsAndGroups(t *testing.T) {
 		asked                   evidence.Filter
 		want                    []int
 	}{
-		"counts":                {statusTool, "", `{"counts":{"missions":{"active":2,"blocked":1,"completed":7}}}`, evidence.Filter{"state": {"active", "blocked"}}, []int{3}},
-		"counts know no people": {statusTool, "", `{"counts":{"missions":{"active":2}}}`, kims, nil},
-		"all projects":          {statusTool, "", `{"projects":[{"counts":{"missions":{"blocked":2}}},{"counts":{"missions":{"blocked":5}}}]}`, blocked, []int{2, 5}},
+		"counts":                {statusTool, "", `{"waiting_for_a_person":[],"counts":{"missions":{"active":2,"blocked":1,"completed":7}}}`, evidence.Filter{"state": {"active", "blocked"}}, []int{3}},
+		"counts know no people": {statusTool, "", `{"waiting_for_a_person":[],"counts":{"missions":{"active":2}}}`, kims, nil},
+		"all projects":          {statusTool, "", `{"projects":[{"waiting_for_a_person":[],"counts":{"missions":{"blocked":2}}},{"waiting_for_a_person":[],"counts":{"missions":{"blocked":5}}}]}`, blocked, []int{2, 5}},
 		"a total":               {list, "", `{"query":"list state:blocked","total":40,"items":[]}`, blocked, []int{40}},
 		"a whole list":          {list, "", `{"query":"list","total":2,"items":` + two + `}`, kims, []int{1}},
 		"a page":                {list, "", `{"query":"list","total":9,"items":` + two + `}`, kims, nil},
@@ -116,8 +128,8 @@ func TestTotalsComeFromCountsListsAndGroups(t *testing.T) {
 		"its first page":        {list, "", `{"items":` + two + `,"hasMore":true}`, nil, nil},
 	} {
 		var ev evidence.Set
-		ev.Add(evidence.Result{Tool: c.tool, Arguments: c.arguments, Output: c.output})
-		if got := ev.Totals(evidence.Mission, c.asked); !slices.Equal(got, c.want) {
+		add(&ev, result{Tool: c.tool, Arguments: c.arguments, Output: c.output})
+		if got := ev.Totals(query.Mission, c.asked); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
@@ -129,13 +141,21 @@ func FuzzEachRecordOfAResultCanBeLookedUp(f *testing.F) {
 	f.Fuzz(func(t *testing.T, output string) {
 		var ev evidence.Set
 		for _, tool := range []string{statusTool, showTool, handoffList} {
-			ev.Add(evidence.Result{Tool: tool, Output: output})
+			add(&ev, result{Tool: tool, Output: output})
 		}
-		ev.Totals(evidence.Handoff, evidence.Filter{"state": {"pending"}})
+		ev.Totals(query.Handoff, evidence.Filter{"state": {"pending"}})
 		for _, record := range ev.Records {
 			if _, known := ev.Lookup(record.ID); !known || record.Kind == "" {
 				t.Errorf("%+v is no known record", record)
 			}
 		}
 	})
+}
+
+func TestCutKeepsToItsBudget(t *testing.T) {
+	t.Parallel()
+	got := evidence.Cut(strings.Repeat("é", 500), 201)
+	if len(got) > 201 || !utf8.ValidString(got) || !strings.Contains(got, "Cut from 1000 bytes") {
+		t.Errorf("got %q", got)
+	}
 }

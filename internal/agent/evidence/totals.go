@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"assync/internal/agent/adapter"
 	"assync/internal/query"
 )
 
@@ -21,7 +22,7 @@ const Dated = "dated"
 
 // tally is a total that was read.
 type tally struct {
-	kind    Kind
+	kind    query.Kind
 	filter  Filter
 	total   int
 	parts   []part // nil if it cannot be broken down
@@ -37,7 +38,7 @@ type part struct {
 
 // Totals returns how many records of a kind pass a filter, by each read that can
 // tell. The reads may differ, since some had a narrower filter of their own.
-func (s *Set) Totals(kind Kind, asked Filter) (totals []int) {
+func (s *Set) Totals(kind query.Kind, asked Filter) (totals []int) {
 	for _, t := range s.tallies {
 		// That a narrower list holds none says nothing of the wider one.
 		if total, ok := t.count(asked); ok && t.kind == kind && (total > 0 && !t.isAside || t.covers(asked)) {
@@ -83,9 +84,8 @@ func isSubset(some, all []string) bool {
 }
 
 // addCounts takes in the totals of our own server's status.
-func (s *Set) addCounts(result gjson.Result) {
-	var status query.Standing
-	if !result.Get("counts.missions").IsObject() || json.Unmarshal([]byte(result.Raw), &status) != nil {
+func (s *Set) addCounts(status query.Standing) {
+	if status.Counts.Missions == nil {
 		return
 	}
 	for _, kind := range query.Kinds() {
@@ -95,28 +95,30 @@ func (s *Set) addCounts(result gjson.Result) {
 		}
 		s.tallies = append(s.tallies, t)
 	}
-	for field, filter := range map[string]Filter{"in_progress": {"state": {string(query.Active)}}, "ready": {"ready": {"true"}}} {
-		if items := result.Get(field); items.Exists() {
-			records := ReadList(items, Mission).Records
-			t := listTally(Mission, filter, len(records)+int(result.Get("more_"+field).Int()), records)
-			t.isAside = true
-			s.tallies = append(s.tallies, t)
-		}
+	active := listTally(query.Mission, Filter{"state": {string(query.Active)}}, len(status.InProgress)+status.MoreInProgress, status.InProgress)
+	ready := listTally(query.Mission, Filter{"ready": {"true"}}, len(status.Ready)+status.MoreReady, status.Ready)
+	active.isAside, ready.isAside = true, true
+	if status.InProgress != nil { // An earlier release does not give it.
+		s.tallies = append(s.tallies, active)
 	}
+	s.tallies = append(s.tallies, ready)
 }
 
 // addPage takes in the totals of a list. Ours says which query it ran, and another's goes by its arguments.
-func (s *Set) addPage(kind Kind, arguments, result gjson.Result) {
-	list := ReadList(result, kind)
+func (s *Set) addPage(kind query.Kind, arguments, result gjson.Result, list adapter.List) {
+	var items []query.Summary
+	for _, record := range list.Records {
+		items = append(items, record.Summary)
+	}
 	var page query.Page
 	_ = json.Unmarshal([]byte(result.Raw), &page) // Another server's page leaves it without a query.
 	q, err := query.Parse(page.Query, time.Now())
 	switch {
 	case err != nil && !list.Unreadable && (!list.More || list.Total > len(list.Records)):
-		s.tallies = append(s.tallies, listTally(kind, argumentFilter(arguments), max(list.Total, len(list.Records)), list.Records))
+		s.tallies = append(s.tallies, listTally(kind, argumentFilter(arguments), max(list.Total, len(items)), items))
 	case err != nil, page.Total == nil: // The start of a list, or a ranking, has no total.
 	case q.By == "":
-		s.tallies = append(s.tallies, listTally(kind, queryFilter(q), *page.Total, list.Records))
+		s.tallies = append(s.tallies, listTally(kind, queryFilter(q), *page.Total, page.Items))
 	default:
 		t := tally{kind: kind, filter: queryFilter(q), total: *page.Total, isCut: page.MoreGroups > 0}
 		if q.By == "month" {
@@ -133,15 +135,15 @@ func (s *Set) addPage(kind Kind, arguments, result gjson.Result) {
 	}
 }
 
-func listTally(kind Kind, filter Filter, total int, records []Record) tally {
+func listTally(kind query.Kind, filter Filter, total int, records []query.Summary) tally {
 	t := tally{kind: kind, filter: filter, total: total}
 	if len(records) != total {
 		records = nil // A page of a list cannot be broken down.
 	}
 	for _, r := range records {
-		fields := map[string]string{"state": string(r.State), "assignee": query.NameKey(r.Field("assignee").Str)}
+		fields := map[string]string{"state": string(r.State), "assignee": query.NameKey(r.Assignee)}
 		if filter["month"] != nil {
-			fields["month"] = monthOf(r.Field("date").Str)
+			fields["month"] = monthOf(r.Date)
 		}
 		t.parts = append(t.parts, part{fields, 1})
 	}
@@ -187,7 +189,7 @@ func queryFilter(q query.Query) Filter {
 func argumentFilter(arguments gjson.Result) Filter {
 	filter := Filter{}
 	for key, value := range arguments.All() {
-		if name := strings.Replace(Fold(key.Str), "status", "state", 1); value.Str != "" && !IsOneOf(name, "project", "project_id", "cursor") {
+		if name := strings.Replace(adapter.Fold(key.Str), "status", "state", 1); value.Str != "" && !adapter.IsOneOf(name, "project", "project_id", "cursor") {
 			filter[name] = []string{strings.ToLower(value.Str)}
 		}
 	}

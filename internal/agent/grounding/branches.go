@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"assync/internal/agent/evidence"
+	"assync/internal/agent/adapter"
+	"assync/internal/query"
 )
 
 // checkBranch fails a branch that was not read, or that is given as the current one and is not.
@@ -27,11 +28,11 @@ func (c *checker) checkBranch(s sentence, at int) {
 }
 
 func (c *checker) isCurrentBranch(t token) bool {
-	return slices.ContainsFunc(c.Statuses, func(status evidence.Status) bool { return status.Branch == t.text })
+	return slices.ContainsFunc(c.Statuses, func(status query.Standing) bool { return status.Branch == t.text })
 }
 
 func (c *checker) isAboutHandoff(s sentence) bool {
-	isNamed := len(c.lastNamed) > 0 && c.lastNamed[0].Kind == evidence.Handoff
+	isNamed := len(c.lastNamed) > 0 && c.lastNamed[0].Kind == query.Handoff
 	return isNamed || slices.ContainsFunc(slices.Concat(c.question, s), func(t token) bool { return strings.HasPrefix(t.key, "handoff") })
 }
 
@@ -42,7 +43,7 @@ func (c *checker) looksLikeBranch(s sentence, at int) bool {
 	prefix, _, hasSlash := strings.Cut(t.key, "/")
 	endsPhrase := at == len(s)-1 || !s[at+1].isWord() || s[at+1].meaning != nil
 	switch cue := s.backTo(at, "branch"); {
-	case !t.isWord(), t.record != nil, evidence.IsHex(t.key):
+	case !t.isWord(), t.record != nil, adapter.IsHex(t.key):
 		return false
 	case hasSlash && meanings[prefix].is("branch-prefix"):
 		return true

@@ -6,14 +6,15 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"assync/internal/agent/adapter"
 	"assync/internal/agent/evidence"
 	"assync/internal/agent/grounding"
 )
 
 func shop() grounding.Evidence {
 	var read evidence.Set
-	read.Add(evidence.Result{Tool: "assync_status_show", Output: `{"project_id":"project_shop","branch":"main","head":"9fceb02d0ae598e95dc9"}`})
-	read.Add(evidence.Result{Tool: "assync_mission_list", Output: `[
+	read.Add(adapter.Call{Tool: "assync_status_show"}, adapter.Output{Text: `{"project_id":"project_shop","branch":"main","head":"9fceb02d0ae598e95dc9"}`})
+	read.Add(adapter.Call{Tool: "assync_mission_list"}, adapter.Output{Text: `[
 		{"id":"mission_7f3a91c2","ref":"SHOP-63","state":"active","title":"Add refunds","assignee":"codex","updated_at":"2026-11-13T10:00:00Z"},
 		{"id":"mission_a05be318","state":"blocked","title":"Show completed orders","note":"Waits for Adyen"}]`})
 	return grounding.Evidence{Set: &read, Question: "Is mission_404 or mission_7f3a91c2 completed?"}
@@ -62,7 +63,7 @@ func TestAnObjectWithAnIDIsHeldToItsRecord(t *testing.T) {
 	for value, fault := range map[string]string{
 		`{"id":"mission_7f3a91c2","state":"active","title":"Add refunds","assignee":"Codex","effort":400}`: "",
 		`{"blocked":["mission_a05be318"],"branch":"main"}`:                                                 "",
-		`{"id":"mission_7f3a91c2","status":"done"}`:                                                        "done",
+		`{"id":"mission_7f3a91c2","status":"done"}`:                                                        "completed",
 		`[{"id":"mission_7f3a91c2","title":"Add vouchers"}]`:                                               "vouchers",
 		`{"id":"mission_7f3a91c2","assignee":"cursor"}`:                                                    "cursor",
 		`{"blocked":["mission_7f3a91c2"]}`:                                                                 "blocked",

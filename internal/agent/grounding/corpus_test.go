@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"assync/internal/agent/adapter"
 	"assync/internal/agent/evidence"
 	"assync/internal/agent/grounding"
 )
@@ -34,10 +35,8 @@ func loadLedger(tb testing.TB, name string) *evidence.Set {
 	var ev evidence.Set
 	for line := range strings.Lines(readFile(tb, filepath.Join("testdata", "ledgers", name+".jsonl"))) {
 		call := gjson.Parse(line)
-		ev.Add(evidence.Result{
-			Tool: call.Get("tool").Str, Arguments: call.Get("arguments").Raw,
-			Output: call.Get("output").String(), Failed: call.Get("failed").Bool(),
-		})
+		ev.Add(adapter.Call{Tool: call.Get("tool").Str, Arguments: call.Get("arguments").Raw},
+			adapter.Output{Text: call.Get("output").String(), Failed: call.Get("failed").Bool()})
 	}
 	return &ev
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"assync/internal/agent/evidence"
+	"assync/internal/agent/adapter"
 )
 
 // index holds the evidence in the forms in which tokens are looked up.
@@ -14,12 +14,12 @@ type index struct {
 	words  map[string]bool // whole words, such as mission_7f3a91c2 or feat/pay, and their runs of letters and digits
 	flat   string          // the texts in plain form, with a space before each
 	dates  []time.Time
-	series map[string]bool             // the starts of refs, such as shop
-	titles map[string]*evidence.Record // by their plain form
+	series map[string]bool            // the starts of refs, such as shop
+	titles map[string]*adapter.Record // by their plain form
 }
 
 func newIndex(ev Evidence) index {
-	known := index{words: map[string]bool{}, series: map[string]bool{}, titles: map[string]*evidence.Record{}}
+	known := index{words: map[string]bool{}, series: map[string]bool{}, titles: map[string]*adapter.Record{}}
 	var flat strings.Builder
 	endsWord := func(r rune) bool { return isUnspaced(r) || !isWordRune(r) && !strings.ContainsRune("-_/.,#", r) }
 	for _, text := range append(slices.Clip(ev.Texts), ev.Question) {
@@ -33,8 +33,8 @@ func newIndex(ev Evidence) index {
 		}
 		flat.WriteString(" " + plain(text))
 	}
-	for i, record := range ev.Records {
-		known.titles[plain(record.Title)] = &ev.Records[i]
+	for _, record := range ev.Records {
+		known.titles[plain(record.Title)] = record
 		series, _, _ := strings.Cut(strings.ToLower(record.Ref), "-")
 		known.series[series] = true
 	}

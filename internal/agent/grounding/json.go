@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"assync/internal/agent/evidence"
+	"assync/internal/agent/adapter"
 	"assync/internal/query"
 )
 
@@ -22,11 +22,11 @@ func CheckJSON(value gjson.Result, ev Evidence) []string {
 // checkValue reads a scalar as "field: value", which gives {"blocked": ["mission_x"]},
 // {"blocked": 2} and {"mission_x": "blocked"} the meaning that they have in prose.
 func (c *checker) checkValue(field string, value gjson.Result) {
-	if len(evidence.IDs(field)) == 0 {
+	if len(adapter.IDs(field)) == 0 {
 		field = strings.ReplaceAll(field, "_", " ")
 	}
 	if text := value.String(); value.Type != gjson.JSON {
-		if strings.Contains(evidence.Fold(field), "branch") && !strings.Contains(text, " ") {
+		if strings.Contains(adapter.Fold(field), "branch") && !strings.Contains(text, " ") {
 			field, text = field+" branch", "`"+text+"`" // so that any word is taken for the branch's name
 		}
 		c.checkText(field+": "+text, false)
@@ -43,8 +43,8 @@ func (c *checker) checkValue(field string, value gjson.Result) {
 	heading := slices.DeleteFunc(tokenize(strings.Join(scope, " ")), func(t token) bool { return t.is("state") })
 	for key, child := range value.All() {
 		c.lastNamed, c.heading = nil, heading
-		if own.Kind == evidence.Handoff {
-			c.lastNamed = group{&own}
+		if own != nil && own.Kind == query.Handoff {
+			c.lastNamed = group{own}
 		}
 		c.checkValue(cmp.Or(key.Str, field), child)
 	}
@@ -52,23 +52,29 @@ func (c *checker) checkValue(field string, value gjson.Result) {
 
 // checkObject holds the state, the title and the other fields of an object to the record whose
 // id it has. A handoff or a decision also names its mission, so those kinds come first.
-func (c *checker) checkObject(object gjson.Result) (said evidence.Record) {
+func (c *checker) checkObject(object gjson.Result) (said *adapter.Record) {
 	for _, kind := range []query.Kind{query.Mission, query.Decision, query.Handoff} {
-		record, _ := evidence.RecordOf(object, kind)
-		if mayHaveState := record.State == "" || kind.State(string(record.State)) != ""; record.Kind != "" && (said.ID == "" || mayHaveState) {
+		record, _ := adapter.RecordOf(object, kind)
+		if record != nil && (said == nil || record.State == "" || slices.Contains(kind.States(), record.State)) {
 			said = record
 		}
 	}
+	if said == nil {
+		return nil
+	}
 	c.checkText(said.ID+": "+string(said.State), false)
-	record, _ := c.Lookup(said.ID)
+	record, ok := c.Lookup(said.ID)
+	if !ok {
+		return said
+	}
 	for key, value := range object.All() {
-		truth := record.Field(key.Str).Str
-		if evidence.IsOneOf(key.Str, "title") {
+		truth := record.Value(key.Str).Str
+		if adapter.IsOneOf(key.Str, "title") {
 			truth = record.Title
 		}
 		// A text may be shortened, and a state may be in other words.
 		overlaps := strings.Contains(plain(truth), plain(value.Str)) || strings.Contains(plain(value.Str), plain(truth))
-		if !overlaps && !evidence.IsOneOf(key.Str, "state", "status") {
+		if !overlaps && !adapter.IsOneOf(key.Str, "state", "status") {
 			c.report("the answer gives the %s of %s as %q, but the ledger says %q", key.Str, record.ID, value.Str, truth)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode"
 
-	"assync/internal/agent/evidence"
+	"assync/internal/agent/adapter"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 
 func (c *checker) checkHashes(t token) {
 	for _, part := range parts(t.text) {
-		isHash := len(part) >= minHash && evidence.IsHex(part) && strings.ContainsAny(part, digits) // "defaced" is a word
+		isHash := len(part) >= minHash && adapter.IsHex(part) && strings.ContainsAny(part, digits) // "defaced" is a word
 		if isHash && t.record == nil && !c.known.hasPhrase(part) {
 			c.report("no tool returned the id or commit hash %s", t.text)
 		}

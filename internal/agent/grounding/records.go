@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"assync/internal/agent/evidence"
+	"assync/internal/agent/adapter"
+	"assync/internal/query"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 // linkRecords ties ids, refs and titles to their records, and reports those that
 // are wrong. A title becomes one token, so that its words are not read as claims.
 func (c *checker) linkRecords(tokens sentence) (linked sentence) {
-	var last *evidence.Record // the record just before, with nothing but marks since
+	var last *adapter.Record // the record just before, with nothing but marks since
 	for at := 0; at < len(tokens); at++ {
 		t := tokens[at]
 		t.record = c.recordNamed(t)
@@ -35,14 +36,14 @@ func (c *checker) linkRecords(tokens sentence) (linked sentence) {
 
 // recordNamed returns the record whose id or ref a token is, or nil. It checks
 // every id in the token, even one inside a quotation.
-func (c *checker) recordNamed(t token) (named *evidence.Record) {
-	for _, id := range evidence.IDs(t.text) {
-		if record := c.checkID(id); !t.quoted && record.Kind != evidence.Project && strings.HasPrefix(t.key, strings.ToLower(id)) {
-			named = &record
+func (c *checker) recordNamed(t token) (named *adapter.Record) {
+	for _, id := range adapter.IDs(t.text) {
+		if record := c.checkID(id); !t.quoted && !adapter.IsProject(id) && strings.HasPrefix(t.key, strings.ToLower(id)) {
+			named = record
 		}
 	}
-	if record, ok := c.Lookup(t.key); ok && record.Kind != evidence.Project && !t.is("digits") {
-		return &record
+	if record, ok := c.Lookup(t.key); ok && !t.is("digits") {
+		return record
 	}
 	// A word with a number is a ref if it starts as one that was read does, or is in capitals, as SHOP-63 is.
 	cut := strings.IndexAny(t.key, "-#")
@@ -53,20 +54,20 @@ func (c *checker) recordNamed(t token) (named *evidence.Record) {
 	if isRef := isOfSeries || t.key[cut] == '#' || t.text == strings.ToUpper(t.text) && !strings.ContainsAny(t.key[:cut], digits); isRef && !c.known.words[t.key] {
 		c.report("no tool returned the ref %s", t.text)
 	} else if isOfSeries {
-		return &evidence.Record{ID: t.text}
+		return &adapter.Record{Summary: query.Summary{ID: t.text}}
 	}
 	return nil
 }
 
 // checkID reports an id that the evidence lacks, and returns the record that it
 // stands for. That has no state if only a text or the question names it.
-func (c *checker) checkID(id string) evidence.Record {
+func (c *checker) checkID(id string) *adapter.Record {
 	if record, ok := c.Lookup(id); ok {
 		return record
 	}
 	key := strings.ToLower(id)
 	_, suffix, _ := strings.Cut(key, "_")
-	at := slices.IndexFunc(c.Records, func(record evidence.Record) bool {
+	at := slices.IndexFunc(c.Records, func(record *adapter.Record) bool {
 		// An id that lacks only its last character is a slip, and no short form.
 		return len(suffix) >= minShortID && len(record.ID) > len(id)+1 && strings.HasPrefix(strings.ToLower(record.ID), key)
 	})
@@ -76,12 +77,12 @@ func (c *checker) checkID(id string) evidence.Record {
 	if !c.known.words[key] {
 		c.report("no tool returned the id %s", id)
 	}
-	return evidence.Record{ID: id, Kind: evidence.KindOf(id)}
+	return &adapter.Record{Summary: query.Summary{ID: id}, Kind: query.KindOf(id)}
 }
 
 // leadingTitle returns the record with the longest title that the tokens start with, and how
 // many of them it takes. One word, such as the branch add-refunds, is too like any other.
-func (c *checker) leadingTitle(tokens sentence) (found *evidence.Record, length int) {
+func (c *checker) leadingTitle(tokens sentence) (found *adapter.Record, length int) {
 	said := ""
 	for i, t := range tokens {
 		words := plain(t.text)

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"assync/internal/agent/evidence"
+	"assync/internal/agent/adapter"
 	"assync/internal/query"
 )
 
 // group is one record, or several that are listed together and so share a state.
-type group []*evidence.Record
+type group []*adapter.Record
 
 // groups returns the records in a sentence. Two are in one group if a comma or an
 // "and" joins them: either directly, or with a few words if they are of one kind.
@@ -73,7 +73,7 @@ func (c *checker) checkStates(s sentence, d *doubts) {
 
 // weigh gives a state to the first group that it is true of. If there is none, it doubts them all.
 func (d *doubts) weigh(state token, candidates []group, isAsserted bool) {
-	isWrong := func(record *evidence.Record) bool { return !state.fits(record.Kind, record.State) }
+	isWrong := func(record *adapter.Record) bool { return !state.fits(record.Kind, record.State) }
 	if at := slices.IndexFunc(candidates, func(g group) bool { return !slices.ContainsFunc(g, isWrong) }); at >= 0 {
 		for _, record := range candidates[at] {
 			d.confirmed = append(d.confirmed, record.ID)
@@ -121,7 +121,7 @@ func (s sentence) isOfUnnamedRecord(at int) bool {
 	named := slices.Concat(s.groups()...)
 	return len(named) > 0 && slices.ContainsFunc(s.near(at, at, 2), func(t token) bool {
 		kind := query.Kind(t.value("kind"))
-		return s[at].statesOf(kind) != nil && !slices.ContainsFunc(named, func(record *evidence.Record) bool { return record.Kind == kind })
+		return s[at].statesOf(kind) != nil && !slices.ContainsFunc(named, func(record *adapter.Record) bool { return record.Kind == kind })
 	})
 }
 
@@ -141,5 +141,5 @@ func (c *checker) isFromTitle(s sentence, at int) bool {
 		return false
 	}
 	pair := s[at].key + " " + strings.TrimSuffix(s[at+1].key, "s")
-	return slices.ContainsFunc(c.Records, func(record evidence.Record) bool { return strings.Contains(plain(record.Title), pair) })
+	return slices.ContainsFunc(c.Records, func(record *adapter.Record) bool { return strings.Contains(plain(record.Title), pair) })
 }

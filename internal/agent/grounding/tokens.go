@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unicode"
 
-	"assync/internal/agent/evidence"
+	"assync/internal/agent/adapter"
 )
 
 // token is a word, a quotation or a mark of punctuation.
@@ -15,10 +15,10 @@ type token struct {
 	text string // as written, but without quotation marks
 	key  string // the text in lower case, by which it is looked up
 	meaning
-	quoted  bool             // it is a quotation or a span of code, of several words
-	code    bool             // it stands in backticks
-	record  *evidence.Record // the record whose id or ref it is
-	titleOf *evidence.Record // the record whose title it is
+	quoted  bool            // it is a quotation or a span of code, of several words
+	code    bool            // it stands in backticks
+	record  *adapter.Record // the record whose id or ref it is
+	titleOf *adapter.Record // the record whose title it is
 }
 
 // number is the value of a token in the class "number".

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assync/internal/agent/adapter"
 	"assync/internal/agent/evidence"
 	"assync/internal/query"
 )
@@ -77,7 +78,7 @@ func (c *checker) wasRead(number int, kind query.Kind, filter evidence.Filter, i
 
 // isUnknown reports whether a word may narrow a total in a way that no filter tells.
 func (c *checker) isUnknown(t token) bool {
-	isProject := slices.ContainsFunc(c.Statuses, func(s evidence.Status) bool { return evidence.IsOneOf(t.key, s.Name, s.ProjectID) })
+	isProject := slices.ContainsFunc(c.Statuses, func(s query.Standing) bool { return adapter.IsOneOf(t.key, s.Name, s.ProjectID) })
 	return t.quoted || t.isUnlisted() && !isProject && len(c.filterOf(sentence{t}, query.Mission)) == 0
 }
 

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"assync/internal/agent/adapter"
-	"assync/internal/agent/evidence"
 	"assync/internal/query"
 	"assync/internal/query/search"
 	"assync/internal/shared/termtext"
@@ -113,9 +112,9 @@ func (r *reading) link(ctx context.Context, question string) {
 			parts, r.Named = append(parts, word{text: token, record: &record}), append(r.Named, record)
 		case isNamed, slices.Contains(names[keyOf(token)], "project") && vocabulary()[keyOf(token)] == nil:
 			parts = append(parts, word{text: token, senses: []string{"filler"}})
-		case query.KindOf(evidence.LeadingID(token)) != "" && strings.ContainsAny(token, "0123456789"): // The answer will say that there is no such record.
+		case query.KindOf(adapter.LeadingID(token)) != "" && strings.ContainsAny(token, "0123456789"): // The answer will say that there is no such record.
 			parts = append(parts, word{text: token, record: &adapter.Record{Summary: query.Summary{ID: token}}})
-		case evidence.KindOf(evidence.LeadingID(token)) == evidence.Project:
+		case adapter.IsProject(adapter.LeadingID(token)):
 			parts = append(parts, word{text: token, senses: []string{"project:" + token}})
 		default:
 			parts = append(parts, partsOf(token)...)

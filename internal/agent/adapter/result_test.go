@@ -1,20 +1,22 @@
-package evidence_test
+package adapter_test
 
 import (
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
-	"assync/internal/agent/evidence"
+	"github.com/tidwall/gjson"
+
+	"assync/internal/agent/adapter"
+	"assync/internal/query"
 )
 
 func TestIDs(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
 		"Where does project_assync stand?":                                    "project_assync",
-		"mission_001, `mission_auth-rework`; (handoff_7f3a91c2). mission_001": "mission_001 mission_auth-rework handoff_7f3a91c2",
+		"mission_001, `mission_auth-rework`; (handoff_7f3a91c2). mission_001": "mission_001 mission_auth-rework handoff_7f3a91c2 mission_001",
 		"Mission_x's goal, _decision_y_ and MISSION_7F3A":                     "mission_x decision_y mission_7f3a",
 		"mission_v1.2. Then mission_a--mission_b-":                            "mission_v1.2 mission_a mission_b",
 		"mission_auth_update, not handoff_parent_id":                          "mission_auth_update",
@@ -23,20 +25,8 @@ func TestIDs(t *testing.T) {
 		"PROJECT_NOT_FOUND submission_1 mission_ mission_<id> mission_xxxx":   "",
 		"mission_store.go project_not_found mission_total_count":              "",
 	} {
-		if got := strings.Join(evidence.IDs(text), " "); got != want {
+		if got := strings.Join(adapter.IDs(text), " "); got != want {
 			t.Errorf("IDs(%q) = %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestKindOf(t *testing.T) {
-	t.Parallel()
-	for id, want := range map[string]evidence.Kind{
-		"project_a": evidence.Project, "mission_1": evidence.Mission, "handoff_a-b": evidence.Handoff,
-		"decision_x": evidence.Decision, "mission_": "", "mission": "", "widget_1": "", "mission_1 is late": "",
-	} {
-		if got := evidence.KindOf(id); got != want {
-			t.Errorf("KindOf(%q) = %q, want %q", id, got, want)
 		}
 	}
 }
@@ -45,9 +35,9 @@ func TestReadListReadsEveryShape(t *testing.T) {
 	t.Parallel()
 	const a, b = `{"id":"handoff_a","mission_id":"mission_1","state":"pending","title":"A"}`,
 		`{"id":"handoff_b","mission_id":"mission_1","state":"accepted","title":"B"}`
-	want := []evidence.Record{
-		{ID: "handoff_a", Kind: evidence.Handoff, State: "pending", Title: "A"},
-		{ID: "handoff_b", Kind: evidence.Handoff, State: "accepted", Title: "B"},
+	want := []query.Summary{
+		{ID: "handoff_a", State: "pending", Title: "A"},
+		{ID: "handoff_b", State: "accepted", Title: "B"},
 	}
 	for shape, result := range map[string]string{
 		"bare":            "[" + a + "," + b + "]",
@@ -61,7 +51,7 @@ func TestReadListReadsEveryShape(t *testing.T) {
 		"camel case": `[{"missionId":"mission_1","missionStatus":"ACTIVE","handoffId":"handoff_a","status":"PENDING","summary":"A"},
 			{"id":2,"handoffId":"handoff_b","handoffStatus":"ACCEPTED","summary":"B"}]`,
 	} {
-		if got := evidence.ReadList(evidence.JSON(result), evidence.Handoff); !slices.Equal(withoutFields(got.Records), want) {
+		if got := adapter.ReadList(parse(result), query.Handoff); !slices.Equal(lines(got.Records), want) {
 			t.Errorf("%s: got %+v", shape, got)
 		}
 	}
@@ -70,23 +60,28 @@ func TestReadListReadsEveryShape(t *testing.T) {
 func TestAMissionMayNameItsHandoff(t *testing.T) {
 	t.Parallel()
 	const result = `[{"mission_id":"mission_1","handoff_id":"handoff_1","status":"BLOCKED"}]`
-	want := []evidence.Record{{ID: "mission_1", Kind: evidence.Mission, State: "blocked"}}
-	if got := evidence.ReadList(evidence.JSON(result), evidence.Mission).Records; !slices.Equal(withoutFields(got), want) {
+	want := []query.Summary{{ID: "mission_1", State: "blocked"}}
+	if got := adapter.ReadList(parse(result), query.Mission).Records; !slices.Equal(lines(got), want) {
 		t.Errorf("got %+v", got)
 	}
 }
 
-func withoutFields(records []evidence.Record) []evidence.Record {
-	for i := range records {
-		records[i].JSON = ""
+func parse(text string) gjson.Result {
+	result, _ := adapter.Output{Text: text}.JSON()
+	return result
+}
+
+func lines(records []*adapter.Record) (all []query.Summary) {
+	for _, r := range records {
+		all = append(all, query.Summary{ID: r.ID, State: r.State, Title: r.Title})
 	}
-	return records
+	return all
 }
 
 func TestItemsThatAreNoRecordsAreNoEmptyList(t *testing.T) {
 	t.Parallel()
 	for result, unreadable := range map[string]bool{`[]`: false, `{"items":[],"total":0}`: false, `[{"key":7,"name":"A"}]`: true} {
-		if got := evidence.ReadList(evidence.JSON(result), evidence.Mission); got.Unreadable != unreadable {
+		if got := adapter.ReadList(parse(result), query.Mission); got.Unreadable != unreadable {
 			t.Errorf("%q gave %+v", result, got)
 		}
 	}
@@ -102,7 +97,7 @@ func TestReadListTotal(t *testing.T) {
 		`{"items":` + one + `,"count":1,"pagination":{"totalCount":"7"}}`: 7,
 		`{"items":` + one + `,"handoffs":{"total":5}}`:                    0,
 	} {
-		if got := evidence.ReadList(evidence.JSON(result), evidence.Mission).Total; got != want {
+		if got := adapter.ReadList(parse(result), query.Mission).Total; got != want {
 			t.Errorf("total of %s = %d, want %d", result, got, want)
 		}
 	}
@@ -110,14 +105,14 @@ func TestReadListTotal(t *testing.T) {
 
 func TestReadStatus(t *testing.T) {
 	t.Parallel()
-	want := evidence.Status{ProjectID: "project_p", Name: "P", Branch: "main", Head: "9fceb02", Dirty: new(true)}
+	want := query.Standing{ProjectID: "project_p", Name: "P", Branch: "main", Head: "9fceb02", Dirty: new(true)}
 	for _, result := range []string{
 		`{"other_projects":["project_o"],"project":{"id":"project_p","name":"P"},"git":{"branch":"main","head":"9fceb02","dirty":true}}`,
 		`{"handoff":{"handoff_id":"handoff_1","status":"PENDING","branch":"wip"},"project_id":"project_p","name":"P","branch":"main","head":"9fceb02","dirty":"yes"}`,
 		`{"lastHandoff":{"id":"handoff_1","branch":"wip","commit":"1111111"},"projectId":"project_p","projectName":"P",
 			"currentBranch":"refs/heads/main","head":{"sha":"9fceb02"},"isClean":false}`,
 	} {
-		if got := evidence.ReadStatus(evidence.JSON(result)); !reflect.DeepEqual(got, want) {
+		if got := adapter.ReadStatus(parse(result)); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v", result, got)
 		}
 	}
@@ -125,16 +120,8 @@ func TestReadStatus(t *testing.T) {
 		`{"projects":[{"id":"project_o","name":"O","branch":"main"}]}`,
 		`{"branch":"(detached)"}`,
 	} {
-		if got := evidence.ReadStatus(evidence.JSON(result)); got != (evidence.Status{}) {
+		if got := adapter.ReadStatus(parse(result)); !reflect.DeepEqual(got, query.Standing{}) {
 			t.Errorf("%s: got %+v, want nothing", result, got)
 		}
-	}
-}
-
-func TestCutKeepsToItsBudget(t *testing.T) {
-	t.Parallel()
-	got := evidence.Cut(strings.Repeat("é", 500), 201)
-	if len(got) > 201 || !utf8.ValidString(got) || !strings.Contains(got, "Cut from 1000 bytes") {
-		t.Errorf("got %q", got)
 	}
 }

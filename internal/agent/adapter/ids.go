@@ -1,0 +1,61 @@
+package adapter
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"assync/internal/query"
+)
+
+// idPattern matches a kind, the rest of an id, and the start of a file's extension. A mark
+// belongs to an id only if more follows, so that a full stop after one is no part of it.
+var idPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b_*(?i:(project|mission|handoff|decision|authorization)_([a-z\d]+(?:[-_][a-z\d]+|\.\d[a-z\d]*)*))(\.[a-z])?`)
+})
+
+// codePattern matches what follows the kind in a placeholder, or in the name of a field or a tool.
+var codePattern = sync.OnceValue(func() *regexp.Regexp {
+	const word = `(ids?|not|name|title|goal|states?|status|counts?|total|summary|type|kind|path|root|dir|branch|ref|question|outcome|` +
+		`list|show|create|edit|update|delete|transition|accept|reject|complete|cancel|propose|resolve|supersede|register|remove|` +
+		`info|details|stats|overview|description|notes|history|found|required|unknown)`
+	return regexp.MustCompile(`(?i)^(xxx+|.*_id|` + word + `(_` + word + `)*)$`)
+})
+
+// IDs returns the ids of records and projects in free text, in order. Capitals that
+// come from the prose, as at the start of a sentence, are undone.
+func IDs(text string) (ids []string) {
+	for _, match := range idPattern().FindAllStringSubmatch(text, -1) {
+		kind, rest, isFile := match[1], match[2], match[3] != ""
+		inCapitals := kind == strings.ToUpper(kind)
+		if inCapitals {
+			rest = strings.ToLower(rest)
+		}
+		// Without a digit, a word in capitals is an error code, such as PROJECT_NOT_FOUND.
+		if strings.ContainsAny(rest, "0123456789") || !inCapitals && !isFile && !codePattern().MatchString(rest) {
+			ids = append(ids, strings.ToLower(kind)+"_"+rest)
+		}
+	}
+	return ids
+}
+
+// LeadingID returns the id that a word starts with, or "".
+func LeadingID(word string) string {
+	if ids := IDs(word); ids != nil && strings.HasPrefix(strings.ToLower(word), strings.ToLower(ids[0])) {
+		return ids[0]
+	}
+	return ""
+}
+
+// IsProject reports whether an id is a project's.
+func IsProject(id string) bool { return strings.HasPrefix(strings.ToLower(id), "project_") }
+
+// ToolKind is the kind of record that a tool reads, or "".
+func ToolKind(tool string) query.Kind {
+	kinds := query.Kinds()
+	if at := slices.IndexFunc(kinds, func(kind query.Kind) bool { return strings.Contains(tool, string(kind)) }); at >= 0 {
+		return kinds[at]
+	}
+	return ""
+}
