@@ -12,15 +12,17 @@ import (
 
 // Edit is one commit's change of a file.
 type Edit struct {
+	// File is the name that it has now.
+	File string
 	// At is the author's time, which a rebase keeps.
 	At time.Time
 	// Added holds the lines that it added, if they were asked for.
 	Added []string
 }
 
-// Log lists the edits of the files that a pathspec matches, the newest first, by each
-// file's present name. It is empty in a shallow clone, whose first commit seems to add every file.
-func (r Repo) Log(ctx context.Context, commit, pathspec string, withLines bool) map[string][]*Edit {
+// Log lists the edits of the files that a pathspec matches, the newest first.
+// It is empty in a shallow clone, whose first commit seems to add every file.
+func (r Repo) Log(ctx context.Context, commit, pathspec string, withLines bool) (edits []*Edit) {
 	if _, err := os.Stat(filepath.Join(r.Common, "shallow")); err == nil {
 		return nil
 	}
@@ -29,7 +31,7 @@ func (r Repo) Log(ctx context.Context, commit, pathspec string, withLines bool) 
 		args = append(args, "--patch", "--unified=0", "--no-prefix", "--no-ext-diff", "--no-textconv")
 	}
 	out, _ := r.git(ctx, append(args, commit, "--", pathspec)...) // Without a log, the dates are unknown.
-	edits, presentName := map[string][]*Edit{}, map[string]string{}
+	presentName := map[string]string{}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		lines := strings.Split(entry, "\n")
 		seconds, _ := strconv.ParseInt(lines[0], 10, 64)
@@ -40,8 +42,8 @@ func (r Repo) Log(ctx context.Context, commit, pathspec string, withLines bool) 
 				old, name := unquote(fields[1]), unquote(fields[len(fields)-1])
 				present := cmp.Or(presentName[name], name)
 				if presentName[old] = present; !strings.HasSuffix(fields[0], " R100") { // That only moved it.
-					inCommit[name] = &Edit{At: time.Unix(seconds, 0).UTC()}
-					edits[present] = append(edits[present], inCommit[name])
+					inCommit[name] = &Edit{File: present, At: time.Unix(seconds, 0).UTC()}
+					edits = append(edits, inCommit[name])
 				}
 			case strings.HasPrefix(line, "+++ ") && strings.HasPrefix(lines[i-1], "--- "):
 				edit = cmp.Or(inCommit[unquote(fields[0][len("+++ "):])], &Edit{})

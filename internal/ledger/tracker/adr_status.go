@@ -168,7 +168,7 @@ func (it *item) setDecisionState(isSilent bool, summary *Summary) (said meaning)
 		if i == 0 || namesSuccessor(line) || said == proposed && someYear().MatchString(line) && len(words(line)) <= 3 {
 			said = cmp.Or(verdict(line), said)
 			if name := successorName(line); verdict(line) == superseded && name != "" {
-				it.links = append(it.links, link{relation: supersededBy, ref: name})
+				it.addLinks(supersededBy, name)
 			}
 		}
 	}

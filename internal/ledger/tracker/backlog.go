@@ -86,12 +86,8 @@ func (b *backlog) task(doc document, dir string) (it item, ok bool) {
 	if milestone := f.text("milestone"); milestone != "" {
 		it.addLabels(milestoneLabel + cmp.Or(b.milestones[strings.ToLower(milestone)], milestone))
 	}
-	for _, ref := range f.take("dependencies") {
-		it.links = append(it.links, link{relation: dependsOn, ref: ref})
-	}
-	for _, ref := range f.take("parent_task_id") {
-		it.links = append(it.links, link{relation: childOf, ref: ref})
-	}
+	it.addLinks(dependsOn, f.take("dependencies")...)
+	it.addLinks(childOf, f.take("parent_task_id")...)
 	b.summary.leaveOutFields(f, "ordinal")
 	return it, true
 }

@@ -77,15 +77,15 @@ func (it *item) addBeadsLink(dependency gjson.Result) {
 	}
 	switch kind := dependency.Get("type").String(); fold(kind) {
 	case "", "blocks", "conditionalblocks":
-		it.links = append(it.links, link{relation: dependsOn, ref: target})
+		it.addLinks(dependsOn, target)
 	case "waitsfor":
 		wait := waitsForAll
 		if gjson.Get(dependency.Get("metadata").String(), "gate").Str == "any-children" {
 			wait = waitsForAny
 		}
-		it.links = append(it.links, link{relation: wait, ref: target})
+		it.addLinks(wait, target)
 	case "parentchild":
-		it.links = append(it.links, link{relation: childOf, ref: target})
+		it.addLinks(childOf, target)
 	default:
 		it.fields.add(kind, target)
 		if fold(kind) == "duplicates" && it.State == ledger.Completed {

@@ -67,16 +67,16 @@ func (c checklist) boxes(document string) (items []item) {
 		}
 		// Kiro writes 2.1 under 2, with or without an indent.
 		if dot := strings.LastIndex(number, "."); b.parent >= 0 {
-			it.links = append(it.links, link{relation: childOf, ref: items[b.parent].Ref})
+			it.addLinks(childOf, items[b.parent].Ref)
 		} else if dot > 0 && isTaken(number[:dot]) {
-			it.links = append(it.links, link{relation: childOf, ref: c.name + "/" + number[:dot]})
+			it.addLinks(childOf, c.name+"/"+number[:dot])
 		}
 		items = append(items, it)
 	}
 	for i, it := range items {
 		for _, number := range strings.FieldsFunc(boxDependencies().FindString(it.Title), isNoPartOfWord) {
 			if ref := c.name + "/" + number; number[0] == 'T' && isTaken(number) && ref != it.Ref {
-				items[i].links = append(items[i].links, link{relation: dependsOn, ref: ref})
+				items[i].addLinks(dependsOn, ref)
 			}
 		}
 	}

@@ -70,7 +70,7 @@ func freeRef(wanted string, taken map[string]int) string {
 
 // read returns the list's parent mission, and then its boxes. TODO.md has no parent.
 func (c checklist) read(repo fs.FS, summary *Summary) []item {
-	text, err := readWritten(repo, c.file)
+	text, err := readText(repo, c.file)
 	if err != nil {
 		summary.skip(c.file, err)
 		return nil
@@ -84,8 +84,8 @@ func (c checklist) read(repo fs.FS, summary *Summary) []item {
 	open := 0
 	for i := range boxes {
 		box := &boxes[i]
-		if !slices.ContainsFunc(box.links, func(l link) bool { return l.relation == childOf }) {
-			box.links = append(box.links, link{relation: childOf, ref: c.name})
+		if box.parent() == "" {
+			box.addLinks(childOf, c.name)
 		}
 		if c.archived && box.State.Open() {
 			box.State, box.Note, box.ClosedAt = ledger.Cancelled, "Its change was archived with this box open.", c.closed
@@ -113,4 +113,18 @@ func (c checklist) mission(ref, title string) item {
 	it.Kind, it.Ref, it.Title, it.State = ledger.Mission, ref, title, ledger.Planned
 	it.fields.add(fileLine, c.file)
 	return it
+}
+
+// fileLine names the line at the end of a goal that gives a checklist's file.
+const fileLine = "file"
+
+// fileOf returns the file on that line, if it is one of this source.
+func (s *Source) fileOf(r *ledger.Record) string {
+	text := "\n" + r.Goal
+	file, _, _ := strings.Cut(text[strings.LastIndex(text, "\n"+fileLine+": ")+1:], "\n")
+	file = strings.TrimPrefix(file, fileLine+": ")
+	if !strings.HasPrefix(file+"/", s.place+"/") {
+		return ""
+	}
+	return file
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/gitstate"
 )
 
 // orderDates fills in the dates that a tracker lacks from those that it has. A date in
@@ -41,15 +40,8 @@ func (p *past) dateFromGit(it *item) {
 	if !it.UpdatedAt.IsZero() && !it.lacksClosing || p.Commit == "" || !isMarkdown(it.file) {
 		return
 	}
-	if p.dates == nil {
-		pathspec, hasBoxes := ":(literal)"+p.source.Path, p.source.CancelsVanished
-		if hasBoxes && p.source.Format != Todo {
-			pathspec = path.Join(p.source.Path, "*tasks.md")
-		}
-		p.dates = indexDates(p.Repo.Log(p.ctx, p.Commit, pathspec, hasBoxes))
-	}
 	words, mark := boxWords(it.line)
-	dates := p.dates[[2]string{it.file, words}]
+	dates := once(p, "dates", p.readDates)[[2]string{it.file, words}]
 	if len(dates) == 0 {
 		return
 	}
@@ -65,16 +57,18 @@ func (p *past) dateFromGit(it *item) {
 	}
 }
 
-// indexDates lists the versions of each file and of each box in it, the newest first.
-func indexDates(log map[string][]*gitstate.Edit) map[[2]string][]commitDate {
+// readDates lists the versions of each file and of each box in it, the newest first.
+func (p *past) readDates() map[[2]string][]commitDate {
+	pathspec, hasBoxes := ":(literal)"+p.source.Path, p.source.CancelsVanished
+	if hasBoxes && p.source.Format != Todo {
+		pathspec = path.Join(p.source.Path, "*tasks.md")
+	}
 	dates := map[[2]string][]commitDate{}
-	for file, edits := range log {
-		for _, edit := range edits {
-			dates[[2]string{file}] = append(dates[[2]string{file}], commitDate{at: edit.At})
-			for _, line := range edit.Added {
-				if words, mark := boxWords(line); words != "" {
-					dates[[2]string{file, words}] = append(dates[[2]string{file, words}], commitDate{edit.At, mark})
-				}
+	for _, edit := range p.Repo.Log(p.ctx, p.Commit, pathspec, hasBoxes) {
+		dates[[2]string{edit.File}] = append(dates[[2]string{edit.File}], commitDate{at: edit.At})
+		for _, line := range edit.Added {
+			if words, mark := boxWords(line); words != "" {
+				dates[[2]string{edit.File, words}] = append(dates[[2]string{edit.File, words}], commitDate{edit.At, mark})
 			}
 		}
 	}

@@ -74,8 +74,7 @@ func fuzzFolder(f *testing.F, seed, varied string, read func(fstest.MapFS, *Summ
 		for _, file := range files {
 			folder[file.Name] = &fstest.MapFile{Data: file.Data}
 		}
-		source, err := heldSource(BacklogMD, ".", func(summary *Summary) []item { return read(folder, summary) })
-		checkSource(t, source, err)
+		checkSource(t, heldSource(BacklogMD, ".", func(summary *Summary) []item { return read(folder, summary) }), nil)
 	})
 }
 

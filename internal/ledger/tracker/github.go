@@ -9,8 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// githubItem reads one issue of `gh issue list --json`.
-func githubItem(o object, summary *Summary) (it item, ok bool) {
+// issue reads one issue of `gh issue list --json`, and notes its keys.
+func (has githubKeys) issue(o object, summary *Summary) (it item, ok bool) {
 	f := jsonFields(o.Result)
 	number, err := strconv.ParseUint(f.text("number"), 10, 64)
 	if err != nil {
@@ -22,7 +22,9 @@ func githubItem(o object, summary *Summary) (it item, ok bool) {
 		return it, false
 	}
 	it = newMission(o.place, "gh#"+strconv.FormatUint(number, 10), f)
-	it.keys = githubKeysOf(o.Result)
+	for key := range o.ForEach {
+		has[fold(key.String())] = true
+	}
 	if kind := jsonText(o.Get("issueType")); kind != "" {
 		f.add(issueTypeLine, kind) // A later list without types can then tell which label this is.
 	}
@@ -76,7 +78,7 @@ func (it *item) setPriorityFromLabel(label string) {
 func (it *item) addGitHubLinks(issue gjson.Result) {
 	it.fields.take("parent", "blockedBy", "blocking", "subIssues", "closedByPullRequestsReferences")
 	if parent := issue.Get("parent"); parent.IsObject() {
-		it.links = append(it.links, link{relation: childOf, ref: linkedRef(issue, parent)})
+		it.addLinks(childOf, linkedRef(issue, parent))
 	}
 	for _, blocker := range issue.Get("blockedBy.nodes").Array() {
 		open := fold(blocker.Get("state").String()) == "open"

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"assync/internal/ledger"
 )
 
@@ -16,15 +14,6 @@ type githubKeys map[string]bool
 
 // issueTypeLine names the line at the end of a goal that gives the issue's type.
 const issueTypeLine = "issueType"
-
-func githubKeysOf(issue gjson.Result) githubKeys {
-	keys := githubKeys{}
-	issue.ForEach(func(key, _ gjson.Result) bool {
-		keys[fold(key.String())] = true
-		return true
-	})
-	return keys
-}
 
 func (has githubKeys) anyOf(keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return has[key] })
@@ -38,23 +27,18 @@ func (has githubKeys) fill(now, last *ledger.Record) {
 	if !has.knowsState(now.State, last.State) {
 		now.State, now.Note = last.State, last.Note
 	}
-	if !has["title"] {
-		now.Title = last.Title
-	}
-	if !has["body"] {
-		now.AcceptanceCriteria, now.CriteriaMet = last.AcceptanceCriteria, last.CriteriaMet
-	}
-	if !has.anyOf("assignees", "assignee") {
-		now.Assignee = last.Assignee
-	}
-	if !has.anyOf("labels", "priority") {
-		now.Priority = last.Priority
-	}
-	if !has["blockedby"] {
-		now.DependsOn = last.DependsOn
-	}
-	if !has["parent"] {
-		now.ParentID = last.ParentID
+	for name, keys := range map[string][]string{
+		"title":               {"title"},
+		"acceptance_criteria": {"body"},
+		"criteria_met":        {"body"},
+		"assignee":            {"assignees", "assignee"},
+		"priority":            {"labels", "priority"},
+		"depends_on":          {"blockedby"},
+		"parent_id":           {"parent"},
+	} {
+		if f, _ := now.Kind.Field(name); !has.anyOf(keys...) {
+			f.Set(now, f.Get(last))
+		}
 	}
 }
 

@@ -26,11 +26,11 @@ func collect(tb testing.TB, source *Source, err error) result {
 		tb.Fatalf("opening gave the source %v and the error %v", source, err)
 	}
 	var got result
-	for record, err := range source.Records() {
-		if err != nil {
-			tb.Fatal(err)
-		}
-		got.records = append(got.records, record)
+	for it := range source.items {
+		got.records = append(got.records, it.Record)
+	}
+	if source.err != nil {
+		tb.Fatal(source.err)
 	}
 	got.Summary = source.Summary
 	return got

@@ -4,90 +4,92 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"strings"
+	"time"
 
+	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
 )
 
-// index holds the ids of a source. Ids repeat in two ways. A git merge leaves
-// copies of one item, and then the newest counts. Or a tracker gives one id to
-// two items, and then the first keeps it and the second gets a suffix.
+// index is all of a streamed source that stays in memory. Ids repeat in two ways. A git
+// merge leaves copies of one item, and then the newest counts. Or a tracker gives one id
+// to two items, and then the first keeps it and the second gets a suffix.
 type index struct {
-	// items is keyed by the digest of a ref, to keep the index of a large file small.
-	items map[uint64]version
-	// suffixed holds the refs that have a suffix, by their [exchange.TrackerID].
-	suffixed map[string][]string
-	// titles holds the digest of each title.
-	titles map[uint64]bool
+	entries []*entry
+	// byRef and children are keyed by refs in lower case.
+	byRef    map[string]*entry
+	children map[string][]*entry
+	// series holds what the refs start with, such as "back-" and "gh#".
+	series map[string]bool
 }
 
-func newIndex() index {
-	return index{items: map[uint64]version{}, suffixed: map[string][]string{}, titles: map[uint64]bool{}}
-}
-
-// version is the newest copy of an item.
-type version struct {
-	identity identity
-	updated  int64
+// entry is the newest copy of an item, in brief.
+type entry struct {
+	kind                     ledger.Kind
+	ref, title, parent, file string
+	created, updated         time.Time
+	// position counts the items and copies that come before it.
 	position int
+	// shelf is set if the item's children are set aside with it.
+	shelf            string
+	archived, closed bool
 }
 
-func digest(text string) uint64 {
-	sum := sha256.Sum256([]byte(strings.ToLower(text)))
-	return binary.BigEndian.Uint64(sum[:])
+func newIndex(items iter.Seq[item]) index {
+	x := index{byRef: map[string]*entry{}, children: map[string][]*entry{}, series: map[string]bool{}}
+	position := 0
+	for it := range items {
+		ref, known := x.find(&it)
+		// A part of a line would keep the whole line in memory.
+		e := &entry{
+			kind: it.Kind, ref: strings.Clone(ref), title: strings.Clone(it.Headline()), parent: strings.Clone(it.parent()),
+			file: it.file, created: it.CreatedAt, updated: it.UpdatedAt, position: position,
+			shelf: it.inheritedShelf(), archived: it.archived, closed: !it.State.Open(),
+		}
+		if known == nil {
+			x.entries, x.byRef[strings.ToLower(e.ref)] = append(x.entries, e), e
+		} else if !e.updated.Before(known.updated) {
+			*known = *e
+		}
+		position++
+	}
+	for _, e := range x.entries {
+		parent := strings.ToLower(e.parent)
+		x.children[parent], x.series[seriesOf(e.ref)] = append(x.children[parent], e), true
+	}
+	return x
 }
 
-// identity is what the copies of an item have in common.
-type identity struct {
-	created int64
-	title   uint64
+// get returns nil if no item has the ref.
+func (x index) get(ref string) *entry { return x.byRef[strings.ToLower(ref)] }
+
+// find returns the item's own ref, and the newest copy known under it, if any.
+func (x index) find(it *item) (string, *entry) {
+	for ref := it.Ref; ; ref += it.suffix() {
+		e := x.get(ref)
+		if e == nil || e.created.Equal(it.CreatedAt) && (it.hasOwnID || e.archived == it.archived && e.isTitled(it.Headline())) {
+			return ref, e
+		}
+	}
 }
 
-func (it *item) identity() identity {
-	title := it.Title + it.Question
+func (e *entry) isTitled(title string) bool { return strings.EqualFold(e.title, title) }
+
+// suffix comes from the item alone, so it does not change when a third one appears.
+func (it *item) suffix() string {
+	title := strings.ToLower(it.Headline())
 	if it.archived {
 		title += " (archived)"
 	}
-	return identity{created: it.CreatedAt.UnixMilli(), title: digest(title)}
+	sum := sha256.Sum256([]byte(title))
+	return fmt.Sprintf("%s%04x", exchange.SuffixMark, binary.BigEndian.Uint16(sum[6:])^uint16(it.CreatedAt.Unix()))
 }
 
-// suffix comes from the identity alone, so it does not change when a third item appears.
-func (id identity) suffix() string {
-	return fmt.Sprintf("%s%04x", exchange.SuffixMark, uint16(id.title)^uint16(id.created/1000))
-}
-
-func (x index) get(ref string) (version, bool) {
-	known, found := x.items[digest(ref)]
-	return known, found
-}
-
-func (x index) has(ref string) bool {
-	_, found := x.get(ref)
-	return found
-}
-
-func (x index) add(it item, position int) {
-	ref, known := x.find(it)
-	isNew := !x.has(ref)
-	x.titles[digest(it.Title)] = true
-	if isNew && hasSuffix(ref) {
-		id := exchange.TrackerID(ref)
-		x.suffixed[id] = append(x.suffixed[id], ref)
+// seriesOf is a ref without its last part.
+func seriesOf(ref string) string {
+	if list := strings.LastIndex(ref, "/"); list >= 0 {
+		return strings.ToLower(ref[:list+1])
 	}
-	if updated := it.UpdatedAt.UnixMilli(); isNew || updated >= known.updated {
-		x.items[digest(ref)] = version{identity: it.identity(), updated: updated, position: position}
-	}
-}
-
-func hasSuffix(ref string) bool { return strings.Contains(ref, exchange.SuffixMark) }
-
-// find returns the item's own ref, and the newest copy known under it.
-func (x index) find(it item) (ref string, newest version) {
-	identity := it.identity()
-	for ref = it.Ref; ; ref += identity.suffix() {
-		known, taken := x.get(ref)
-		if !taken || known.identity == identity || it.hasOwnID && known.identity.created == identity.created {
-			return ref, known
-		}
-	}
+	return strings.ToLower(ref[:strings.LastIndexAny(ref, "-#")+1])
 }

@@ -33,8 +33,6 @@ type item struct {
 	lacksClosing bool
 	// hasOwnID says that a copy with the same id and creation time is this item, whatever its title.
 	hasOwnID bool
-	// keys is set for a GitHub issue alone.
-	keys githubKeys
 }
 
 // relation is a kind of link, in words that fit between two refs.
@@ -54,6 +52,12 @@ type link struct {
 	ref      string
 	// holdsIfMissing says that the item must wait even if the source lacks ref.
 	holdsIfMissing bool
+}
+
+func (it *item) addLinks(relation relation, refs ...string) {
+	for _, ref := range refs {
+		it.links = append(it.links, link{relation: relation, ref: ref})
+	}
 }
 
 // newMission takes the fields that all trackers name alike.
@@ -132,14 +136,6 @@ func (it *item) addComment(author string, at time.Time, text string) {
 		author = cmp.Or(people([]string{author}), "unknown")
 		it.Comments = append(it.Comments, ledger.Comment{Author: author, At: cmp.Or(at, it.CreatedAt), Text: text})
 	}
-}
-
-// body is the field that takes the text which has no field of its own.
-func (it *item) body() *string {
-	if it.Kind == ledger.Decision {
-		return &it.Rationale
-	}
-	return &it.Goal
 }
 
 // cleanText makes a text the same however its file was saved.

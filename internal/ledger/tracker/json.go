@@ -3,6 +3,7 @@ package tracker
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -41,49 +42,53 @@ type object struct {
 func OpenFile(file io.ReaderAt) (*Source, error) {
 	switch sniff(file) {
 	case Beads:
-		return newSource(Beads, "", fileReader(file, beadsItem))
+		return (&Source{Format: Beads}).stream(file, beadsItem)
 	case GitHub:
-		return newSource(GitHub, "", fileReader(file, githubItem))
+		source := &Source{Format: GitHub, keys: githubKeys{}}
+		return source.stream(file, source.keys.issue)
 	}
 	return nil, nil
 }
 
-func fileReader(file io.ReaderAt, convert func(object, *Summary) (item, bool)) reader {
-	return func(summary *Summary) iter.Seq2[item, error] {
-		return func(yield func(item, error) bool) {
-			for o, err := range objects(file, summary) {
-				if err != nil {
-					yield(item{}, fault.New(ledger.Invalid, "%w", err).WithHint("Nothing was imported. Write the file again with its tracker."))
-					return
-				}
-				if it, ok := convert(o, summary); ok && !yield(it, nil) {
-					return
-				}
+// stream reads a file once, to learn which ids it holds. Only that index stays in memory,
+// so the file may have any size.
+func (s *Source) stream(file io.ReaderAt, convert func(object, *Summary) (item, bool)) (*Source, error) {
+	items := func(summary *Summary) iter.Seq[item] {
+		return func(yield func(item) bool) {
+			err := eachObject(file, summary, func(o object) bool {
+				it, ok := convert(o, summary)
+				it.file = s.Path
+				return !ok || yield(it)
+			})
+			if err != nil {
+				s.err = fault.New(ledger.Invalid, "%w", err).WithHint("Nothing was imported. Write the file again with its tracker.")
 			}
 		}
 	}
+	s.raw, s.index = items(&Summary{}), newIndex(items(&s.opened))
+	if s.err != nil {
+		return nil, s.err
+	}
+	return s, nil
 }
 
 // sniff tells the format by the first object. Every line of Assync's own has a kind.
 func sniff(file io.ReaderAt) Format {
-	for o, err := range objects(io.NewSectionReader(file, 0, maxItem), &Summary{}) {
-		f := jsonFields(o.Result)
-		hasBeadsFields := f.text("id") != "" && f.text("status", "issue_type") != ""
-		switch {
-		case err != nil && isArray(file):
-			return GitHub // Reading it will say where the list is broken.
-		case err != nil || f.text("kind") != "":
-			return ""
-		case o.Get("number").Exists():
-			return GitHub
-		case o.Get("_type").Exists() || hasBeadsFields:
-			return Beads
-		}
+	var first object
+	var passed Summary
+	err := eachObject(io.NewSectionReader(file, 0, maxItem), &passed, func(o object) bool {
+		first = o
+		return false
+	})
+	switch f := jsonFields(first.Result); {
+	case !first.Exists() && isArray(file) && (err != nil || passed.Skipped == 0):
+		return GitHub // The repository has no issues, or reading the list will say where it is broken.
+	case f.has("kind"):
 		return ""
-	}
-	// This is what gh prints for a repository with no issues.
-	if start, _ := io.ReadAll(io.LimitReader(fromStart(file), 16)); string(bytes.TrimSpace(start)) == "[]" {
+	case first.Get("number").Exists():
 		return GitHub
+	case first.Get("_type").Exists(), f.has("id") && (f.has("status") || f.has("issue_type")):
+		return Beads
 	}
 	return ""
 }
@@ -97,29 +102,24 @@ func fromStart(file io.ReaderAt) io.Reader {
 	return textfile.NewReader(io.NewSectionReader(file, 0, math.MaxInt64))
 }
 
-// objects yields each JSON object of a file. It names and passes over a line or
+// eachObject visits each JSON object of a file. It names and passes over a line or
 // an element that is something else.
-func objects(file io.ReaderAt, summary *Summary) iter.Seq2[object, error] {
-	return func(yield func(object, error) bool) {
-		visit := func(place string, data []byte) bool {
-			switch {
-			case !utf8.Valid(data):
-				summary.skip(place, errNotUTF8)
-			case data[0] != '{' || !json.Valid(data):
-				summary.skip(place, errNotObject)
-			default:
-				return yield(object{gjson.ParseBytes(data), place}, nil)
-			}
-			return true
-		}
-		each := eachLine
-		if isArray(file) {
-			each = eachElement
-		}
-		if err := each(fromStart(file), visit); err != nil {
-			yield(object{}, err)
-		}
+func eachObject(file io.ReaderAt, summary *Summary, visit func(object) bool) error {
+	each := eachLine
+	if isArray(file) {
+		each = eachElement
 	}
+	return each(fromStart(file), func(place string, data []byte) bool {
+		switch {
+		case !utf8.Valid(data):
+			summary.skip(place, errNotUTF8)
+		case data[0] != '{' || !json.Valid(data):
+			summary.skip(place, errNotObject)
+		default:
+			return visit(object{gjson.ParseBytes(data), place})
+		}
+		return true
+	})
 }
 
 func eachLine(in io.Reader, visit func(place string, data []byte) bool) error {
@@ -186,19 +186,11 @@ func jsonFields(o gjson.Result) *fields {
 
 // jsonText is what a person would call a value: a user by login, a label by name.
 func jsonText(value gjson.Result) string {
-	if value.Type == gjson.False {
+	switch {
+	case value.Type == gjson.False, value.IsObject() && len(value.Map()) == 0:
 		return ""
-	}
-	if value.IsObject() {
-		for _, key := range []string{"login", "name", "title"} {
-			if name := value.Get(key).String(); name != "" {
-				return name
-			}
-		}
-		if compact := value.Get("@ugly").Raw; compact != "{}" {
-			return compact
-		}
-		return ""
+	case value.IsObject():
+		return cmp.Or(value.Get("login").String(), value.Get("name").String(), value.Get("title").String(), value.Get("@ugly").Raw)
 	}
 	return value.String()
 }

@@ -21,20 +21,11 @@ func (it *item) fit(author string, summary *Summary) {
 		it.AcceptanceCriteria, it.CriteriaMet = nil, nil
 		move("acceptance_criteria", criteria)
 	}
-	for _, field := range []struct {
-		name string
-		text *string
-	}{
-		{"title", &it.Title},
-		{"goal", &it.Goal},
-		{"question", &it.Question},
-		{"outcome", &it.Outcome},
-		{"rationale", &it.Rationale},
-		{"note", &it.Note},
-	} {
-		var rest string
-		if *field.text, rest = cutAtLimit(*field.text); rest != "" {
-			move(field.name, rest)
+	for _, f := range ledger.Fields() {
+		if value := f.Get(&it.Record); f.Role == ledger.Words && len(value) == 1 && len(value[0]) > ledger.MaxText {
+			head, rest := cutAtLimit(value[0])
+			f.Set(&it.Record, ledger.Value{head})
+			move(f.Name, rest)
 		}
 	}
 	if lost := it.fitComments(); lost > 0 {

@@ -112,6 +112,7 @@ func readText(folder fs.FS, name string) (string, error) {
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), maxItem+1))
+	text := cleanText(string(data))
 	switch {
 	case err != nil:
 		return "", err
@@ -119,32 +120,19 @@ func readText(folder fs.FS, name string) (string, error) {
 		return "", errTooLong
 	case !utf8.Valid(data):
 		return "", errNotUTF8
-	}
-	text := cleanText(string(data))
-	if hasConflict(text) {
+	case text == "":
+		return "", errors.New("it is empty")
+	case hasConflict(text):
 		return "", errConflict
 	}
 	return text, nil
 }
 
-// readWritten is [readText] for a file that is empty only while it is being written.
-func readWritten(folder fs.FS, name string) (string, error) {
-	text, err := readText(folder, name)
-	if err == nil && text == "" {
-		err = errors.New("it is empty")
-	}
-	return text, err
-}
-
 // hasConflict looks for git's first marker outside fenced code, where it would be an example.
 func hasConflict(text string) bool {
-	const marker = "<<<<<<< "
-	if !strings.Contains(text, marker) {
-		return false
-	}
 	fence := ""
 	for line := range strings.Lines(text) {
-		if fence = fenceAfter(line, fence); fence == "" && strings.HasPrefix(line, marker) {
+		if fence = fenceAfter(line, fence); fence == "" && strings.HasPrefix(line, "<<<<<<< ") {
 			return true
 		}
 	}
@@ -152,7 +140,7 @@ func hasConflict(text string) bool {
 }
 
 func readDocument(folder fs.FS, name string) (document, error) {
-	text, err := readWritten(folder, name)
+	text, err := readText(folder, name)
 	if err != nil {
 		return document{}, err
 	}
@@ -167,18 +155,12 @@ func readDocument(folder fs.FS, name string) (document, error) {
 // cutFrontMatter leaves the opening --- on the front matter, so that a YAML
 // error gives the file's own line number.
 func cutFrontMatter(text string) (front, body string) {
-	end := 0
-	for line := range strings.Lines(text) {
-		if end == 0 && strings.TrimSpace(line) != "---" {
-			break
-		}
-		// As in Backlog.md, the text may begin on the closing line.
-		if end > 0 && strings.HasPrefix(line, "---") {
-			return text[:end], strings.TrimLeft(text[end:], "-")
-		}
-		end += len(line)
+	first, _, _ := strings.Cut(text, "\n")
+	front, body, isClosed := strings.Cut(text, "\n---")
+	if strings.TrimSpace(first) != "---" || !isClosed {
+		return "", text
 	}
-	return "", text
+	return front + "\n", strings.TrimLeft(body, "-") // As in Backlog.md, the text may begin on the closing line.
 }
 
 // yamlFields reads every value as text, since the id 4.10 is not the number 4.1.

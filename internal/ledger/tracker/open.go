@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"io/fs"
-	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -41,25 +40,22 @@ func cutPlace(name string) (project, place string) {
 }
 
 // openPlace reads the checklists or the tasks of Task Master, if they are at a path.
-func openPlace(repo fs.FS, name string) (*Source, error) {
+func openPlace(repo fs.FS, name string) *Source {
 	dir, place := cutPlace(name)
-	if place == "" || !exists(repo, path.Join(dir, place)) {
-		return nil, nil
-	}
 	project, err := fs.Sub(repo, dir)
-	if err != nil {
-		return nil, fault.New(ledger.Invalid, "%w", err)
+	if place == "" || err != nil || !exists(project, place) {
+		return nil
+	}
+	if place == taskMasterFile {
+		return placedSource(dir, place, func(summary *Summary) []item { return readTaskMaster(project, summary) })
 	}
 	lists := []checklist{{file: TodoFile, name: "TODO"}}
-	if place != TodoFile && place != taskMasterFile {
+	if place != TodoFile {
 		if lists = checklistsIn(project, place); len(lists) == 0 && place == specKitDir {
-			return nil, nil // Many a folder has that name.
+			return nil // Many a folder has that name.
 		}
 	}
 	return placedSource(dir, place, func(summary *Summary) (items []item) {
-		if place == taskMasterFile {
-			return readTaskMaster(project, summary)
-		}
 		for _, list := range lists {
 			items = append(items, list.read(project, summary)...)
 		}
@@ -67,14 +63,11 @@ func openPlace(repo fs.FS, name string) (*Source, error) {
 	})
 }
 
-func placedSource(dir, place string, read func(*Summary) []item) (*Source, error) {
+func placedSource(dir, place string, read func(*Summary) []item) *Source {
 	format := map[string]Format{taskMasterFile: TaskMaster, kiroDir: Kiro, openSpecDir: OpenSpec, specKitDir: SpecKit, TodoFile: Todo}[place]
-	source, err := heldSource(format, dir, read)
-	if err != nil {
-		return nil, err
-	}
+	source := heldSource(format, dir, read)
 	source.Path, source.place, source.CancelsVanished = path.Join(dir, place), place, format != TaskMaster
-	return source, nil
+	return source
 }
 
 // maxHeld is the most bytes of beads issues that [Open] holds in memory.
@@ -116,17 +109,11 @@ func openBeads(repo fs.FS, name string) (*Source, error) {
 	if bytes.HasPrefix(data, []byte("<<<<<<< ")) || bytes.Contains(data, []byte("\n<<<<<<< ")) {
 		return nil, fault.New(ledger.Invalid, "%w", errConflict).WithHint("Resolve the conflict.")
 	}
-	issues := fileReader(bytes.NewReader(data), func(o object, summary *Summary) (item, bool) {
-		it, ok := beadsItem(o, summary)
-		it.file = name
-		return it, ok
-	})
-	return newSource(Beads, name, func(summary *Summary) iter.Seq2[item, error] {
-		if hasDatabase {
-			summary.problem(name, "beads keeps its issues in a database, so this export may be missing or behind; run `bd export | assync import -`")
-		}
-		return issues(summary)
-	})
+	source := &Source{Format: Beads, Path: name}
+	if hasDatabase {
+		source.opened.problem(name, "beads keeps its issues in a database, so this export may be missing or behind; run `bd export | assync import -`")
+	}
+	return source.stream(bytes.NewReader(data), beadsItem)
 }
 
 func hasBeadsDatabase(repo fs.FS, dir string) bool {
@@ -159,8 +146,8 @@ func OpenFolder(dir, root string) (*Source, error) {
 
 // openFolder is told the folder's name, since dir may be ".".
 func openFolder(repo fs.FS, dir, name string) (*Source, error) {
-	if source, err := openPlace(repo, dir); source != nil || err != nil {
-		return source, err
+	if source := openPlace(repo, dir); source != nil {
+		return source, nil
 	}
 	folder, err := fs.Sub(repo, dir)
 	switch {
@@ -170,30 +157,11 @@ func openFolder(repo fs.FS, dir, name string) (*Source, error) {
 		if findBacklog(repo) != dir {
 			repo = folder // The settings at the top are those of another backlog.
 		}
-		return heldSource(BacklogMD, dir, func(summary *Summary) []item { return readBacklog(repo, folder, summary) })
+		return heldSource(BacklogMD, dir, func(summary *Summary) []item { return readBacklog(repo, folder, summary) }), nil
 	case isDecisionFolder(folder, ".", name):
 		return heldSource(ADR, dir, func(summary *Summary) []item {
 			return readDecisions(readDocuments(folder, ".", summary), decisionScope(repo, dir), summary)
-		})
+		}), nil
 	}
 	return nil, nil
-}
-
-// heldSource reads once, and holds the items in memory. Their places are files in dir.
-func heldSource(format Format, dir string, read func(*Summary) []item) (*Source, error) {
-	var first Summary
-	items := read(&first)
-	return newSource(format, dir, func(summary *Summary) iter.Seq2[item, error] {
-		return func(yield func(item, error) bool) {
-			*summary = first
-			summary.Problems, summary.Warnings = slices.Clone(first.Problems), slices.Clone(first.Warnings)
-			for _, it := range items {
-				it.file = path.Join(dir, it.place)
-				it.fields = &fields{list: slices.Clone(it.fields.list), unreadDates: it.fields.unreadDates}
-				if !yield(it, nil) {
-					return
-				}
-			}
-		}
-	})
 }

@@ -2,14 +2,14 @@
 // ledger records, which [Source.Import] hands to package exchange to merge.
 //
 // Each format has a reader that yields items in the tracker's own terms. What
-// is common to all formats happens once, in [Source.Records]: repeated ids,
+// is common to all formats happens once, in [Source.items]: repeated ids,
 // links that lead nowhere, fields that the ledger lacks, and overlong text.
 package tracker
 
 import (
 	"fmt"
 	"iter"
-	"maps"
+	"path"
 	"slices"
 
 	"assync/internal/ledger"
@@ -31,10 +31,6 @@ const (
 	TaskMaster Format = "Task Master"
 )
 
-// reader yields a source's items, and tells the summary what it passes over.
-// It yields the same items each time that it is called. An error ends it.
-type reader func(*Summary) iter.Seq2[item, error]
-
 // Source is a backlog that is ready to be read.
 type Source struct {
 	Format Format
@@ -46,108 +42,80 @@ type Source struct {
 	// Settled holds, by ref, a hash of each item that the ledger has taken whole. An import
 	// passes over the items that are in it, and then brings it up to date.
 	Settled map[string]string
-	// Summary is complete once [Source.Records] has run to its end.
+	// Summary is complete once the source has been imported.
 	Summary Summary
 
-	read   reader
+	// raw yields the items as their reader leaves them. If it stops short, err says why.
+	raw iter.Seq[item]
+	err error
+	// opened is what the reader told the summary.
+	opened Summary
 	index  index
-	family family
 	// place is set for a source whose items may be renumbered: its path in its project.
 	place string
-	// series holds what the source's refs start with, such as "back-" and "gh#".
-	series map[string]bool
 	// keys holds those that any issue has, if the source is a list of GitHub's.
 	keys githubKeys
 }
 
-// newSource reads the source once, to learn which ids it holds. Only that index
-// stays in memory, so a file of any size can then be streamed.
-func newSource(format Format, path string, read reader) (*Source, error) {
-	source := &Source{Format: format, Path: path, read: read, index: newIndex(), family: newFamily(), series: map[string]bool{}, keys: githubKeys{}}
-	// Promoting a draft removes it, and it may have been the last.
-	source.series["draft-"] = format == BacklogMD
-	position := 0
-	for it, err := range read(&Summary{}) {
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(source.keys, it.keys)
-		source.index.add(it, position)
-		if ref, newest := source.index.find(it); ref == it.Ref && newest.position == position {
-			source.family.add(it)
-		}
-		source.series[seriesOf(it.Ref)] = true
-		position++
+// heldSource reads once, and holds the items in memory. Their places are files in dir.
+func heldSource(format Format, dir string, read func(*Summary) []item) *Source {
+	s := &Source{Format: format, Path: dir}
+	items := read(&s.opened)
+	for i, it := range items {
+		items[i].file = path.Join(dir, it.place)
 	}
-	return source, nil
+	s.raw, s.index = slices.Values(items), newIndex(slices.Values(items))
+	// Promoting a draft removes it, and it may have been the last.
+	s.index.series["draft-"] = format == BacklogMD
+	return s
 }
 
 // Len is the number of the source's items.
-func (s *Source) Len() int { return len(s.index.items) }
+func (s *Source) Len() int { return len(s.index.entries) }
 
 // AddTitles adds those of its items to a set.
 func (s *Source) AddTitles(titles map[string]bool) {
-	for r := range readable(s.Records()) {
-		titles[r.Headline()] = true
+	for _, e := range s.index.entries {
+		titles[e.title] = true
 	}
 }
 
-// readable stops at an error, for a look ahead of the import, which reports it.
-func readable[T any](all iter.Seq2[T, error]) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		all(func(one T, err error) bool { return err == nil && yield(one) })
-	}
-}
-
-// Records yields the source's records, with refs in the place of ids in their
-// links. It can be run again.
-func (s *Source) Records() iter.Seq2[ledger.Record, error] {
-	return func(yield func(ledger.Record, error) bool) {
-		for it, err := range s.items() {
-			if !yield(it.Record, err) {
-				return
-			}
+// items yields the source's records, with refs in the place of ids in their links. It can be run again.
+func (s *Source) items(yield func(item) bool) {
+	s.Summary = s.opened.clone()
+	position := -1
+	for it := range s.raw {
+		position++
+		ref, newest := s.index.find(&it)
+		if newest == nil || newest.position != position {
+			s.Summary.problem(it.place, "%s appears more than once; only its newest copy is read", it.Ref)
+			continue
 		}
-	}
-}
-
-func (s *Source) items() iter.Seq2[item, error] {
-	return func(yield func(item, error) bool) {
-		s.Summary = Summary{}
-		position := -1
-		for it, err := range s.read(&s.Summary) {
-			if err != nil {
-				yield(it, err)
-				return
-			}
-			position++
-			ref, newest := s.index.find(it)
-			if newest.position != position {
-				s.Summary.problem(it.place, "%s appears more than once; only its newest copy is read", it.Ref)
-				continue
-			}
-			if ref != it.Ref {
-				s.Summary.problem(it.place, "another item has the id %s, so this one is %s", it.Ref, ref)
-				it.Ref = ref
-			}
-			if !yield(s.record(it), nil) {
-				return
-			}
+		if ref != it.Ref {
+			s.Summary.problem(it.place, "another item has the id %s, so this one is %s", it.Ref, ref)
+			it.Ref = ref
+		}
+		if !yield(s.record(it)) {
+			return
 		}
 	}
 }
 
 // record turns an item into a record that the ledger will take.
 func (s *Source) record(it item) item {
-	for _, l := range s.family.expand(it) {
+	it.fields = new(*it.fields) // A held item must stay as it was read.
+	for _, l := range it.links {
 		s.link(&it, l)
 	}
-	s.family.shelve(&it)
+	s.index.shelve(&it)
 	for _, date := range it.fields.unreadDates {
 		s.Summary.problem(it.place, "%q is no date of the form 2026-07-31, and is kept as text", ledger.Brief(date))
 	}
-	body := it.body()
-	*body = paragraphs(*body, it.fields.String())
+	if it.Kind == ledger.Decision {
+		it.Rationale = paragraphs(it.Rationale, it.fields.String())
+	} else {
+		it.Goal = paragraphs(it.Goal, it.fields.String())
+	}
 	it.orderDates()
 	it.fit(string(s.Format), &s.Summary)
 	s.Summary.countState(it.Kind, it.State)
@@ -157,7 +125,14 @@ func (s *Source) record(it item) item {
 // link puts a link in its field. One that leads out of the source stays as text.
 func (s *Source) link(it *item, l link) {
 	switch {
-	case !s.index.has(l.ref):
+	case l.relation == waitsForAll, l.relation == waitsForAny:
+		it.fields.add(string(l.relation), l.ref)
+		for _, child := range s.index.awaited(l) {
+			if child.ref != it.Ref {
+				s.link(it, link{relation: dependsOn, ref: child.ref})
+			}
+		}
+	case s.index.get(l.ref) == nil:
 		s.Summary.problem(it.place, "%s %s %s, which is not in the source; the link is kept as text", it.Ref, l.relation, ledger.Brief(l.ref))
 		it.fields.add(string(l.relation), l.ref)
 		if l.holdsIfMissing && it.State == ledger.Planned {

@@ -55,12 +55,12 @@ func TestOddLinesAreNamedAndCostNoOthers(t *testing.T) {
 	equal(t, "what was not understood", []string{got.record(t, "a-4").Note, got.record(t, "a-4").Goal}, []string{"Status: simmering", "priority: soon"})
 	equal(t, "problems", got.Problems, []string{
 		"line 1: skipped: it is not one whole JSON object",
-		"line 3: a-1 appears more than once; only its newest copy is read",
-		"line 4: another item has the id A-1, so this one is A-1~595d",
 		"line 5: skipped: it is not one whole JSON object",
 		"line 6: skipped: the text is not UTF-8",
 		"line 7: skipped: it has no id",
 		`line 8: the status "simmering" is unknown, and is read as planned`,
+		"line 3: a-1 appears more than once; only its newest copy is read",
+		"line 4: another item has the id A-1, so this one is A-1~595d",
 	})
 }
 
@@ -165,8 +165,7 @@ func TestItemsKnowTheirFiles(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for it, err := range source.read(&Summary{}) {
-			equal(t, "error", err, nil)
+		for it := range source.items {
 			read = append(read, it.file)
 		}
 	}

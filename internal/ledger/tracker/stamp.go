@@ -31,15 +31,13 @@ func StampOf(root, name string) (s Stamp) {
 	defer repo.Close()
 	sum, wanted := fnv.New64a(), extensions()
 	fmt.Fprintln(sum, root)
-	var line []byte
 	for _, top := range []string{name, backlogSettings} {
 		// A file that cannot be reached adds nothing, which is a change too.
 		_ = fs.WalkDir(repo.FS(), top, func(file string, entry fs.DirEntry, err error) error {
 			if err == nil && (file == top || slices.Contains(wanted, strings.ToLower(path.Ext(file)))) {
 				if info, err := entry.Info(); err == nil && !info.IsDir() {
 					s.Files, s.Bytes = s.Files+1, s.Bytes+info.Size()
-					line = strconv.AppendInt(append(line[:0], file...), info.Size(), 36)
-					sum.Write(strconv.AppendInt(line, info.ModTime().UnixNano(), 36))
+					fmt.Fprintln(sum, file, info.Size(), info.ModTime().UnixNano())
 				}
 			}
 			return nil

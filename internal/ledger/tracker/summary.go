@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,13 +29,8 @@ type Summary struct {
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Skipped counts the files and lines that could not be read.
 	Skipped int `json:"skipped,omitempty"`
-	// unread holds the first of them.
-	unread []skipped
-}
-
-type skipped struct {
-	place  string
-	reason error
+	// unread holds the reasons for the first thousand, by their places.
+	unread map[string]error
 }
 
 // Warning is a kind of problem.
@@ -44,10 +40,15 @@ type Warning struct {
 	kind  string
 }
 
+// clone returns a reader's summary, to which the records can then be added.
+func (s *Summary) clone() Summary {
+	next := *s
+	next.States = map[ledger.Kind]map[ledger.State]int{}
+	next.Problems, next.Warnings, next.unread = slices.Clone(s.Problems), slices.Clone(s.Warnings), maps.Clone(s.unread)
+	return next
+}
+
 func (s *Summary) countState(kind ledger.Kind, state ledger.State) {
-	if s.States == nil {
-		s.States = map[ledger.Kind]map[ledger.State]int{}
-	}
 	if s.States[kind] == nil {
 		s.States[kind] = map[ledger.State]int{}
 	}
@@ -88,18 +89,13 @@ func (s *Summary) warn(kind, text string) {
 	s.Problems = append(s.Problems, secret.Hide(text))
 }
 
-func (s *Summary) prependProblems(first Summary) {
-	const named = 10 // These are not told again by the next import, so more than one is named.
-	if len(first.Problems) <= named {
-		first.Warnings = nil
-		for _, problem := range first.Problems {
-			first.Warnings = append(first.Warnings, Warning{First: problem, Count: 1})
-		}
+// noteMoves gives the first few a warning each, since the next import does not tell of them again.
+func (s *Summary) noteMoves(moves []move) {
+	const named = 10
+	for i, m := range moves {
+		s.warn(fmt.Sprint("move ", min(i+1, named)), fmt.Sprintf("%s: several items have had this id, so the record of %q is now %s",
+			m.record.Ref, ledger.Brief(m.record.Headline()), m.to))
 	}
-	s.Warnings = slices.Concat(first.Warnings, s.Warnings)
-	all := slices.Concat(first.Problems, s.Problems)
-	s.Problems = all[:min(len(all), maxProblems)]
-	s.MoreProblems += first.MoreProblems + len(all) - len(s.Problems)
 }
 
 // skip takes a reason's kind from its words before any colon.
@@ -108,8 +104,11 @@ func (s *Summary) skip(place string, reason error) {
 		reason = failed.Err
 	}
 	kind, _, _ := strings.Cut(reason.Error(), ":")
+	if s.unread == nil {
+		s.unread = map[string]error{}
+	}
 	if s.Skipped++; len(s.unread) < maxProblems {
-		s.unread = append(slices.Clip(s.unread), skipped{place, reason})
+		s.unread[place] = reason
 	}
 	s.warn(kind, place+": skipped: "+reason.Error())
 }

@@ -63,7 +63,7 @@ func taskMasterItem(task gjson.Result, tag, siblings string, summary *Summary) (
 	it.setStatus(f.text("status"), summary)
 	it.addCriteria(strings.Join(f.take("acceptanceCriteria"), "\n"))
 	for _, other := range f.take("dependencies") {
-		it.links = append(it.links, link{relation: dependsOn, ref: ref(other)})
+		it.addLinks(dependsOn, ref(other))
 	}
 	f.take("subtasks", "parentTaskId", "parentId")
 	summary.leaveOutFields(f, "expansionPrompt", "recommendedSubtasks")
@@ -73,7 +73,7 @@ func taskMasterItem(task gjson.Result, tag, siblings string, summary *Summary) (
 // under makes a subtask of an item. Task Master offers none whose task must wait, or is closed.
 func (it *item) under(parent item) item {
 	it.Priority = cmp.Or(it.Priority, parent.Priority)
-	it.links = append(it.links, link{relation: childOf, ref: parent.Ref})
+	it.addLinks(childOf, parent.Ref)
 	switch {
 	case !it.State.Open():
 	case parent.State == ledger.Cancelled:
