@@ -2,9 +2,11 @@
 package trace
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"time"
 
 	"assync/internal/agent/config"
@@ -18,8 +20,12 @@ import (
 type Trace struct {
 	settings config.Settings
 	header   header
-	root     span
-	spans    []span
+	root     *span
+	spans    []any
+}
+
+type batch struct {
+	Data []any `json:"data"`
 }
 
 // header and span are the two kinds of object that the ingest API takes.
@@ -70,8 +76,10 @@ type spanError struct {
 	Data    *struct{} `json:"data"`
 }
 
-// serverName stands for the server's command, which may hold a secret.
-const serverName = "assync"
+const (
+	serverName    = "assync" // stands for the server's command, which may hold a secret
+	uploadTimeout = 3 * time.Second
+)
 
 // Check fails if the settings ask for traces that cannot be sent.
 func Check(settings config.Settings) error {
@@ -91,7 +99,7 @@ func Start(settings config.Settings, workflow, group string) *Trace {
 	if group != "" {
 		t.header.GroupID = &group
 	}
-	t.root = t.newSpan(agentrun.Span{Start: time.Now()}, spanData{Type: "agent", Name: workflow, Handoffs: []string{}, OutputType: "str"})
+	t.root = t.add(agentrun.Span{Start: time.Now()}, spanData{Type: "agent", Name: workflow, Handoffs: []string{}, OutputType: "str"})
 	return t
 }
 
@@ -100,39 +108,52 @@ func (t *Trace) Observe(event agentrun.Event) error {
 	if t == nil {
 		return nil
 	}
-	var child span
 	switch event := event.(type) {
 	case agentrun.Connected:
 		t.root.Data.Tools = event.Tools
-		child = t.newSpan(event.Span, spanData{Type: "mcp_tools", Server: serverName, Result: event.Tools})
+		t.add(event.Span, spanData{Type: "mcp_tools", Server: serverName, Result: event.Tools})
 	case agentrun.ModelReplied:
-		child = t.newSpan(event.Span, spanData{Type: "response", ResponseID: event.Reply.ID})
-		child.Error = errorOf(event.Err)
+		t.add(event.Span, spanData{Type: "response", ResponseID: event.Reply.ID}).Error = errorOf(event.Err)
 	case agentrun.ToolFinished:
-		child = t.newSpan(event.Span, spanData{
-			Type: "function", Name: event.Tool, Input: event.Arguments, Output: event.Output, MCPData: mcpData{serverName},
-		})
-		if event.Failed {
-			child.Error = &spanError{Message: "The tool call failed"}
+		data := spanData{Type: "function", Name: event.Tool, Input: event.Arguments, Output: event.Output, MCPData: mcpData{serverName}}
+		if added := t.add(event.Span, data); event.Failed {
+			added.Error = &spanError{Message: "The tool call failed"}
 		}
-	default:
-		return nil
 	}
-	child.ParentID = &t.root.ID
-	t.spans = append(t.spans, child)
 	return nil
 }
 
-// newSpan is the one place where text bound for a trace loses its secrets. They go
+// Finish ends the trace with the run's outcome and uploads it. Its error is
+// worth a warning, and no more.
+func (t *Trace) Finish(ctx context.Context, outcome error) error {
+	if t == nil {
+		return nil
+	}
+	t.root.Ended, t.root.Error = stamp(time.Now()), errorOf(outcome)
+	soon, cancel := context.WithTimeout(ctx, uploadTimeout)
+	defer cancel()
+	err := t.settings.Endpoint.UploadTrace(soon, batch{append([]any{t.header}, t.spans...)})
+	if err != nil && ctx.Err() == nil { // whoever stopped us wants no warning
+		return fmt.Errorf("the trace was not uploaded: %w", err)
+	}
+	return nil
+}
+
+// add is the one place where text bound for a trace loses its secrets. They go
 // before the text is cut, since a part of a secret would no longer be recognised.
-func (t *Trace) newSpan(when agentrun.Span, data spanData) span {
+func (t *Trace) add(when agentrun.Span, data spanData) *span {
 	const maxText = 25_000 // characters, so under the service's 100,000 bytes
 	keys := secret.Known(t.settings.Endpoint.Key)
 	data.Input, data.Output = termtext.Shorten(keys.Hide(data.Input), maxText), termtext.Shorten(keys.Hide(data.Output), maxText)
-	return span{
+	added := &span{
 		Object: "trace.span", ID: newID("span_", 12), TraceID: t.header.ID,
 		Started: stamp(when.Start), Ended: stamp(when.Start.Add(when.Duration)), Data: data,
 	}
+	if t.root != nil {
+		added.ParentID = &t.root.ID
+	}
+	t.spans = append(t.spans, added)
+	return added
 }
 
 func stamp(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }

@@ -26,7 +26,7 @@ func TestNoSecretIsSentToATrace(t *testing.T) {
 	}
 	const key = "opaque-0123456789"
 	token := "ghp_" + strings.Repeat("q7Rw", 9)
-	trace := &Trace{settings: config.Settings{Endpoint: model.Endpoint{URL: address, Key: key}}}
+	trace := &Trace{settings: config.Settings{Endpoint: model.Endpoint{URL: address, Key: key}}, root: &span{}}
 	call := agentrun.ToolFinished{
 		Call:   agentrun.Call{Arguments: `{"text":"` + key + `"}`},
 		Output: "First\n" + token + strings.Repeat(" ", 24_940) + token, // the cut falls inside the second

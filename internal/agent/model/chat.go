@@ -2,14 +2,12 @@ package model
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/shared"
-	"github.com/tidwall/gjson"
 )
 
 // Fields that are not OpenAI's, but that their makers want back with a tool's result.
@@ -17,22 +15,6 @@ const (
 	signatureField = "extra_content"     // Gemini's thought signature, on a call
 	thinkingField  = "reasoning_content" // DeepSeek's thinking, on a message
 )
-
-// chatWire is the Chat Completions API.
-type chatWire struct{ api *openai.ChatCompletionService }
-
-func (w chatWire) respond(ctx context.Context, request Request, d dialect) (Reply, error) {
-	x := exchange{wantStream: request.Draft != nil}
-	completion, stream, err := call(ctx, &x, w.api, chatParams(request, d))
-	switch {
-	case err != nil:
-		return Reply{}, err
-	case stream != nil:
-		return gatherChat(stream, request.Draft)
-	default:
-		return readChat(completion)
-	}
-}
 
 func chatParams(request Request, d dialect) openai.ChatCompletionNewParams {
 	params := openai.ChatCompletionNewParams{
@@ -63,9 +45,9 @@ func chatMessages(request Request, d dialect) []openai.ChatCompletionMessagePara
 	if request.Instructions != "" {
 		messages = append(messages, openai.SystemMessage(request.Instructions))
 	}
-	// Calls from the other wire lack the ids and signatures that this one may demand.
-	items := callsAsText(request.Input, Item.fromResponses)
-	items = slices.DeleteFunc(items, func(item Item) bool { return item.Kind == Reasoning && (item.Text == "" || d.noReasoning) })
+	items := slices.DeleteFunc(slices.Clone(request.Input), func(item Item) bool {
+		return item.Kind == Reasoning && (item.Text == "" || d.noReasoning)
+	})
 	for len(items) > 0 {
 		byModel := items[0].byModel()
 		end := slices.IndexFunc(items, func(item Item) bool { return item.byModel() != byModel })
@@ -97,8 +79,8 @@ func assistantMessage(items []Item, needsThinking bool) openai.ChatCompletionMes
 		case Call:
 			function := openai.ChatCompletionMessageFunctionToolCallParam{ID: item.CallID}
 			function.Function.Name, function.Function.Arguments = item.Tool, replayable(item.Arguments)
-			if signature := gjson.GetBytes(item.Raw, signatureField); signature.IsObject() {
-				function.SetExtraFields(map[string]any{signatureField: json.RawMessage(signature.Raw)})
+			if item.signature != "" {
+				function.SetExtraFields(map[string]any{signatureField: json.RawMessage(item.signature)})
 			}
 			message.ToolCalls = append(message.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{OfFunction: &function})
 		default:

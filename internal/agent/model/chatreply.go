@@ -2,133 +2,99 @@ package model
 
 import (
 	"cmp"
-	"encoding/json"
+	"net/http"
 	"strings"
 
 	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/packages/ssestream"
 	"github.com/tidwall/gjson"
 )
 
-// chatReply is a completion's one choice, read whole or gathered from a stream.
+// chatReply gathers a completion's one choice. It does without the SDK's accumulator, which
+// drops the fields that are not OpenAI's and merges the calls of a server that gives them one index.
 type chatReply struct {
 	id, finishReason        string
-	text, refusal, thinking string
+	usage                   openai.CompletionUsage
+	text, refusal, thinking strings.Builder
 	// otherThinking is under the name that vLLM and Ollama use. Nobody wants it back.
-	otherThinking string
-	calls         []Item
-	usage         openai.CompletionUsage
+	otherThinking strings.Builder
+	calls         []*chatCall
+	open          map[int64]*chatCall // by index, the calls that a stream may add to
 }
 
-func readChat(completion *openai.ChatCompletion) (Reply, error) {
-	if err := errorWithin(completion.RawJSON()); err != nil {
+type chatCall struct {
+	Item
+	arguments strings.Builder
+}
+
+func readChat(response *http.Response, show func(string)) (Reply, error) {
+	var c chatReply
+	if isStream(response) {
+		return c.readStream(response, show)
+	}
+	var completion openai.ChatCompletion
+	if err := readWhole(response, &completion); err != nil {
 		return Reply{}, err
 	}
 	if len(completion.Choices) == 0 {
 		return Reply{}, notAReply(completion.RawJSON())
 	}
-	choice := completion.Choices[0]
-	text, err := contentText(choice.Message.JSON.Content.Raw())
-	if err != nil {
-		return Reply{}, err
-	}
-	whole := chatReply{
-		id: completion.ID, finishReason: choice.FinishReason, usage: completion.Usage,
-		text: text, refusal: choice.Message.Refusal, thinking: gjson.Get(choice.Message.RawJSON(), thinkingField).Str,
-		otherThinking: gjson.Get(choice.Message.RawJSON(), "reasoning").Str,
-	}
-	for _, toolCall := range choice.Message.ToolCalls {
-		whole.calls = append(whole.calls, Item{
-			CallID:    toolCall.ID,
-			Tool:      cmp.Or(toolCall.Function.Name, toolCall.Type+"_call"),
-			Arguments: gjson.Parse(toolCall.Function.JSON.Arguments.Raw()).String(), // some servers send an object, not a string
-			Raw:       ifSigned(toolCall.RawJSON()),
-		})
-	}
-	return whole.reply()
+	c.id, c.usage, c.finishReason = completion.ID, completion.Usage, completion.Choices[0].FinishReason
+	c.add(completion.Choices[0].Message.RawJSON())
+	return c.reply()
 }
 
-// ifSigned keeps a call's JSON only if it holds a signature.
-func ifSigned(toolCall string) json.RawMessage {
-	if gjson.Get(toolCall, signatureField).IsObject() {
-		return json.RawMessage(toolCall)
-	}
-	return nil
-}
-
-// gatherChat does without the SDK's accumulator, which drops the fields that are
-// not OpenAI's and merges the calls of a server that gives them all one index.
-func gatherChat(stream *ssestream.Stream[openai.ChatCompletionChunk], draft func(string) error) (Reply, error) {
-	var whole chatReply
-	var text, thinking, otherThinking, refusal strings.Builder
-	calls := streamedCalls{newest: map[int64]*streamedCall{}}
-	_, err := follow(stream, func(chunk openai.ChatCompletionChunk) (bool, error) {
-		whole.id = cmp.Or(whole.id, chunk.ID)
+func (c *chatReply) readStream(response *http.Response, show func(string)) (Reply, error) {
+	c.open = map[int64]*chatCall{}
+	err := follow(response, func(chunk openai.ChatCompletionChunk) (bool, error) {
+		c.id = cmp.Or(c.id, chunk.ID)
 		if chunk.JSON.Usage.Valid() {
-			whole.usage = chunk.Usage
+			c.usage = chunk.Usage
 		}
-		if len(chunk.Choices) == 0 {
-			return false, nil
+		shown := c.text.Len()
+		for _, choice := range chunk.Choices {
+			c.finishReason = cmp.Or(choice.FinishReason, c.finishReason)
+			c.add(choice.Delta.RawJSON())
 		}
-		delta := chunk.Choices[0].Delta
-		whole.finishReason = cmp.Or(chunk.Choices[0].FinishReason, whole.finishReason)
-		refusal.WriteString(delta.Refusal)
-		thinking.WriteString(gjson.Get(delta.RawJSON(), thinkingField).Str)
-		otherThinking.WriteString(gjson.Get(delta.RawJSON(), "reasoning").Str)
-		for _, piece := range delta.ToolCalls {
-			calls.add(piece)
+		if c.text.Len() > shown {
+			show(c.text.String())
 		}
-		more, err := contentText(delta.JSON.Content.Raw())
-		if more == "" {
-			return false, err
-		}
-		text.WriteString(more)
-		return false, showDraft(draft, text.String())
+		return false, nil // The usage follows the finish reason.
 	})
-	if err != nil || whole.finishReason == "" {
-		return Reply{}, cmp.Or(err, errBrokenStream)
+	if err != nil || c.finishReason == "" {
+		return Reply{}, cmp.Or(err, errCutShort)
 	}
-	whole.text, whole.thinking, whole.refusal = text.String(), thinking.String(), refusal.String()
-	whole.calls, whole.otherThinking = calls.items(), otherThinking.String()
-	return whole.reply()
+	return c.reply()
 }
 
-// streamedCalls puts calls together from their pieces.
-type streamedCalls struct {
-	all    []*streamedCall
-	newest map[int64]*streamedCall // by index
-}
-
-type streamedCall struct {
-	Item
-	arguments strings.Builder
-}
-
-func (s *streamedCalls) add(piece openai.ChatCompletionChunkChoiceDeltaToolCall) {
-	current := s.newest[piece.Index]
-	if current == nil || piece.ID != "" && piece.ID != current.CallID {
-		current = &streamedCall{Item: Item{CallID: piece.ID}}
-		s.newest[piece.Index], s.all = current, append(s.all, current)
+// add takes a whole message or a stream's piece of one, which have the same fields.
+func (c *chatReply) add(raw string) {
+	message := gjson.Parse(raw)
+	text, refusal := readContent(message.Get("content"))
+	c.text.WriteString(text)
+	c.refusal.WriteString(refusal + message.Get("refusal").Str)
+	c.thinking.WriteString(message.Get(thinkingField).Str)
+	c.otherThinking.WriteString(message.Get("reasoning").Str)
+	for _, piece := range message.Get("tool_calls").Array() {
+		id, index := piece.Get("id").Str, piece.Get("index").Int()
+		call := c.open[index]
+		if call == nil || id != "" && id != call.CallID {
+			call = &chatCall{Item: Item{CallID: id, Tool: piece.Get("type").Str + "_call"}}
+			c.calls = append(c.calls, call)
+		}
+		if c.open != nil {
+			c.open[index] = call
+		}
+		call.Tool = cmp.Or(piece.Get("function.name").Str, call.Tool)
+		call.arguments.WriteString(piece.Get("function.arguments").String()) // some servers send an object, not a string
+		if signature := piece.Get(signatureField); signature.IsObject() {
+			call.signature = signature.Raw
+		}
 	}
-	current.Tool = cmp.Or(current.Tool, piece.Function.Name)
-	current.arguments.WriteString(gjson.Parse(piece.Function.JSON.Arguments.Raw()).String())
-	if raw := ifSigned(piece.RawJSON()); raw != nil {
-		current.Raw = raw
-	}
-}
-
-func (s *streamedCalls) items() []Item {
-	var items []Item
-	for _, gathered := range s.all {
-		gathered.Arguments = gathered.arguments.String()
-		items = append(items, gathered.Item)
-	}
-	return items
 }
 
 // reply fails unless the model finished.
-func (c chatReply) reply() (Reply, error) {
-	reply := Reply{ID: c.id, thinking: cmp.Or(c.thinking, c.otherThinking), Usage: Usage{
+func (c *chatReply) reply() (Reply, error) {
+	reply := Reply{ID: c.id, thinking: cmp.Or(c.thinking.String(), c.otherThinking.String()), Usage: Usage{
 		InputTokens:  int(c.usage.PromptTokens),
 		OutputTokens: int(c.usage.CompletionTokens),
 		CachedTokens: int(c.usage.PromptTokensDetails.CachedTokens),
@@ -139,18 +105,19 @@ func (c chatReply) reply() (Reply, error) {
 	case "content_filter", "error", "abort", "insufficient_system_resource":
 		return reply, incomplete(c.finishReason)
 	}
-	if c.refusal != "" {
-		return reply, refused(c.refusal)
+	if c.refusal.Len() > 0 {
+		return reply, refused(c.refusal.String())
 	}
-	if c.thinking != "" && len(c.calls) > 0 {
-		reply.Items = append(reply.Items, Item{Kind: Reasoning, Text: c.thinking})
+	if c.thinking.Len() > 0 && len(c.calls) > 0 {
+		reply.Items = append(reply.Items, Item{Kind: Reasoning, Text: c.thinking.String()})
 	}
-	if reply.Text = withoutThinking(c.text); reply.Text != "" {
+	if reply.Text = withoutThinking(c.text.String()); reply.Text != "" {
 		reply.Items = append(reply.Items, Item{Kind: Assistant, Text: reply.Text})
 	}
 	usedIDs := map[string]bool{}
-	for _, item := range c.calls {
-		reply.addCall(item, usedIDs)
+	for _, call := range c.calls {
+		call.Arguments = call.arguments.String()
+		reply.addCall(call.Item, usedIDs)
 	}
 	return reply, nil
 }

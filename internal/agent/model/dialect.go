@@ -52,6 +52,8 @@ func (e Endpoint) dialect() dialect {
 
 // fit leaves out of a request what the endpoint does not take, and completes its instructions.
 func (d dialect) fit(request Request) Request {
+	// Some servers refuse earlier calls of tools that they are not given.
+	request.NeedsTools = request.NeedsTools || slices.ContainsFunc(request.Input, func(item Item) bool { return item.Kind == Call })
 	if !d.takesSchema(request) {
 		request.Schema = nil
 	}
@@ -60,8 +62,6 @@ func (d dialect) fit(request Request) Request {
 	}
 	if len(request.Tools) > 0 {
 		request.Instructions = strings.TrimSpace(request.Instructions + "\n" + request.ToolInstructions)
-	} else { // some servers refuse calls of tools that they were not given
-		request.Input = callsAsText(withoutRaw(request.Input), func(Item) bool { return true })
 	}
 	if d.noSystem && len(request.Input) > 0 {
 		request.Input = slices.Clone(request.Input)

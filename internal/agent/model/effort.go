@@ -2,7 +2,6 @@ package model
 
 import (
 	"strings"
-	"time"
 )
 
 // Efforts lists the reasoning efforts that the API knows, lowest first.
@@ -12,11 +11,7 @@ func Efforts() []string {
 
 // lowestEffort is empty for an unknown model, which might refuse any effort.
 func lowestEffort(name string) string {
-	if cut := len(name) - len("-"+time.DateOnly); cut > 0 {
-		if _, err := time.Parse("-"+time.DateOnly, name[cut:]); err == nil {
-			name = name[:cut]
-		}
-	}
+	name, _, _ = strings.Cut(name, "-20")                                           // a snapshot's date
 	family, isGPT := strings.CutPrefix(strings.TrimPrefix(name, "openai/"), "gpt-") // gateways name the maker
 	if !isGPT {
 		return ""

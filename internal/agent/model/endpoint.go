@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/openai/openai-go/v3/option"
+
 	"assync/internal/shared/secret"
 )
 
@@ -18,22 +20,24 @@ type Endpoint struct {
 	Headers      http.Header // the user's own, whose values are never shown
 }
 
-// Header returns the headers that say who asks.
-func (e Endpoint) Header() http.Header {
-	header := http.Header{}
-	if e.Key != "" {
-		header.Set("Authorization", "Bearer "+e.Key)
-		if e.Organization != "" {
-			header.Set("OpenAI-Organization", e.Organization)
-		}
-		if e.Project != "" {
-			header.Set("OpenAI-Project", e.Project)
+// options tell the SDK where to ask, and who asks.
+func (e Endpoint) options() []option.RequestOption {
+	base := *e.URL
+	base.RawQuery = ""
+	options := []option.RequestOption{option.WithBaseURL(base.String())}
+	for name, values := range e.URL.Query() { // such as Azure's api-version
+		options = append(options, option.WithQuery(name, values[0]))
+	}
+	own := map[string]string{"Authorization": "Bearer " + e.Key, "OpenAI-Organization": e.Organization, "OpenAI-Project": e.Project}
+	for name, value := range own {
+		if e.Key != "" && value != "" {
+			options = append(options, option.WithHeader(name, value))
 		}
 	}
-	for name := range e.Headers {
-		header.Set(name, e.Headers.Get(name))
+	for name, values := range e.Headers {
+		options = append(options, option.WithHeader(name, values[0]))
 	}
-	return header
+	return options
 }
 
 // hideCredentials blanks the key and the headers' values where an error quotes them.

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -28,14 +28,15 @@ const (
 	headerHint        = "If the endpoint wants a header, set ASSYNC_AGENT_HEADERS='Name: value'."
 )
 
-func readHTTPError(response *http.Response, body []byte) error {
+func readHTTPError(response *http.Response) error {
 	if location, err := response.Location(); err == nil {
 		location.RawQuery, location.User = "", nil
 		return fault.New(fault.ModelFailed, "HTTP %d: the endpoint redirects to %s", response.StatusCode, location).
 			WithHint("Redirects are not followed. If you trust that address, make it the base URL.")
 	}
 	const enough = 64 << 10
-	return readAPIError(response.StatusCode, string(body[:min(len(body), enough)]))
+	body, _ := io.ReadAll(io.LimitReader(response.Body, enough)) // The status tells, even if the body breaks off.
+	return readAPIError(response.StatusCode, string(body))
 }
 
 // readAPIError reads OpenAI's error object, and the shapes that gateways and
@@ -90,67 +91,65 @@ func (e *apiError) tooLong() bool {
 		e.mentions("context length", "context window", "context size", "max_model_len", "prompt is too long", "input token count")
 }
 
-func (e *apiError) overloaded() bool {
-	return e.status == http.StatusTooManyRequests || e.status >= http.StatusInternalServerError
-}
-
-// permanent reports whether the same request would fail again, whatever the status suggests.
-func (e *apiError) permanent() bool {
-	return e.outOfQuota() || e.tooLong() || e.blamesRequest() || e.status == http.StatusNotImplemented
-}
-
-// transient reports whether an error inside a reply is one that HTTP would retry.
+// transient reports whether the same request may yet succeed.
 func (e *apiError) transient() bool {
-	return e.is("server_error", "rate_limit_exceeded", "server_is_overloaded", "429", "502", "503") && !e.permanent()
+	switch {
+	case e.is("tool_use_failed"): // Groq refuses a reply in which the model miscalled a tool.
+		return true
+	case e.outOfQuota(), e.tooLong(), e.blamesRequest(), e.status == http.StatusNotImplemented:
+		return false
+	case e.status == 0:
+		return e.is("server_error", "rate_limit_exceeded", "server_is_overloaded", "429", "502", "503")
+	}
+	return e.status >= http.StatusInternalServerError ||
+		slices.Contains([]int{http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests}, e.status)
 }
 
 // explain turns any failure of a call into a fault that shows no credential.
-func (c *Client) explain(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
+func (e Endpoint) explain(ctx context.Context, err error) error {
+	if err == nil || ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if callers, ok := errors.AsType[draftError](err); ok {
-		return callers.error
-	}
-	explained := c.classify(err)
-	explained.Message = c.endpoint.hideCredentials(explained.Message)
-	return explained
+	explained := *e.classify(err)
+	explained.Message = e.hideCredentials(explained.Message)
+	return &explained
 }
 
-func (c *Client) classify(err error) *fault.Error {
+func (e Endpoint) classify(err error) *fault.Error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return known
 	}
 	api, ok := errors.AsType[*apiError](err)
+	failed := fault.New(fault.ModelFailed, "%w", err)
 	switch {
 	case !ok:
-		return c.unreachable(err)
+		return e.unreachable(err)
 	case api.status == http.StatusUnauthorized:
-		return c.unauthorized(api)
+		return e.unauthorized(api)
 	case api.outOfQuota():
 		return fault.New(fault.QuotaExceeded, "the account has no quota left: %w", api).
 			WithHint("Check the account's billing. API use is billed apart from a chat subscription.")
 	case api.tooLong():
 		return fault.New(fault.ContextTooLong, "the request is too long for the model: %w", api).WithHint(largerContextHint)
 	case api.blamesRequest() && api.lacksTools():
-		return fault.New(fault.ModelFailed, "%w", api).WithHint("Drop --no-prefetch, which needs tools, or try another --model.")
+		return failed.WithHint("Drop --no-prefetch, which needs tools, or try another --model.")
 	case api.status == http.StatusNotFound || api.is("model_not_found"):
-		return fault.New(fault.ModelFailed, "%w", api).WithHint("Check --model and the base URL, which usually ends in /v1.")
-	case api.overloaded() || api.transient():
-		return fault.New(fault.ModelFailed, "%w", api).WithHint("The endpoint is busy or failing. Try again later.")
+		return failed.WithHint("Check --model and the base URL, which usually ends in /v1.")
+	case api.transient():
+		return failed.WithHint("The endpoint is busy or failing. Try again later.")
 	case api.mentions("header"):
-		return fault.New(fault.ModelFailed, "%w", api).WithHint(headerHint)
+		return failed.WithHint(headerHint)
 	default:
-		return fault.New(fault.ModelFailed, "%w", api).WithHint("Check --model and --effort, or run assync-agent --doctor.")
+		return failed.WithHint("Check --model and --effort, or run assync-agent --doctor.")
 	}
 }
 
 // unauthorized gives the endpoint's own reason, because a 401 also stands for an
 // address that is not allowed, a missing scope or a gateway's own rule.
-func (c *Client) unauthorized(api *apiError) *fault.Error {
-	rejected := fault.New(fault.KeyRejected, "%s refused the request: %w", c.endpoint.URL.Host, api)
+func (e Endpoint) unauthorized(api *apiError) *fault.Error {
+	rejected := fault.New(fault.KeyRejected, "%s refused the request: %w", e.URL.Host, api)
 	switch {
-	case c.endpoint.Key == "":
+	case e.Key == "":
 		return rejected.WithHint("--local sends no key. Drop it, and set OPENAI_BASE_URL and OPENAI_API_KEY. " + headerHint)
 	case api.mentions("header") && !api.mentions("key"):
 		return rejected.WithHint(headerHint)
@@ -159,15 +158,12 @@ func (c *Client) unauthorized(api *apiError) *fault.Error {
 	}
 }
 
-func (c *Client) unreachable(err error) *fault.Error {
-	if request, ok := errors.AsType[*url.Error](err); ok {
-		err = request.Err // the URL's query may hold a gateway's token
-	}
+func (e Endpoint) unreachable(err error) *fault.Error {
 	hint := "Check the network, the base URL and HTTPS_PROXY. A company's own certificate goes in SSL_CERT_FILE."
-	if c.Local() {
+	if e.dialect().local {
 		hint = "Start the local model server, or give its address with --base-url."
 	}
-	return fault.New(fault.ModelUnreachable, "no whole reply from %s: %w", c.endpoint.URL.Host, err).WithHint("%s", hint)
+	return fault.New(fault.ModelUnreachable, "no whole reply from %s: %w", e.URL.Host, err).WithHint("%s", hint)
 }
 
 // excerpt cuts between words, so that no piece of a key is left too short to spot.

@@ -3,15 +3,10 @@ package model
 import (
 	"encoding/base64"
 	"encoding/json"
-	"io"
-	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/responses"
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
@@ -64,7 +59,7 @@ func TestImagesAndEncryptedReasoningPassUnchanged(t *testing.T) {
 	}
 }
 
-// A saved session holds items from whichever wire was in use. The strict model
+// A conversation holds items from whichever wire was in use. The strict model
 // fails the test if it would not take them.
 func TestAConversationSurvivesChangesOfWire(t *testing.T) {
 	server := fake.Start(t, func(r fake.Request) fake.Reply {
@@ -109,8 +104,11 @@ func FuzzReply(f *testing.F) {
 	f.Add(`{"choices":[{"message":`+message+`}]}`, true, false)
 	f.Add(`data: {"choices":[{"delta":`+message+`,"finish_reason":"stop"}]}`, true, true)
 	f.Fuzz(func(t *testing.T, body string, chat, streamed bool) {
-		wire := wireThatReplies(body, chat, streamed)
-		reply, err := wire.respond(t.Context(), hello(), dialect{})
+		read := readResponses
+		if chat {
+			read = readChat
+		}
+		reply, err := read(canned(body, streamed), func(string) {})
 		if err != nil {
 			return
 		}
@@ -121,21 +119,3 @@ func FuzzReply(f *testing.F) {
 		}
 	})
 }
-
-// wireThatReplies opens no socket and makes no retry, which would slow a fuzzer.
-func wireThatReplies(body string, chat, streamed bool) wire {
-	header := http.Header{}
-	if streamed {
-		header.Set("Content-Type", "text/event-stream")
-	}
-	client := cannedClient{&http.Response{StatusCode: http.StatusOK, Header: header, Body: io.NopCloser(strings.NewReader(body))}}
-	options := []option.RequestOption{option.WithBaseURL("http://unused.invalid"), option.WithMaxRetries(0), option.WithHTTPClient(client)}
-	if chat {
-		return chatWire{new(openai.NewChatCompletionService(options...))}
-	}
-	return responsesWire{new(responses.NewResponseService(options...))}
-}
-
-type cannedClient struct{ response *http.Response }
-
-func (c cannedClient) Do(*http.Request) (*http.Response, error) { return c.response, nil }

@@ -40,9 +40,9 @@ type Item struct {
 	Tool      string
 	Arguments string
 
-	// Raw is the item as the API sent it, and wants it back. It is empty in the
-	// items that we make. Only the wire that it came from sends it again.
-	Raw json.RawMessage
+	// These are for the API that sent the item, which wants them back.
+	raw       json.RawMessage // the whole of an item of Responses
+	signature string          // see signatureField
 }
 
 // texts lists the item's text and its attachments, without the empty ones.

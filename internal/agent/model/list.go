@@ -2,7 +2,9 @@ package model
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 	"strings"
 
@@ -11,26 +13,24 @@ import (
 )
 
 // Models lists the endpoint's models, which spends no tokens.
-func (c *Client) Models(ctx context.Context) ([]string, error) {
-	var x exchange
-	options := []option.RequestOption{option.WithMiddleware(x.inspect), option.WithMaxRetries(0)}
+func (c *Client) Models(ctx context.Context) (names []string, err error) {
+	x := exchange{method: http.MethodGet, path: "models", options: []option.RequestOption{option.WithMaxRetries(0)}}
 	if c.endpoint.dialect().listsByAPIKey {
-		options = append(options, option.WithHeaderDel("Authorization"), option.WithHeader("X-Api-Key", c.endpoint.Key),
+		x.options = append(x.options, option.WithHeaderDel("Authorization"), option.WithHeader("X-Api-Key", c.endpoint.Key),
 			option.WithHeader("Anthropic-Version", "2023-06-01"), option.WithQuery("limit", "1000"))
 	}
-	_, err := c.models.List(ctx, options...)
-	list := gjson.ParseBytes(x.body)
-	if isBare := list.IsArray() && x.response.StatusCode == http.StatusOK; !isBare { // as Together's is
-		if err = x.cause(err); err != nil {
-			return nil, c.explain(ctx, err)
+	x.read = func(response *http.Response) error {
+		body, err := io.ReadAll(response.Body)
+		if err == nil && !json.Valid(body) {
+			return notAReply(string(body))
 		}
-		list = list.Get("data")
+		for _, id := range gjson.GetBytes(body, "[data.#.id,#.id]|@flatten").Array() { // Together's list is a bare array.
+			names = append(names, strings.TrimPrefix(id.Str, "models/")) // Gemini's prefix, which a request leaves out
+		}
+		return err
 	}
-	var names []string
-	for _, id := range list.Get("#.id").Array() {
-		names = append(names, strings.TrimPrefix(id.Str, "models/")) // Gemini's prefix, which a request leaves out
-	}
-	return names, nil
+	err = c.endpoint.do(ctx, c.transport, x)
+	return names, c.endpoint.explain(ctx, err)
 }
 
 // ListsAll reports whether a model that Models leaves out is sure to be refused.

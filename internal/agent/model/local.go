@@ -54,7 +54,7 @@ func (d dialect) checkUsage(request Request, usage Usage) error {
 	}
 	// No context is this small, so a lower count is not a count of what was read.
 	const smallestContext = 256
-	if usage.InputTokens < smallestContext {
+	if !d.local || usage.InputTokens < smallestContext {
 		return nil
 	}
 	sent := leastTokens(request.Instructions)

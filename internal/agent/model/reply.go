@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"crypto/rand"
 	"strings"
 
@@ -9,32 +10,32 @@ import (
 	"assync/internal/shared/fault"
 )
 
-// addCall adds a call under an id of its own, which not every server gives it.
-func (r *Reply) addCall(call Item, usedIDs map[string]bool) Item {
+// addCall adds a call under an id of its own, which not every server gives it, and returns that id.
+func (r *Reply) addCall(call Item, usedIDs map[string]bool) string {
 	call.Kind = Call
 	if call.CallID == "" || usedIDs[call.CallID] {
 		call.CallID = rand.Text()[:CallIDLength]
 	}
 	usedIDs[call.CallID] = true
 	r.Items, r.Calls = append(r.Items, call), append(r.Calls, call)
-	return call
+	return call.CallID
 }
 
-// contentText reads a message's content from its JSON. The SDK's types allow one
-// form on each wire, but servers send a string or a list of parts on either.
-func contentText(content string) (string, error) {
-	var text strings.Builder
-	for _, part := range gjson.Parse(content).Array() {
+// readContent reads a message's content. The SDK's types allow one form on each
+// wire, but servers send a string or a list of parts on either.
+func readContent(content gjson.Result) (text, refusal string) {
+	var said strings.Builder
+	for _, part := range content.Array() {
 		switch kind := part.Get("type").Str; {
 		case part.Type == gjson.String:
-			text.WriteString(part.Str)
+			said.WriteString(part.Str)
 		case kind == "output_text" || kind == "text":
-			text.WriteString(part.Get("text").Str)
+			said.WriteString(part.Get("text").Str)
 		case kind == "refusal":
-			return "", refused(part.Get("refusal").Str)
+			return "", cmp.Or(part.Get("refusal").Str, "it gave no reason")
 		}
 	}
-	return text.String(), nil
+	return said.String(), ""
 }
 
 // withoutThinking removes the thinking that local servers may leave in a model's
@@ -44,38 +45,6 @@ func withoutThinking(text string) string {
 		_, text, _ = strings.Cut(text, "</think>")
 	}
 	return strings.TrimSpace(text)
-}
-
-// answerText gathers the messages that make up the answer, without commentary.
-type answerText struct{ final, unmarked []string }
-
-func (a *answerText) add(phase, text string) {
-	switch phase {
-	case "final_answer":
-		a.final = append(a.final, withoutThinking(text))
-	case "":
-		a.unmarked = append(a.unmarked, withoutThinking(text))
-	}
-}
-
-func (a *answerText) String() string {
-	if len(a.final) > 0 {
-		return strings.TrimSpace(strings.Join(a.final, "\n\n"))
-	}
-	return strings.TrimSpace(strings.Join(a.unmarked, "\n\n"))
-}
-
-// draftError is the caller's own error, which is handed back as it is.
-type draftError struct{ error }
-
-func showDraft(draft func(string) error, text string) error {
-	if draft == nil {
-		return nil
-	}
-	if err := draft(text); err != nil {
-		return draftError{err}
-	}
-	return nil
 }
 
 func incomplete(reason string) error {

@@ -7,14 +7,19 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/packages/ssestream"
 )
 
+// canned is a response that needs no socket.
+func canned(body string, streamed bool) *http.Response {
+	header := http.Header{}
+	if streamed {
+		header.Set("Content-Type", "text/event-stream")
+	}
+	return &http.Response{Header: header, Body: io.NopCloser(strings.NewReader(body))}
+}
+
 func gatherText(body string) (string, error) {
-	response := &http.Response{Body: newWholeEvents(io.NopCloser(strings.NewReader(body)))}
-	reply, err := gatherChat(ssestream.NewStream[openai.ChatCompletionChunk](ssestream.NewDecoder(response), nil), nil)
+	reply, err := readChat(canned(body, true), func(string) {})
 	return reply.Text, err
 }
 
@@ -33,7 +38,7 @@ func TestDamageToTheFramingLosesNoWord(t *testing.T) {
 		for _, garbage := range []byte("\x00\n\r \"{}[],\\\xffx0") {
 			damaged := []byte(notDone)
 			damaged[at] = garbage
-			if text, err := gatherText(string(damaged)); err == nil && text != "IS_NOT_DONE" || err != nil && !brokeOff(err) {
+			if text, err := gatherText(string(damaged)); err == nil && text != "IS_NOT_DONE" || err != nil && !worthRetrying(err) {
 				t.Errorf("%q gave %q, %v", damaged, text, err)
 			}
 		}

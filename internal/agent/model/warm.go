@@ -13,30 +13,26 @@ import (
 // that the TCP and TLS handshakes overlap the server's start.
 type warmTransport struct {
 	pool *http.Transport
-	base *url.URL
 
 	once  sync.Once
 	ready chan struct{}
 	conn  *http.ClientConn // nil if it was not asked for, or failed
 }
 
-func newWarmTransport(base *url.URL) *warmTransport {
+func newWarmTransport() *warmTransport {
 	pool := http.DefaultTransport.(*http.Transport).Clone()
 	pool.MaxIdleConnsPerHost = pool.MaxIdleConns // a batch keeps one for each question in flight
-	return &warmTransport{pool: pool, base: base, ready: make(chan struct{})}
+	return &warmTransport{pool: pool, ready: make(chan struct{})}
 }
 
-func (t *warmTransport) warm(ctx context.Context) {
+func (t *warmTransport) warm(ctx context.Context, base *url.URL) {
 	t.once.Do(func() {
 		go func() {
 			defer close(t.ready)
-			defaultPort := "443"
-			if t.base.Scheme == "http" {
-				defaultPort = "80"
-			}
-			address := net.JoinHostPort(t.base.Hostname(), cmp.Or(t.base.Port(), defaultPort))
+			defaultPorts := map[string]string{"http": "80", "https": "443"}
+			address := net.JoinHostPort(base.Hostname(), cmp.Or(base.Port(), defaultPorts[base.Scheme]))
 			// After a failure the pool dials again, and reports it.
-			t.conn, _ = t.pool.NewClientConn(ctx, t.base.Scheme, address)
+			t.conn, _ = t.pool.NewClientConn(ctx, base.Scheme, address)
 		}()
 	})
 }
