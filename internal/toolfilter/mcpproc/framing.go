@@ -3,9 +3,7 @@ package mcpproc
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 
@@ -21,41 +19,33 @@ const maxMessage = 16 << 20
 // frameReader picks the JSON-RPC messages out of a server's stdout, which in
 // practice also carries banners and logs.
 type frameReader struct {
-	lines   *bufio.Scanner
+	stdout  *io.LimitedReader
+	lines   *bufio.Reader
 	pending []jsonrpc.Message
 }
 
 func newFrameReader(stdout io.Reader) *frameReader {
-	lines := bufio.NewScanner(stdout)
-	lines.Buffer(make([]byte, 32<<10), maxMessage+len("\n"))
-	// ScanLines would search a long line from its start after each read of the
-	// pipe, which takes time quadratic in the length of the line.
-	searched := 0
-	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
-			searched = len(data)
-			return 0, nil, nil
-		}
-		searched = 0
-		return bufio.ScanLines(data, atEOF)
-	})
-	return &frameReader{lines: lines}
+	limited := &io.LimitedReader{R: stdout}
+	return &frameReader{stdout: limited, lines: bufio.NewReaderSize(limited, 32<<10)}
 }
 
-func (f *frameReader) next() (message jsonrpc.Message, err error) {
+func (f *frameReader) next() (jsonrpc.Message, error) {
 	for len(f.pending) == 0 {
-		if !f.lines.Scan() {
-			if errors.Is(f.lines.Err(), bufio.ErrTooLong) {
-				return nil, fault.New(fault.MessageTooLarge, "the server sent a message over the limit of %d MiB", maxMessage>>20).
-					WithHint("Use a server that pages its lists, or ask about one record with --no-prefetch.")
-			}
-			return nil, cmp.Or(f.lines.Err(), io.EOF)
+		// Each line gets the limit anew. A Scanner would take time quadratic in the length of a line.
+		f.stdout.N = int64(maxMessage + len("\n") - f.lines.Buffered())
+		line, err := f.lines.ReadBytes('\n')
+		if err != nil && len(line) > maxMessage {
+			return nil, fault.New(fault.MessageTooLarge, "the server sent a message over the limit of %d MiB", maxMessage>>20).
+				WithHint("Use a server that pages its lists, or ask about one record with --no-prefetch.")
 		}
-		if f.pending, err = decodeLine(f.lines.Bytes()); err != nil {
+		if len(line) > 0 {
+			f.pending, err = decodeLine(line)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	message = f.pending[0]
+	message := f.pending[0]
 	f.pending[0] = nil // A reply can be megabytes, so do not hold on to it.
 	f.pending = f.pending[1:]
 	return message, nil

@@ -22,6 +22,3 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 // Signalling fails only when the group is already gone.
 func (g group) terminate() { _ = syscall.Kill(-int(g), syscall.SIGTERM) }
 func (g group) kill()      { _ = syscall.Kill(-int(g), syscall.SIGKILL) }
-
-// release ends whatever the leader left behind.
-func (g group) release() { g.kill() }

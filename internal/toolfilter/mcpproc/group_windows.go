@@ -45,4 +45,3 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 
 func (g group) terminate() { g.end() }
 func (g group) kill()      { g.end() }
-func (g group) release()   { g.end() }

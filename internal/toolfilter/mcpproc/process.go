@@ -22,6 +22,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/paths"
 	"assync/internal/shared/secret"
@@ -29,9 +30,9 @@ import (
 
 // A server that was only read from has nothing to save, so the waits are short.
 const (
-	exitWait      = 100 * time.Millisecond // after stdin closes, before SIGTERM
-	terminateWait = 400 * time.Millisecond // after SIGTERM, before SIGKILL
-	drainWait     = 500 * time.Millisecond // for pipes that a process outside the group holds open
+	terminateWait = 100 * time.Millisecond // after stdin closes, before SIGTERM
+	killWait      = 500 * time.Millisecond // after stdin closes, before SIGKILL
+	drainWait     = 500 * time.Millisecond // for a stdout that a process outside the group holds open
 )
 
 // Command says how to start a server.
@@ -43,21 +44,19 @@ type Command struct {
 
 // Process is a running server and its process group.
 type Process struct {
-	name   string
-	secret string
-	cmd    *exec.Cmd
-	group  group
-	stdin  io.WriteCloser
-	stdout *os.File
-	stderr tail
-	frames *frameReader
+	command Command
+	cmd     *exec.Cmd
+	group   group
+	stdin   io.WriteCloser
+	stdout  *os.File
+	stderr  tail
+	frames  *frameReader
 
-	outgoing  chan []byte
-	exited    chan struct{} // closed when the whole group has been ended
-	closed    chan struct{} // closed when no more messages can pass
-	closeOnce sync.Once
-	failOnce  sync.Once
-	failure   error
+	open     context.Context // ends when no more messages can pass
+	end      context.CancelFunc
+	exited   chan struct{} // closed when the whole group has been ended
+	failOnce sync.Once
+	failure  error
 }
 
 // Start runs the server in a process group of its own.
@@ -67,111 +66,61 @@ func Start(command Command) (*Process, error) {
 		return nil, fault.New(fault.ConfigInvalid, "ASSYNC_DATABASE_URL holds the API key, which is never passed to the server").
 			WithHint("Put the database's password in ~/.pgpass, or use another key.")
 	}
-	p := &Process{
-		name:     command.Args[0],
-		secret:   command.Secret,
-		outgoing: make(chan []byte),
-		exited:   make(chan struct{}),
-		closed:   make(chan struct{}),
-	}
-	if err := p.start(command); err != nil {
+	p := &Process{command: command, exited: make(chan struct{})}
+	p.open, p.end = context.WithCancel(context.Background())
+	if err := p.start(); err != nil {
 		return nil, p.newFault("cannot start the server: %v", err).
 			WithHint("Install assync beside this program, or name a server with --server. Quote a path that has spaces.")
 	}
-	go p.writeMessages()
+	go func() {
+		_ = p.cmd.Wait() // Fail reads the outcome from ProcessState.
+		p.group.kill()   // It may have left children behind.
+		close(p.exited)
+		time.AfterFunc(drainWait, func() { p.stdout.Close() })
+	}()
 	return p, nil
 }
 
-func (p *Process) start(command Command) (err error) {
-	program := p.name
+func (p *Process) start() (err error) {
+	program := p.command.Args[0]
 	if !strings.ContainsAny(program, `/\`) {
 		if program, err = paths.Binary(program); err != nil {
 			return err
 		}
 	}
-	p.cmd = exec.Command(program, command.Args[1:]...)
-	p.cmd.Env = command.environment(os.Environ(), runtime.GOOS)
+	p.cmd = exec.CommandContext(p.open, program, p.command.Args[1:]...)
+	p.cmd.Env = p.command.environment(os.Environ(), runtime.GOOS)
 	ignoreWorkingDir(p.cmd)
-	// With pipes of our own, Wait returns when the server exits, even if its
-	// children still hold them, and discards nothing that is yet to be read.
+	// Wait would close the pipe of StdoutPipe, and discard what is yet to be read.
 	stdout, childStdout, err := os.Pipe()
 	if err != nil {
 		return err
 	}
 	defer childStdout.Close()
-	stderr, childStderr, err := os.Pipe()
-	if err != nil {
-		return errors.Join(err, stdout.Close())
-	}
-	defer childStderr.Close()
 	p.stdout, p.frames = stdout, newFrameReader(stdout)
-	p.cmd.Stdout, p.cmd.Stderr = childStdout, childStderr
+	p.cmd.Stdout, p.cmd.Stderr = childStdout, &p.stderr
 	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
-		started := make(chan error)
-		go p.supervise(started, stderr)
-		err = <-started
+		p.cmd.Cancel, p.cmd.WaitDelay = p.stdin.Close, killWait
+		p.group, err = startGroup(p.cmd)
 	}
 	if err != nil {
-		return errors.Join(err, stdout.Close(), stderr.Close())
+		stdout.Close()
 	}
-	return nil
+	return err
 }
 
-// supervise starts the server, reports that on started, and cleans up when the
-// server exits.
-func (p *Process) supervise(started chan<- error, stderr *os.File) {
-	// Linux sends the parent-death signal when the starting thread ends.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	var err error
-	p.group, err = startGroup(p.cmd)
-	started <- err
-	if err != nil {
-		return
-	}
-	drained := make(chan struct{})
-	go func() {
-		defer close(drained)
-		_, _ = io.Copy(&p.stderr, stderr)
-	}()
-	_ = p.cmd.Wait() // Fail reads the outcome from ProcessState
-	p.group.release()
-	closesWithin(drained, drainWait)
-	stderr.Close()
-	close(p.exited)
-	if !closesWithin(p.closed, drainWait) {
-		_ = p.failUnlessClosed(io.EOF)
-	}
-}
-
-// writeMessages keeps a server that has stopped reading from blocking its callers.
-func (p *Process) writeMessages() {
-	for {
-		select {
-		case line := <-p.outgoing:
-			if _, err := p.stdin.Write(line); err != nil {
-				_ = p.failUnlessClosed(io.EOF)
-			}
-		case <-p.closed:
-			return
-		}
-	}
-}
-
-// Send writes one message to the server.
+// Send writes one message to the server, and does not wait past ctx for one that has stopped reading.
 func (p *Process) Send(ctx context.Context, message jsonrpc.Message) error {
 	line, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
 	}
-	select {
-	case p.outgoing <- append(line, '\n'):
-		return nil
-	case <-p.closed:
-		return io.EOF
-	case <-ctx.Done():
-		return ctx.Err()
+	// A file finishes one write before it starts the next, so lines never mix.
+	_, err = cli.Await(ctx, func() (int, error) { return p.stdin.Write(append(line, '\n')) })
+	if err != nil && ctx.Err() == nil {
+		return p.failUnlessClosed(io.EOF)
 	}
+	return err
 }
 
 // Receive waits for the server's next message. An error has ended the server.
@@ -186,41 +135,23 @@ func (p *Process) Receive() (jsonrpc.Message, error) {
 
 // failUnlessClosed reports a broken pipe, unless our own Close broke it.
 func (p *Process) failUnlessClosed(cause error) error {
-	select {
-	case <-p.closed:
+	if !p.Alive() {
 		return io.EOF
-	default:
-		return p.Fail(cause)
 	}
+	return p.Fail(cause)
 }
 
 // Alive reports whether messages can still pass.
-func (p *Process) Alive() bool {
-	select {
-	case <-p.closed:
-		return false
-	case <-p.exited:
-		return false
-	default:
-		return true
-	}
-}
+func (p *Process) Alive() bool { return p.open.Err() == nil }
 
 // Close ends the whole group: it closes stdin, then terminates, then kills.
 // It never fails, and returns once the server has gone.
 func (p *Process) Close() error {
-	p.closeOnce.Do(func() {
-		close(p.closed)
-		p.stdin.Close()
-		if !closesWithin(p.exited, exitWait) {
-			p.group.terminate()
-			if !closesWithin(p.exited, terminateWait) {
-				p.group.kill()
-			}
-		}
-		<-p.exited
-		p.stdout.Close()
-	})
+	p.end()
+	terminate := time.AfterFunc(terminateWait, p.group.terminate)
+	<-p.exited
+	terminate.Stop()
+	p.stdout.Close()
 	return nil
 }
 
@@ -233,10 +164,10 @@ func (p *Process) Fail(cause error) error {
 			p.failure = cause
 			return
 		}
-		if errors.Is(cause, io.EOF) {
+		if errors.Is(cause, io.EOF) || errors.Is(cause, os.ErrClosed) {
 			cause = fmt.Errorf("it stopped before it answered (%v)", p.cmd.ProcessState)
 		}
-		p.failure = p.newFault("the server %s failed: %v%s", p.name, cause, p.stderr.quoted()).
+		p.failure = p.newFault("the server %s failed: %v%s", p.command.Args[0], cause, p.stderr.quoted()).
 			WithHint("Run the server's command by hand, or assync-agent --doctor. A variable that it needs goes under server_env in agent.yaml.")
 	})
 	return p.failure
@@ -245,14 +176,5 @@ func (p *Process) Fail(cause error) error {
 // newFault hides the API key, which the server's command or its start script may
 // hold. It wraps no cause, since that would keep the key.
 func (p *Process) newFault(format string, args ...any) *fault.Error {
-	return fault.New(fault.ServerFailed, "%s", secret.HideParts(fmt.Sprintf(format, args...), p.secret))
-}
-
-func closesWithin(done <-chan struct{}, limit time.Duration) bool {
-	select {
-	case <-done:
-		return true
-	case <-time.After(limit):
-		return false
-	}
+	return fault.New(fault.ServerFailed, "%s", secret.HideParts(fmt.Sprintf(format, args...), p.command.Secret))
 }

@@ -1,34 +1,23 @@
 package mcpproc
 
-import (
-	"strings"
-	"sync"
-)
+import "strings"
 
 const (
 	tailBytes = 2048
 	tailLines = 10
 )
 
-// tail keeps the end of a stream, where a dying program says why.
-type tail struct {
-	mu   sync.Mutex
-	kept []byte
-}
+// tail keeps the end of a stream, where a dying program says why. It is read only after the last write.
+type tail []byte
 
 func (t *tail) Write(data []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.kept = append(t.kept, last(data, tailBytes)...)
-	t.kept = t.kept[:copy(t.kept, last(t.kept, tailBytes))]
+	*t = last(append(*t, last(data, tailBytes)...), tailBytes)
 	return len(data), nil
 }
 
 // quoted returns the last lines, set off to follow a message.
 func (t *tail) quoted() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	text := strings.TrimSpace(string(t.kept))
+	text := strings.TrimSpace(string(*t))
 	if text == "" {
 		return ""
 	}
