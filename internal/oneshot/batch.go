@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
-	"sync"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/term"
 
 	"assync/internal/agentrun"
+	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
 )
@@ -18,14 +18,6 @@ import (
 // maxWaitingReports is how many answers may wait behind a slow one. It keeps the other
 // questions going, and memory flat.
 const maxWaitingReports = 1024
-
-// job is one question of a batch. Its report is ready when done closes.
-type job struct {
-	number   int
-	question string
-	report   Report
-	done     chan struct{}
-}
 
 // batch answers one question to a line through one server, and prints in input order.
 func (c *command) batch(ctx context.Context) error {
@@ -43,24 +35,27 @@ func (c *command) batch(ctx context.Context) error {
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	var workers sync.WaitGroup
-	var server sync.RWMutex // Questions share the server, but one that is asked again has it alone.
-	waiting, inOrder := make(chan *job), make(chan *job, maxWaitingReports)
-	for range *cmp.Or(c.options.Concurrency, new(defaultConcurrency)) {
-		workers.Go(func() { c.work(ctx, waiting, &server) })
-	}
+	slots := semaphore.NewWeighted(c.concurrency())
+	reports := make(chan chan Report, maxWaitingReports)
 	// Nothing waits for this reader, which a silent pipe could block for ever.
 	var readErr error
 	go func() {
-		defer close(inOrder)
-		defer close(waiting)
-		readErr = enqueue(ctx, input, inOrder, waiting)
+		defer close(reports)
+		readErr = eachQuestion(input, func(number int, question string) error {
+			report := make(chan Report, 1)
+			reports <- report
+			if err := slots.Acquire(ctx, 1); err != nil {
+				return err
+			}
+			go c.answer(ctx, slots, number, question, report)
+			return nil
+		})
 	}()
-	failed, total, err := c.printInOrder(ctx, inOrder)
+	failed, total, err := c.printInOrder(ctx, reports)
 	if err != nil {
 		cancel()
 	}
-	workers.Wait()
+	_ = slots.Acquire(context.WithoutCancel(ctx), c.concurrency()) // This waits for every question under way, and cannot fail.
 	switch {
 	case err != nil:
 		return err
@@ -72,75 +67,54 @@ func (c *command) batch(ctx context.Context) error {
 	return nil
 }
 
-// enqueue hands each question of the input to all of the queues.
-func enqueue(ctx context.Context, input io.Reader, queues ...chan<- *job) error {
-	number := 0
-	for question, err := range questions(input) {
-		if err != nil {
-			return err
-		}
-		number++
-		next := &job{number: number, question: question, done: make(chan struct{})}
-		for _, queue := range queues {
-			select {
-			case queue <- next:
-			case <-ctx.Done():
-				return nil
-			}
-		}
-	}
-	return nil
+func (c *command) concurrency() int64 {
+	return int64(*cmp.Or(c.options.Concurrency, new(defaultConcurrency)))
 }
 
-// work answers questions until there are no more.
-func (c *command) work(ctx context.Context, waiting <-chan *job, server *sync.RWMutex) {
-	for {
-		next, err := receive(ctx, waiting)
-		if err != nil || next == nil {
+// answer reports on one question. It is given one of the slots, and gives it back.
+func (c *command) answer(ctx context.Context, slots *semaphore.Weighted, number int, question string, done chan<- Report) {
+	request, log := agentrun.Request{Question: question}, c.console.logger(fmt.Sprintf("[%d] ", number))
+	held := int64(1)
+	report, upload, err := c.ask(ctx, request, log)
+	if fault.Is(err, fault.ServerFailed) || fault.Is(err, fault.MessageTooLarge) {
+		// Another question may have ended the server. With all of the slots, this one fails only by itself.
+		upload()
+		slots.Release(held)
+		if held = c.concurrency(); slots.Acquire(ctx, held) != nil {
 			return
 		}
-		upload, err := c.attempt(ctx, next, server.RLocker())
-		if fault.Is(err, fault.ServerFailed) || fault.Is(err, fault.MessageTooLarge) {
-			// Another question may have ended the server. Alone, this one fails only by itself.
-			upload()
-			upload, _ = c.attempt(ctx, next, server) // the report holds the error
-		}
-		if len(next.question) > agentrun.MaxQuestion {
-			next.question = termtext.Shorten(tidy(next.question), 200) // It was left as read, to be refused for its length.
-		}
-		next.report.Question = &next.question
-		close(next.done)
-		upload()
+		first := report
+		report, upload, _ = c.ask(ctx, request, log) // the report holds the error
+		report.Usage.Add(first.Usage)
+		report.Requests += first.Requests
 	}
+	if len(question) > agentrun.MaxQuestion {
+		question = termtext.Shorten(tidy(question), 200) // It was left as read, to be refused for its length.
+	}
+	report.Question = &question
+	done <- report
+	upload()
+	slots.Release(held)
 }
 
-// attempt asks a job's question while it holds the lock. Tokens add up over attempts.
-func (c *command) attempt(ctx context.Context, j *job, lock sync.Locker) (upload func(), err error) {
-	lock.Lock()
-	defer lock.Unlock()
-	earlier := j.report
-	j.report, upload, err = c.ask(ctx, agentrun.Request{Question: j.question}, c.console.logger(fmt.Sprintf("[%d] ", j.number)))
-	j.report.Usage.Add(earlier.Usage)
-	j.report.Requests += earlier.Requests
-	return upload, err
-}
-
-// printInOrder prints the report of each job, once it and those before it are done.
-func (c *command) printInOrder(ctx context.Context, jobs <-chan *job) (failed, total int, err error) {
+// printInOrder prints each report, once it and those before it are ready.
+func (c *command) printInOrder(ctx context.Context, reports <-chan chan Report) (failed, total int, err error) {
 	show := c.progress()
 	for {
 		show(fmt.Sprintf("%d answered, %d failed", total-failed, failed))
-		next, err := receive(ctx, jobs)
-		if err != nil || next == nil {
+		report, _ := cli.Await(ctx, func() (*Report, error) { // It fails only when ctx ends.
+			if next, more := <-reports; more {
+				return new(<-next), nil
+			}
+			return nil, nil
+		})
+		if report == nil || ctx.Err() != nil {
+			return failed, total, context.Cause(ctx)
+		}
+		if err := c.printJSON(ctx, report); err != nil {
 			return failed, total, err
 		}
-		if _, err := receive(ctx, next.done); err != nil {
-			return failed, total, err
-		}
-		if err := c.printJSON(ctx, next.report); err != nil {
-			return failed, total, err
-		}
-		if total++; next.report.Error != nil {
+		if total++; report.Error != nil {
 			failed++
 		}
 	}
@@ -155,13 +129,4 @@ func (c *command) progress() func(string) {
 		return c.console.showSoon // a reader such as jq is about to print the last line
 	}
 	return c.console.show
-}
-
-// receive returns the zero value from a closed channel, and an error once ctx has ended.
-func receive[T any](ctx context.Context, from <-chan T) (value T, err error) {
-	select {
-	case value = <-from:
-	case <-ctx.Done():
-	}
-	return value, context.Cause(ctx)
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"iter"
 	"os"
 
 	"assync/internal/shared/cli"
@@ -33,28 +32,27 @@ func unreadable(err error) error {
 	return fault.New(fault.Usage, "cannot read the batch: %w", err).WithHint("Give --batch a text file with one question to a line, or - for stdin.")
 }
 
-// questions yields each line that is not blank. Of a line over the limit it
-// yields just enough to be refused, and never holds the rest.
-func questions(input io.Reader) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		lines := bufio.NewReaderSize(returnsAsNewlines{textfile.NewReader(input)}, maxLine)
-		for skipping := false; ; {
-			line, unfinished, err := lines.ReadLine()
-			if err != nil {
-				if !errors.Is(err, io.EOF) {
-					yield("", err)
-				}
-				return
-			}
-			question := string(line)
-			if !unfinished {
-				question = tidy(question)
-			}
-			if !skipping && question != "" && !yield(question, nil) {
-				return
-			}
-			skipping = unfinished
+// eachQuestion numbers the lines that are not blank, and hands each to ask. Of a line
+// over the limit it hands over just enough to be refused, and never holds the rest.
+func eachQuestion(input io.Reader, ask func(number int, question string) error) error {
+	lines := bufio.NewReaderSize(returnsAsNewlines{textfile.NewReader(input)}, maxLine)
+	for number, skipping := 0, false; ; {
+		line, unfinished, err := lines.ReadLine()
+		question := string(line)
+		if !unfinished {
+			question = tidy(question)
 		}
+		if !skipping && question != "" {
+			number++
+			err = ask(number, question)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		skipping = unfinished
 	}
 }
 

@@ -102,13 +102,9 @@ func (c *checkup) checkServer(ctx context.Context, agent *agentrun.Agent) {
 		c.skip("server", "tools", "project")
 		return
 	}
-	var missing []string
-	brief, err := agent.Brief(ctx, agentrun.Request{Observe: func(event agentrun.Event) error {
-		if connected, ok := event.(agentrun.Connected); ok {
-			missing = connected.Missing
-		}
-		return nil
-	}})
+	missing := slices.DeleteFunc(agent.Settings.OfferedTools(), func(name string) bool {
+		return slices.ContainsFunc(session.Tools, func(tool toolfilter.Tool) bool { return tool.Name == name })
+	})
 	hidden := "hidden: " + cmp.Or(strings.Join(session.Hidden, ", "), "none")
 	var missingErr error
 	if len(missing) > 0 {
@@ -116,6 +112,7 @@ func (c *checkup) checkServer(ctx context.Context, agent *agentrun.Agent) {
 			WithHint("Update the server, or list those that it has under tools in agent.yaml.")
 	}
 	c.record("tools", fmt.Sprintf("%d of %d read tools; %s", len(session.Tools), len(toolfilter.Names()), hidden), missingErr)
+	brief, err := agent.Brief(ctx, agentrun.Request{})
 	c.record("project", brief.Status.ProjectID, err)
 }
 

@@ -63,23 +63,17 @@ func (o Options) check() error {
 		question: len(o.Question) > 0, "--schema": o.Schema != "", "--batch": o.Batch != "", "--brief": o.Brief, "--doctor": o.Doctor,
 		"--no-model": o.NoModel, "--facts": o.Facts, "--no-prefetch": o.NoPrefetch, "--local": o.Local != nil && *o.Local, "--trace": o.Trace != nil && *o.Trace,
 	}
-	for _, pair := range [][2]string{
-		{"--brief", "--doctor"},
-		{"--brief", "--batch"},
-		{"--brief", "--schema"},
-		{"--brief", "--no-prefetch"},
-		{"--brief", question},
-		{"--doctor", "--batch"},
-		{"--doctor", "--schema"},
-		{"--doctor", question},
+	// The first of each row cannot go with any of the rest.
+	for _, row := range [][]string{
+		{"--brief", "--doctor", "--batch", "--schema", "--no-prefetch", question},
+		{"--doctor", "--batch", "--schema", question},
 		{"--batch", question},
 		{"--facts", "--schema"},
 		{"--local", "--trace"},
-		{"--no-model", "--schema"},
-		{"--no-model", "--trace"},
+		{"--no-model", "--schema", "--trace"},
 	} {
-		if given[pair[0]] && given[pair[1]] {
-			return fault.New(fault.Usage, "%s and %s cannot go together", pair[0], pair[1]).WithHint("Drop one of them.")
+		if other := slices.IndexFunc(row[1:], func(name string) bool { return given[name] }); given[row[0]] && other >= 0 {
+			return fault.New(fault.Usage, "%s and %s cannot go together", row[0], row[1+other]).WithHint("Drop one of them.")
 		}
 	}
 	switch {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
 
@@ -44,7 +45,7 @@ func (c *command) single(ctx context.Context) error {
 
 // ask runs the loop. The caller uploads the trace once the answer is out.
 func (c *command) ask(ctx context.Context, request agentrun.Request, observe func(agentrun.Event) error) (report Report, upload func(), err error) {
-	spans, clock := trace.Start(c.agent.Settings, "assync-agent", ""), startStopwatch()
+	spans, clock := trace.Start(c.agent.Settings, "assync-agent", ""), stopwatch{start: time.Now()}
 	request.Format, request.Observe = c.format, agentrun.Observers(observe, clock.observe, spans.Observe)
 	result, err := c.agent.Run(ctx, request)
 	report = newReport(result, clock.stop())
@@ -66,14 +67,12 @@ func (c *command) ask(ctx context.Context, request agentrun.Request, observe fun
 	return report, func() { c.console.warn(spans.Finish(ctx, err)) }, err
 }
 
-func (c *command) stdinIsPiped() bool { return !term.IsTerminal(int(c.streams.In.Fd())) }
-
 // readsStdin is true only when asked, or when nothing else could hold a question.
 // Otherwise an idle pipe would hang a run, and a shell's read loop would lose its lines.
 func (c *command) readsStdin() bool {
 	words := c.options.Question
 	if len(words) == 0 {
-		return c.stdinIsPiped()
+		return !term.IsTerminal(int(c.streams.In.Fd()))
 	}
 	return words[len(words)-1] == "-"
 }

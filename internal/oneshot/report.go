@@ -82,8 +82,6 @@ type stopwatch struct {
 	server, tools, model time.Duration
 }
 
-func startStopwatch() *stopwatch { return &stopwatch{start: time.Now()} }
-
 func (s *stopwatch) observe(event agentrun.Event) error {
 	switch event := event.(type) {
 	case agentrun.Connected:

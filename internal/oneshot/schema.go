@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -54,7 +52,7 @@ func loadSchema(path string) (agentrun.Format, error) {
 }
 
 func parseSchema(data []byte) (*schema, error) {
-	if isTooDeep(data) {
+	if _, isTooDeep := scan(data); isTooDeep {
 		return nil, errTooDeep
 	}
 	var compact bytes.Buffer
@@ -78,21 +76,25 @@ func parseSchema(data []byte) (*schema, error) {
 	return &schema{compact.String(), resolved}, err
 }
 
-// isTooDeep leaves errors of syntax to the parser.
-func isTooDeep(data []byte) bool {
+// scan finds JSON that is too deep, and leaves errors of syntax to the parser.
+// It also finds the first NOT_VERIFIED that a model put in place of a value.
+func scan(data []byte) (marked string, isTooDeep bool) {
 	tokens := json.NewDecoder(bytes.NewReader(data))
 	tokens.UseNumber()
 	for depth := 0; depth <= maxDepth; {
-		switch token, err := tokens.Token(); {
+		token, err := tokens.Token()
+		switch text, _ := token.(string); {
 		case err != nil:
-			return false
+			return marked, false
 		case token == json.Delim('{'), token == json.Delim('['):
 			depth++
 		case token == json.Delim('}'), token == json.Delim(']'):
 			depth--
+		case marked == "" && strings.HasPrefix(text, answer.NotVerified):
+			marked = termtext.Line(text)
 		}
 	}
-	return true
+	return "", true
 }
 
 // Describe implements agentrun.Format.
@@ -106,14 +108,15 @@ func (s *schema) Conform(reply string) (string, error) {
 	if fenced, ok := strings.CutPrefix(reply, "```"); ok {
 		reply = strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
 	}
-	if isTooDeep([]byte(reply)) {
+	marked, isTooDeep := scan([]byte(reply))
+	if isTooDeep {
 		return "", fmt.Errorf("the answer cannot be checked: %w", errTooDeep)
 	}
 	var value any
 	if err := json.Unmarshal([]byte(reply), &value); err != nil {
 		return "", fmt.Errorf("the answer is not one JSON value: %w", err)
 	}
-	if marked := findMarker(value); marked != "" && !strings.Contains(s.text, answer.NotVerified) {
+	if marked != "" && !strings.Contains(s.text, answer.NotVerified) {
 		return marked, nil
 	}
 	if err := s.resolved.Validate(value); err != nil {
@@ -122,27 +125,4 @@ func (s *schema) Conform(reply string) (string, error) {
 	var compact bytes.Buffer
 	err := json.Compact(&compact, []byte(reply))
 	return compact.String(), err
-}
-
-// findMarker finds a NOT_VERIFIED that the model put in place of a value.
-func findMarker(value any) string {
-	var children []any
-	switch value := value.(type) {
-	case string:
-		if strings.HasPrefix(value, answer.NotVerified) {
-			return termtext.Line(value)
-		}
-	case []any:
-		children = value
-	case map[string]any:
-		for _, name := range slices.Sorted(maps.Keys(value)) {
-			children = append(children, value[name])
-		}
-	}
-	for _, child := range children {
-		if marked := findMarker(child); marked != "" {
-			return marked
-		}
-	}
-	return ""
 }
