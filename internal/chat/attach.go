@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -27,51 +26,41 @@ const (
 )
 
 func (c *conversation) attachImages(argument string) error {
-	return c.attach(argument, &c.next.Images, func(path string, size int64) ([]byte, error) {
-		if size > maxImage {
-			return nil, tooLarge(path, maxImage)
-		}
-		data, err := os.ReadFile(path)
-		if err == nil && model.ImageType(data) == "" {
+	return c.attach(argument, &c.next.Images, maxImage, func(path string, data []byte) ([]byte, error) {
+		if model.ImageType(data) == "" {
 			return nil, usage("%s is not a PNG, JPEG, GIF or WebP image", path).WithHint("Convert it, or attach text with /file.")
 		}
-		return data, err
+		return data, nil
 	})
 }
 
 func (c *conversation) attachFiles(argument string) error {
-	return c.attach(argument, &c.next.Files, func(path string, _ int64) ([]byte, error) {
-		data, err := textfile.Read(path, maxFile)
-		switch {
-		case err != nil:
-			return nil, err
-		case len(data) > maxFile:
-			return nil, tooLarge(path, maxFile)
-		case !textfile.IsText(data):
+	return c.attach(argument, &c.next.Files, maxFile, func(path string, data []byte) ([]byte, error) {
+		if !textfile.IsText(data) {
 			return nil, usage("%s is not UTF-8 text", path).WithHint("Save it as UTF-8, or attach an image with /image.")
 		}
 		return []byte(c.withoutSecrets(strings.ReplaceAll(string(data), "\r\n", "\n"), path)), nil
 	})
 }
 
-// fileReader reads a file of the given size, and refuses one of the wrong kind.
-type fileReader func(path string, size int64) ([]byte, error)
-
-// attach adds each file that the argument names to list.
-func (c *conversation) attach(argument string, list *[]session.Attachment, read fileReader) error {
-	named := splitPaths(argument)
-	if len(named) == 0 {
+// attach adds each file that the argument names to list. vet refuses one of the wrong kind, or returns what to send of it.
+func (c *conversation) attach(argument string, list *[]session.Attachment, limit int, vet func(string, []byte) ([]byte, error)) error {
+	if argument == "" {
 		return usage("there is no path").WithHint("Type a path after the command, or drag a file in.")
 	}
-	for _, path := range named {
-		data, err := readRegular(path, read)
-		if _, explained := errors.AsType[*fault.Error](err); explained {
-			return err
+	for _, path := range splitPaths(argument) {
+		data, err := readAttachment(path, limit)
+		if err == nil {
+			data, err = vet(path, data)
 		}
 		if err != nil {
-			return usage("cannot attach: %w", err).WithHint("Check the path.")
+			return err
 		}
-		if c.attachedSize()+len(data) > agentrun.ImageBudget {
+		size := len(data)
+		for _, earlier := range slices.Concat(c.next.Files, c.next.Images) {
+			size += len(earlier.Data)
+		}
+		if size > agentrun.ImageBudget {
 			return fault.New(fault.InputTooLarge, "one message holds at most %d MiB of attachments", agentrun.ImageBudget>>20).
 				WithHint("Send %s with another message.", path)
 		}
@@ -82,35 +71,24 @@ func (c *conversation) attach(argument string, list *[]session.Attachment, read 
 	return nil
 }
 
-// readRegular refuses a pipe or a device, which might never end.
-func readRegular(path string, read fileReader) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
+// readAttachment refuses a pipe or a device, which might never end. An image has no byte order mark, so it is read as it is.
+func readAttachment(path string, limit int) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, usage("cannot attach: %s is not a regular file", path).WithHint("Check the path.")
 	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
+	data, err := textfile.Read(path, int64(limit))
+	switch {
+	case err != nil:
+		return nil, usage("cannot attach: %w", err).WithHint("Check the path.")
+	case len(data) > limit:
+		return nil, fault.New(fault.InputTooLarge, "%s is over the limit of %d MiB", path, limit>>20).WithHint("Attach a smaller file.")
 	}
-	return read(path, info.Size())
-}
-
-func (c *conversation) attachedSize() (size int) {
-	for _, attachment := range slices.Concat(c.next.Files, c.next.Images) {
-		size += len(attachment.Data)
-	}
-	return size
-}
-
-func tooLarge(path string, limit int) error {
-	return fault.New(fault.InputTooLarge, "%s is over the limit of %d MiB", path, limit>>20).WithHint("Attach a smaller file.")
+	return data, nil
 }
 
 // splitPaths reads paths as people type them and as terminals drop them in:
 // bare, quoted, with escaped spaces or as file URLs.
 func splitPaths(argument string) []string {
-	if argument == "" {
-		return nil
-	}
 	bare := paths.ExpandHome(argument)
 	if paths.Exists(bare) {
 		return []string{bare}

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -20,16 +19,15 @@ const (
 )
 
 // complete returns the commands or the ids that start with word.
-func (c *conversation) complete(ctx context.Context, word string) (all []console.Candidate, partial bool) {
+func (c *conversation) complete(word string) (all []console.Candidate, partial bool) {
 	word = strings.ToLower(word)
 	if console.StartsWithCommand(word) {
-		for _, command := range c.commands(ctx) {
-			all = append(all, console.Candidate{Word: command.name, Description: command.help})
+		for _, command := range c.commands() {
+			all = append(all, console.Candidate{Word: command.name, About: []string{command.help}})
 		}
-	} else if !c.approve { // Under --approve, no tool is called without a question.
-		ctx, cancel := context.WithTimeout(ctx, completionTime)
+	} else if !c.options.Approve { // Under --approve, no tool is called without a question.
+		ctx, cancel := context.WithTimeout(c.ctx, completionTime)
 		defer cancel()
-		c.agent.Settings = c.currentSettings()
 		_ = c.agent.Browse(ctx, func(ctx context.Context, server *adapter.Server) (err error) { // After a failure, Tab has nothing to offer.
 			all, partial, err = idsStartingWith(ctx, server, word)
 			return err
@@ -48,7 +46,7 @@ func idsStartingWith(ctx context.Context, server *adapter.Server, start string) 
 	if isID && prefix == "project" {
 		statuses, err := server.Statuses(ctx)
 		for _, status := range statuses {
-			all = append(all, console.Candidate{Word: status.ProjectID, Description: status.Name})
+			all = append(all, console.Candidate{Word: status.ProjectID, About: []string{status.Name}})
 		}
 		return all, false, err
 	}
@@ -65,8 +63,7 @@ func idsStartingWith(ctx context.Context, server *adapter.Server, start string) 
 		}
 	}
 	for _, item := range page.Items {
-		const longestState = len("superseded")
-		all = append(all, console.Candidate{Word: item.ID, Description: strings.TrimSpace(fmt.Sprintf("%-*s  %s", longestState, item.State, item.Title))})
+		all = append(all, console.Candidate{Word: item.ID, About: []string{string(item.State), item.Title}})
 	}
 	return all, partial, nil
 }

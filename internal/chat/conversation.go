@@ -8,10 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"assync/internal/agent/config"
 	"assync/internal/agentrun"
 	"assync/internal/chat/console"
-	"assync/internal/chat/keychain"
 	"assync/internal/chat/session"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
@@ -21,12 +19,12 @@ import (
 
 // userConsole is the user's end of a conversation: a terminal or a pipe.
 type userConsole interface {
-	// Greet opens the chat, with the end of the session that it resumes.
-	Greet(banner string, recent []session.Exchange)
+	// Greet opens the chat, with the answered exchanges of the session that it resumes.
+	Greet(banner string, past []session.Exchange)
 	// Read returns the next message or command, or console.ErrEnded.
 	Read(ctx context.Context) (string, error)
-	// Busy shows that a turn is under way, until done. The user may call stop.
-	Busy(ctx context.Context, stop func()) (done func())
+	// Busy shows that a turn is under way, until done. The user may end the context that it returns.
+	Busy(ctx context.Context) (running context.Context, done func())
 	Observe(agentrun.Event) error
 	Approve(context.Context, agentrun.Call) (bool, error)
 	Answer(context.Context, session.Answer) error
@@ -36,42 +34,37 @@ type userConsole interface {
 	Fail(error)
 	// Outcome is what the failures so far mean for the exit status.
 	Outcome() error
-	// Hide keeps these keys out of all that is shown from now on.
-	Hide(secret.Keys)
 	Clear()
 }
 
 // conversation is one run of the chat.
 type conversation struct {
+	*env
 	console userConsole
 	agent   *agentrun.Agent
 	store   session.Store
 	log     *session.Log
-	keys    secret.Keys
 
-	configured config.Settings  // by flags, variables and agent.yaml
-	chosen     session.Settings // by slash commands, over those
-	scope      string           // the project or folder by which --continue finds the session
-	approve    bool             // each tool call waits for the user
-
-	history       []agentrun.Turn
-	historyBudget int             // zero until the model has found a request too long
-	next          session.Message // the attachments so far
+	chosen        session.Settings // by slash commands, over those of env
+	scope         string           // the project or folder by which --continue finds the session
+	historyBudget int              // zero until the model has found a request too long
+	next          session.Message  // the attachments so far
 
 	warnedOfTools bool
 	background    sync.WaitGroup
 }
 
 // run holds the conversation. The server starts in the background while the user types.
-func (c *conversation) run(ctx context.Context, recent []session.Exchange) error {
-	c.greet(recent)
-	starting, abandon := context.WithCancel(ctx)
+func (c *conversation) run(user userConsole) error {
+	c.console = user
+	c.greet()
+	starting, abandon := context.WithCancel(c.ctx)
 	c.background.Go(func() {
 		if _, err := c.agent.Connect(starting); err != nil && starting.Err() == nil {
 			c.console.Warn(fault.From(err).Message + "\nThe next message tries to start the server again.")
 		}
 	})
-	err := c.converse(ctx)
+	err := c.converse()
 	abandon()
 	c.background.Wait()
 	c.agent.Close()
@@ -79,38 +72,38 @@ func (c *conversation) run(ctx context.Context, recent []session.Exchange) error
 	return err
 }
 
-func (c *conversation) greet(recent []session.Exchange) {
-	banner := []string{c.chosen.Model, "read-only", "/help"}
-	if c.configured.NoModel {
-		banner[0] = "no model"
-	} else if c.configured.Local {
-		banner[0] += " (local)"
+func (c *conversation) greet() {
+	banner, past := c.chosen.Model, c.log.Answered()
+	if c.settings.NoModel {
+		banner = "no model"
+	} else if c.settings.Local {
+		banner += " (local)"
 	}
 	if c.log.Saved() {
-		banner = append([]string{c.log.ID + ", " + termtext.Count(c.log.Turns, "turn")}, banner...)
+		banner = c.log.ID + ", " + termtext.Count(len(past), "turn") + " · " + banner
 	}
-	c.console.Greet(strings.Join(banner, " · "), recent)
+	c.console.Greet(banner+" · read-only · /help", past)
 	if c.log.Damaged > 0 {
-		c.console.Warn(fmt.Sprintf("%s has %s; every intact record was read", c.log.ID, termtext.Count(c.log.Damaged, "damaged line")))
+		c.console.Warn(fmt.Sprintf("%s has %s; every intact one was read", c.log.ID, termtext.Count(c.log.Damaged, "damaged record")))
 	}
-	if c.log.Unanswered != "" {
-		c.console.Warn("the last message got no answer: " + termtext.Shorten(termtext.Line(c.log.Unanswered), 200))
+	if last := c.log.Last(); last.Message.Text != "" && last.Answer == nil && last.Failure == "" {
+		c.console.Warn("the last message got no answer: " + termtext.Shorten(termtext.Line(last.Message.Text), 200))
 	}
-	if err := trace.Check(c.configured); err != nil {
+	if err := trace.Check(c.settings); err != nil {
 		c.console.Warn(err.Error())
 	}
 }
 
 // converse handles lines until the user leaves. A failure ends only its own line.
-func (c *conversation) converse(ctx context.Context) error {
+func (c *conversation) converse() error {
 	for {
-		line, err := c.console.Read(ctx)
+		line, err := c.console.Read(c.ctx)
 		if err == nil {
-			err = c.handle(ctx, line)
+			err = c.handle(line)
 		}
 		switch {
-		case ctx.Err() != nil:
-			return context.Cause(ctx)
+		case c.ctx.Err() != nil:
+			return context.Cause(c.ctx)
 		case errors.Is(err, console.ErrEnded):
 			return c.console.Outcome()
 		case fault.Is(err, fault.OutputFailed):
@@ -121,7 +114,7 @@ func (c *conversation) converse(ctx context.Context) error {
 	}
 }
 
-func (c *conversation) handle(ctx context.Context, line string) error {
+func (c *conversation) handle(line string) error {
 	if strings.TrimSpace(line) == "" && len(line) <= agentrun.MaxQuestion {
 		return nil
 	}
@@ -130,32 +123,19 @@ func (c *conversation) handle(ctx context.Context, line string) error {
 	}
 	line = c.withoutSecrets(strings.TrimSpace(line), "what you sent")
 	if console.StartsWithCommand(line) {
-		return c.command(ctx, line)
+		return c.command(line)
 	}
-	return c.turn(ctx, line)
+	return c.turn(line)
 }
 
 // withoutSecrets hides credentials in the user's text, and says so.
 func (c *conversation) withoutSecrets(text, where string) string {
-	hidden := c.keys.Hide(text)
+	hidden := c.keys().Hide(text)
 	if hidden != text {
 		kind, _ := secret.Find(text)
 		c.console.Warn(fmt.Sprintf("%s in %s became %s; it is neither saved nor sent", cmp.Or(kind, "a key or password"), where, secret.Mark))
 	}
 	return hidden
-}
-
-// saveSettings saves a change of settings before it takes effect.
-func (c *conversation) saveSettings(settings session.Settings) error {
-	place := session.Place{Scope: c.scope, Loopback: c.configured.OnThisMachine()}
-	if c.configured.Local {
-		place.LocalURL = string(keychain.For(c.configured.Endpoint.URL))
-	}
-	if err := c.log.Configure(place, settings); err != nil {
-		return err
-	}
-	c.chosen = settings
-	return nil
 }
 
 func (c *conversation) sayHowToResume() {

@@ -10,18 +10,17 @@ import (
 
 // export saves the session as Markdown, in a new file.
 func (c *conversation) export(argument string) error {
-	if c.log.Title == "" && c.log.Turns == 0 {
+	if len(c.log.Exchanges) == 0 {
 		return usage("there is nothing to export yet").WithHint("Send a message first.")
 	}
 	transcript, err := c.store.Transcript(c.log.ID)
 	if err != nil {
 		return err
 	}
-	path := c.log.ID + ".md"
+	argument = cmp.Or(argument, c.log.ID+".md")
+	path := paths.ExpandHome(argument)
 	if words := splitPaths(argument); len(words) == 1 {
 		path = words[0]
-	} else if argument != "" {
-		path = paths.ExpandHome(argument)
 	}
 	if err := createFile(path, transcript); err != nil {
 		return usage("cannot export: %w", err).WithHint("Give the path of a new file: /export PATH")

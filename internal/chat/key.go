@@ -1,74 +1,81 @@
 package chat
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"strings"
 
 	"assync/internal/chat/console"
 	"assync/internal/chat/keychain"
 	"assync/internal/shared/fault"
 )
 
-// keychainEntry names the place of the endpoint's key.
-func (e *env) keychainEntry() keychain.Entry { return keychain.For(e.settings.Endpoint.URL) }
-
-// useKeychain runs one request, during which the user is told of a long wait and can end it.
-func (e *env) useKeychain(request func(context.Context, keychain.Keychain) error) error {
-	ctx, cancel := context.WithCancelCause(e.ctx)
-	defer cancel(nil)
-	system := keychain.Keychain{
-		Attended: keychain.HasDesktop() || console.IsTerminal(e.stdin) || console.IsTerminal(e.stderr),
-		Notify:   func(text string) { fmt.Fprintln(e.stderr, text) },
-	}
-	if e.terminal != nil {
-		system.Notify = e.terminal.Note
-		defer e.terminal.Interruptible(func() { cancel(fault.New(fault.Interrupted, "you stopped the wait for the keychain")) })()
-	}
-	return request(ctx, system)
+// entry is the place of the endpoint's key in the keychain.
+func (e *env) entry() keychain.Entry {
+	return keychain.Entry{Name: e.address(), InTerminal: console.IsTerminal(e.stdin) || console.IsTerminal(e.stderr), Notify: e.note}
 }
 
-// findKey asks the keychain only when it must. It returns "" if there is no key.
-func (e *env) findKey() (key string, err error) {
-	if !e.settings.NeedsKey() || e.envKey != "" {
-		return e.envKey, nil
-	}
-	err = e.useKeychain(func(ctx context.Context, k keychain.Keychain) (err error) {
-		key, err = k.Get(ctx, e.keychainEntry())
-		return err
-	})
-	return key, err
+// address is the model's base URL. It leaves out the query, which may hold a gateway's token.
+func (e *env) address() string {
+	url := e.settings.Endpoint.URL
+	return url.Scheme + "://" + url.Host + url.Path
 }
 
-func (e *env) storeKey() error {
-	return e.useKeychain(func(ctx context.Context, k keychain.Keychain) error {
-		return k.Set(ctx, e.keychainEntry(), e.settings.Endpoint.Key)
-	})
-}
-
-// requireKey finds the key without asking the user, or fails.
+// requireKey finds the key without asking the user, or fails. It asks the keychain only when it must.
 func (e *env) requireKey() error {
-	key, err := e.findKey()
+	if !e.settings.NeedsKey() || e.envKey != "" {
+		return e.useKey(e.envKey)
+	}
+	key, err := e.entry().Get(e.ctx)
 	switch {
 	case fault.Is(err, fault.KeychainUnavailable):
-		return fault.New(fault.KeyRequired, "OPENAI_API_KEY is not set, and %s", fault.From(err).Message).WithHint("%s", fault.From(err).Hint)
+		return fault.New(fault.KeyRequired, "OPENAI_API_KEY is not set, and %w", err).WithHint("%s", fault.From(err).Hint)
 	case err != nil:
 		return err
 	}
 	return e.useKey(key)
 }
 
+// offerKey asks for a key if there is none, or if the stored one may be replaced.
+func (e *env) offerKey(replace bool) error {
+	if !e.settings.NeedsKey() || e.envKey != "" {
+		return e.useKey(e.envKey)
+	}
+	stored, err := e.entry().Get(e.ctx)
+	remark, unavailable := "it goes in the keychain", fault.Is(err, fault.KeychainUnavailable)
+	switch {
+	case unavailable:
+		e.note("warning: " + fault.From(err).Message + ". Set OPENAI_API_KEY, or give a key for this run.")
+		remark = "it is not saved"
+	case err != nil:
+		return err
+	case stored != "" && !replace:
+		return e.useKey(stored)
+	case stored != "":
+		remark = "Enter keeps the stored one"
+	}
+	typed, err := e.askForKey(e.consoleOptions(), remark)
+	if err != nil {
+		return err
+	}
+	if err := e.useKey(cmp.Or(typed, stored)); err != nil || typed == "" || unavailable {
+		return err
+	}
+	if err := e.entry().Set(e.ctx, e.settings.Endpoint.Key); err != nil {
+		e.note("warning: " + fault.From(err).Message + ". The key serves for this run; set OPENAI_API_KEY for later ones.")
+	}
+	return context.Cause(e.ctx)
+}
+
+func (e *env) askForKey(options console.Options, remark string) (string, error) {
+	return console.Ask(e.ctx, options, "API key for "+e.settings.Endpoint.URL.Host+" (hidden; "+remark+"): ", true)
+}
+
 // useKey gives the endpoint a key, and fails if it needs one and that is blank.
 func (e *env) useKey(key string) error {
 	err := e.settings.SetKey(key)
 	if fault.Is(err, fault.KeyRequired) {
-		return fault.New(fault.KeyRequired, "there is no API key for %s", e.keychainEntry()).
+		return fault.New(fault.KeyRequired, "there is no API key for %s", e.address()).
 			WithHint("Set OPENAI_API_KEY, or run `assync chat key set`. --no-model and --local need no key.")
 	}
 	return err
-}
-
-func (e *env) askForKey(remark string) (string, error) {
-	key, err := e.terminal.AskSecret(e.ctx, "API key for "+e.settings.Endpoint.URL.Host+" (hidden"+remark+"): ")
-	return strings.TrimSpace(key), err
 }

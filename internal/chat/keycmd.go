@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"assync/internal/chat/console"
-	"assync/internal/chat/keychain"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/textfile"
 )
@@ -32,11 +31,7 @@ func (k keySetCmd) Run(e *env) error {
 	if e.settings.Local {
 		return usage("a local model is sent no key").WithHint("Add --local=false to store the key of a hosted endpoint.")
 	}
-	if console.IsTerminal(e.stdin) {
-		if err := e.openTerminal(e.stderr, nil); err != nil {
-			return err
-		}
-	}
+	e.settings.NoModel = false // or else the key would be dropped, and a blank one stored
 	key, err := e.readKey()
 	if err != nil {
 		return err
@@ -44,16 +39,15 @@ func (k keySetCmd) Run(e *env) error {
 	if err := e.useKey(key); err != nil {
 		return err
 	}
-	if err := e.storeKey(); err != nil {
+	if err := e.entry().Set(e.ctx, e.settings.Endpoint.Key); err != nil {
 		return err
 	}
-	e.closeTerminal()
-	return e.printf("Stored the key for %s in the keychain.\n", e.keychainEntry())
+	return e.printf("Stored the key for %s in the keychain.\n", e.address())
 }
 
 func (e *env) readKey() (string, error) {
-	if e.terminal != nil {
-		return e.askForKey("")
+	if console.IsTerminal(e.stdin) {
+		return e.askForKey(console.Options{In: e.stdin, Out: e.stderr}, "it goes in the keychain")
 	}
 	data, err := cli.Await(e.ctx, func() ([]byte, error) {
 		return io.ReadAll(io.LimitReader(textfile.NewReader(e.stdin), maxKey+1))
@@ -72,29 +66,25 @@ type keyStatusCmd struct{}
 func (keyStatusCmd) Run(e *env) error {
 	switch {
 	case e.settings.Local:
-		return e.printf("The model at %s is local, and is sent no key.\n", e.keychainEntry())
+		return e.printf("The model at %s is local, and is sent no key.\n", e.address())
 	case e.envKey != "":
-		return e.printf("The key for %s comes from OPENAI_API_KEY; the keychain is not asked.\n", e.keychainEntry())
+		return e.printf("The key for %s comes from OPENAI_API_KEY; the keychain is not asked.\n", e.address())
 	}
 	if err := e.requireKey(); err != nil {
 		return err
 	}
-	return e.printf("The key for %s is in the keychain.\n", e.keychainEntry())
+	return e.printf("The key for %s is in the keychain.\n", e.address())
 }
 
 type keyDeleteCmd struct{}
 
 func (keyDeleteCmd) Run(e *env) error {
-	var deleted bool
-	err := e.useKeychain(func(ctx context.Context, k keychain.Keychain) (err error) {
-		deleted, err = k.Delete(ctx, e.keychainEntry())
-		return err
-	})
+	deleted, err := e.entry().Delete(e.ctx)
 	switch {
 	case err != nil:
 		return err
 	case deleted:
-		return e.printf("Deleted the key for %s from the keychain.\n", e.keychainEntry())
+		return e.printf("Deleted the key for %s from the keychain.\n", e.address())
 	}
-	return e.printf("The keychain has no key for %s.\n", e.keychainEntry())
+	return e.printf("The keychain has no key for %s.\n", e.address())
 }

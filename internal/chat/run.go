@@ -11,9 +11,11 @@ import (
 
 	"assync/internal/agent/config"
 	"assync/internal/chat/console"
+	"assync/internal/chat/session"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
+	"assync/internal/shared/termtext"
 )
 
 const description = `Talk about the ledger with an agent that cannot change it. In the chat, /help lists the commands.`
@@ -41,13 +43,11 @@ type env struct {
 	envKey   string // read once, since the keychain takes it out of the environment
 
 	stdin, stdout, stderr *os.File
-	terminal              *console.Terminal // nil unless it is in raw mode
 }
 
 // Run runs one command line.
 func Run(ctx context.Context, args []string, stdin, stdout, stderr *os.File) error {
 	e := &env{ctx: ctx, options: &grammar{}, envKey: config.EnvKey(), stdin: stdin, stdout: stdout, stderr: stderr}
-	defer e.closeTerminal()
 	err := e.run(args)
 	if err == nil {
 		return nil
@@ -62,16 +62,8 @@ func (e *env) keys() secret.Keys {
 	return secret.Known(e.settings.Endpoint.Key, e.envKey)
 }
 
-func (e *env) openTerminal(out *os.File, complete console.Completer) (err error) {
-	e.terminal, err = console.OpenTerminal(e.ctx, e.stdin, out, e.stderr, complete)
-	return err
-}
-
-func (e *env) closeTerminal() {
-	if e.terminal != nil {
-		e.terminal.Close()
-		e.terminal = nil
-	}
+func (e *env) consoleOptions() console.Options {
+	return console.Options{In: e.stdin, Out: e.stdout, Err: e.stderr, Keys: e.keys(), Verbose: e.options.Verbose}
 }
 
 func (e *env) run(args []string) error {
@@ -83,6 +75,10 @@ func (e *env) run(args []string) error {
 	if e.settings, err = config.Load(e.options.Flags); err != nil {
 		return err
 	}
+	// Only the commands that take a store need a folder for it.
+	if err := parsed.BindToProvider(func() (session.Store, error) { return session.NewStore(e.settings.MediaStore) }); err != nil {
+		return err
+	}
 	return parsed.Run(e)
 }
 
@@ -92,5 +88,8 @@ func (e *env) printf(format string, args ...any) error {
 	}
 	return nil
 }
+
+// note makes a remark outside a conversation.
+func (e *env) note(text string) { fmt.Fprintln(e.stderr, e.keys().Hide(termtext.Clean(text))) }
 
 func usage(format string, args ...any) *fault.Error { return fault.New(fault.Usage, format, args...) }

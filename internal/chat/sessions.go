@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -21,28 +20,28 @@ type sessionsCmd struct {
 
 type sessionsListCmd struct{}
 
-func (sessionsListCmd) Run(e *env) error {
-	store, err := session.NewStore(e.settings.MediaStore)
-	if err != nil {
-		return err
-	}
+func (sessionsListCmd) Run(e *env, store session.Store) error {
 	entries, err := store.List()
 	if err != nil {
 		return err
 	}
 	if len(entries) == 0 {
-		fmt.Fprintln(e.stderr, "There are no sessions yet. Start one with: assync chat")
+		e.note("There are no sessions yet. Start one with: assync chat")
 		return nil
 	}
 	var sheet layout.Sheet
 	sheet.Row("ID", "UPDATED", "TURNS", "PROJECT", "FIRST MESSAGE")
 	for _, entry := range entries {
-		state, err := store.Summarize(entry.ID)
+		state, err := store.Read(entry.ID)
 		if err != nil {
-			state.Title = "(" + fault.From(err).Message + ")"
+			sheet.Row(entry.ID, layout.Time(entry.Updated), "", "", "("+fault.From(err).Message+")")
+			continue
 		}
-		sheet.Row(entry.ID, layout.Time(entry.Updated), strconv.Itoa(state.Turns),
-			filepath.Base(state.Place.Scope), termtext.Shorten(termtext.Line(secret.Hide(state.Title)), 60))
+		var first string
+		if len(state.Exchanges) > 0 {
+			first = termtext.Shorten(termtext.Line(secret.Hide(state.Exchanges[0].Message.Text)), 60)
+		}
+		sheet.Row(entry.ID, layout.Time(entry.Updated), strconv.Itoa(len(state.Answered())), filepath.Base(state.Place.Scope), first)
 	}
 	return e.printf("%s", sheet.String())
 }
@@ -51,11 +50,7 @@ type sessionsShowCmd struct {
 	ID string `arg:"" help:"The session's id, or its start."`
 }
 
-func (s sessionsShowCmd) Run(e *env) error {
-	store, err := session.NewStore(e.settings.MediaStore)
-	if err != nil {
-		return err
-	}
+func (s sessionsShowCmd) Run(e *env, store session.Store) error {
 	id, err := store.Find(s.ID)
 	if err != nil {
 		return err
@@ -73,20 +68,16 @@ type sessionsDeleteCmd struct {
 }
 
 // Run goes on past a session that is in use, so that as little as possible is left.
-func (s sessionsDeleteCmd) Run(e *env) error {
+func (s sessionsDeleteCmd) Run(e *env, store session.Store) error {
 	if s.All == (len(s.IDs) > 0) {
 		return usage("name the sessions to delete, or else give --all").WithHint("List them with: assync chat sessions")
-	}
-	store, err := session.NewStore(e.settings.MediaStore)
-	if err != nil {
-		return err
 	}
 	ids, err := s.choose(store)
 	if err != nil {
 		return err
 	}
 	if len(ids) == 0 {
-		fmt.Fprintln(e.stderr, "There are no sessions.")
+		e.note("There are no sessions.")
 	}
 	var failure error
 	for _, id := range ids {

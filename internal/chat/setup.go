@@ -16,11 +16,8 @@ import (
 type initCmd struct{}
 
 func (initCmd) Run(e *env) error {
-	if !console.IsInteractive(e.stdin, e.stdout) {
+	if !e.consoleOptions().IsInteractive() {
 		return usage("init asks questions, which needs a terminal").WithHint("Pipe the key to `assync chat key set`, and edit agent.yaml.")
-	}
-	if err := e.openTerminal(e.stdout, nil); err != nil {
-		return err
 	}
 	if err := e.offerKey(true); err != nil {
 		return err
@@ -28,42 +25,25 @@ func (initCmd) Run(e *env) error {
 	return e.chooseModel()
 }
 
-// offerKey asks for a key if there is none, or if the stored one may be replaced.
-func (e *env) offerKey(replace bool) error {
-	stored, err := e.findKey()
-	needsNoKeychain := !e.settings.NeedsKey() || e.envKey != ""
+// setUp finds the key. In a terminal it asks for one that is missing, and the first run also asks for the model.
+func (e *env) setUp(resuming bool) error {
 	switch {
-	case fault.Is(err, fault.KeychainUnavailable):
-		e.terminal.Warn(fault.From(err).Message + ". Set OPENAI_API_KEY, or give a key for this run.")
-		return e.askForUnsavedKey()
-	case err != nil:
-		return err
-	case needsNoKeychain, stored != "" && !replace:
-		return e.useKey(stored)
+	case !e.consoleOptions().IsInteractive():
+		return e.requireKey()
+	// A base URL that is given for one run is no reason to write a file for all later ones.
+	case resuming, e.settings.File != "", e.settings.NoModel, e.options.Flags.BaseURL != "":
+		return e.offerKey(false)
 	}
-	remark := "; it goes in the keychain"
-	if stored != "" {
-		remark = "; Enter keeps the stored one"
-	}
-	typed, err := e.askForKey(remark)
-	if err != nil {
+	e.note("Welcome to Assync. This takes a moment, once; `assync chat init` asks again.")
+	if err := e.offerKey(false); err != nil {
 		return err
 	}
-	if err := e.useKey(cmp.Or(typed, stored)); err != nil || typed == "" {
-		return err
+	err := e.chooseModel()
+	if fault.Is(err, fault.ConfigInvalid) { // A file that cannot be written is no reason not to chat.
+		e.note("warning: " + fault.From(err).Message)
+		return nil
 	}
-	if err := e.storeKey(); err != nil {
-		e.terminal.Warn(fault.From(err).Message + ". The key serves for this run; set OPENAI_API_KEY for later ones.")
-	}
-	return nil
-}
-
-func (e *env) askForUnsavedKey() error {
-	key, err := e.askForKey("; it is not saved")
-	if err != nil {
-		return err
-	}
-	return e.useKey(key)
+	return err
 }
 
 // chooseModel asks for the model, and saves it with the flags that it depends on.
@@ -75,33 +55,31 @@ func (e *env) chooseModel() error {
 		if err != nil || len(names) == 0 {
 			return missing
 		}
-		e.terminal.Note("The local server has: " + strings.Join(names, ", "))
+		e.note("The local server has: " + strings.Join(names, ", "))
 		e.settings.Model = names[0]
 	}
 	for {
-		name, err := e.terminal.Ask(e.ctx, "Model ("+e.settings.Model+"): ")
+		name, err := console.Ask(e.ctx, e.consoleOptions(), "Model ("+e.settings.Model+"): ", false)
 		if err != nil {
 			return err
 		}
-		name = cmp.Or(strings.TrimSpace(name), e.settings.Model)
-		if err := checkModel(name, e.keys()); err != nil {
-			e.terminal.Fail(err)
-			continue
+		if err = e.checkModel(name); err == nil {
+			e.settings.Model = cmp.Or(name, e.settings.Model)
+			break
 		}
-		e.settings.Model = name
-		break
+		fault.Report(e.stderr, err)
 	}
 	path, err := e.settings.SaveModel(e.options.Flags)
 	if err != nil {
 		return fault.New(fault.ConfigInvalid, "cannot write agent.yaml: %w", err).WithHint("Set ASSYNC_HOME to a folder that you can write to.")
 	}
-	e.terminal.Note("Saved " + path)
+	e.note("Saved " + path)
 	return nil
 }
 
 // checkModel refuses what cannot be the name of a model, above all a pasted key.
-func checkModel(name string, keys secret.Keys) error {
-	if strings.ContainsFunc(name, unicode.IsSpace) || strings.Contains(keys.Hide(name), secret.Mark) {
+func (e *env) checkModel(name string) error {
+	if strings.ContainsFunc(name, unicode.IsSpace) || strings.Contains(e.keys().Hide(name), secret.Mark) {
 		return usage("that is not the name of a model").WithHint("A name is one word, such as %s.", config.DefaultModel)
 	}
 	return nil

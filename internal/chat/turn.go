@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"assync/internal/agent/answer"
 	"assync/internal/agentrun"
 	"assync/internal/chat/session"
 	"assync/internal/shared/fault"
@@ -13,7 +14,7 @@ import (
 )
 
 // turn answers one message.
-func (c *conversation) turn(ctx context.Context, text string) error {
+func (c *conversation) turn(text string) error {
 	message := c.next
 	message.Text = text
 	if err := c.begin(message); err != nil {
@@ -23,7 +24,7 @@ func (c *conversation) turn(ctx context.Context, text string) error {
 	// refuses would fail every later message too.
 	c.next = session.Message{}
 
-	result, err := c.ask(ctx, message)
+	result, err := c.ask()
 	if err != nil {
 		_ = c.log.Fail(err) // Without this record, the turn still counts as unanswered.
 		if len(message.Files)+len(message.Images) > 0 {
@@ -36,74 +37,74 @@ func (c *conversation) turn(ctx context.Context, text string) error {
 		c.console.Warn(fmt.Sprintf("the chat is too long for the model, which saw the last %s; the log keeps all",
 			termtext.Count(result.HistoryTurns, "turn")))
 	}
-	printed := session.Answer{Text: result.Answer}
 	if result.Sheet != nil {
-		printed = session.FactsOf(result.Sheet)
+		return c.finish(session.FactsOf(result.Sheet), result.ProjectID)
 	}
-	return c.finish(ctx, result.Turn, printed, result.ProjectID)
+	return c.finish(session.Answer{Text: result.Answer}, result.ProjectID)
+}
+
+// showStatus prints the brief. It is saved as a turn, so that the next message can ask about it.
+func (c *conversation) showStatus(string) error {
+	brief, err := c.brief()
+	if err != nil {
+		return err
+	}
+	if err := c.begin(session.Message{Text: "/status"}); err != nil {
+		return err
+	}
+	return c.finish(session.FactsOf(&brief.Sheet), brief.Status.ProjectID)
 }
 
 // begin saves the message, and the settings that it is sent under.
 func (c *conversation) begin(message session.Message) error {
-	if err := c.saveSettings(c.chosen); err != nil {
+	if err := c.choose(c.chosen); err != nil {
 		return err
 	}
 	return c.log.Begin(message)
 }
 
 // finish shows an answer, but only once it is on disk.
-func (c *conversation) finish(ctx context.Context, turn agentrun.Turn, answer session.Answer, project string) error {
-	if err := c.log.Finish(answer, project); err != nil {
+func (c *conversation) finish(printed session.Answer, project string) error {
+	if err := c.log.Finish(printed, project); err != nil {
 		return err
 	}
-	c.history = agentrun.Newest(append(c.history, turn))
-	return c.console.Answer(ctx, answer)
+	return c.console.Answer(c.ctx, printed)
 }
 
-// ask runs the agent loop for a message, and logs, traces and shows its steps.
-func (c *conversation) ask(ctx context.Context, message session.Message) (agentrun.Result, error) {
-	c.agent.Settings = c.currentSettings()
-	running, watch, done := c.startWork(ctx)
+// ask runs the agent loop for the turn that has begun, and logs, traces and shows its steps.
+func (c *conversation) ask() (agentrun.Result, error) {
+	running, done := c.console.Busy(c.ctx)
 	defer done()
-
 	spans := trace.Start(c.agent.Settings, "assync-chat", c.log.ID)
-	request := agentrun.Request{
-		Question:      message.Text,
-		History:       c.history,
-		HistoryBudget: c.historyBudget,
-		Observe:       agentrun.Observers(c.log.Observe, watch.observe, spans.Observe, c.console.Observe),
-		Gate:          c.gate,
-		Stream:        true,
-	}
-	for _, file := range message.Files {
-		request.Attached = append(request.Attached, file.Quote())
-	}
-	for _, image := range message.Images {
-		request.Images = append(request.Images, image.Data)
-	}
-
+	request := c.log.Request()
+	request.HistoryBudget, request.Gate, request.Stream = c.historyBudget, c.gate, true
+	request.Observe = agentrun.Observers(c.log.Observe, c.warnOfTools, spans.Observe, c.console.Observe)
 	result, err := c.agent.Run(running, request)
-	if spans != nil {
-		c.background.Go(func() {
-			if err := spans.Finish(ctx, err); err != nil {
-				c.console.Warn(err.Error())
-			}
-		})
-	}
+	c.dropStuckServer(err)
+	c.background.Go(func() {
+		if err := spans.Finish(c.ctx, err); err != nil {
+			c.console.Warn(err.Error())
+		}
+	})
 	return result, err
 }
 
-// startWork shows that the agent is busy until done. The context ends if the user stops it.
-func (c *conversation) startWork(ctx context.Context) (running context.Context, watch *serverWatch, done func()) {
-	running, cancel := context.WithCancelCause(ctx)
-	idle := c.console.Busy(ctx, func() { cancel(fault.New(fault.Interrupted, "you stopped the turn")) })
-	watch = &serverWatch{conversation: c, unanswered: map[string]bool{}}
-	return running, watch, func() {
-		if len(watch.unanswered) > 0 {
-			c.agent.Close() // A server that is stuck in one call may never answer another.
-		}
-		idle()
-		cancel(nil)
+// brief sums up the project, with no model.
+func (c *conversation) brief() (answer.Brief, error) {
+	running, done := c.console.Busy(c.ctx)
+	defer done()
+	brief, err := c.agent.Brief(running, agentrun.Request{Observe: c.warnOfTools, Gate: c.askUser})
+	c.dropStuckServer(err)
+	if fault.Is(err, fault.ProjectNotFound) {
+		err = fault.From(err).WithHint("Choose one with /project ID; Tab after project_ lists them. To add this repository: assync init")
+	}
+	return brief, err
+}
+
+// dropStuckServer stops the server after work that was given up. One that is stuck in a call may never answer another.
+func (c *conversation) dropStuckServer(outcome error) {
+	if fault.Is(outcome, fault.Interrupted) || fault.Is(outcome, fault.Timeout) {
+		c.agent.Close()
 	}
 }
 
@@ -117,29 +118,16 @@ func (c *conversation) gate(ctx context.Context, call agentrun.Call) (bool, erro
 
 // askUser lets every call run, unless --approve leaves that to the user.
 func (c *conversation) askUser(ctx context.Context, call agentrun.Call) (bool, error) {
-	if !c.approve {
+	if !c.options.Approve {
 		return true, nil
 	}
 	return c.console.Approve(ctx, call)
 }
 
-// serverWatch notes the tools that the server lacks, and the calls that it has not answered.
-type serverWatch struct {
-	*conversation
-	unanswered map[string]bool
-}
-
-func (w *serverWatch) observe(event agentrun.Event) error {
-	switch event := event.(type) {
-	case agentrun.Connected:
-		if len(event.Missing) > 0 && !w.warnedOfTools {
-			w.warnedOfTools = true
-			w.console.Warn("the server lacks " + strings.Join(event.Missing, ", "))
-		}
-	case agentrun.ToolStarted:
-		w.unanswered[event.ID] = true
-	case agentrun.ToolFinished:
-		delete(w.unanswered, event.ID)
+func (c *conversation) warnOfTools(event agentrun.Event) error {
+	if connected, ok := event.(agentrun.Connected); ok && len(connected.Missing) > 0 && !c.warnedOfTools {
+		c.warnedOfTools = true
+		c.console.Warn("the server lacks " + strings.Join(connected.Missing, ", "))
 	}
 	return nil
 }

@@ -11,19 +11,30 @@ import (
 	"golang.org/x/term"
 
 	"assync/internal/shared/fault"
+	"assync/internal/shared/secret"
+	"assync/internal/shared/termtext"
 )
 
 // ErrEnded means that the user has left, or that the input has run out. It is
 // not io.EOF, which is also the cause of a turn whose connection was dropped.
 var ErrEnded = errors.New("the chat has ended")
 
+// Options are what every console is given.
+type Options struct {
+	In, Out, Err *os.File
+	Keys         secret.Keys // never shown
+	Verbose      bool        // each step of a turn is shown
+}
+
+// safe removes control characters and credentials from text that is to be shown.
+func (o Options) safe(text string) string { return o.Keys.Hide(termtext.Clean(text)) }
+
 // IsTerminal reports whether file is a terminal of any kind.
 func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// IsInteractive reports whether a person types at in and reads out, on a
-// terminal that can move its cursor.
-func IsInteractive(in, out *os.File) bool {
-	return IsTerminal(in) && IsTerminal(out) && os.Getenv("TERM") != "dumb"
+// IsInteractive reports whether a person types and reads at a terminal that can move its cursor.
+func (o Options) IsInteractive() bool {
+	return IsTerminal(o.In) && IsTerminal(o.Out) && os.Getenv("TERM") != "dumb"
 }
 
 // StartsWithCommand reports whether the first word is a slash and letters alone.

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -23,8 +24,6 @@ func (e *editor) text() string { return e.before + e.after }
 
 func (e *editor) isEmpty() bool { return e.before == "" && e.after == "" }
 
-func (e *editor) set(text string) { e.before, e.after = text, "" }
-
 func (e *editor) insert(text string) { e.before += text }
 
 // take returns the text, and empties the editor.
@@ -35,10 +34,8 @@ func (e *editor) take() string {
 }
 
 func (e *editor) remember(text string) {
-	const most = 500
-	isRepeat := len(e.history) > 0 && e.history[len(e.history)-1] == text
-	if strings.TrimSpace(text) != "" && !isRepeat {
-		e.history = append(e.history[max(len(e.history)-most+1, 0):], text)
+	if len(e.history) == 0 || e.history[len(e.history)-1] != text {
+		e.history = append(e.history, text)
 	}
 }
 
@@ -92,16 +89,15 @@ func (e *editor) press(key string) {
 
 // recall shows the message that was sent this many messages ago, if there is one.
 func (e *editor) recall(to int) {
-	switch {
-	case to == 0:
-		e.recalled = 0
-		e.set(e.unsent)
-	case to > 0 && to <= len(e.history):
-		if e.recalled == 0 {
-			e.unsent = e.text()
-		}
-		e.recalled = to
-		e.set(e.history[len(e.history)-to])
+	if to < 0 || to > len(e.history) {
+		return
+	}
+	if e.recalled == 0 {
+		e.unsent = e.text()
+	}
+	e.before, e.after, e.recalled = e.unsent, "", to
+	if to > 0 {
+		e.before = e.history[len(e.history)-to]
 	}
 }
 
@@ -151,27 +147,12 @@ func (e *editor) view(prompt string, width, height int) frame {
 	before := strings.ToValidUTF8(e.before[max(len(e.before)-reach, 0):], "")
 	after := strings.ToValidUTF8(e.after[:min(len(e.after), reach)], "")
 
-	rows := strings.Split(ansi.Hardwrap(prompt, width-2, true), "\n")
-	column := ansi.StringWidth(rows[len(rows)-1])
-	lay := func(text string) {
-		for text != "" {
-			character, cells := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
-			text = text[len(character):]
-			if character == "\t" {
-				character, cells = " ", 1
-			}
-			if character == "\n" || column+cells >= width {
-				rows, column = append(rows, "  "), 2
-			}
-			if character != "\n" {
-				rows[len(rows)-1] += character
-				column += cells
-			}
-		}
+	wrap := func(text string) []string {
+		return strings.Split(ansi.Hardwrap(strings.NewReplacer("\t", " ", "\n", "\n  ").Replace(text), width-1, true), "\n")
 	}
-	lay(before)
-	cursor := frame{row: len(rows) - 1, column: column}
-	lay(after)
-	first := max(cursor.row-height+1, 0)
-	return frame{rows: rows[first:min(first+height, len(rows))], row: cursor.row - first, column: cursor.column}
+	above := wrap(prompt + before)
+	row := len(above) - 1
+	rows := slices.Concat(above[:row], wrap(above[row]+after))
+	first := max(row-height+1, 0)
+	return frame{rows: rows[first:min(first+height, len(rows))], row: row - first, column: ansi.StringWidth(above[row])}
 }

@@ -30,17 +30,21 @@ const (
 )
 
 // keystroke is a key by its name, and the text that it stands for, if any.
-type keystroke struct{ key, text string }
+type keystroke struct {
+	key, text string
+	at        time.Time
+}
 
-// readKeys sends what the user types until the input ends.
-func readKeys(in io.Reader, send func(keystroke)) {
+// readKeys sends what the user types, and closes keys when the input ends.
+func readKeys(in io.Reader, keys chan<- keystroke) {
+	defer close(keys)
 	events := make(chan uv.Event, 256)
 	go func() {
 		defer close(events)
 		// An error means that the terminal is gone, which is the end of the input.
 		_ = uv.NewTerminalReader(in, os.Getenv("TERM")).StreamEvents(context.Background(), events)
 	}()
-	detector := pasteDetector{send: send}
+	detector := pasteDetector{keys: keys}
 	for {
 		select {
 		case <-detector.pause():
@@ -57,7 +61,7 @@ func readKeys(in io.Reader, send func(keystroke)) {
 
 // pasteDetector holds line breaks back until it knows whether text follows them.
 type pasteDetector struct {
-	send     func(keystroke)
+	keys     chan<- keystroke
 	held     string    // CRs and LFs
 	lastText time.Time // when a character last came
 	inPaste  bool
@@ -72,11 +76,11 @@ func (d *pasteDetector) add(stroke keystroke) {
 		d.held += "\n"
 	case stroke.key == keyPaste || stroke.text == "":
 		d.release("enter")
-		d.send(stroke)
+		d.keys <- stroke
 	default:
 		d.inPaste = d.held != "" || d.inPaste && time.Since(d.lastText) < waitInPaste
 		d.release(keyPastedEnter)
-		d.send(stroke)
+		d.keys <- stroke
 		d.lastText = time.Now()
 	}
 }
@@ -97,7 +101,7 @@ func (d *pasteDetector) pause() <-chan time.Time {
 // release sends each line break that is held as this key.
 func (d *pasteDetector) release(key string) {
 	for range strings.ReplaceAll(d.held, "\r\n", "\n") {
-		d.send(keystroke{key: key})
+		d.keys <- keystroke{key: key}
 	}
 	d.held, d.inPaste = "", d.inPaste && key == keyPastedEnter
 }
@@ -105,12 +109,12 @@ func (d *pasteDetector) release(key string) {
 func translate(event uv.Event) keystroke {
 	switch event := event.(type) {
 	case uv.PasteEvent:
-		return keystroke{keyPaste, termtext.Clean(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(event.Content))}
+		return keystroke{keyPaste, termtext.Clean(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(event.Content)), time.Now()}
 	case uv.KeyPressEvent:
 		if event.Code == uv.KeyTab && event.Mod == 0 {
-			return keystroke{"tab", "\t"}
+			return keystroke{"tab", "\t", time.Now()}
 		}
-		return keystroke{event.Keystroke(), termtext.Clean(event.Text)}
+		return keystroke{event.Keystroke(), termtext.Clean(event.Text), time.Now()}
 	}
 	return keystroke{}
 }

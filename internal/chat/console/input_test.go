@@ -35,7 +35,11 @@ func TestTimingTellsAPasteFromTyping(t *testing.T) {
 			}()
 			var got strings.Builder
 			shown := map[string]string{keyPastedEnter: "/", "enter": "<enter>"}
-			readKeys(in, func(stroke keystroke) { got.WriteString(cmp.Or(stroke.text, shown[stroke.key])) })
+			keys := make(chan keystroke)
+			go readKeys(in, keys)
+			for stroke := range keys {
+				got.WriteString(cmp.Or(stroke.text, shown[stroke.key]))
+			}
 			if got.String() != c.want {
 				t.Errorf("%s: got %q, want %q", c.name, got.String(), c.want)
 			}

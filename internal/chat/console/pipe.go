@@ -6,70 +6,55 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"assync/internal/agentrun"
 	"assync/internal/chat/session"
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
-	"assync/internal/shared/secret"
-	"assync/internal/shared/termtext"
 	"assync/internal/shared/textfile"
 )
 
 // Pipe reads a message from each line. Its stdout holds checked answers alone.
 type Pipe struct {
-	lines          *bufio.Reader
-	stdout, stderr io.Writer
-	typed          bool // a person is at stdin, and needs a prompt
-	verbose        bool
-	keys           secret.Keys
+	Options
+	lines *bufio.Reader
 
-	unread   []string // at most one line, which came in place of y or n and is the next message
+	unread   string // a line that came in place of y or n, and is the next message
 	afterCR  bool
 	ended    bool
 	failures int
 }
 
-// NewPipe returns a console that shows the steps of a turn on stderr if verbose.
-func NewPipe(stdin, stdout, stderr *os.File, verbose bool) *Pipe {
-	typed := IsTerminal(stdin)
-	var input io.Reader = stdin
-	if !typed {
-		input = textfile.NewReader(stdin)
+// NewPipe returns a console that shows all but the answers on stderr.
+func NewPipe(o Options) *Pipe {
+	if IsTerminal(o.In) {
+		return &Pipe{Options: o, lines: bufio.NewReader(o.In)}
 	}
-	return &Pipe{lines: bufio.NewReader(input), stdout: stdout, stderr: stderr, typed: typed, verbose: verbose}
+	return &Pipe{Options: o, lines: bufio.NewReader(textfile.NewReader(o.In))}
 }
 
 // Greet says nothing: a script needs no welcome.
 func (*Pipe) Greet(string, []session.Exchange) {}
 
 // Read returns the next line, or ErrEnded.
-func (p *Pipe) Read(ctx context.Context) (string, error) {
-	if p.typed {
-		fmt.Fprint(p.stderr, "> ")
-	}
-	return p.next(ctx)
-}
-
-func (p *Pipe) next(ctx context.Context) (line string, err error) {
-	if len(p.unread) > 0 {
-		line, p.unread = p.unread[0], nil
+func (p *Pipe) Read(ctx context.Context) (line string, err error) {
+	if line, p.unread = p.unread, ""; line != "" {
 		return line, nil
 	}
 	if p.ended {
 		return "", ErrEnded
+	}
+	if IsTerminal(p.In) {
+		fmt.Fprint(p.Err, prompt)
 	}
 	line, err = cli.Await(ctx, p.readLine)
 	p.ended = err != nil
 	switch {
 	case err == nil, errors.Is(err, io.EOF) && line != "":
 		return line, nil
-	case errors.Is(err, io.EOF):
+	case errors.Is(err, io.EOF), ctx.Err() != nil:
 		return "", ErrEnded
-	case ctx.Err() != nil:
-		return "", err
 	}
 	return "", fault.New(fault.Usage, "cannot read stdin: %w", err).WithHint("Pipe in text, one message to a line.")
 }
@@ -93,11 +78,11 @@ func (p *Pipe) readLine() (string, error) {
 }
 
 // Busy shows nothing. A signal ends a piped chat as a whole.
-func (*Pipe) Busy(context.Context, func()) func() { return func() {} }
+func (*Pipe) Busy(ctx context.Context) (context.Context, func()) { return ctx, func() {} }
 
 // Observe shows each step, if the pipe is verbose.
 func (p *Pipe) Observe(event agentrun.Event) error {
-	if line := describeStep(event); line != "" && p.verbose {
+	if line := describeStep(event); line != "" && p.Verbose {
 		p.Note(line)
 	}
 	return nil
@@ -107,7 +92,7 @@ func (p *Pipe) Observe(event agentrun.Event) error {
 // the call, and is kept as the next message.
 func (p *Pipe) Approve(ctx context.Context, call agentrun.Call) (bool, error) {
 	p.Note(describeQuestion(call))
-	line, err := p.next(ctx)
+	line, err := p.Read(ctx)
 	if err != nil {
 		return false, context.Cause(ctx)
 	}
@@ -116,22 +101,21 @@ func (p *Pipe) Approve(ctx context.Context, call agentrun.Call) (bool, error) {
 		return true, nil
 	case "n", "no", "":
 	default:
-		p.unread = []string{line}
+		p.unread = line
 	}
 	return false, nil
 }
 
 // Answer prints a checked answer.
 func (p *Pipe) Answer(ctx context.Context, answer session.Answer) error {
-	text := p.keys.Hide(termtext.Clean(answer.Text))
-	if _, err := cli.Await(ctx, func() (int, error) { return fmt.Fprintln(p.stdout, text) }); err != nil {
+	if _, err := cli.Await(ctx, func() (int, error) { return fmt.Fprintln(p.Out, p.safe(answer.Text)) }); err != nil {
 		return OutputFailed(err)
 	}
 	return nil
 }
 
 // Note writes to stderr.
-func (p *Pipe) Note(text string) { fmt.Fprintln(p.stderr, p.keys.Hide(termtext.Clean(text))) }
+func (p *Pipe) Note(text string) { fmt.Fprintln(p.Err, p.safe(text)) }
 
 // Warn writes to stderr.
 func (p *Pipe) Warn(text string) { p.Note("warning: " + text) }
@@ -149,9 +133,6 @@ func (p *Pipe) Outcome() error {
 	}
 	return fault.New(fault.SomeFailed, "%d of the lines failed", p.failures).WithHint("The causes are above.")
 }
-
-// Hide keeps keys out of all notes.
-func (p *Pipe) Hide(keys secret.Keys) { p.keys = keys }
 
 // Clear has no screen to clear.
 func (*Pipe) Clear() {}

@@ -2,25 +2,14 @@ package console
 
 import (
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
+
+	"assync/internal/chat/markdown"
+	"assync/internal/shared/fault"
 )
-
-// frame is the text at the foot of the screen that each redraw replaces.
-type frame struct {
-	rows        []string // none is wider than the screen
-	row, column int      // of the cursor
-	noCursor    bool
-}
-
-// withRowsAbove returns the frame with rows put on top of it.
-func (f frame) withRowsAbove(rows []string) frame {
-	f.rows, f.row = slices.Concat(rows, f.rows), f.row+len(rows)
-	return f
-}
 
 // screen writes to the normal scrollback, above one frame. It asks the
 // terminal nothing, so it cannot wait for one that never answers.
@@ -29,45 +18,29 @@ type screen struct {
 	shown frame
 }
 
-func (s *screen) size() (width, height int) {
-	width, height, err := term.GetSize(int(s.out.Fd()))
-	if err != nil || width == 0 || height == 0 {
-		return 80, 24
-	}
-	return max(width, 10), height
-}
-
 // draw replaces the frame, and adds text to the scrollback above it.
-func (s *screen) draw(text string, next frame) error {
-	var out strings.Builder
-	// The space keeps tmux from taking an erasure at the top left for a clear
-	// screen, which it would save in the scrollback.
-	out.WriteString(ansi.HideCursor + "\r" + up(s.rowsAboveCursor()) + " " + ansi.EraseScreenBelow + "\r")
+func (s *screen) draw(text string, next frame) {
 	// Wrapping is off for the frame: a window may narrow before it tells us, and
 	// we could not count the rows that it folded.
-	out.WriteString(forRawMode(text + ansi.ResetModeAutoWrap + strings.Join(next.rows, "\n") + ansi.SetModeAutoWrap))
-	if len(next.rows) > 0 {
-		out.WriteString("\r" + up(len(next.rows)-1-next.row))
-	}
+	text += ansi.ResetModeAutoWrap + strings.Join(next.rows, "\n") + ansi.SetModeAutoWrap + "\r" + up(len(next.rows)-1-next.row)
 	if next.column > 0 {
-		out.WriteString(ansi.CursorForward(next.column))
+		text += ansi.CursorForward(next.column)
 	}
 	if !next.noCursor {
-		out.WriteString(ansi.ShowCursor)
+		text += ansi.ShowCursor
 	}
+	write(s.out, ansi.HideCursor+erase(s.rowsAboveCursor())+text)
 	s.shown = next
-	_, err := s.out.WriteString(out.String())
-	return err
 }
 
 func (s *screen) clear() {
-	_, _ = s.out.WriteString(ansi.CursorHomePosition + ansi.EraseEntireScreen) // The next draw reports a failure.
+	write(s.out, ansi.CursorHomePosition+ansi.EraseEntireScreen)
 	s.shown = frame{}
 }
 
 // rowsAboveCursor allows for a window that has since narrowed, and folded the frame.
 func (s *screen) rowsAboveCursor() int {
-	width, _ := s.size()
+	width, _ := size(s.out)
 	rows := s.shown.column / width
 	for _, row := range s.shown.rows[:s.shown.row] {
 		rows += 1 + max(ansi.StringWidth(row)-1, 0)/width
@@ -82,4 +55,38 @@ func up(rows int) string {
 	return ansi.CursorUp(rows)
 }
 
-func forRawMode(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
+// erase empties the screen from some rows above the cursor. The space keeps tmux from
+// taking an erasure at the top left for a clear screen, which it would save in the scrollback.
+func erase(rows int) string { return "\r" + up(rows) + " " + ansi.EraseScreenBelow + "\r" }
+
+// write is for a terminal in raw mode. One that is gone also ends the input, so the chat stops anyway.
+func write(out *os.File, text string) {
+	if os.Getenv("NO_COLOR") != "" {
+		text = markdown.WithoutColour(text)
+	}
+	_, _ = out.WriteString(strings.ReplaceAll(text, "\n", "\r\n"))
+}
+
+func size(out *os.File) (width, height int) {
+	width, height, err := term.GetSize(int(out.Fd()))
+	if err != nil || width == 0 || height == 0 {
+		return 80, 24
+	}
+	return max(width, 10), height
+}
+
+// makeRaw returns the mode to restore.
+func makeRaw(o Options) (*term.State, error) {
+	cooked, err := term.MakeRaw(int(o.In.Fd()))
+	if err != nil {
+		return nil, fault.New(fault.OutputFailed, "cannot set up the terminal: %w", err).WithHint("Set TERM=dumb for a plain prompt.")
+	}
+	enableEscapes(o.Out)
+	write(o.Out, ansi.SetModeBracketedPaste)
+	return cooked, nil
+}
+
+func restore(o Options, cooked *term.State) {
+	write(o.Out, ansi.ResetModeBracketedPaste)
+	_ = term.Restore(int(o.In.Fd()), cooked) // Only a terminal that is gone fails.
+}

@@ -13,7 +13,8 @@ func enableEscapes(*os.File) {}
 
 // suspend does what Ctrl-Z does outside raw mode.
 func (t *Terminal) suspend() {
-	t.leaveRawMode()
+	t.screen.draw("", frame{})
+	t.Close()
 	resumed := make(chan os.Signal, 1)
 	signal.Notify(resumed, syscall.SIGCONT)
 	defer signal.Stop(resumed)
@@ -23,5 +24,5 @@ func (t *Terminal) suspend() {
 		case <-time.After(100 * time.Millisecond): // with no shell to return to, the signal is dropped
 		}
 	}
-	t.inputEnded = t.enterRawMode() != nil
+	_, _ = makeRaw(t.Options) // A terminal that is gone also ends the input.
 }

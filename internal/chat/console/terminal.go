@@ -3,7 +3,6 @@ package console
 import (
 	"context"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 
@@ -14,174 +13,131 @@ import (
 	"assync/internal/chat/session"
 	"assync/internal/query/layout"
 	"assync/internal/shared/fault"
-	"assync/internal/shared/secret"
-	"assync/internal/shared/termtext"
 )
 
-// maxTextWidth keeps lines readable in a wide window.
-const maxTextWidth = 100
+const (
+	prompt = "> "
+	// maxTextWidth keeps lines readable in a wide window.
+	maxTextWidth = 100
+)
 
 // Terminal is a prompt, and the progress of each turn, in the normal scrollback.
 type Terminal struct {
-	// Verbose leaves each step of a turn in the scrollback.
-	Verbose bool
+	Options
+	cooked   *term.State // the mode to restore
+	complete Completer
+	input    chan keystroke // Keys wait here until Read or Busy takes them.
 
-	in, stderr *os.File
-	cooked     *term.State // the mode to restore
-	complete   Completer
-	style      markdown.Palette
-	keyArrived chan struct{} // wakes whoever applies the keys
-
-	mu     sync.Mutex
-	screen screen
-	keys   secret.Keys
-	editor editor
-	hints  []string  // rows below the editor, until the next key
-	prompt *prompt   // nil unless input is awaited
-	turn   *progress // nil between turns
-	stop   func()    // what Ctrl-C calls; nil if there is nothing to stop
-
-	unapplied  []keystroke // keys that the editor has not seen yet
-	queued     []string    // messages that were sent during a turn
-	leaving    bool        // Ctrl-D was pressed during a turn
-	inputEnded bool
+	mu      sync.Mutex
+	screen  screen
+	editor  editor
+	hints   []string  // rows below the editor, until the next key
+	reading bool      // a message is awaited
+	turn    *progress // nil between turns
+	queued  []string  // messages that have been sent, and not read yet
+	leaving bool      // the chat ends once none is queued
 }
 
-// OpenTerminal takes the terminal over until Close. Only Read needs a completer.
-func OpenTerminal(ctx context.Context, in, out, stderr *os.File, complete Completer) (*Terminal, error) {
-	t := &Terminal{
-		in: in, stderr: stderr, complete: complete, screen: screen{out: out},
-		style: markdown.Palette{Plain: os.Getenv("NO_COLOR") != ""}, keyArrived: make(chan struct{}, 1),
-	}
-	if err := t.enterRawMode(); err != nil {
-		return nil, fault.New(fault.OutputFailed, "cannot set up the terminal: %w", err).WithHint("Set TERM=dumb for a plain prompt.")
+// OpenTerminal takes the terminal over until Close.
+func OpenTerminal(ctx context.Context, o Options, complete Completer) (*Terminal, error) {
+	cooked, err := makeRaw(o)
+	if err != nil {
+		return nil, err
 	}
 	// After a signal, output that nobody reads can keep Close from ever running.
-	cooked := t.cooked
-	context.AfterFunc(ctx, func() { _ = term.Restore(int(in.Fd()), cooked) })
-	go func() {
-		readKeys(in, t.receive)
-		t.receive(keystroke{})
-	}()
+	context.AfterFunc(ctx, func() { _ = term.Restore(int(o.In.Fd()), cooked) })
+	t := &Terminal{Options: o, cooked: cooked, complete: complete, input: make(chan keystroke, 4096), screen: screen{out: o.Out}}
+	go readKeys(o.In, t.input)
 	return t, nil
 }
 
-func (t *Terminal) enterRawMode() (err error) {
-	if t.cooked, err = term.MakeRaw(int(t.in.Fd())); err != nil {
-		return err
-	}
-	enableEscapes(t.screen.out)
-	fmt.Fprint(t.screen.out, ansi.SetModeBracketedPaste)
-	return nil
-}
-
-// leaveRawMode ignores errors, which only a terminal that is gone gives.
-func (t *Terminal) leaveRawMode() {
-	_ = t.screen.draw("", frame{})
-	fmt.Fprint(t.screen.out, ansi.ResetModeBracketedPaste)
-	_ = term.Restore(int(t.in.Fd()), t.cooked)
-}
-
 // Close gives the terminal back as it was.
-func (t *Terminal) Close() {
+func (t *Terminal) Close() { restore(t.Options, t.cooked) }
+
+// update makes a change under the lock, and redraws.
+func (t *Terminal) update(change func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.leaveRawMode()
+	change()
+	t.screen.draw("", t.frame())
 }
 
-// update runs change under the lock, and redraws. The text that change returns
-// is added to the scrollback.
-func (t *Terminal) update(change func() string) error {
+// print adds text to the scrollback.
+func (t *Terminal) print(text string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.screen.draw(change(), t.frame())
+	t.screen.draw(text, t.frame())
 }
-
-// show is update without the error. A terminal that is gone also ends the input,
-// so the chat stops anyway.
-func (t *Terminal) show(change func() string) { _ = t.update(change) }
-
-// redraw is show for a change that adds nothing to the scrollback.
-func (t *Terminal) redraw(change func()) {
-	t.show(func() string {
-		change()
-		return ""
-	})
-}
-
-// frame returns the rows at the foot of the screen. They take at most half of it,
-// so that none scrolls out of reach.
-func (t *Terminal) frame() frame {
-	width, height := t.screen.size()
-	height = max(height/2, 1)
-	switch {
-	case t.prompt != nil:
-		return t.promptFrame(*t.prompt, width, height)
-	case t.turn != nil:
-		return t.turnFrame(width, height)
-	}
-	return frame{}
-}
-
-// safe removes control characters and credentials from text that is to be shown.
-func (t *Terminal) safe(text string) string { return t.keys.Hide(termtext.Clean(text)) }
 
 func (t *Terminal) textWidth() int {
-	width, _ := t.screen.size()
+	width, _ := size(t.Out)
 	return min(width-1, maxTextWidth)
 }
 
-// Hide keeps keys out of the scrollback.
-func (t *Terminal) Hide(keys secret.Keys) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.keys = keys
+// Greet shows the banner, and the last exchanges of a resumed session.
+func (t *Terminal) Greet(banner string, past []session.Exchange) {
+	const shown = 3
+	t.print(markdown.Wrap(markdown.Bold("Assync")+" "+markdown.Faint(t.safe(banner)), t.textWidth(), 0) + "\n\n")
+	for i, exchange := range past {
+		t.editor.remember(t.safe(exchange.Message.Text))
+		if i >= len(past)-shown {
+			t.print(t.echo(exchange.Message.Text) + t.render(*exchange.Answer))
+		}
+	}
 }
 
-// Greet shows the banner, and the last exchanges of a resumed session.
-func (t *Terminal) Greet(banner string, recent []session.Exchange) {
-	const shown = 3
-	t.show(func() string {
-		var text strings.Builder
-		text.WriteString(markdown.Wrap(t.style.Bold("Assync")+" "+t.style.Faint(t.safe(banner)), t.textWidth()) + "\n\n")
-		for i, exchange := range recent {
-			t.editor.remember(t.safe(exchange.Message))
-			if i >= len(recent)-shown {
-				text.WriteString(t.echo(messageMark, exchange.Message) + t.render(exchange.Answer))
-			}
-		}
-		return text.String()
-	})
+// Read returns the next message or command, or ErrEnded after Ctrl-D.
+func (t *Terminal) Read(ctx context.Context) (string, error) {
+	t.update(func() { t.reading = true })
+	t.takeKeys(ctx, nil)
+	t.update(func() { t.reading = false })
+	if len(t.queued) == 0 || ctx.Err() != nil {
+		return "", ErrEnded
+	}
+	message := t.queued[0]
+	t.queued = t.queued[1:]
+	t.editor.remember(t.safe(message))
+	t.print(t.echo(message))
+	return message, nil
+}
+
+// echo is a message as the scrollback keeps it. A long paste is cut.
+func (t *Terminal) echo(message string) string {
+	const most = 20
+	width, _ := size(t.Out)
+	rows := strings.Split(ansi.Wrap(strings.TrimSpace(t.safe(message)), width-3, ""), "\n")
+	if len(rows) > most+1 {
+		rows = append(rows[:most], markdown.Faint(fmt.Sprintf("… and %d more lines", len(rows)-most)))
+	}
+	return markdown.Accent(prompt) + markdown.Bold(strings.Join(rows, "\n  ")) + "\n"
 }
 
 // Answer shows a checked answer.
 func (t *Terminal) Answer(_ context.Context, answer session.Answer) error {
-	if err := t.update(func() string { return t.render(answer) }); err != nil {
-		return OutputFailed(err)
-	}
+	t.print(t.render(answer))
 	return nil
 }
 
 func (t *Terminal) render(answer session.Answer) string {
 	text, sheet := t.safe(answer.Text), answer.Sheet
 	if answer.Facts == "" {
-		return "\n" + markdown.Render(text, t.textWidth(), t.style) + "\n\n"
+		return "\n" + markdown.Render(text, t.textWidth()) + "\n\n"
 	}
 	if sheet == nil || text != answer.Text { // A key to hide may span the cells of a row.
 		sheet = &layout.Sheet{}
 		sheet.Text(text)
 	}
-	return "\n" + markdown.Facts(sheet, t.textWidth(), t.style) + "\n\n"
+	return "\n" + markdown.Sheet(sheet, t.textWidth()) + "\n\n"
 }
 
 // Clear empties the screen. The scrollback stays.
-func (t *Terminal) Clear() { t.redraw(t.screen.clear) }
+func (t *Terminal) Clear() { t.update(t.screen.clear) }
 
 // Note shows a remark.
-func (t *Terminal) Note(text string) { t.remark(text, t.style.Faint) }
+func (t *Terminal) Note(text string) { t.remark(text, markdown.Faint) }
 
 // Warn shows a warning.
-func (t *Terminal) Warn(text string) { t.remark("warning: "+text, t.style.Yellow) }
+func (t *Terminal) Warn(text string) { t.remark("warning: "+text, markdown.Yellow) }
 
 // Fail shows why a turn or a command failed.
 func (t *Terminal) Fail(err error) {
@@ -189,7 +145,7 @@ func (t *Terminal) Fail(err error) {
 		t.Note("Stopped.")
 		return
 	}
-	t.remark(describeFailure(err), t.style.Red)
+	t.remark(describeFailure(err), markdown.Red)
 }
 
 // Outcome is nil: the user has seen each failure, and left by choice.
@@ -197,18 +153,9 @@ func (*Terminal) Outcome() error { return nil }
 
 // remark shows text on the screen, and copies it to stderr if that is redirected.
 func (t *Terminal) remark(text string, paint func(string) string) {
-	t.show(func() string {
-		if text = t.safe(text); !IsTerminal(t.stderr) {
-			fmt.Fprintln(t.stderr, text)
-		}
-		var lines []string
-		width, _ := t.screen.size()
-		for line := range strings.SplitSeq(text, "\n") {
-			if ansi.StringWidth(line) > width {
-				line = markdown.Wrap(line, width)
-			}
-			lines = append(lines, paint(line))
-		}
-		return strings.Join(lines, "\n") + "\n\n"
-	})
+	if text = t.safe(text); !IsTerminal(t.Err) {
+		fmt.Fprintln(t.Err, text)
+	}
+	width, _ := size(t.Out)
+	t.print(paint(markdown.Wrap(text, width, 0)) + "\n\n")
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"runtime"
 	"strings"
@@ -29,50 +28,39 @@ const (
 	waitInSilence  = 2 * time.Second
 )
 
-// Keychain is the system's keychain.
-type Keychain struct {
-	// Attended says that a person may be there to answer a dialog.
-	Attended bool
+// Entry is the place of one key.
+type Entry struct {
+	Name string
+	// InTerminal says that a person may be there to answer a dialog, even with no desktop.
+	InTerminal bool
 	// Notify tells that person what we are waiting for.
 	Notify func(text string)
 }
 
-// HasDesktop reports whether a dialog could show on this machine.
-func HasDesktop() bool {
-	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
-}
-
-// Entry names an endpoint's place in the keychain.
-type Entry string
-
-// For returns an endpoint's entry. It leaves out the query, which may hold a gateway's token.
-func For(endpoint *url.URL) Entry {
-	return Entry(endpoint.Scheme + "://" + endpoint.Host + endpoint.Path)
-}
-
 // Get returns the key, or "" if none is stored.
-func (k Keychain) Get(ctx context.Context, e Entry) (string, error) {
-	return ask(ctx, k, "", func() (string, error) { return keyring.Get(service, string(e)) })
+func (e Entry) Get(ctx context.Context) (string, error) {
+	return ask(ctx, e, "", func() (string, error) { return keyring.Get(service, e.Name) })
 }
 
 // Set stores the key in place of any other.
-func (k Keychain) Set(ctx context.Context, e Entry, key string) error {
-	_, err := ask(ctx, k, "stored", func() (bool, error) { return true, keyring.Set(service, string(e), key) })
+func (e Entry) Set(ctx context.Context, key string) error {
+	_, err := ask(ctx, e, "stored", func() (bool, error) { return true, keyring.Set(service, e.Name, key) })
 	return err
 }
 
 // Delete removes the key, and reports whether there was one.
-func (k Keychain) Delete(ctx context.Context, e Entry) (bool, error) {
-	return ask(ctx, k, "deleted", func() (bool, error) { return true, keyring.Delete(service, string(e)) })
+func (e Entry) Delete(ctx context.Context) (bool, error) {
+	return ask(ctx, e, "deleted", func() (bool, error) { return true, keyring.Delete(service, e.Name) })
 }
 
 // ask waits for one request. The library cannot take a request back, so if we
 // give up on one that makes a change, the error says that it may still be made.
-func ask[T any](ctx context.Context, k Keychain, change string, request func() (T, error)) (value T, err error) {
+func ask[T any](ctx context.Context, e Entry, change string, request func() (T, error)) (value T, err error) {
 	limit := waitUnattended
-	if k.Attended {
+	hasDesktop := runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
+	if e.InTerminal || hasDesktop {
 		limit = waitAttended
-		notice := time.AfterFunc(waitInSilence, func() { k.Notify("Waiting for the keychain. Answer its dialog, or press Ctrl-C.") })
+		notice := time.AfterFunc(waitInSilence, func() { e.Notify("Waiting for the keychain. Answer its dialog, or press Ctrl-C.") })
 		defer notice.Stop()
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, unavailable(fmt.Errorf("no reply within %v; it may be locked", limit)))

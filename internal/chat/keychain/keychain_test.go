@@ -24,7 +24,7 @@ func TestAPersonHasTimeToAnswerTheDialog(t *testing.T) {
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+t.TempDir())
 	synctest.Test(t, func(t *testing.T) {
 		var notices atomic.Int32
-		k := Keychain{Attended: true, Notify: func(string) { notices.Add(1) }}
+		k := Entry{InTerminal: true, Notify: func(string) { notices.Add(1) }}
 		for _, delay := range []time.Duration{time.Millisecond, 90 * time.Second} {
 			if key, err := ask(t.Context(), k, "", replyAfter(delay)); key != "key" || err != nil {
 				t.Errorf("after %v: got %q, %v", delay, key, err)
@@ -39,7 +39,7 @@ func TestAPersonHasTimeToAnswerTheDialog(t *testing.T) {
 func TestAChangeThatWasGivenUpMayStillHappen(t *testing.T) {
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+t.TempDir())
 	synctest.Test(t, func(t *testing.T) {
-		k := Keychain{Attended: true, Notify: func(string) {}}
+		k := Entry{InTerminal: true, Notify: func(string) {}}
 		stopped, stop := context.WithCancelCause(t.Context())
 		stop(fault.New(fault.Interrupted, "stopped"))
 		for _, ctx := range []context.Context{t.Context(), stopped} {

@@ -20,7 +20,7 @@ func BenchmarkDegenerate(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				markdown.Render(source, 80, markdown.Palette{})
+				markdown.Render(source, 80)
 			}
 		})
 	}

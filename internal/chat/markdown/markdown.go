@@ -11,22 +11,25 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
+
+	"assync/internal/query/layout"
 )
 
-// minWidth is where nesting stops indenting.
-const minWidth = 8
+const (
+	// minWidth is where nesting stops indenting.
+	minWidth = 8
+	// maxRow is the most bytes of a table's row that the other rows are lined up with.
+	maxRow = 1000
+)
 
-type renderer struct {
-	source []byte
-	style  Palette
-}
+type renderer struct{ source []byte }
 
 // Render lays out source, which must hold no control characters.
-func Render(source string, width int, style Palette) string {
+func Render(source string, width int) string {
 	if isTooCostly(source) {
 		return source
 	}
-	r := renderer{[]byte(source), style}
+	r := renderer{[]byte(source)}
 	return r.blocks(parse(r.source), width, "\n\n")
 }
 
@@ -45,27 +48,27 @@ func (r renderer) block(node ast.Node, width int) string {
 	}
 	switch node := node.(type) {
 	case *ast.Heading:
-		return r.style.Bold(Wrap(r.inlines(node), width))
+		return Bold(Wrap(r.inlines(node), width, 0))
 	case *ast.Blockquote:
-		bar := r.style.Faint("│ ")
+		bar := Faint("│ ")
 		return indent(r.blocks(node, width-2, "\n\n"), bar, bar)
 	case *ast.List:
 		return r.list(node, width)
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
 		// The terminal folds a long command, which can then be copied whole.
-		return r.style.Accent(indent(r.verbatim(node), "  ", "  "))
+		return Accent(indent(r.verbatim(node), "  ", "  "))
 	case *ast.HTMLBlock:
 		html := r.verbatim(node)
 		if node.HasClosure() {
 			html += "\n" + strings.TrimRight(string(node.ClosureLine.Value(r.source)), "\n")
 		}
-		return Wrap(html, width)
+		return Wrap(html, width, 0)
 	case *ast.ThematicBreak:
-		return r.style.Faint(strings.Repeat("─", width))
+		return Faint(strings.Repeat("─", width))
 	case *gfm.Table:
 		return r.table(node, width)
 	}
-	return Wrap(r.inlines(node), width)
+	return Wrap(r.inlines(node), width, 0)
 }
 
 func (r renderer) verbatim(node ast.Node) string {
@@ -90,6 +93,29 @@ func (r renderer) list(list *ast.List, width int) string {
 	return strings.Join(items, gap)
 }
 
+// table lays out a table as those of facts are.
+func (r renderer) table(table ast.Node, width int) string {
+	var sheet layout.Sheet
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		var cells []string
+		var rest []byte
+		for cell := row.FirstChild(); cell != nil && cell.Lines().Len() > 0; cell = cell.NextSibling() {
+			cells = append(cells, r.inlines(cell))
+			rest, _, _ = bytes.Cut(r.source[cell.Lines().At(0).Stop:], []byte("\n"))
+		}
+		// The parser drops what follows the last cell, and a bar inside a cell leaves some.
+		if surplus := strings.TrimRight(string(rest), "| \t"); surplus != "" {
+			cells[len(cells)-1] += surplus
+		}
+		if whole := strings.Join(cells, " | "); len(whole) > maxRow {
+			cells = []string{whole}
+		}
+		sheet.Row(cells...)
+	}
+	header, body, _ := strings.Cut(Sheet(&sheet, width), "\n")
+	return Bold(header) + "\n" + body
+}
+
 func (r renderer) inlines(parent ast.Node) string {
 	var out strings.Builder
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
@@ -103,12 +129,12 @@ func (r renderer) inline(node ast.Node) string {
 	case *ast.Text:
 		return r.text(node)
 	case *ast.CodeSpan:
-		return r.style.Accent(r.inlines(node))
+		return Accent(r.inlines(node))
 	case *ast.Emphasis:
 		if node.Level == 1 {
-			return attribute("3", "23", r.inlines(node))
+			return styled("3", "23", r.inlines(node))
 		}
-		return r.style.Bold(r.inlines(node))
+		return Bold(r.inlines(node))
 	case *ast.Link:
 		return r.link(node, node.Destination, node.Title)
 	case *ast.Image:
@@ -144,31 +170,6 @@ func (r renderer) link(node ast.Node, address, title []byte) string {
 		return label
 	}
 	return label + " (" + target + ")"
-}
-
-// Wrap breaks at spaces alone, so that an id, a flag or a branch stays whole.
-// Only a word that is wider than a line is cut.
-func Wrap(text string, width int) string {
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		column := 0
-		for _, word := range strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' }) {
-			switch cells := ansi.StringWidth(word); {
-			case column == 0:
-			case column+1+cells > width:
-				out.WriteByte('\n')
-				column = 0
-			default:
-				out.WriteByte(' ')
-				column++
-			}
-			word = ansi.Hardwrap(word, width, false)
-			out.WriteString(word)
-			column += ansi.StringWidth(word[strings.LastIndexByte(word, '\n')+1:])
-		}
-		out.WriteByte('\n')
-	}
-	return strings.TrimSuffix(out.String(), "\n")
 }
 
 func indent(text, first, rest string) string {

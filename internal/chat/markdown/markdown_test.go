@@ -24,7 +24,7 @@ func TestRender(t *testing.T) {
 		{"(**`a`**), *b*. 日**本**語 **c/**", "(a), b. 日本語 c/"},
 		{"3. a\n17. b\n    1) c\n    5) d", "3. a\n17. b\n    1. c\n    5. d"},
 		{"- a\n\t1. b\n\t23. c", "• a\n  1. b\n  23. c"},
-		{"|id|title|\n|-|-|\n|1|a | b|", "id  title\n──  ─────\n1   a | b"},
+		{"|id|title|\n|-|-|\n|1|a | b|", "id  title\n1   a | b"},
 		{strings.Repeat("*a* ", 2049), strings.Repeat("*a* ", 2049)},
 		{"> one\n> two", "│ one\n│ two"},
 		{"```sh\nassync  status\n```", "  assync  status"},
@@ -32,10 +32,11 @@ func TestRender(t *testing.T) {
 		{"<!-- hidden\n-->", "<!-- hidden\n-->"},
 		{"[state]: active", "[state]: active"},
 		{"[here](http://a.example)", "here (http://a.example)"},
-		{"|id|名前|\n|-|-|\n|mission_1|x|", "id         名前\n─────────  ────\nmission_1  x"},
-		{"|id|title|\n|-|-|\n|mission_1|too wide to fit beside it|", "id: mission_1\ntitle: too wide to fit\n  beside it"},
+		{"|id|名前|\n|-|-|\n|mission_1|x|", "id         名前\nmission_1  x"},
+		{"|id|title|\n|-|-|\n|m_1|too wide to fit beside it at all|", "id   title\nm_1  too wide to fit beside it\n     at all"},
+		{"|a|b|c|\n|-|-|-|\n|1||3|\n|4|", "a  b  c\n1     3\n4"},
 	} {
-		if got := ansi.Strip(markdown.Render(c.source, 30, markdown.Palette{})); got != c.want {
+		if got := ansi.Strip(markdown.Render(c.source, 30)); got != c.want {
 			t.Errorf("%q:\ngot\n%s\nwant\n%s", c.source, got, c.want)
 		}
 	}
@@ -54,7 +55,7 @@ func TestFactsWrapUnderTheirLastColumn(t *testing.T) {
 	} {
 		var sheet layout.Sheet
 		draw(&sheet)
-		if got := ansi.Strip(markdown.Facts(&sheet, 40, markdown.Palette{})); got != want {
+		if got := ansi.Strip(markdown.Sheet(&sheet, 40)); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	}
@@ -68,7 +69,7 @@ func FuzzFactsLoseNothing(f *testing.F) {
 		sheet.Field("Note", facts)
 		sheet.Row(strings.SplitN(facts, "  ", 4)...)
 		facts = sheet.String()
-		got := termtext.Clean(markdown.Facts(&sheet, int(width), markdown.Palette{}))
+		got := termtext.Clean(markdown.Sheet(&sheet, int(width)))
 		if strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(facts), "") {
 			t.Errorf("%q became %q", facts, got)
 		}
@@ -78,7 +79,7 @@ func FuzzFactsLoseNothing(f *testing.F) {
 func FuzzRenderAddsOnlyStyles(f *testing.F) {
 	f.Add("# a\n- b\n\n> |c|\n> |-|\n> |`d`|\n\n![e](f) &#x1b;[2J", uint8(9))
 	f.Fuzz(func(t *testing.T, source string, width uint8) {
-		got := markdown.Render(termtext.Clean(source), int(width), markdown.Palette{})
+		got := markdown.Render(termtext.Clean(source), int(width))
 		for code := range strings.FieldsSeq("1 2 3 22 23 36 39") {
 			got = strings.ReplaceAll(got, "\x1b["+code+"m", "")
 		}

@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"os"
+	"slices"
 )
 
 // Delete removes a session, and the attachments that no other session has.
@@ -28,31 +29,26 @@ func (s Store) Delete(id string) error {
 // ownAttachments returns the digests that no other session has. If some log
 // cannot be read, it returns none, since that log may need any of them.
 func (s Store) ownAttachments(id string) map[string]bool {
-	own := map[string]bool{}
-	err := s.eachAttachment(id, func(digest string) { own[digest] = true })
-	if err != nil || len(own) == 0 {
+	session, err := s.Read(id)
+	if err != nil || len(session.attachments) == 0 {
 		return nil
 	}
-	others, err := s.List()
+	own := map[string]bool{}
+	for _, attachment := range session.attachments {
+		own[attachment.Digest] = true
+	}
+	entries, err := s.List()
 	if err != nil {
 		return nil
 	}
-	for _, other := range others {
-		if other.ID == id {
-			continue
-		}
-		if err := s.eachAttachment(other.ID, func(digest string) { delete(own, digest) }); err != nil {
+	for _, entry := range slices.DeleteFunc(entries, func(entry Entry) bool { return entry.ID == id }) {
+		other, err := s.Read(entry.ID)
+		if err != nil {
 			return nil
+		}
+		for _, attachment := range other.attachments {
+			delete(own, attachment.Digest)
 		}
 	}
 	return own
-}
-
-func (s Store) eachAttachment(id string, visit func(digest string)) error {
-	return s.read(id, func(r record) bool {
-		for _, attachment := range r.attachments() {
-			visit(attachment.Digest)
-		}
-		return true
-	})
 }

@@ -2,23 +2,23 @@ package session
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"assync/internal/agent/model"
 	"assync/internal/agentrun"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 )
 
-// Log is a session that this process holds. Its file appears with its first record.
+// Log is a session that this process may add to. Its file appears with its first record.
 type Log struct {
-	ID string
 	State
 	// Keys never reach the file, nor does any credential of a well-known shape.
 	Keys secret.Keys
@@ -27,31 +27,9 @@ type Log struct {
 	lock     *flock.Flock
 	file     *os.File
 	media    media
-	copies   map[string]bool // the tool results whose text is in the log
-	message  record          // of the turn under way
-	midLine  bool            // the file ends in a torn record
-	unsynced bool            // records have been written since the last sync
+	midLine  bool // the file ends in a torn record
+	unsynced bool // records have been written since the last sync
 }
-
-// Attachment is an image or a text file.
-type Attachment struct {
-	Name string
-	Data []byte
-}
-
-// Quote is a text file as the model sees it.
-func (a Attachment) Quote() string {
-	return fmt.Sprintf("The user attached the file %q:\n\n%s", a.Name, a.Data)
-}
-
-// Message is what the user sends.
-type Message struct {
-	Text          string
-	Files, Images []Attachment
-}
-
-// Saved reports whether there is anything to resume.
-func (l *Log) Saved() bool { return l.Place.Scope != "" }
 
 // Configure saves the settings, if they have changed.
 func (l *Log) Configure(place Place, settings Settings) error {
@@ -62,15 +40,27 @@ func (l *Log) Configure(place Place, settings Settings) error {
 }
 
 // Begin opens a turn, which Finish or Fail ends.
-func (l *Log) Begin(message Message) (err error) {
-	l.message = record{Type: typeMessage, Turn: l.lastTurn + 1, Place: new(l.Place), Text: message.Text}
-	if l.message.Files, err = l.storeAttachments(message.Files); err != nil {
-		return err
+func (l *Log) Begin(message Message) error {
+	return l.append(record{
+		Type: typeMessage, Turn: l.Last().turn + 1, Place: new(l.Place),
+		Text: message.Text, Files: message.Files, Images: message.Images,
+	})
+}
+
+// Request returns the message of the open turn, with as much history as a request could hold.
+func (l *Log) Request() agentrun.Request {
+	textRoom, mediaRoom := agentrun.HistoryBudget, agentrun.ImageBudget
+	asked := l.media.load(l.Last().Message, &mediaRoom)
+	request := agentrun.Request{Question: asked.Text, Attached: asked.Attached, Images: asked.Images}
+	for _, past := range slices.Backward(l.Answered()) {
+		if textRoom -= len(past.Message.Text) + len(past.Answer.Text); textRoom < 0 {
+			break
+		}
+		turn := agentrun.Turn{l.media.load(past.Message, &mediaRoom), {Kind: model.Assistant, Text: past.Answer.Text}}
+		request.History = append(request.History, turn)
 	}
-	if l.message.Images, err = l.storeAttachments(message.Images); err != nil {
-		return err
-	}
-	return l.append(l.message)
+	slices.Reverse(request.History)
+	return request
 }
 
 // Propose records a call that has not run yet. The calls of one reply share the
@@ -85,31 +75,25 @@ func (l *Log) Observe(event agentrun.Event) error {
 	case agentrun.ModelStarted, agentrun.ToolStarted:
 		return l.sync()
 	case agentrun.ModelReplied:
-		used := event.Reply.Usage
-		r := record{
-			Type: typeModelCall, Turn: l.message.Turn, Model: l.Settings.Model, ResponseID: event.Reply.ID,
-			Usage: usage{Input: used.InputTokens, Output: used.OutputTokens, Cached: used.CachedTokens},
-		}
+		r := record{Type: typeModelCall, Turn: l.Last().turn, Model: l.Settings.Model, ResponseID: event.Reply.ID, Usage: event.Reply.Usage}
 		if event.Err != nil {
 			r.Error = string(fault.From(event.Err).Code)
 		}
 		return l.append(r)
 	case agentrun.ToolFinished:
-		return l.appendResult(event)
+		return l.append(l.resultRecord(event))
 	case agentrun.Repairing:
-		return l.append(record{Type: typeRepair, Turn: l.message.Turn, Text: strings.Join(event.Problems, "\n")})
+		return l.append(record{Type: typeRepair, Turn: l.Last().turn, Text: strings.Join(event.Problems, "\n")})
 	}
 	return nil
 }
 
 // Finish saves a turn's checked answer, and the project that it came from.
 func (l *Log) Finish(answer Answer, project string) error {
-	r := record{
-		Type: typeAnswer, Turn: l.message.Turn, Place: new(l.Place), Text: answer.Text, Facts: answer.Facts,
-		Message: &storedMessage{l.message.Text, l.message.Files, l.message.Images},
-	}
+	open := l.Last()
+	r := record{Type: typeAnswer, Turn: open.turn, Place: new(l.Place), Text: answer.Text, Facts: answer.Facts, Message: open.Message}
 	// A project that the user named is not the one of the session's folder.
-	namedInMessage := strings.Contains(strings.ToLower(l.message.Text), strings.ToLower(project))
+	namedInMessage := strings.Contains(strings.ToLower(open.Message.Text), strings.ToLower(project))
 	if !namedInMessage && l.Settings.Project == "" {
 		r.Project = project
 	}
@@ -119,7 +103,7 @@ func (l *Log) Finish(answer Answer, project string) error {
 // Fail ends a turn that has no answer. It keeps the code alone, since a message
 // may quote the server's stderr.
 func (l *Log) Fail(cause error) error {
-	return l.commit(record{Type: typeFailure, Turn: l.message.Turn, Error: string(fault.From(cause).Code)})
+	return l.commit(record{Type: typeFailure, Turn: l.Last().turn, Error: string(fault.From(cause).Code)})
 }
 
 // Close lets another process have the session.
@@ -131,50 +115,25 @@ func (l *Log) Close() {
 }
 
 func (l *Log) callRecord(kind string, call agentrun.Call) record {
-	return record{Type: kind, Turn: l.message.Turn, CallID: call.ID, Tool: call.Tool, Arguments: call.Arguments, Prefetched: call.Prefetched}
+	return record{Type: kind, Turn: l.Last().turn, CallID: call.ID, Tool: call.Tool, Arguments: call.Arguments, Prefetched: call.Prefetched}
 }
 
-func (l *Log) appendResult(result agentrun.ToolFinished) error {
+func (l *Log) resultRecord(result agentrun.ToolFinished) record {
 	r := l.callRecord(typeToolResult, result.Call)
 	r.Digest = digest([]byte(result.Output))
-	if !l.copies[r.copyKey()] && !result.Rejected {
-		r.Text, l.copies[r.copyKey()] = result.Output, true
+	if !l.copies[r.copyKey()] {
+		r.Text = result.Output
 	}
 	switch {
 	case result.Rejected:
-		r.Error = "rejected"
+		r.Text, r.Error = "", "rejected"
 	case result.Failed:
 		r.Error = "failed"
 	}
 	for _, image := range result.Images {
-		stored, err := l.media.put("", image)
-		if err != nil {
-			return unsaved(err)
-		}
-		r.Images = append(r.Images, stored)
+		r.Images = append(r.Images, Attachment{Data: image})
 	}
-	return l.append(r)
-}
-
-// copyKey is the same for results of which the log keeps one copy. Each turn
-// repeats the prefetch, so only its first result is kept, even if it changes.
-func (r record) copyKey() string {
-	if r.Prefetched {
-		return r.Tool + r.Arguments
-	}
-	return r.Digest
-}
-
-func (l *Log) storeAttachments(attachments []Attachment) ([]blob, error) {
-	var blobs []blob
-	for _, attachment := range attachments {
-		stored, err := l.media.put(attachment.Name, attachment.Data)
-		if err != nil {
-			return nil, unsaved(err)
-		}
-		blobs = append(blobs, stored)
-	}
-	return blobs, nil
+	return r
 }
 
 // commit appends a record and waits until it is on disk.
@@ -185,8 +144,15 @@ func (l *Log) commit(r record) error {
 	return l.sync()
 }
 
-func (l *Log) append(r record) error {
-	r.Format, r.Time = Format, time.Now().UTC().Truncate(time.Millisecond)
+// append stores a record's attachments, and then the record.
+func (l *Log) append(r record) (err error) {
+	r.Format, r.Time = format, time.Now().UTC().Truncate(time.Millisecond)
+	if r.Files, err = l.media.store(r.Files); err != nil {
+		return unsaved(err)
+	}
+	if r.Images, err = l.media.store(r.Images); err != nil {
+		return unsaved(err)
+	}
 	line, err := encode(r, l.Keys)
 	if err == nil && l.file == nil {
 		err = l.create()

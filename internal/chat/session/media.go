@@ -1,13 +1,17 @@
 package session
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
+	"assync/internal/agent/model"
 	"assync/internal/shared/textfile"
 )
 
@@ -25,33 +29,44 @@ func (m media) path(digest string) (path string, valid bool) {
 	return filepath.Join(string(m), digest), err == nil && len(sum) == sha256.Size
 }
 
-// put stores data, unless an intact copy is there already.
-func (m media) put(name string, data []byte) (blob, error) {
-	stored := blob{Digest: digest(data), Name: name}
-	if _, intact := m.get(stored); intact {
-		return stored, nil
+// store saves attachments, and returns them as a record names them.
+func (m media) store(attachments []Attachment) (stored []Attachment, err error) {
+	for _, attachment := range attachments {
+		sum := digest(attachment.Data)
+		if err := os.MkdirAll(string(m), 0o700); err != nil {
+			return nil, err
+		}
+		err := textfile.Replace(filepath.Join(string(m), sum), 0o600, func(out io.Writer) error {
+			_, err := out.Write(attachment.Data)
+			return err
+		})
+		if err := cmp.Or(err, syncDir(string(m))); err != nil {
+			return nil, err
+		}
+		stored = append(stored, Attachment{Digest: sum, Name: attachment.Name})
 	}
-	path, _ := m.path(stored.Digest)
-	if err := os.MkdirAll(string(m), 0o700); err != nil {
-		return stored, err
-	}
-	err := textfile.Replace(path, 0o600, func(out io.Writer) error {
-		_, err := out.Write(data)
-		return err
-	})
-	if err != nil {
-		return stored, err
-	}
-	return stored, syncDir(string(m))
+	return stored, nil
 }
 
-func (m media) get(b blob) (data []byte, intact bool) {
-	path, valid := m.path(b.Digest)
-	if !valid {
-		return nil, false
+// load returns a message as the model sees it. It reads attachments while there is room, which they use up.
+func (m media) load(message Message, room *int) model.Item {
+	item := model.Item{Kind: model.User, Text: message.Text}
+	for n, attachment := range slices.Concat(message.Files, message.Images) {
+		var data []byte
+		if path, valid := m.path(attachment.Digest); valid && *room > 0 {
+			data, _ = os.ReadFile(path) // The digest tells whether it was read.
+			*room -= len(data)
+		}
+		switch {
+		case digest(data) != attachment.Digest:
+			item.Attached = append(item.Attached, "[An attachment is no longer at hand.]")
+		case n < len(message.Files):
+			item.Attached = append(item.Attached, fmt.Sprintf("The user attached the file %q:\n\n%s", attachment.Name, data))
+		default:
+			item.Images = append(item.Images, data)
+		}
 	}
-	data, err := os.ReadFile(path)
-	return data, err == nil && digest(data) == b.Digest
+	return item
 }
 
 // syncDir makes the name of a new file outlast a power cut. Windows has no such call.

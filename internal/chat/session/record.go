@@ -3,16 +3,18 @@
 package session
 
 import (
-	"path/filepath"
-	"slices"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"strings"
 	"time"
 
 	"assync/internal/agent/model"
-	"assync/internal/shared/paths"
+	"assync/internal/shared/secret"
 )
 
-// Format is the version of the records that this release writes.
-const Format = 2
+// format is the version of the records that this release writes.
+const format = 2
 
 // The types of record.
 const (
@@ -37,19 +39,19 @@ type record struct {
 	Place    *Place    `json:"place,omitempty"`
 	Settings *Settings `json:"settings,omitempty"`
 
-	Text    string `json:"text,omitempty"`
-	Files   []blob `json:"files,omitempty"`
-	Images  []blob `json:"images,omitempty"`
-	Project string `json:"project_id,omitempty"`
+	Text    string       `json:"text,omitempty"`
+	Files   []Attachment `json:"files,omitempty"`
+	Images  []Attachment `json:"images,omitempty"`
+	Project string       `json:"project_id,omitempty"`
 
-	Facts   string         `json:"facts,omitempty"`
-	Message *storedMessage `json:"message,omitempty"`
+	Facts   string  `json:"facts,omitempty"`
+	Message Message `json:"message,omitzero"`
 	// Items is where an answer of format 1 has its message, ahead of the model's own steps.
-	Items []storedMessage `json:"items,omitempty"`
+	Items []Message `json:"items,omitempty"`
 
-	Model      string `json:"model,omitempty"`
-	ResponseID string `json:"response_id,omitempty"`
-	Usage      usage  `json:"usage,omitzero"`
+	Model      string      `json:"model,omitempty"`
+	ResponseID string      `json:"response_id,omitempty"`
+	Usage      model.Usage `json:"usage,omitzero"`
 
 	CallID     string `json:"call_id,omitempty"`
 	Tool       string `json:"tool,omitempty"`
@@ -70,14 +72,6 @@ type Place struct {
 	Loopback bool `json:"loopback,omitempty"`
 }
 
-// SameScope reports whether two scopes are one project, or one folder in any spelling.
-func SameScope(a, b string) bool {
-	if filepath.IsAbs(a) && filepath.IsAbs(b) {
-		return paths.Same(a, b)
-	}
-	return a == b
-}
-
 // Settings are what the slash commands change.
 type Settings struct {
 	Model   string   `json:"model"`
@@ -87,40 +81,55 @@ type Settings struct {
 	Project string   `json:"project_id,omitempty"` // empty for the one that the chat began with
 }
 
-type usage struct {
-	Input  int `json:"input_tokens"`
-	Output int `json:"output_tokens"`
-	Cached int `json:"cached_tokens"`
+// Message is what the user sends.
+type Message struct {
+	Text   string       `json:"text,omitempty"`
+	Files  []Attachment `json:"files,omitempty"`
+	Images []Attachment `json:"images,omitempty"`
 }
 
-func (u usage) tokens() model.Usage {
-	return model.Usage{InputTokens: u.Input, OutputTokens: u.Output, CachedTokens: u.Cached}
-}
-
-// blob names an attachment in the media store.
-type blob struct {
+// Attachment is an image or a text file. It has its Data until it is in the media store, and from then on its Digest.
+type Attachment struct {
 	Digest string `json:"sha256"`
 	Name   string `json:"name,omitempty"`
+	Data   []byte `json:"-"`
 }
 
-// storedMessage is what the user sent.
-type storedMessage struct {
-	Text   string `json:"text,omitempty"`
-	Files  []blob `json:"files,omitempty"`
-	Images []blob `json:"images,omitempty"`
+// A record begins with its version and ends with a checksum. Neither mark can
+// occur inside one, so a record is found even when the line break before it is lost.
+const (
+	opening = `{"v":`
+	closing = `,"crc":"`
+)
+
+// trailer is the end of a record, which holds the checksum of the body.
+func trailer(body string) string {
+	return fmt.Sprintf(`%s%08x"}`, closing, crc32.ChecksumIEEE([]byte(body)))
 }
 
-// upgrade brings a record of an earlier format up to this one.
-func (r *record) upgrade() {
+// encode returns the line for a record, with credentials hidden.
+func encode(r record, keys secret.Keys) (string, error) {
+	var line strings.Builder
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(r); err != nil {
+		return "", err
+	}
+	body := keys.Hide(strings.TrimSuffix(line.String(), "}\n"))
+	return body + trailer(body) + "\n", nil
+}
+
+// decode reads the record in a piece of a log, which runs from after one opening mark to the next.
+// It returns what is left of the piece, which is all of it if there is no intact record.
+func decode(piece string) (r record, rest string) {
+	body, _, _ := strings.Cut(opening+piece, closing)
+	whole := body + trailer(body)
+	rest, intact := strings.CutPrefix(piece, whole[len(opening):])
+	if !intact || json.Unmarshal([]byte(whole), &r) != nil && r.Format <= format {
+		return record{}, piece
+	}
 	if len(r.Items) > 0 {
-		r.Message, r.Items = new(r.Items[0]), nil
+		r.Message = r.Items[0]
 	}
-}
-
-// attachments are all that the record names in the media store.
-func (r record) attachments() []blob {
-	if r.Message != nil {
-		return slices.Concat(r.Message.Files, r.Message.Images)
-	}
-	return slices.Concat(r.Files, r.Images)
+	return r, rest
 }

@@ -46,8 +46,8 @@ func sampleLog(tb testing.TB, turns int) []byte {
 	return data
 }
 
-func answers(past Past) (texts []string) {
-	for _, exchange := range past.Recent {
+func answers(l *Log) (texts []string) {
+	for _, exchange := range l.Answered() {
 		texts = append(texts, exchange.Answer.Text)
 	}
 	return texts
@@ -82,27 +82,28 @@ func TestDamageLosesNoIntactRecord(t *testing.T) {
 			}
 		}
 		must(t, os.WriteFile(store.path("s"), damaged, 0o600))
-		l, past, err := store.Resume("s")
+		l, err := store.Resume("s")
 		must(t, err)
+		got := answers(l)
 		talk(t, l, "after")
 		l.Close()
-		if !slices.Equal(answers(past), want) || len(want) > 0 && l.Place.LocalURL == "" {
-			rt.Fatalf("got %q at %+v, want %q", answers(past), l.Place, want)
+		if !slices.Equal(got, want) || len(want) > 0 && l.Place.LocalURL == "" {
+			rt.Fatalf("got %q at %+v, want %q", got, l.Place, want)
 		}
 
-		l, past, err = store.Resume("s")
+		l, err = store.Resume("s")
 		must(t, err)
 		l.Close()
-		if now, _ := os.ReadFile(l.path); !bytes.HasPrefix(now, damaged) || !slices.Equal(answers(past), append(want, "after")) {
-			rt.Fatalf("after one more turn, got %q, want %q and that turn", answers(past), want)
+		if now, _ := os.ReadFile(l.path); !bytes.HasPrefix(now, damaged) || !slices.Equal(answers(l), append(want, "after")) {
+			rt.Fatalf("after one more turn, got %q, want %q and that turn", answers(l), want)
 		}
 	})
 }
 
 func TestNewerFormatIsRefused(t *testing.T) {
 	store, body := tempStore(t), `{"v":3,"turn":"of another type"`
-	must(t, os.WriteFile(store.path("s"), []byte(body+trailer([]byte(body))), 0o600))
-	if _, _, err := store.Resume("s"); err == nil || !strings.Contains(err.Error(), "newer Assync") {
+	must(t, os.WriteFile(store.path("s"), []byte(body+trailer(body)), 0o600))
+	if _, err := store.Resume("s"); err == nil || !strings.Contains(err.Error(), "newer Assync") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -111,7 +112,7 @@ func TestDigestNamesNoOtherFile(t *testing.T) {
 	store := tempStore(t)
 	outside := filepath.Join(filepath.Dir(string(store.media)), "outside")
 	must(t, os.WriteFile(outside, nil, 0o600))
-	line, err := encode(record{Format: Format, Type: typeMessage, Files: []blob{{Digest: "../outside"}}}, nil)
+	line, err := encode(record{Format: format, Type: typeMessage, Files: []Attachment{{Digest: "../outside"}}}, nil)
 	must(t, err)
 	must(t, os.WriteFile(store.path("s"), []byte(line), 0o600))
 	must(t, store.Delete("s"))
@@ -125,13 +126,13 @@ func FuzzReplay(f *testing.F) {
 	sample := sampleLog(f, 1)
 	f.Add(sample)
 	f.Add([]byte(`"type":"answer","turn":1,"items":[{"kind":"user","images":[{"sha256":".."}],"raw":"{"}]`))
-	last, err := encode(record{Format: Format, Type: typeSettings, Settings: &Settings{Model: "last"}}, nil)
+	last, err := encode(record{Format: format, Type: typeSettings, Settings: &Settings{Model: "last"}}, nil)
 	must(f, err)
 	store := tempStore(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		body := slices.Concat([]byte(opening+"1,"), data)
+		body := opening + "1," + string(data)
 		l := store.log("s")
-		_, err := l.replay(strings.NewReader(string(body) + trailer(body) + string(data) + last))
+		err := l.replay(body + trailer(body) + string(data) + last)
 		if err == nil && l.Settings.Model != "last" || err != nil && !strings.Contains(err.Error(), "newer") {
 			t.Errorf("the last record is lost: %v", err)
 		}

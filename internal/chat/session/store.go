@@ -1,6 +1,7 @@
 package session
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -57,7 +58,7 @@ func (s Store) path(id string) string { return filepath.Join(s.dir, id+extension
 // since on Windows a lock also bars readers.
 func (s Store) log(id string) *Log {
 	lock := flock.New(filepath.Join(s.dir, "."+id+".lock"))
-	return &Log{ID: id, path: s.path(id), lock: lock, media: s.media, copies: map[string]bool{}}
+	return &Log{State: State{ID: id, copies: map[string]bool{}}, path: s.path(id), lock: lock, media: s.media}
 }
 
 var errHeld = errors.New("another process has it open")
@@ -74,36 +75,39 @@ func acquire(lock *flock.Flock) error {
 	return err
 }
 
-// Resume takes hold of a session, and reads it.
-func (s Store) Resume(id string) (*Log, Past, error) {
+// Read returns the state of a session, which another process may hold.
+func (s Store) Read(id string) (*State, error) {
 	l := s.log(id)
-	past, err := l.open()
-	if err != nil {
-		l.Close()
-		return nil, Past{}, unavailable("resume", id, err)
+	if err := l.read(); err != nil {
+		return nil, unavailable("read", id, err)
 	}
-	return l, past, nil
+	return &l.State, nil
 }
 
-// open locks and reads the log, and notes whether its last line is torn.
-func (l *Log) open() (past Past, err error) {
-	if err = acquire(l.lock); err != nil {
-		return past, err
+// Resume takes hold of a session, and reads it.
+func (s Store) Resume(id string) (*Log, error) {
+	l := s.log(id)
+	err := acquire(l.lock)
+	if err == nil {
+		l.file, err = os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND, 0)
 	}
-	if l.file, err = os.OpenFile(l.path, os.O_RDWR|os.O_APPEND, 0); err != nil {
-		return past, err
+	if err == nil {
+		err = l.read()
 	}
-	if past, err = l.replay(l.file); err != nil {
-		return past, err
+	if err != nil {
+		l.Close()
+		return nil, unavailable("resume", id, err)
 	}
-	info, err := l.file.Stat()
-	if err != nil || info.Size() == 0 {
-		return past, err
+	return l, nil
+}
+
+func (l *Log) read() error {
+	data, err := os.ReadFile(l.path)
+	if err != nil {
+		return err
 	}
-	var last [1]byte
-	_, err = l.file.ReadAt(last[:], info.Size()-1)
-	l.midLine = last[0] != '\n'
-	return past, err
+	l.midLine = len(data) > 0 && data[len(data)-1] != '\n'
+	return l.replay(string(data))
 }
 
 func unavailable(verb, id string, err error) error {
@@ -129,10 +133,7 @@ func (s Store) List() ([]Entry, error) {
 	var entries []Entry
 	for _, file := range files {
 		id, isLog := strings.CutSuffix(file.Name(), extension)
-		if !isLog {
-			continue
-		}
-		if info, err := file.Info(); err == nil {
+		if info, err := file.Info(); isLog && err == nil {
 			entries = append(entries, Entry{id, info.ModTime()})
 		}
 	}
@@ -172,12 +173,7 @@ func (s Store) Latest(scope string) (string, error) {
 		return "", err
 	}
 	for _, entry := range entries {
-		var state State
-		err := s.read(entry.ID, func(r record) bool {
-			state.apply(r)
-			return state.Place.Scope == ""
-		})
-		if err == nil && SameScope(state.Place.Scope, scope) {
+		if SameScope(s.scopeOf(entry.ID), scope) {
 			return entry.ID, nil
 		}
 	}
@@ -185,23 +181,18 @@ func (s Store) Latest(scope string) (string, error) {
 		WithHint("Start one with: assync chat")
 }
 
-// Summarize reads a session, which another process may hold.
-func (s Store) Summarize(id string) (state State, err error) {
-	err = s.read(id, func(r record) bool {
-		state.apply(r)
-		return true
-	})
-	return state, err
+// scopeOf decodes no more of a session than it takes to find its scope.
+func (s Store) scopeOf(id string) string {
+	data, _ := os.ReadFile(s.path(id)) // One that cannot be read has no scope.
+	for piece := range bytes.SplitSeq(data, []byte(opening)) {
+		if r, _ := decode(string(piece)); r.Place != nil {
+			return r.Place.Scope
+		}
+	}
+	return ""
 }
 
-func (s Store) read(id string, visit func(record) bool) error {
-	file, err := os.Open(s.path(id))
-	if err == nil {
-		defer file.Close()
-		_, err = scan(file, visit)
-	}
-	if err != nil {
-		return unavailable("read", id, err)
-	}
-	return nil
+// SameScope reports whether two scopes are one project, or one folder in any spelling.
+func SameScope(a, b string) bool {
+	return a == b || filepath.IsAbs(a) && filepath.IsAbs(b) && paths.Same(a, b)
 }
