@@ -65,35 +65,22 @@ func (k Kind) Initial() State {
 	}
 }
 
-// Next lists the states that a record can move to.
-func (k Kind) Next(from State) []State {
-	switch from {
-	case Planned:
-		return []State{Active, Blocked, Completed, Cancelled}
-	case Active:
-		return []State{Completed, Blocked, Planned, Cancelled}
-	case Blocked:
-		return []State{Active, Planned, Cancelled}
-	case Completed, Cancelled:
-		if k == Mission {
-			return []State{Planned, Active}
-		}
-		return nil
-	case Pending:
-		if k == Handoff {
-			return []State{Accepted, Rejected}
-		}
-		return []State{Resolved, Superseded}
-	case Accepted:
-		return []State{Completed}
-	case Resolved:
-		return []State{Superseded}
-	case Requested:
-		return []State{Granted, Denied, Expired}
-	default:
-		return nil
-	}
+// moves is never changed.
+var moves = map[Kind]map[State][]State{
+	Mission: {
+		Planned:   {Active, Blocked, Completed, Cancelled},
+		Active:    {Completed, Blocked, Planned, Cancelled},
+		Blocked:   {Active, Planned, Cancelled},
+		Completed: {Planned, Active},
+		Cancelled: {Planned, Active},
+	},
+	Handoff:       {Pending: {Accepted, Rejected}, Accepted: {Completed}},
+	Decision:      {Pending: {Resolved, Superseded}, Resolved: {Superseded}},
+	Authorization: {Requested: {Granted, Denied, Expired}},
 }
+
+// Next lists the states that a record can move to.
+func (k Kind) Next(from State) []State { return slices.Clone(moves[k][from]) }
 
 // ParseState reads one of the kind's states, in any letter case.
 func (k Kind) ParseState(text string) (State, error) {

@@ -96,13 +96,10 @@ func (s Service) Locate(ctx context.Context) (Service, error) {
 }
 
 // StoredProjects lists the projects. A ledger that does not exist yet has none.
-func (s Service) StoredProjects(ctx context.Context) (projects []store.Project, err error) {
-	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
-		projects, err = tx.Projects()
-		return err
-	})
-	if fault.Is(err, ledger.Missing) {
-		return nil, nil
+func (s Service) StoredProjects(ctx context.Context) ([]store.Project, error) {
+	at, err := s.stored(ctx, topic{})
+	if fault.Is(err, ledger.Missing) || fault.Is(err, fault.ProjectNotFound) {
+		err = nil
 	}
-	return projects, err
+	return at.projects, err
 }

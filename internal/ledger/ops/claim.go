@@ -25,7 +25,7 @@ func (s Service) ClaimMission(ctx context.Context, in Claim) (Written, error) {
 	}
 	// The sources may know of work that the ledger lacks, or know that its first mission is done.
 	var id string
-	err := s.read(ctx, topic{}, func(tx store.Tx, at site) (err error) {
+	_, err := s.read(ctx, topic{}, func(tx store.Tx, at site) (err error) {
 		id, err = s.firstFree(tx, at.project.ID, map[string]bool{})
 		return err
 	})

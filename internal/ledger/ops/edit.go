@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"assync/internal/ledger"
 	"assync/internal/shared/fault"
 )
@@ -22,17 +24,9 @@ func overlay(r, given *ledger.Record) {
 // refuseBlank refuses an edit that gives nothing but the record's id. It looks at
 // the edit's JSON, so that it serves any kind of edit and cannot miss a new field.
 func refuseBlank(edit any) error {
-	data, err := json.Marshal(edit)
-	if err != nil {
-		return err
-	}
-	var given map[string]json.RawMessage
-	if err := json.Unmarshal(data, &given); err != nil {
-		return err
-	}
-	delete(given, "id")
-	for _, value := range given {
-		if strings.Trim(string(value), `[]", `) != "" {
+	data, _ := json.Marshal(edit) // Strings and numbers always encode.
+	for name, value := range gjson.ParseBytes(data).Map() {
+		if name != "id" && strings.Trim(value.Raw, `[]", `) != "" {
 			return nil
 		}
 	}

@@ -47,7 +47,7 @@ func (s Service) Audit(ctx context.Context, projectID, name string, limit int) (
 			return err
 		})
 	} else {
-		err = s.in(projectID).read(ctx, optional(anyKind, name), func(tx store.Tx, at site) (err error) {
+		_, err = s.in(projectID).read(ctx, optional(anyKind, name), func(tx store.Tx, at site) (err error) {
 			if name != "" {
 				log.Events, err = tx.History(at.record.ID, limit+1)
 			} else {
@@ -72,7 +72,7 @@ func (s Service) History(ctx context.Context, projectID, asked string) (changes 
 		return changes, err
 	}
 	limit := min(cmp.Or(q.Limit, defaultChanges), maxChanges)
-	err = s.in(projectID).in(q.Project).read(ctx, optional(anyKind, q.Record), func(tx store.Tx, at site) (err error) {
+	_, err = s.in(projectID).in(q.Project).read(ctx, optional(anyKind, q.Record), func(tx store.Tx, at site) (err error) {
 		if q.Record = at.record.ID; q.Record != "" {
 			changes, err = s.recordChanges(tx, q, at.record)
 		} else {

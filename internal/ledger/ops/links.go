@@ -11,13 +11,6 @@ import (
 	"assync/internal/shared/fault"
 )
 
-// link is one record's mention of another, in one field.
-type link struct {
-	project, from, field, to string
-	// looped is set if the link closed a cycle when it was made.
-	looped bool
-}
-
 // BrokenLink is a link that names no record of its project, or that is part of a cycle.
 type BrokenLink struct {
 	ID, Field, Target string
@@ -76,65 +69,63 @@ func (w *Write) followLinks(before, after *ledger.Record) error {
 	return err
 }
 
+// place is a record's id within a project.
+type place struct{ projectID, id string }
+
 // noteLinks remembers each new link that is not sound yet. It forgets those that
-// only waited for this record, so that an import's memory does not grow with the file.
+// only waited for this record, so that an import need not check them again.
 func (w *Write) noteLinks(before, after *ledger.Record) error {
+	// Nothing can lead back to a new record, unless it was named before it came.
+	own := place{after.ProjectID, after.ID}
+	isNamed := before.ID != "" || w.unsound[own] != nil
+	delete(w.unsound, own)
 	for _, f := range ledger.Fields() {
-		if f.Role != ledger.Link {
-			continue
-		}
 		for _, to := range f.Get(after) {
-			if slices.Contains(f.Get(before), to) {
+			if f.Role != ledger.Link || slices.Contains(f.Get(before), to) {
 				continue
 			}
-			made := link{project: after.ProjectID, from: after.ID, field: f.Name, to: to}
-			// Nothing can lead back to a new record, unless it was named before it came.
-			mayLoop := before.ID != "" || len(w.unsound[after.ID]) > 0 || to == after.ID
-			problem, err := w.checkLink(after, made, mayLoop)
+			problem, err := w.checkLink(after, f, to, isNamed || to == after.ID)
 			if err != nil {
 				return err
 			}
-			if problem != nil {
-				made.looped = problem.Code != ledger.NotFound
-				w.unsound[to] = append(w.unsound[to], made)
+			if problem == nil {
+				continue
 			}
+			var awaited place
+			if problem.Code == ledger.NotFound {
+				awaited = place{after.ProjectID, to}
+			}
+			w.unsound[awaited] = append(w.unsound[awaited], BrokenLink{ID: after.ID, Field: f.Name, Target: to})
 		}
-	}
-	if before.ID != "" {
-		return nil
-	}
-	w.unsound[after.ID] = slices.DeleteFunc(w.unsound[after.ID], func(l link) bool { return l.project == after.ProjectID && !l.looped })
-	if len(w.unsound[after.ID]) == 0 {
-		delete(w.unsound, after.ID)
 	}
 	return nil
 }
 
 // checkLink says what is wrong with one of r's links, if anything.
-func (w *Write) checkLink(r *ledger.Record, l link, mayLoop bool) (*fault.Error, error) {
-	rows, err := w.Rows(l.to)
-	if err != nil {
+func (w *Write) checkLink(r *ledger.Record, f ledger.Field, to string, mayLoop bool) (*fault.Error, error) {
+	switch rows, err := w.Rows(to); {
+	case err != nil:
 		return nil, err
-	}
-	if len(rows) == 0 || rows[0].ProjectID != r.ProjectID {
-		return fault.New(ledger.NotFound, "%s of %s names %s, which is not in %s", l.field, r.ID, l.to, r.ProjectID), nil
-	}
-	if !mayLoop || ledger.KindOf(l.to) != r.Kind {
+	case len(rows) == 0 || rows[0].ProjectID != r.ProjectID:
+		return fault.New(ledger.NotFound, "%s of %s names %s, which is not in %s", f.Name, r.ID, to, r.ProjectID), nil
+	case !mayLoop || ledger.KindOf(to) != r.Kind:
 		return nil, nil
 	}
-	field, _ := r.Kind.Field(l.field)
-	path, err := w.path(field, l.to, r.ID, map[string]bool{})
-	if path == nil {
+	path, err := w.path(f, to, r.ID, map[string]bool{})
+	if err != nil || path == nil {
 		return nil, err
 	}
-	path = append(path, r.Summary().Name())
 	slices.Reverse(path)
-	return fault.New(ledger.Conflict, "%s makes a cycle: %s", l.field, strings.Join(path, " -> ")).WithHint("Remove one of those links."), nil
+	return fault.New(ledger.Conflict, "%s makes a cycle: %s -> %s", f.Name, r.Summary().Name(), strings.Join(path, " -> ")).
+		WithHint("Remove one of those links."), nil
 }
 
 // path names the records on a way along a field's links, from the goal back to the start.
 // It is nil if there is no such way.
-func (w *Write) path(field ledger.Field, start, goal string, seen map[string]bool) (names []string, err error) {
+func (w *Write) path(f ledger.Field, start, goal string, seen map[string]bool) (names []string, err error) {
+	if seen[start] {
+		return nil, nil
+	}
 	seen[start] = true
 	record, err := w.Find(start)
 	if err != nil || record == nil {
@@ -143,14 +134,9 @@ func (w *Write) path(field ledger.Field, start, goal string, seen map[string]boo
 	if start == goal {
 		return []string{record.Summary().Name()}, nil
 	}
-	for _, next := range field.Get(record) {
-		if seen[next] {
-			continue
-		}
-		if names, err = w.path(field, next, goal, seen); err != nil {
-			return nil, err
-		} else if names != nil {
-			return append(names, record.Summary().Name()), nil
+	for _, next := range f.Get(record) {
+		if names, err = w.path(f, next, goal, seen); names != nil || err != nil {
+			return append(names, record.Summary().Name()), err
 		}
 	}
 	return nil, nil
@@ -162,23 +148,21 @@ func (w *Write) path(field ledger.Field, start, goal string, seen map[string]boo
 func (w *Write) BrokenLinks() (broken []BrokenLink, err error) {
 	links := slices.Concat(slices.Collect(maps.Values(w.unsound))...)
 	clear(w.unsound)
-	slices.SortFunc(links, func(a, b link) int {
-		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.field, b.field), cmp.Compare(a.to, b.to))
+	slices.SortFunc(links, func(a, b BrokenLink) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Target, b.Target))
 	})
-	for _, l := range slices.Compact(links) {
-		record, err := w.Get(l.from)
+	for _, link := range slices.Compact(links) {
+		record, err := w.Get(link.ID)
 		if err != nil {
 			return nil, err
 		}
-		if field, _ := record.Kind.Field(l.field); !slices.Contains(field.Get(record), l.to) {
-			continue
+		if f, _ := record.Kind.Field(link.Field); slices.Contains(f.Get(record), link.Target) {
+			if link.Err, err = w.checkLink(record, f, link.Target, true); err != nil {
+				return nil, err
+			}
 		}
-		problem, err := w.checkLink(record, l, true)
-		if err != nil {
-			return nil, err
-		}
-		if problem != nil {
-			broken = append(broken, BrokenLink{l.from, l.field, l.to, problem})
+		if link.Err != nil {
+			broken = append(broken, link)
 		}
 	}
 	return broken, nil

@@ -37,7 +37,7 @@ func (s Service) List(ctx context.Context, q Query) (page query.Page, err error)
 	if err != nil {
 		return page, err
 	}
-	err = s.in(q.ProjectID).in(built.Project).read(ctx, topic{}, func(tx store.Tx, at site) error {
+	_, err = s.in(q.ProjectID).in(built.Project).read(ctx, topic{}, func(tx store.Tx, at site) error {
 		l := &listing{Query: built, asked: q, service: s, tx: tx}
 		l.page = query.Page{ProjectID: at.project.ID, Items: []ledger.Summary{}}
 		err := l.run()
@@ -110,7 +110,7 @@ func (l *listing) byOffset(itemsFrom func(offset int) ([]ledger.Summary, error))
 	items, err := itemsFrom(int(offset))
 	shown := l.fill(items)
 	// A search's page also ends where a batch of its matches does.
-	if next := int(offset) + shown; shown < len(items) || l.text != "" && l.isWhole && err == nil && next < *l.page.Total {
+	if next := int(offset) + shown; shown < len(items) || shown > 0 && l.page.Total != nil && next < *l.page.Total {
 		l.page.NextCursor = writeCursor(next)
 	}
 	return err

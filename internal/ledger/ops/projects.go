@@ -15,21 +15,20 @@ type ProjectList struct {
 	Projects []ledger.Project `json:"projects"`
 }
 
-// Projects lists the projects by id.
+// Projects lists the projects by id. A ledger that has none may get one from the sources.
 func (s Service) Projects(ctx context.Context) (ProjectList, error) {
-	list := ProjectList{Projects: []ledger.Project{}}
-	// Only a ledger with no project needs the sources.
-	whenEmpty := func(tx store.Tx) ([]store.Project, error) {
-		_, err := allProjects(tx)
-		return nil, err
-	}
-	err := s.readAll(ctx, whenEmpty, func(tx store.Tx, _ map[string]Behind) error {
-		projects, err := tx.Projects()
-		for _, project := range projects {
-			list.Projects = append(list.Projects, project.Project)
+	projects, err := s.StoredProjects(ctx)
+	if err == nil && len(projects) == 0 {
+		var at site
+		if at, err = s.read(ctx, topic{}, nil); fault.Is(err, fault.ProjectNotFound) {
+			err = nil
 		}
-		return err
-	})
+		projects = at.projects
+	}
+	list := ProjectList{Projects: []ledger.Project{}}
+	for _, project := range projects {
+		list.Projects = append(list.Projects, project.Project)
+	}
 	return list, err
 }
 

@@ -25,10 +25,9 @@ type Detail struct {
 // Show returns the record that a name stands for: an id, the start of one, or a ref.
 // A quick one leaves out what git says of it.
 func (s Service) Show(ctx context.Context, kind ledger.Kind, name string, quick bool) (detail Detail, err error) {
-	var found site
-	err = s.read(ctx, named(kind, name), func(tx store.Tx, at site) error {
+	at, err := s.read(ctx, named(kind, name), func(tx store.Tx, at site) error {
 		around, err := tx.Surroundings(&at.record, linkingShown+1, historyShown+1)
-		detail, found = newDetail(&at.record, around), at
+		detail = newDetail(&at.record, around)
 		if err == nil && detail.MoreHistory && detail.Ref != "" {
 			around.History, err = tx.History(detail.ID, -1)
 		}
@@ -39,14 +38,14 @@ func (s Service) Show(ctx context.Context, kind ledger.Kind, name string, quick 
 		return detail, err
 	}
 	// Without a repository the ledger's own facts still hold.
-	if repo, err := s.checkout(ctx, found); err == nil {
+	if repo, err := s.checkout(ctx, at); err == nil {
 		detail.readGit(ctx, repo)
 	}
 	return detail, nil
 }
 
 func newDetail(r *ledger.Record, around store.Surroundings) Detail {
-	d := Detail{*r, query.Surroundings{MoreRelated: len(around.Linking) > linkingShown, History: []query.Step{}}}
+	d := Detail{*r, query.Surroundings{History: []query.Step{}}}
 	d.Revisions = nil
 	if r.State.Open() {
 		d.WaitsFor = unfinished(r, around.Linked)
@@ -55,23 +54,24 @@ func newDetail(r *ledger.Record, around store.Surroundings) Detail {
 		d.Ready = new(isReady(r, around.Linked))
 	}
 	children := around.Children.Of(ledger.Mission)
-	progress := query.Progress{Completed: children[ledger.Completed], Cancelled: children[ledger.Cancelled]}
+	total := 0
 	for _, count := range children {
-		progress.Total += count
+		total += count
 	}
-	if progress.Total > 0 {
-		d.Children = &progress
+	if total > 0 {
+		d.Children = &query.Progress{Total: total, Completed: children[ledger.Completed], Cancelled: children[ledger.Cancelled]}
 	}
 	links := r.Links()
 	slices.SortFunc(around.Linked, func(a, b store.Row) int { return slices.Index(links, a.Summary.ID) - slices.Index(links, b.Summary.ID) })
 	for _, row := range around.Linked {
 		d.Related = append(d.Related, query.Related{Summary: row.Summary, Relation: relationOfLinked(r, row.Summary.ID)})
 	}
-	for _, row := range around.Linking[:min(len(around.Linking), linkingShown)] {
+	around.Linking, d.MoreRelated = cut(around.Linking, linkingShown)
+	for _, row := range around.Linking {
 		d.Related = append(d.Related, query.Related{Summary: row.Summary, Relation: relationOfLinking(row, r)})
 	}
-	d.MoreHistory = len(around.History) > historyShown
-	for _, event := range around.History[:min(len(around.History), historyShown)] {
+	around.History, d.MoreHistory = cut(around.History, historyShown)
+	for _, event := range around.History {
 		d.History = append(d.History, StepOf(event))
 	}
 	d.Next = NextCommands(r, d.Related)

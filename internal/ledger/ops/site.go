@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"sync"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
@@ -47,6 +48,7 @@ type Written struct {
 	Notice string `json:"notice,omitempty"`
 }
 
+// find gives the service's own project, if it has one, even if it finds no record.
 func (s Service) find(tx store.Tx, t topic) (at site, err error) {
 	if at.projects, err = tx.Projects(); err != nil {
 		return at, err
@@ -69,30 +71,46 @@ func (s Service) find(tx store.Tx, t topic) (at site, err error) {
 	return at, err
 }
 
-// read runs fn on a topic, as the ledger and its sources now have it.
-func (s Service) read(ctx context.Context, t topic, fn func(store.Tx, site) error) error {
-	return s.readAll(ctx, s.projectOf(t), func(tx store.Tx, behind map[string]Behind) error {
-		at, err := s.find(tx, t)
-		if err != nil {
+// read finds a topic as the ledger and its sources now have it. fn, unless it is nil,
+// reads more in the same transaction.
+func (s Service) read(ctx context.Context, t topic, fn func(store.Tx, site) error) (at site, err error) {
+	read := func(tx store.Tx, behind map[string]Behind) (err error) {
+		if at, err = s.find(tx, t); err != nil || fn == nil {
 			return err
 		}
 		at.behind = behind[at.project.ID]
 		return fn(tx, at)
-	})
+	}
+	if s.Sources == nil {
+		err = s.Store.View(ctx, func(tx store.Tx) error { return read(tx, nil) })
+	} else {
+		err = s.Sources.Read(ctx, s, s.projectOf(t), read)
+	}
+	return at, err
+}
+
+// stored finds a topic as the ledger alone has it.
+func (s Service) stored(ctx context.Context, t topic) (site, error) {
+	s.Sources = nil
+	return s.read(ctx, t, nil)
 }
 
 // prepare stores what a write needs of the sources, and finds its site.
-func (s Service) prepare(ctx context.Context, t topic) (at site, err error) {
-	if err := s.storeSources(ctx, t); err != nil {
-		return at, err
+func (s Service) prepare(ctx context.Context, t topic) (site, error) {
+	at, err := s.stored(ctx, t)
+	if s.Sources != nil && at.project.ID != "" {
+		own := s.in(at.project.ID)
+		refs := sync.OnceValue(func() []string { return own.refsOf(ctx, append(t.links, t.name)) })
+		if err := s.Sources.Store(ctx, own, refs); err != nil {
+			return at, err
+		}
+		at, err = s.stored(ctx, t)
 	}
-	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
-		at, err = s.find(tx, t)
-		return err
-	})
-	if fault.Is(err, ledger.NotFound) && s.current(ctx, t).ID != "" {
-		err = ledger.Fault(err).
-			WithHint("The repository has it, but your ledger does not yet. Run `assync init`, which takes in the shared file too.")
+	if fault.Is(err, ledger.NotFound) {
+		if _, unread := s.read(ctx, t, nil); unread == nil {
+			return at, ledger.Fault(err).
+				WithHint("The repository has it, but your ledger does not yet. Run `assync init`, which takes in the shared file too.")
+		}
 	}
 	return at, err
 }

@@ -4,13 +4,11 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/merge"
 	"assync/internal/ledger/store"
 	"assync/internal/query"
-	"assync/internal/shared/fault"
 )
 
 // Sources keeps a ledger level with the backlogs and the shared file in its repository.
@@ -36,71 +34,39 @@ type Behind struct {
 	Astray []merge.Conflict
 }
 
-func (s Service) readAll(ctx context.Context, choose Chooser, read Reader) error {
-	if s.Sources == nil {
-		return s.Store.View(ctx, func(tx store.Tx) error { return read(tx, nil) })
-	}
-	return s.Sources.Read(ctx, s, choose, read)
-}
-
 // projectOf chooses the project that holds a topic. For a record that the ledger does
 // not know yet, that is the service's own.
 func (s Service) projectOf(t topic) Chooser {
 	return func(tx store.Tx) ([]store.Project, error) {
 		at, err := s.find(tx, t)
 		if err != nil {
-			at.project, err = s.Choose(tx, "")
+			at, err = s.find(tx, topic{})
 		}
 		return []store.Project{at.project}, err
 	}
 }
 
-// storeSources comes before a write.
-func (s Service) storeSources(ctx context.Context, t topic) error {
-	if s.Sources == nil {
-		return nil
-	}
-	var chosen []store.Project
-	err := s.Store.View(ctx, func(tx store.Tx) (err error) {
-		chosen, err = s.projectOf(t)(tx)
-		return err
-	})
-	if fault.Is(err, fault.ProjectNotFound) {
-		return nil // The write says so, unless it needs no project.
-	} else if err != nil {
-		return err
-	}
-	s.ProjectID = chosen[0].ID
-	return s.Sources.Store(ctx, s, sync.OnceValue(func() []string { return s.refsOf(ctx, append(t.links, t.name)) }))
-}
-
-// refsOf lists the refs of the named records as the sources have them, and of the records
-// that those belong to or need. A name that fits none is left for the write to refuse.
+// refsOf lists the refs of the named records as the sources have them, of the records that
+// those belong to, and of those that they link to and the ledger lacks. A name that fits
+// none is left for the write to refuse.
 func (s Service) refsOf(ctx context.Context, names []string) (refs []string) {
 	for seen := map[string]bool{"": true}; len(names) > 0; names = names[1:] {
 		if seen[names[0]] {
 			continue
 		}
 		seen[names[0]] = true
-		if r := s.current(ctx, named(anyKind, names[0])); r.ID != "" {
-			refs, names = append(refs, r.Ref), append(names, r.OwnerID())
-			_ = s.Store.View(ctx, func(tx store.Tx) error { // The write meets any failure too.
-				stored, err := summariesByID(tx, r.Links()...)
-				names = append(names, slices.DeleteFunc(r.Links(), func(id string) bool { return stored[id].ID != "" })...)
-				return err
-			})
+		at, err := s.read(ctx, named(anyKind, names[0]), nil)
+		if err != nil {
+			continue
+		}
+		refs, names = append(refs, at.record.Ref), append(names, at.record.OwnerID())
+		for _, id := range at.record.Links() {
+			if linked, _ := s.stored(ctx, named(anyKind, id)); linked.record.ID != id {
+				names = append(names, id)
+			}
 		}
 	}
 	return refs
-}
-
-// current returns a record as a read would find it, or an empty one.
-func (s Service) current(ctx context.Context, t topic) (r ledger.Record) {
-	_ = s.read(ctx, t, func(_ store.Tx, at site) error {
-		r = at.record
-		return nil
-	})
-	return r
 }
 
 // DifferingKey names the setting that lists the ids of the records which an import left

@@ -10,7 +10,6 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/gitstate"
-	"assync/internal/ledger/merge"
 	"assync/internal/ledger/store"
 	"assync/internal/query"
 	"assync/internal/shared/fault"
@@ -46,12 +45,15 @@ type StatusOptions struct {
 }
 
 // Status reports on one project.
-func (s Service) Status(ctx context.Context, projectID string, options StatusOptions) (query.Standing, error) {
-	statuses, err := s.statuses(ctx, options, s.in(projectID).projectOf(topic{}))
-	if err != nil {
-		return query.Standing{}, err
+func (s Service) Status(ctx context.Context, projectID string, options StatusOptions) (status query.Standing, err error) {
+	at, err := s.in(projectID).read(ctx, topic{}, func(tx store.Tx, at site) (err error) {
+		status, err = s.readLedger(tx, at, options)
+		return err
+	})
+	if err == nil {
+		s.readGit(ctx, at, options, &status)
 	}
-	return statuses[0], nil
+	return status, err
 }
 
 // AllStatuses is where every project stands.
@@ -59,45 +61,23 @@ type AllStatuses struct {
 	Projects []query.Standing `json:"projects"`
 }
 
-// StatusOfAll reports on every project.
+// StatusOfAll reports on every project. It fails on an empty ledger, where a gate
+// that passed would hide a failed import.
 func (s Service) StatusOfAll(ctx context.Context, options StatusOptions) (AllStatuses, error) {
-	statuses, err := s.statuses(ctx, options, allProjects)
-	return AllStatuses{statuses}, err
-}
-
-// allProjects fails on an empty ledger, where a gate that passed would hide a failed import.
-func allProjects(tx store.Tx) ([]store.Project, error) {
-	projects, err := tx.Projects()
-	if err == nil && len(projects) == 0 {
-		err = fault.New(fault.ProjectNotFound, "the ledger has no projects").WithHint(ledger.RegisterHint)
+	list, err := s.Projects(ctx)
+	if err == nil && len(list.Projects) == 0 {
+		return AllStatuses{}, fault.New(fault.ProjectNotFound, "the ledger has no projects").WithHint(ledger.RegisterHint)
 	}
-	return projects, err
-}
-
-func (s Service) statuses(ctx context.Context, options StatusOptions, choose Chooser) (statuses []query.Standing, err error) {
-	var chosen, all []store.Project
-	err = s.readAll(ctx, choose, func(tx store.Tx, behind map[string]Behind) (err error) {
-		if chosen, err = choose(tx); err == nil {
-			all, err = tx.Projects()
-		}
-		statuses = make([]query.Standing, len(chosen))
-		for i := 0; i < len(chosen) && err == nil; i++ {
-			statuses[i], err = s.readLedger(tx, site{project: chosen[i], projects: all, behind: behind[chosen[i].ID]}, options)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
+	all := AllStatuses{make([]query.Standing, len(list.Projects))}
 	var group errgroup.Group
 	group.SetLimit(8)
-	for i, project := range chosen {
-		group.Go(func() error {
-			s.readGit(ctx, site{project: project, projects: all}, options, &statuses[i])
-			return nil
+	for i, project := range list.Projects {
+		group.Go(func() (err error) {
+			all.Projects[i], err = s.Status(ctx, project.ID, options)
+			return err
 		})
 	}
-	return statuses, group.Wait()
+	return all, cmp.Or(err, group.Wait())
 }
 
 // readLedger reads the counts, what is ready, what is in progress, and each class that waits.
@@ -135,20 +115,15 @@ func (s Service) readLedger(tx store.Tx, at site, options StatusOptions) (query.
 	return status, err
 }
 
-// skipFuture finds the last real change, if a record is dated in the future.
+// skipFuture takes the last change from the audit log, if a record is dated in the future.
 func skipFuture(tx store.Tx, status *query.Standing) error {
 	if !ledger.Foreseen(status.LastChange) {
 		return nil
 	}
-	var queries []store.Query
-	for _, class := range store.Classes() {
-		past := store.Filter{ProjectID: status.ProjectID, Classes: []store.Class{class}, Order: store.Changed, Until: time.Now()}
-		queries = append(queries, store.Query{Filter: past, Limit: 1})
-	}
-	rows, err := listRows(tx, queries...)
-	status.LastChange = time.Time{}
-	for _, row := range rows {
-		status.LastChange = merge.Latest(status.LastChange, row.Facets.Time(store.Changed).UTC())
+	past := store.Filter{ProjectID: status.ProjectID, Until: ledger.Now().Add(ledger.Tick)}
+	events, err := tx.Audit(store.AuditQuery{Filter: past, Limit: 1})
+	if status.LastChange = (time.Time{}); len(events) > 0 {
+		status.LastChange = events[0].At
 	}
 	return err
 }

@@ -25,15 +25,15 @@ type Write struct {
 	// Blanked lists what was redacted.
 	Blanked []Blank
 	// unsound holds the links that were dangling or in a cycle when they were
-	// made, by their target. A later change may still mend them.
-	unsound map[string][]link
+	// made, by the record that they wait for, if any. A later change may still mend them.
+	unsound map[place][]BrokenLink
 }
 
 // Write runs fn in a transaction, which fails if fn leaves a link broken. Other
 // writers wait meanwhile, so fn must not run git.
 func (s Service) Write(ctx context.Context, fn func(*Write) error) error {
 	return s.Store.Update(ctx, func(tx store.Tx) error {
-		w := &Write{Tx: tx, Actor: s.Actor, Now: ledger.Now(), unsound: map[string][]link{}}
+		w := &Write{Tx: tx, Actor: s.Actor, Now: ledger.Now(), unsound: map[place][]BrokenLink{}}
 		if err := fn(w); err != nil {
 			return err
 		}
