@@ -32,6 +32,7 @@ linters:
             - "!**/cmd/assync/**"
             - "!**/internal/ledger/**"
             - "!**/internal/testkit/pgtest/**"
+            - "!**/internal/testkit/storetest/**"
             - "!**/evals/**"
             - "!**/bench/**"
           deny:

@@ -16,9 +16,9 @@ import (
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
-	"assync/internal/ledger/store/storetest"
 	"assync/internal/shared/fault"
 	"assync/internal/testkit"
+	"assync/internal/testkit/storetest"
 )
 
 // Three people edit, claim, comment, redact, pull and sync in any order. They end

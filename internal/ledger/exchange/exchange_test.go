@@ -13,8 +13,8 @@ import (
 	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
-	"assync/internal/ledger/store/storetest"
 	"assync/internal/shared/fault"
+	"assync/internal/testkit/storetest"
 )
 
 const (

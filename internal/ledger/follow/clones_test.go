@@ -20,10 +20,10 @@ import (
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlite"
-	"assync/internal/ledger/store/storetest"
 	"assync/internal/shared/fault"
 	"assync/internal/testkit"
 	"assync/internal/testkit/pgtest"
+	"assync/internal/testkit/storetest"
 )
 
 const projectID = "project_shop"

@@ -10,9 +10,9 @@ import (
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/follow"
 	"assync/internal/ledger/ops"
-	"assync/internal/ledger/store/storetest"
 	"assync/internal/shared/fault"
 	"assync/internal/testkit"
+	"assync/internal/testkit/storetest"
 )
 
 // newShop is a server's service in a repository with one beads issue, and that file.

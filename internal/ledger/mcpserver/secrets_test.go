@@ -9,7 +9,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
-	"assync/internal/ledger/store/storetest"
+	"assync/internal/testkit/storetest"
 )
 
 func TestStoredCredentialReachesNoClientWholeOrCut(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
-	"assync/internal/ledger/store/storetest"
 	"assync/internal/query"
 	"assync/internal/shared/fault"
+	"assync/internal/testkit/storetest"
 )
 
 const projectID = "project_a"

@@ -14,8 +14,8 @@ import (
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlite"
-	"assync/internal/ledger/store/storetest"
 	"assync/internal/testkit/pgtest"
+	"assync/internal/testkit/storetest"
 )
 
 var (

@@ -10,8 +10,8 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
-	"assync/internal/ledger/store/storetest"
 	"assync/internal/query"
+	"assync/internal/testkit/storetest"
 )
 
 func noon(month time.Month, day int) time.Time {

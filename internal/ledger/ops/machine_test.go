@@ -11,8 +11,8 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
-	"assync/internal/ledger/store/storetest"
 	"assync/internal/shared/fault"
+	"assync/internal/testkit/storetest"
 )
 
 // legal states the rules a second time, apart from the code under test.

@@ -12,8 +12,8 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
-	"assync/internal/ledger/store/storetest"
 	"assync/internal/query"
+	"assync/internal/testkit/storetest"
 )
 
 // plain is a project's missions, and answers filters in the most obvious way. It shares no code with the product.

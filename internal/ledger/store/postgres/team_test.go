@@ -12,10 +12,10 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
-	"assync/internal/ledger/store/storetest"
 	"assync/internal/shared/fault"
 	"assync/internal/testkit"
 	"assync/internal/testkit/pgtest"
+	"assync/internal/testkit/storetest"
 )
 
 // The tests of the operations and the commands run on both stores. Those here
