@@ -70,7 +70,7 @@ func run(ctx context.Context, service ops.Service, options Options, read func(*i
 	}
 	var im *importer
 	err := service.Write(ctx, func(w *ops.Write) error {
-		im = &importer{planner: newPlanner(w, service), w: w, options: options, deferred: newDeferred()}
+		im = &importer{planner: newPlanner(w.Tx, service), w: w, options: options, deferred: newDeferred()}
 		im.report.DryRun = options.DryRun
 		if err := read(im); err != nil || !options.DryRun {
 			return err

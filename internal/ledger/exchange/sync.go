@@ -81,7 +81,7 @@ func (s *share) takeIn(ctx context.Context, options Options) (report Report, wou
 		if err := s.merge(im); err != nil || !options.DryRun {
 			return err
 		}
-		digest, err := s.export(im.w, io.Discard)
+		digest, err := s.export(im.w.Tx, io.Discard)
 		wouldWrite = digest != s.digest
 		return err
 	})
@@ -98,7 +98,7 @@ func (s *share) merge(im *importer) error {
 		return asReadFailure(err)
 	}
 	defer file.Close()
-	known, err := loadKnownLines(im.w, s.projectID)
+	known, err := loadKnownLines(im.w.Tx, s.projectID)
 	if err != nil {
 		return err
 	}

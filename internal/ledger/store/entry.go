@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"assync/internal/ledger"
 	"assync/internal/query"
 	"assync/internal/query/search"
@@ -200,33 +198,4 @@ func placeInList(ref string) int64 {
 	var parts [3]uint16
 	_, _ = fmt.Sscanf(strings.TrimLeft(number, "T-"), "%d.%d.%d", &parts[0], &parts[1], &parts[2]) // A missing part is 0.
 	return int64(parts[0])<<12 + int64(parts[1])<<6 + int64(parts[2])
-}
-
-// ItemOf reads a record's item back from its class and the JSON of its facets. A
-// scan does this for every record, which is why it builds no map.
-func ItemOf(id string, class Class, facets string) *query.Item {
-	_, state, _ := strings.Cut(string(class), " ")
-	it := &query.Item{ID: id, State: ledger.State(state)}
-	for facet, key := range gjson.Parse(facets).ForEach {
-		space := strings.IndexByte(facet.Str, ' ')
-		switch value := facet.Str[space+1:]; Facet(cmp.Or(facet.Str[:space+1], facet.Str)) {
-		case All:
-			if !it.State.Open() {
-				it.Closed = time.UnixMilli(key.Int())
-			}
-		case Changed:
-			it.Updated = time.UnixMilli(key.Int())
-		case Ready:
-			it.Ready, it.Turn = true, -key.Int()
-		case Assignees:
-			it.Assignees = append(it.Assignees, value)
-		case Labels:
-			it.Labels = append(it.Labels, value)
-		case priorities:
-			it.Priority = new(ledger.Priority(value[0] - '0'))
-		case parents:
-			it.Parent = value
-		}
-	}
-	return it
 }

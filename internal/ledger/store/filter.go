@@ -1,9 +1,11 @@
 package store
 
 import (
-	"math"
-	"slices"
+	"fmt"
+	"strconv"
 	"time"
+
+	"assync/internal/ledger/store/stmt"
 )
 
 // Filter selects records of a project.
@@ -34,36 +36,68 @@ func (f Filter) Clock() Facet {
 // Timed reports whether the filter has a bound in time.
 func (f Filter) Timed() bool { return !f.Since.IsZero() || !f.Until.IsZero() }
 
-// Bounds turns a filter's times into keys. The high one is not included.
-func (f Filter) Bounds() (low, high int64) {
-	low, high = math.MinInt64, math.MaxInt64
+// between returns the conditions, each after an AND, that a filter's times put on a column.
+func (f Filter) between(column string, p *stmt.Params) (sql string) {
 	if !f.Since.IsZero() {
-		low = f.Since.UnixMilli()
+		sql += " AND " + column + " >= " + p.Add(f.Since.UnixMilli())
 	}
 	if !f.Until.IsZero() {
-		high = f.Until.UnixMilli()
+		sql += " AND " + column + " < " + p.Add(f.Until.UnixMilli())
 	}
-	return low, high
+	return sql
 }
 
-// Walk says how to answer a filter. A store reads the records of any one of the
-// facets, ideally the smallest, from the high key down to the low one. It then
-// checks each record against rest.
-func (f Filter) Walk() (facets []Facet, low, high int64, rest Filter) {
-	facets, low, high = []Facet{f.Order}, math.MinInt64, math.MaxInt64
-	// The other facets have the same order as All, and fewer records.
-	if f.Order == All && len(f.Facets) > 0 {
-		facets = f.Facets
+func (d Dialect) in(list string) string { return " " + fmt.Sprintf(d.In, list) }
+
+// walk returns the condition for the rows f of the facets table that hold a filter's
+// records, in any class, and the rest of the filter, which those records must be checked against.
+func (d Dialect) walk(f Filter, p *stmt.Params) (condition string, rest Filter) {
+	project := p.Add(f.ProjectID)
+	condition = "f.project_id = " + project + " AND f.facet = "
+	switch {
+	case f.Order != All || len(f.Facets) == 0:
+		condition += p.Add(string(f.Order))
+	case len(f.Facets) == 1: // It has the same order as All, and fewer records.
+		condition += p.Add(string(f.Facets[0]))
+		f.Facets = nil
+	default: // The database picks the smallest, which saves asking it for their sizes.
+		condition += "(SELECT value FROM " + fmt.Sprintf(d.List, p.Add(stmt.Texts(f.Facets))) + `
+			ORDER BY (SELECT sum(total) FROM counts WHERE project_id = ` + project + " AND facet = value) NULLS FIRST LIMIT 1)"
 	}
 	if f.Order != Ready {
-		low, high = f.Bounds()
+		condition += f.between("f.key", p)
 		f.Since, f.Until = time.Time{}, time.Time{}
 	}
-	return facets, low, high, f
+	return condition, f
 }
 
-// Without returns a filter that no longer asks for this facet.
-func (f Filter) Without(facet Facet) Filter {
-	f.Facets = slices.DeleteFunc(slices.Clone(f.Facets), func(other Facet) bool { return other == facet })
-	return f
+// Checks returns the conditions, each after an AND, that a filter's facets and times put on the column r.facets.
+func (d Dialect) Checks(f Filter, p *stmt.Params) (sql string) {
+	for _, facet := range f.Facets {
+		sql += " AND " + fmt.Sprintf(d.HasFacet, p.Add([]string{string(facet)}))
+	}
+	if len(f.OneOf) > 0 {
+		sql += " AND " + fmt.Sprintf(d.HasFacet, p.Add(stmt.Texts(f.OneOf)))
+	}
+	return sql + f.between("CAST(r.facets ->> '"+string(f.Clock())+"' AS bigint)", p)
+}
+
+// where returns the whole condition for the rows f of the facets table that answer a filter, in
+// any class. It also reports whether that reads their records.
+func (d Dialect) where(f Filter, p *stmt.Params) (condition string, readsRecords bool) {
+	condition, rest := d.walk(f, p)
+	checks := d.Checks(rest, p)
+	if checks == "" {
+		return condition, false
+	}
+	return condition + " AND (SELECT true" + checks + " FROM records r WHERE r.id = f.id)", true
+}
+
+// upTo is the clause for a limit, where a negative one means all. It is no argument, since
+// SQLite compiles a query anew for each value of such a one.
+func upTo(limit int) string {
+	if limit < 0 {
+		return ""
+	}
+	return " LIMIT " + strconv.Itoa(limit)
 }

@@ -114,7 +114,7 @@ func TestAWriterTellsTheServerWhenToGiveUpOnIt(t *testing.T) {
 	tm := newTeam(t, pgtest.Shared(t))
 	pgtest.Exec(t, tm.url, `CREATE TABLE seen (limits text);
 		CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-			INSERT INTO seen SELECT string_agg(setting, ' ' ORDER BY name COLLATE "C") FROM pg_settings WHERE name IN
+			INSERT INTO public.seen SELECT string_agg(setting, ' ' ORDER BY name COLLATE "C") FROM pg_settings WHERE name IN
 				('idle_in_transaction_session_timeout', 'tcp_keepalives_count', 'tcp_keepalives_idle', 'tcp_keepalives_interval');
 			RETURN NULL;
 		END $$;

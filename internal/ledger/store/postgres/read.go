@@ -6,17 +6,12 @@ import (
 	"time"
 
 	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/stmt"
 )
 
 // roundWait is how long readers wait for one that is busy with other work, or
 // that is itself waiting for one of them.
 const roundWait = 10 * time.Millisecond
-
-// step is what one reader sends in one round trip.
-type step struct {
-	statements []statement
-	timeout    time.Duration
-}
 
 // View runs fn once, on one snapshot of the ledger. Readers that wait for the
 // connection together share one transaction and its round trips, so the calls of
@@ -28,8 +23,8 @@ func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
 	}
 	ctx, leave := context.WithCancel(ctx)
 	defer leave()
-	reader := s.newTx(ctx, machine)
-	reader.steps, reader.answers = make(chan step), make(chan error)
+	reader := s.newTx(ctx, machine, false)
+	reader.steps, reader.answers = make(chan []stmt.Statement), make(chan error)
 	select {
 	case s.waiting <- reader:
 	case s.turn <- struct{}{}:
@@ -37,16 +32,16 @@ func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	err = fn(reader)
+	err = fn(reader.Tx())
 	return cmp.Or(reader.failed, err)
 }
 
 func (t *tx) isReader() bool { return t.steps != nil }
 
 // ask has the shared transaction run a reader's statements.
-func (t *tx) ask(timeout time.Duration, statements []statement) error {
+func (t *tx) ask(statements []stmt.Statement) error {
 	select {
-	case t.steps <- step{statements, timeout}:
+	case t.steps <- statements:
 		return <-t.answers
 	case <-t.ctx.Done():
 		return t.ctx.Err()
@@ -57,7 +52,7 @@ func (t *tx) ask(timeout time.Duration, statements []statement) error {
 // wait by the time it is connected. Its snapshot is taken after the last of them
 // came, so each sees every write that had ended before it began.
 func (s *Store) serve(first *tx) {
-	shared := s.newTx(first.ctx, first.machine)
+	shared := s.newTx(first.ctx, first.machine, false)
 	defer shared.end()
 	shared.failed = shared.connect()
 	readers := []*tx{first}
@@ -71,8 +66,8 @@ func (s *Store) serve(first *tx) {
 		}
 	}
 	shared.ctx = whileAnyReads(readers)
-	shared.opening = []statement{
-		command("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"), plannerSettings(), shared.checkFormat(), shared.selectProjects(), shared.selectSettings(),
+	shared.opening = []stmt.Statement{
+		stmt.Command(beginReading), querySettings(), shared.checkFormat(), shared.selectProjects(), shared.selectSettings(),
 	}
 	for len(readers) > 0 {
 		readers = shared.round(readers)
@@ -83,13 +78,12 @@ func (s *Store) serve(first *tx) {
 func (t *tx) round(readers []*tx) (staying []*tx) {
 	late, cancel := context.WithTimeout(context.Background(), roundWait)
 	defer cancel()
-	var batch step
+	var batch []stmt.Statement
 	var asking []*tx
 	for _, reader := range readers {
 		select {
 		case next := <-reader.steps:
-			batch.statements, batch.timeout = append(batch.statements, next.statements...), max(batch.timeout, next.timeout)
-			asking = append(asking, reader)
+			batch, asking = append(batch, next...), append(asking, reader)
 		case <-late.Done():
 		case <-reader.ctx.Done():
 			continue
@@ -97,7 +91,7 @@ func (t *tx) round(readers []*tx) (staying []*tx) {
 		staying = append(staying, reader)
 	}
 	if len(asking) > 0 {
-		err := t.sendWithin(batch.timeout, batch.statements)
+		err := t.send(batch...)
 		for _, reader := range asking {
 			reader.projects, reader.settings = t.projects, t.settings
 			reader.answers <- err

@@ -3,10 +3,11 @@ package postgres
 import (
 	"context"
 	_ "embed"
+	"fmt"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
-	"assync/internal/ledger/store/sqlrow"
+	"assync/internal/ledger/store/stmt"
 	"assync/internal/shared/fault"
 )
 
@@ -21,8 +22,8 @@ const creationLock = 0x617373796e63
 
 // checkFormat refuses a ledger that a newer release has upgraded. Its row also
 // shows that the transaction has begun.
-func (t *tx) checkFormat() statement {
-	return query(sqlrow.Plain[int], func(found int) error {
+func (t *tx) checkFormat() stmt.Statement {
+	return stmt.Each(stmt.Plain[int], func(found int) error {
 		t.begun = true
 		if found == format {
 			return nil
@@ -45,28 +46,27 @@ func (s *Store) Create(ctx context.Context) error {
 	if s.readOnly {
 		return store.ErrReadOnly()
 	}
-	t := s.newTx(ctx, "")
+	t := s.newTx(ctx, "", true)
 	defer t.end()
 	var hasSchema, hasLedger bool
 	err = t.open(
-		command("BEGIN ISOLATION LEVEL READ COMMITTED"),
+		stmt.Command(beginWriting),
 		writerSettings(),
-		command("SELECT pg_advisory_xact_lock($1)", creationLock),
-		value(&hasSchema, "SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'assync')"),
-		value(&hasLedger, "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'assync' AND tablename = 'ledger')"),
+		stmt.Command("SELECT pg_advisory_xact_lock($1)", creationLock),
+		stmt.Value(&hasSchema, "SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'assync')"),
+		stmt.Value(&hasLedger, "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'assync' AND tablename = 'ledger')"),
 	)
 	if err != nil || hasLedger {
 		return err
 	}
 	// An administrator may have made the schema for a role that cannot make one.
-	script := schema
+	script := schema + fmt.Sprintf("INSERT INTO assync.ledger VALUES (%d)", format)
 	if !hasSchema {
 		script = "CREATE SCHEMA assync;" + script
 	}
 	if err := t.script(script, s.batchTimeout); err != nil {
 		return err
 	}
-	t.queue(command("INSERT INTO assync.ledger VALUES ($1)", format))
 	return t.commit()
 }
 
@@ -80,10 +80,10 @@ func (s *Store) Scrub(ctx context.Context) error {
 	if s.readOnly {
 		return store.ErrReadOnly()
 	}
-	t := s.newTx(ctx, "")
+	t := s.newTx(ctx, "", true)
 	defer t.end()
 	var tables string
-	err := t.open(value(&tables, `SELECT coalesce(string_agg(name, ', '), '')
+	err := t.open(stmt.Value(&tables, `SELECT coalesce(string_agg(name, ', '), '')
 		FROM unnest('{assync.records,assync.facets,assync.counts,assync.search,assync.events}'::text[]) name
 		WHERE pg_total_relation_size(name::regclass) <= $1`, rebuiltUpTo))
 	if err != nil || tables == "" {

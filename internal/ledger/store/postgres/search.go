@@ -8,7 +8,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
-	"assync/internal/ledger/store/sqlrow"
+	"assync/internal/ledger/store/stmt"
 	"assync/internal/query/search"
 	"assync/internal/shared/fault"
 )
@@ -25,37 +25,42 @@ func scopeOf(projectID string, kind ledger.Kind) scope {
 // lexeme is a term as a tsvector or a tsquery spells it. A term never holds a quotation mark.
 func (s scope) lexeme(term string) string { return "'" + string(s) + term + "'" }
 
-// expression is the tsquery for some words.
-func (s scope) expression(words []search.Word, operator string) string {
+// expression is the tsquery for the records that hold all the words.
+func (s scope) expression(words []search.Word) string {
 	parts := make([]string, len(words))
 	for i, w := range words {
 		if parts[i] = s.lexeme(w.Term); w.Prefix != "" {
 			parts[i] = "(" + parts[i] + " | " + s.lexeme(w.Prefix) + ":*)"
 		}
 	}
-	return strings.Join(parts, operator)
+	return strings.Join(parts, " & ")
 }
 
 // maxLexemeBytes is PostgreSQL's limit on one tsvector, less some room. It is
 // reached at about 60,000 different words in one record.
 const maxLexemeBytes = 1_000_000
 
-// lexemes is the tsvector of an entry's distinct terms. It refuses an entry that
-// has too many, since a search would miss the rest without a word of warning.
-func lexemes(e store.Entry, terms []string) (string, error) {
-	scope, seen := scopeOf(e.ProjectID, e.Kind), map[string]bool{}
-	var vector strings.Builder
-	for _, term := range terms {
-		if !seen[term] {
-			seen[term] = true
-			vector.WriteString(scope.lexeme(term) + " ")
-		}
+// tsvector is a cell of that type.
+type tsvector string
+
+// Index refuses an entry with too many words, since a search would miss the rest without a word of warning.
+func (t *tx) Index(e store.Entry) error {
+	title, other := e.Terms(t.stems)
+	scope, lexemes := scopeOf(e.ProjectID, e.Kind), slices.Compact(slices.Sorted(slices.Values(slices.Concat(title, other))))
+	for i, term := range lexemes {
+		lexemes[i] = scope.lexeme(term)
 	}
-	if vector.Len() > maxLexemeBytes {
-		return "", fault.New(ledger.Invalid, "%s would hold more different words than PostgreSQL can index, which is about 60,000", e.ID).
+	vector := tsvector(strings.Join(lexemes, " "))
+	if len(vector) > maxLexemeBytes {
+		return fault.New(ledger.Invalid, "%s would hold more different words than PostgreSQL can index, which is about 60,000", e.ID).
 			WithHint("Nothing was saved. Keep long text in a file of the repository, or go on in a new record.")
 	}
-	return vector.String(), nil
+	t.Add(`INSERT INTO search (id, project_id, class, facets, terms, title, other) %s
+		ON CONFLICT (id) DO UPDATE SET (class, facets, terms, title, other) =
+			(excluded.class, excluded.facets, excluded.terms, excluded.title, excluded.other)`,
+		e.ID, e.ProjectID, e.Class, stmt.JSONB(stmt.Encode(e.Facets)), vector, bracketed(title), bracketed(other))
+	t.projects = nil // The entry may be its project's last change.
+	return nil
 }
 
 // bracketed writes terms so that replace() can count a whole one, "<term>", or
@@ -63,36 +68,41 @@ func lexemes(e store.Entry, terms []string) (string, error) {
 func bracketed(terms []string) string { return "<" + strings.Join(terms, "><") + ">" }
 
 // matches returns the FROM and WHERE clauses for the matches of a tsquery that pass a filter.
-func matches(f store.Filter, tsquery string, p *params) string {
+func matches(f store.Filter, tsquery string, p *stmt.Params) string {
 	if f.Order == store.Ready {
 		f.Facets = append(slices.Clip(f.Facets), store.Ready)
 	}
-	return " FROM assync.search r WHERE r.terms @@ " + tsquery + "::tsquery AND r.project_id = " + p.add(f.ProjectID) +
-		" AND r.class = ANY (" + p.add(texts(f.Classes)) + ")" + conditions(f, p)
+	return " FROM search r WHERE r.terms @@ " + tsquery + "::tsquery AND r.project_id = " + p.Add(f.ProjectID) +
+		" AND r.class = ANY (" + p.Add(stmt.Texts(f.Classes)) + ")" + dialect().Checks(f, p)
+}
+
+func (t *tx) Matches(f store.Filter, words []search.Word) ([]string, error) {
+	p := stmt.Params{scopeOf(f.ProjectID, f.Classes[0].Kind()).expression(words)}
+	from := matches(f, "$1", &p)
+	return stmt.Fetch(t, stmt.Plain[string], "SELECT r.id"+from, p...)
 }
 
 func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
 	scope := scopeOf(q.ProjectID, q.Classes[0].Kind())
-	if q.Any {
-		var tsqueries []string
-		for i := range q.Words {
-			tsqueries = append(tsqueries, scope.expression(q.Words[i:i+1], ""))
-		}
-		err = t.readTotals(selectRanked(&result.Rows, q, scope, tsqueries, 0))
-		return result, err
+	statements := []stmt.Statement{selectRanked(&result.Rows, q, scope)}
+	if !q.Any {
+		p := stmt.Params{scope.expression(q.Words)}
+		from := matches(q.Filter, "$1", &p)
+		statements = append(statements, stmt.Value(&result.Total, "SELECT count(*)"+from, p...))
 	}
-	tsquery := scope.expression(q.Words, " & ")
-	var p params
-	count := "SELECT count(*)" + matches(q.Filter, p.add(tsquery), &p)
-	err = t.readTotals(selectRanked(&result.Rows, q, scope, []string{tsquery}, q.Offset-q.Offset%store.RankedAtOnce), value(&result.Total, count, p...))
+	t.QueueTotals()
+	err = t.Read(statements...)
 	return result, err
 }
 
 // selectRanked orders a batch by BM25, as the SQLite store does: with k1 = 1.2 and
 // b = 0.75, and the title scored apart, with a weight of 30 and a double share.
-// The batch is the newest matches of each tsquery, after the first skip.
-func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope, tsqueries []string, skip int) statement {
-	var needles, phrases []string
+func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope) stmt.Statement {
+	var tsqueries, needles, phrases []string
+	groups, skip := q.Batch()
+	for _, words := range groups {
+		tsqueries = append(tsqueries, scope.expression(words))
+	}
 	for _, w := range q.Words {
 		// A whole word counts twice, and so ranks above the longer ones that it starts.
 		needles, phrases = append(needles, "<"+w.Term+">"), append(phrases, scope.lexeme(w.Term))
@@ -100,17 +110,17 @@ func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope, tsqueries
 			needles, phrases = append(needles, "<"+w.Prefix), append(phrases, scope.lexeme(w.Prefix)+":*")
 		}
 	}
-	p := params{tsqueries, store.RankedAtOnce, skip, needles, phrases, q.ProjectID, string(store.All), q.Limit, q.Offset - skip, search.Common}
+	p := stmt.Params{tsqueries, store.RankedAtOnce, skip, needles, phrases, q.ProjectID, string(store.All), q.Limit, q.Offset - skip, search.Common}
 	from := matches(q.Filter, "word", &p)
-	return all(into, sqlrow.MatchFields, `WITH batch AS MATERIALIZED (
+	return stmt.All(into, store.MatchFields, `WITH batch AS MATERIALIZED (
 			SELECT DISTINCT ON (number) m.*, octet_length(title) + octet_length(other) AS size FROM unnest($1::text[]) word, LATERAL (
 				SELECT r.id, r.number, r.title, r.other`+from+` ORDER BY r.number DESC LIMIT $2 OFFSET $3
 			) m
 		), phrases AS MATERIALIZED (
 			SELECT needle, ln(1 + (greatest(everyone, holders) - holders + 0.5::float8) / (holders + 0.5::float8)) AS rarity
 			FROM unnest($4::text[], $5::text[]) p (needle, phrase),
-				LATERAL (SELECT count(*) AS holders FROM (SELECT FROM assync.search WHERE terms @@ phrase::tsquery LIMIT $10) h) h,
-				(SELECT sum(total)::bigint AS everyone FROM assync.counts WHERE project_id = $6 AND facet = $7) e
+				LATERAL (SELECT count(*) AS holders FROM (SELECT FROM search WHERE terms @@ phrase::tsquery LIMIT $10) h) h,
+				(SELECT sum(total)::bigint AS everyone FROM counts WHERE project_id = $6 AND facet = $7) e
 		), page AS (
 			SELECT id, number, (
 				SELECT sum(rarity * (2 * in_title / (in_title + damping) + elsewhere / (elsewhere + damping))) FROM (
@@ -121,7 +131,9 @@ func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope, tsqueries
 				) counted
 			) AS score FROM batch, (SELECT avg(size)::float8 AS usual FROM batch) sizes
 			ORDER BY score DESC, number DESC LIMIT $8 OFFSET $9
-		) SELECT `+sqlrow.RowColumns+", r.body FROM page, "+recordOfPage+" ORDER BY page.score DESC, page.number DESC", p...)
+		) SELECT `+store.MatchColumns+` FROM page, LATERAL (
+			SELECT * FROM records WHERE id = page.id LIMIT 1 -- For a join, the planner might read them all.
+		) r ORDER BY page.score DESC, page.number DESC`, p...)
 }
 
 // Frequencies sends the spellings near every word, and the server picks the guesses among them.
@@ -130,9 +142,9 @@ func (t *tx) Frequencies(projectID string, kind ledger.Kind, words []search.Word
 	for _, w := range words {
 		terms, near = append(terms, w.Term), append(near, strings.Join(w.Misspellings(), " "))
 	}
-	const holders = "(SELECT count(*) FROM (SELECT FROM assync.search WHERE terms @@ quote_literal($3 || term)::tsquery LIMIT $4) h)"
+	const holders = "(SELECT count(*) FROM (SELECT FROM search WHERE terms @@ quote_literal($3 || term)::tsquery LIMIT $4) h)"
 	counts := map[string]int{}
-	return counts, t.read(query(sqlrow.TallyFields[string], sqlrow.Into(counts), `WITH words AS MATERIALIZED (
+	return counts, t.Read(stmt.Map(counts, `WITH words AS MATERIALIZED (
 			SELECT *, `+holders+` AS total FROM unnest($1::text[], $2::text[]) WITH ORDINALITY w (term, near, place)
 		), guesses AS (
 			SELECT g.term FROM words, unnest(string_to_array(near, ' ')) WITH ORDINALITY g (term, place)

@@ -20,6 +20,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/stmt"
 	"assync/internal/shared/secret"
 )
 
@@ -34,6 +35,10 @@ const (
 	longTimeout = 10 * time.Minute
 	// closeTimeout bounds the wait for a rollback, or for the connections to close.
 	closeTimeout = time.Second
+
+	beginReading = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+	// Each of a writer's statements must see what the writers before it have committed.
+	beginWriting = "BEGIN ISOLATION LEVEL READ COMMITTED"
 )
 
 // Store is a [store.Store] on a server.
@@ -101,25 +106,22 @@ func (s *Store) Close() error {
 func (s *Store) Update(ctx context.Context, fn func(store.Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	// Each statement must see what the writers before this one have committed.
-	opening := []statement{
-		command("BEGIN ISOLATION LEVEL READ COMMITTED"), writerSettings(), command("LOCK TABLE assync.ledger IN EXCLUSIVE MODE"),
-	}
+	opening := []stmt.Statement{stmt.Command(beginWriting), writerSettings(), stmt.Command("LOCK TABLE assync.ledger IN EXCLUSIVE MODE")}
 	identify := s.machine.ensure
 	if s.readOnly {
 		// The server itself then refuses the first change.
-		opening, identify = []statement{command("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")}, s.machine.read
+		opening, identify = []stmt.Statement{stmt.Command(beginReading)}, s.machine.read
 	}
 	machine, err := identify()
 	if err != nil {
 		return err
 	}
-	t := s.newTx(ctx, machine)
+	t := s.newTx(ctx, machine, true)
 	defer t.end()
-	if err := t.open(append(opening, plannerSettings(), t.checkFormat())...); err != nil {
+	if err := t.open(append(opening, querySettings(), t.checkFormat())...); err != nil {
 		return err
 	}
-	if err := fn(t); err != nil {
+	if err := fn(t.Tx()); err != nil {
 		return err
 	}
 	return t.commit()
@@ -129,17 +131,17 @@ func (s *Store) Update(ctx context.Context, fn func(store.Tx) error) error {
 // waiting. A writer that vanishes in the middle of a batch does not count as idle,
 // so TCP has to notice that one: by two probes, or by data that is not acknowledged.
 // The settings also make a commit reach the disk, whatever the server's default.
-func writerSettings() statement {
-	return command(`SELECT set_config('lock_timeout', $1, true), set_config('idle_in_transaction_session_timeout', $2, true),
+func writerSettings() stmt.Statement {
+	return stmt.Command(`SELECT set_config('lock_timeout', $1, true), set_config('idle_in_transaction_session_timeout', $2, true),
 		set_config('tcp_user_timeout', $2, true), set_config('tcp_keepalives_count', '2', true),
 		set_config('tcp_keepalives_idle', $3, true), set_config('tcp_keepalives_interval', $3, true),
 		set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)`,
 		fmt.Sprint(lockAttempt.Milliseconds()), fmt.Sprint(abandonedAfter.Milliseconds()), fmt.Sprint(int(abandonedAfter.Seconds()/4)))
 }
 
-// plannerSettings keep each query on the index that it was written for, even when
-// an import has outrun the statistics. None runs long enough to repay compiling it.
-func plannerSettings() statement {
-	return command(`SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),
-		set_config('max_parallel_workers_per_gather', '0', true)`)
+// querySettings name the schema, and keep each query on the index that it was written for,
+// even when an import has outrun the statistics. None runs long enough to repay compiling it.
+func querySettings() stmt.Statement {
+	return stmt.Command(`SELECT set_config('search_path', 'assync', true), set_config('enable_seqscan', 'off', true),
+		set_config('jit', 'off', true), set_config('max_parallel_workers_per_gather', '0', true)`)
 }

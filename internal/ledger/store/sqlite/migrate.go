@@ -11,7 +11,7 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
-	"assync/internal/ledger/store/sqlrow"
+	"assync/internal/ledger/store/stmt"
 	"assync/internal/shared/fault"
 )
 
@@ -34,16 +34,15 @@ func migrations() []migration { return []migration{{script: format1}, {format2, 
 // reindexFormat1 carries the records over. Format 1 had no dependencies, so each
 // planned mission is ready, and no closing times, for which the last change stands.
 func reindexFormat1(t *tx) error {
-	err := each(t, sqlrow.Document[ledger.Record], func(r ledger.Record) error {
+	put := func(r ledger.Record) error {
 		if !r.State.Open() {
 			r.ClosedAt = r.UpdatedAt
 		}
-		return t.Put(store.NewEntry(&r, r.State == ledger.Planned))
-	}, "SELECT body FROM records_format1 ORDER BY rowid")
-	if err != nil {
-		return err
+		return t.Tx().Put(store.NewEntry(&r, r.State == ledger.Planned))
 	}
-	return t.exec("DROP TABLE records_format1")
+	return t.Read(
+		stmt.Each(stmt.Document[ledger.Record], put, "SELECT body FROM records_format1 ORDER BY rowid"),
+		stmt.Command("DROP TABLE records_format1"))
 }
 
 func (m migration) apply(t *tx) error {
@@ -100,7 +99,7 @@ func (s *Store) inMemory(ctx context.Context, source string, fill func(context.C
 		err = s.migrate(ctx, db)
 	}
 	if err == nil && s.isScratch {
-		_, err = db.ExecContext(ctx, "CREATE TABLE unindexed (number INTEGER PRIMARY KEY)")
+		_, err = db.ExecContext(ctx, "CREATE TABLE unindexed (id TEXT UNIQUE)")
 	}
 	if err == nil && fill != nil {
 		err = fill(ctx, &Store{path: memory, migrations: s.migrations, reader: db, writer: db})

@@ -1,14 +1,16 @@
 package sqlite
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
-	"assync/internal/ledger/store/sqlrow"
+	"assync/internal/ledger/store/stmt"
 	"assync/internal/query/search"
 )
 
@@ -73,58 +75,56 @@ func expression(words []search.Word, operator string, ranking bool) string {
 	return "(" + strings.Join(parts, operator) + ")"
 }
 
-// matches returns the FROM and WHERE clauses for the matches of an FTS5 query
-// that pass a filter.
-func matches(f store.Filter, query string) (sql string, args []any) {
-	args = []any{query + " AND " + scope(f)}
-	if !f.Timed() {
-		return " FROM search WHERE search MATCH ?", args
-	}
-	f.Facets, f.OneOf = nil, nil
-	checks, checkArgs := conditions(f)
-	return " FROM search CROSS JOIN records r ON r.number = search.rowid WHERE search MATCH ?" + checks, append(args, checkArgs...)
+// intersect counts a filter's records by their tags.
+func (t *tx) intersect(total *int, f store.Filter) stmt.Statement {
+	_ = t.writeTerms() // The read that follows reports a failure.
+	return stmt.Value(total, "SELECT count(*) FROM search WHERE search MATCH $1", scope(f))
 }
 
-// batch lists the rows of the newest matches, after the first skip.
-func (t *tx) batch(f store.Filter, query string, skip int) ([]int64, error) {
-	from, args := matches(f, query)
-	return all(t, sqlrow.Plain[int64], "SELECT search.rowid"+from+" ORDER BY search.rowid DESC LIMIT ? OFFSET ?", append(args, store.RankedAtOnce, skip)...)
+// matches returns the FROM and WHERE clauses for the records that pass a filter and hold all the words.
+func matches(f store.Filter, words []search.Word) (sql string, p stmt.Params) {
+	p = stmt.Params{expression(words, " AND ", false) + " AND " + scope(f)}
+	if !f.Timed() {
+		return " FROM search WHERE search MATCH $1", p
+	}
+	f.Facets, f.OneOf = nil, nil
+	checks := dialect().Checks(f, &p)
+	return " FROM search CROSS JOIN records r ON r.number = search.rowid WHERE search MATCH $1" + checks, p
+}
+
+func (t *tx) Matches(f store.Filter, words []search.Word) ([]string, error) {
+	if err := t.catchUp(); err != nil {
+		return nil, err
+	}
+	from, p := matches(f, words)
+	return stmt.Fetch(t, stmt.Plain[string], "SELECT id FROM records WHERE number IN (SELECT search.rowid"+from+")", p...)
 }
 
 func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
-	if err := t.index(); err != nil {
+	if err := t.catchUp(); err != nil {
 		return result, err
 	}
-	if q.Any {
-		result.Rows, err = t.searchAny(q)
-		return result, err
-	}
-	query, skip := expression(q.Words, " AND ", false), q.Offset-q.Offset%store.RankedAtOnce
-	batch, err := t.batch(q.Filter, query, skip)
-	if err != nil {
-		return result, err
-	}
-	if result.Total = len(batch); skip > 0 || len(batch) == store.RankedAtOnce {
-		from, args := matches(q.Filter, query)
-		if result.Total, err = value[int](t, "SELECT count(*)"+from, args...); err != nil {
+	groups, skip := q.Batch()
+	var batch []int64
+	for _, words := range groups {
+		from, p := matches(q.Filter, words)
+		newest := fmt.Sprintf(" ORDER BY search.rowid DESC LIMIT %d OFFSET %d", store.RankedAtOnce, skip)
+		if err := t.Read(stmt.All(&batch, stmt.Plain[int64], "SELECT search.rowid"+from+newest, p...)); err != nil {
 			return result, err
 		}
 	}
-	result.Rows, err = t.rank(expression(q.Words, " AND ", true), batch, q.Offset-skip, q.Limit)
-	return result, err
-}
-
-// searchAny ranks the newest matches of each word together.
-func (t *tx) searchAny(q store.SearchQuery) ([]store.Row, error) {
-	var batch []int64
-	for i := range q.Words {
-		more, err := t.batch(q.Filter, expression(q.Words[i:i+1], "", false), 0)
-		if err != nil {
-			return nil, err
-		}
-		batch = append(batch, more...)
+	operator := " OR "
+	if !q.Any {
+		operator, result.Total = " AND ", len(batch)
 	}
-	return t.rank(expression(q.Words, " OR ", true), batch, q.Offset, q.Limit)
+	if skip > 0 || result.Total == store.RankedAtOnce {
+		from, p := matches(q.Filter, q.Words)
+		if result.Total, err = stmt.FetchValue[int](t, "SELECT count(*)"+from, p...); err != nil {
+			return result, err
+		}
+	}
+	result.Rows, err = t.rank(expression(q.Words, operator, true), batch, q.Offset-skip, q.Limit)
+	return result, err
 }
 
 // rank orders a batch by BM25. Its query holds no tag, since BM25 would count
@@ -138,49 +138,31 @@ func (t *tx) rank(query string, batch []int64, offset, limit int) ([]store.Row, 
 		return nil, nil
 	}
 	// The plus sign keeps SQLite from running the query once for each row of the batch.
-	return all(t, sqlrow.MatchFields,
-		"SELECT "+sqlrow.RowColumns+`, r.body FROM (
+	return stmt.Fetch(t, store.MatchFields, "SELECT "+store.MatchColumns+` FROM (
 			SELECT rowid AS number, 2 * bm25(search, 30, 0, 0) + bm25(search, 0, 1, 0) AS score FROM search
-			WHERE search MATCH ? AND rowid BETWEEN ? AND ? AND +rowid IN (SELECT value FROM json_each(?))
-			ORDER BY score, number DESC LIMIT ? OFFSET ?
+			WHERE search MATCH $1 AND rowid BETWEEN $2 AND $3 AND +rowid IN (SELECT value FROM json_each($4))
+			ORDER BY score, number DESC LIMIT $5 OFFSET $6
 		) CROSS JOIN records r USING (number) ORDER BY score, number DESC`,
-		query, slices.Min(batch), slices.Max(batch), sqlrow.JSON(batch), limit, offset)
+		query, slices.Min(batch), slices.Max(batch), stmt.Encode(batch), limit, offset)
 }
 
 func (t *tx) Frequencies(projectID string, kind ledger.Kind, words []search.Word) (map[string]int, error) {
-	sizes, err := t.counts(projectID, store.All)
-	if err != nil {
-		return nil, err
-	}
-	counts := map[string]int{}
 	// Many projects have no handoffs or no decisions, yet each question asks about them.
-	if !slices.ContainsFunc(store.ClassesOf(kind, kind.States()...), func(class store.Class) bool { return sizes[class] > 0 }) {
-		return counts, nil
-	}
-	if err := t.index(); err != nil {
+	hasAny, err := stmt.FetchValue[bool](t, "SELECT true FROM records WHERE project_id = $1 AND kind = $2 LIMIT 1", projectID, kind)
+	if err != nil || !hasAny {
 		return nil, err
 	}
 	var terms []string
 	for _, w := range words {
 		terms = append(terms, w.Term)
 	}
-	if err := t.countHolders(counts, tag(projectID, kind), terms); err != nil {
+	const holders = `SELECT value, (
+			SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH '"' || value || '" AND ' || $2 LIMIT $3)
+		) FROM json_each($1)`
+	counts, scope := map[string]int{}, tag(projectID, kind)
+	if err := cmp.Or(t.catchUp(), t.Read(stmt.Map(counts, holders, terms, scope, search.Common))); err != nil {
 		return nil, err
 	}
-	guesses, err := all(t, sqlrow.Plain[string],
-		"SELECT term FROM spellings WHERE term IN (SELECT value FROM json_each(?))", sqlrow.JSON(search.Guesses(words, counts)))
-	if err != nil {
-		return nil, err
-	}
-	return counts, t.countHolders(counts, tag(projectID, kind), guesses)
-}
-
-// countHolders notes, for each term, how many of the records with a tag hold it.
-func (t *tx) countHolders(counts map[string]int, tag string, terms []string) error {
-	if len(terms) == 0 {
-		return nil
-	}
-	return each(t, sqlrow.TallyFields[string], sqlrow.Into(counts), `SELECT term.value, (
-			SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH '"' || term.value || '" AND ' || ? LIMIT ?)
-		) FROM json_each(?) term`, tag, search.Common, sqlrow.JSON(terms))
+	guesses := search.Guesses(words, counts)
+	return counts, t.Read(stmt.Map(counts, holders+" WHERE value IN (SELECT term FROM spellings)", guesses, scope, search.Common))
 }

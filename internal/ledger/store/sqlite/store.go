@@ -2,6 +2,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -15,7 +16,6 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
-	"assync/internal/query/search"
 	"assync/internal/shared/fault"
 )
 
@@ -99,7 +99,7 @@ func (s *Store) disconnect() (err error) {
 // View runs fn on one snapshot of the ledger.
 func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
 	return s.with(ctx, &s.reader, s.openReader, func(db *sql.DB) error {
-		return s.transact(ctx, db, &sql.TxOptions{ReadOnly: true}, func(t *tx) error { return fn(t) })
+		return s.transact(ctx, db, &sql.TxOptions{ReadOnly: true}, func(t *tx) error { return fn(t.Tx()) })
 	})
 }
 
@@ -107,7 +107,7 @@ func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
 // It has the lock before fn starts, so fn runs at most once.
 func (s *Store) Update(ctx context.Context, fn func(store.Tx) error) error {
 	return s.with(ctx, &s.writer, s.openWriter, func(db *sql.DB) error {
-		return s.transact(ctx, db, nil, func(t *tx) error { return fn(t) })
+		return s.transact(ctx, db, nil, func(t *tx) error { return fn(t.Tx()) })
 	})
 }
 
@@ -184,14 +184,12 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions
 	if _, err := s.format(ctx, begun); err != nil {
 		return err
 	}
-	t := &tx{sql: begun, prepared: map[string]*sql.Stmt{}, stems: search.Stems{}, isScratch: s.isScratch}
+	t := newTx(begun, options == nil, s.isScratch)
 	if err := fn(t); err != nil {
 		return err
 	}
-	if err := t.flush(); err != nil {
-		return err
-	}
-	if err := ctx.Err(); err != nil {
+	t.QueueTotals()
+	if err := cmp.Or(t.Read(), t.writeTerms(), ctx.Err()); err != nil {
 		return err
 	}
 	return begun.Commit()

@@ -1,85 +1,93 @@
 package sqlite
 
 import (
-	"cmp"
 	"database/sql"
+	"fmt"
+	"strings"
 
-	"assync/internal/ledger/store/sqlrow"
+	"assync/internal/ledger/store"
+	"assync/internal/ledger/store/stmt"
 	"assync/internal/query/search"
 )
 
-// tx is a [store.Tx], where its methods are described.
+// tx is a [store.Conn], where its methods are described.
 type tx struct {
-	sql       *sql.Tx
+	*store.Session
+	sql *sql.Tx
+	// prepared holds each query once compiled; an import runs a few of them many thousand times.
 	prepared  map[string]*sql.Stmt
-	pending   pending
-	stems     search.Stems
 	isScratch bool
+
+	// terms holds the rows that the search index has yet to get, and termBytes is their size.
+	terms     [][4]string
+	termBytes int
+	stems     search.Stems
 }
 
-// statement compiles each query once per transaction; an import runs a few of
-// them many thousand times.
-func (t *tx) statement(query string) (*sql.Stmt, error) {
-	if stmt, ok := t.prepared[query]; ok {
-		return stmt, nil
+func dialect() store.Dialect {
+	return store.Dialect{
+		In:       "IN (SELECT value FROM json_each(%s))",
+		List:     "json_each(%s)",
+		HasFacet: "EXISTS (SELECT 1 FROM json_each(r.facets) WHERE key IN (SELECT value FROM json_each(%s)))",
+		Position: "instr",
+		// By their numbers, the rows are read in the order in which they lie on the disk.
+		Among: "number IN (SELECT number FROM (%s) CROSS JOIN records USING (id))",
+		Touch: "UPDATE projects SET changed_at = $2, changed_head = '' WHERE id = $1 AND changed_at < $2",
 	}
-	stmt, err := t.sql.Prepare(query)
-	if err == nil {
-		t.prepared[query] = stmt
+}
+
+func newTx(begun *sql.Tx, isWriter, isScratch bool) *tx {
+	t := &tx{sql: begun, prepared: map[string]*sql.Stmt{}, isScratch: isScratch, stems: search.Stems{}}
+	d := dialect()
+	if !isScratch { // It may not have built the search index.
+		d.Intersect = t.intersect
 	}
-	return stmt, err
+	t.Session = store.NewSession(t, d, isWriter)
+	return t
 }
 
-func (t *tx) exec(query string, args ...any) error {
-	_, err := t.run(query, args...)
-	return err
-}
-
-func (t *tx) run(query string, args ...any) (sql.Result, error) {
-	stmt, err := t.statement(query)
-	if err != nil {
-		return nil, err
+// Run has no round trips to save, so it runs a table's statement once for each row.
+func (t *tx) Run(statements ...stmt.Statement) error {
+	for _, s := range statements {
+		rows := [][]any{s.Args}
+		if s.Table != nil {
+			rows, s.SQL = s.Table, fmt.Sprintf(s.SQL, "VALUES (?"+strings.Repeat(", ?", len(s.Table[0])-1)+")")
+		}
+		if t.prepared[s.SQL] == nil {
+			prepared, err := t.sql.Prepare(s.SQL)
+			if err != nil {
+				return err
+			}
+			t.prepared[s.SQL] = prepared
+		}
+		for _, args := range rows {
+			if err := run(t.prepared[s.SQL], args, s.Visit); err != nil {
+				return err
+			}
+		}
 	}
-	return stmt.Exec(args...)
+	return nil
 }
 
-// each calls visit for every row of a query, and holds one row at a time.
-func each[T any](t *tx, columns func(*T) []any, visit func(T) error, query string, args ...any) error {
-	stmt, err := t.statement(query)
-	if err != nil {
+func run(prepared *sql.Stmt, args []any, visit func(stmt.Row) error) error {
+	for i, arg := range args {
+		if list, isList := arg.([]string); isList {
+			args[i] = stmt.Encode(append([]string{}, list...)) // A nil list would be null.
+		}
+	}
+	if visit == nil {
+		_, err := prepared.Exec(args...)
 		return err
 	}
-	rows, err := stmt.Query(args...)
+	rows, err := prepared.Query(args...)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
-	return cmp.Or(sqlrow.Each(rows, columns, visit), rows.Err())
-}
-
-func all[T any](t *tx, columns func(*T) []any, query string, args ...any) ([]T, error) {
-	rows := []T{}
-	err := each(t, columns, func(row T) error {
-		rows = append(rows, row)
-		return nil
-	}, query, args...)
-	return rows, err
-}
-
-// first returns the first row of a query, or nil.
-func first[T any](t *tx, columns func(*T) []any, query string, args ...any) (*T, error) {
-	rows, err := all(t, columns, query, args...)
-	if err != nil || len(rows) == 0 {
-		return nil, err
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
 	}
-	return &rows[0], nil
-}
-
-// value returns the one column of a query's first row, or zero if there is no row.
-func value[T any](t *tx, query string, args ...any) (zero T, err error) {
-	row, err := first(t, sqlrow.Plain[T], query, args...)
-	if row == nil {
-		return zero, err
-	}
-	return *row, nil
+	return rows.Err()
 }
