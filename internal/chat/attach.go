@@ -66,7 +66,7 @@ func (c *conversation) attach(argument string, list *[]session.Attachment, limit
 		}
 		name := termtext.Line(filepath.Base(path))
 		*list = append(*list, session.Attachment{Name: name, Data: data})
-		c.console.Note(fmt.Sprintf("Attached %s (%d KiB) to the next message.", name, (len(data)+1023)>>10))
+		c.say(fmt.Sprintf("Attached %s (%d KiB) to the next message.", name, (len(data)+1023)>>10))
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"assync/internal/agentrun"
 	"assync/internal/chat/console"
+	"assync/internal/chat/markdown"
 	"assync/internal/chat/session"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
@@ -28,12 +29,8 @@ type userConsole interface {
 	Observe(agentrun.Event) error
 	Approve(context.Context, agentrun.Call) (bool, error)
 	Answer(context.Context, session.Answer) error
-	// Note and Warn may be called from any goroutine.
-	Note(text string)
-	Warn(text string)
-	Fail(error)
-	// Outcome is what the failures so far mean for the exit status.
-	Outcome() error
+	// Say makes a remark. It may be called from any goroutine.
+	Say(text string, paint func(string) string)
 	Clear()
 }
 
@@ -61,7 +58,7 @@ func (c *conversation) run(user userConsole) error {
 	starting, abandon := context.WithCancel(c.ctx)
 	c.background.Go(func() {
 		if _, err := c.agent.Connect(starting); err != nil && starting.Err() == nil {
-			c.console.Warn(fault.From(err).Message + "\nThe next message tries to start the server again.")
+			c.warn(fault.From(err).Message + "\nThe next message tries to start the server again.")
 		}
 	})
 	err := c.converse()
@@ -84,19 +81,21 @@ func (c *conversation) greet() {
 	}
 	c.console.Greet(banner+" · read-only · /help", past)
 	if c.log.Damaged > 0 {
-		c.console.Warn(fmt.Sprintf("%s has %s; every intact one was read", c.log.ID, termtext.Count(c.log.Damaged, "damaged record")))
+		c.warn(fmt.Sprintf("%s has %s; every intact one was read", c.log.ID, termtext.Count(c.log.Damaged, "damaged record")))
 	}
 	if last := c.log.Last(); last.Message.Text != "" && last.Answer == nil && last.Failure == "" {
-		c.console.Warn("the last message got no answer: " + termtext.Shorten(termtext.Line(last.Message.Text), 200))
+		c.warn("the last message got no answer: " + termtext.Shorten(termtext.Line(last.Message.Text), 200))
 	}
 	if err := trace.Check(c.settings); err != nil {
-		c.console.Warn(err.Error())
+		c.warn(err.Error())
 	}
 }
 
 // converse handles lines until the user leaves. A failure ends only its own line.
+// It counts towards the exit status, unless the user has seen it and left by choice.
 func (c *conversation) converse() error {
-	for {
+	_, isPiped := c.console.(*console.Pipe)
+	for failures := 0; ; {
 		line, err := c.console.Read(c.ctx)
 		if err == nil {
 			err = c.handle(line)
@@ -104,12 +103,19 @@ func (c *conversation) converse() error {
 		switch {
 		case c.ctx.Err() != nil:
 			return context.Cause(c.ctx)
+		case errors.Is(err, console.ErrEnded) && failures > 0 && isPiped:
+			return fault.New(fault.SomeFailed, "%d of the lines failed", failures).WithHint("The causes are above.")
 		case errors.Is(err, console.ErrEnded):
-			return c.console.Outcome()
+			return nil
 		case fault.Is(err, fault.OutputFailed):
 			return err
+		case fault.Is(err, fault.Interrupted):
+			c.say("Stopped.")
 		case err != nil:
-			c.console.Fail(err)
+			failures++
+			var report strings.Builder
+			fault.Report(&report, err)
+			c.console.Say(strings.TrimSpace(report.String()), markdown.Red)
 		}
 	}
 }
@@ -130,16 +136,20 @@ func (c *conversation) handle(line string) error {
 
 // withoutSecrets hides credentials in the user's text, and says so.
 func (c *conversation) withoutSecrets(text, where string) string {
-	hidden := c.keys().Hide(text)
+	hidden := c.Keys.Hide(text)
 	if hidden != text {
 		kind, _ := secret.Find(text)
-		c.console.Warn(fmt.Sprintf("%s in %s became %s; it is neither saved nor sent", cmp.Or(kind, "a key or password"), where, secret.Mark))
+		c.warn(fmt.Sprintf("%s in %s became %s; it is neither saved nor sent", cmp.Or(kind, "a key or password"), where, secret.Mark))
 	}
 	return hidden
 }
 
 func (c *conversation) sayHowToResume() {
 	if c.log.Saved() {
-		c.console.Note("To go on: assync chat --resume " + c.log.ID)
+		c.say("To go on: assync chat --resume " + c.log.ID)
 	}
 }
+
+func (c *conversation) say(text string) { c.console.Say(text, markdown.Faint) }
+
+func (c *conversation) warn(text string) { c.console.Say("warning: "+text, markdown.Yellow) }

@@ -25,7 +25,7 @@ func (c *conversation) export(argument string) error {
 	if err := createFile(path, transcript); err != nil {
 		return usage("cannot export: %w", err).WithHint("Give the path of a new file: /export PATH")
 	}
-	c.console.Note("Saved " + path)
+	c.say("Saved " + path)
 	return nil
 }
 

@@ -7,11 +7,12 @@ import (
 	"assync/internal/chat/console"
 	"assync/internal/chat/keychain"
 	"assync/internal/shared/fault"
+	"assync/internal/shared/secret"
 )
 
 // entry is the place of the endpoint's key in the keychain.
 func (e *env) entry() keychain.Entry {
-	return keychain.Entry{Name: e.address(), InTerminal: console.IsTerminal(e.stdin) || console.IsTerminal(e.stderr), Notify: e.note}
+	return keychain.Entry{Name: e.address(), InTerminal: console.IsTerminal(e.In) || console.IsTerminal(e.Err), Notify: e.Note}
 }
 
 // address is the model's base URL. It leaves out the query, which may hold a gateway's token.
@@ -44,7 +45,7 @@ func (e *env) offerKey(replace bool) error {
 	remark, unavailable := "it goes in the keychain", fault.Is(err, fault.KeychainUnavailable)
 	switch {
 	case unavailable:
-		e.note("warning: " + fault.From(err).Message + ". Set OPENAI_API_KEY, or give a key for this run.")
+		e.Note("warning: " + fault.From(err).Message + ". Set OPENAI_API_KEY, or give a key for this run.")
 		remark = "it is not saved"
 	case err != nil:
 		return err
@@ -53,7 +54,7 @@ func (e *env) offerKey(replace bool) error {
 	case stored != "":
 		remark = "Enter keeps the stored one"
 	}
-	typed, err := e.askForKey(e.consoleOptions(), remark)
+	typed, err := e.askForKey(e.Streams, remark)
 	if err != nil {
 		return err
 	}
@@ -61,18 +62,19 @@ func (e *env) offerKey(replace bool) error {
 		return err
 	}
 	if err := e.entry().Set(e.ctx, e.settings.Endpoint.Key); err != nil {
-		e.note("warning: " + fault.From(err).Message + ". The key serves for this run; set OPENAI_API_KEY for later ones.")
+		e.Note("warning: " + fault.From(err).Message + ". The key serves for this run; set OPENAI_API_KEY for later ones.")
 	}
 	return context.Cause(e.ctx)
 }
 
-func (e *env) askForKey(options console.Options, remark string) (string, error) {
-	return console.Ask(e.ctx, options, "API key for "+e.settings.Endpoint.URL.Host+" (hidden; "+remark+"): ", true)
+func (e *env) askForKey(terminal console.Streams, remark string) (string, error) {
+	return terminal.Ask(e.ctx, "API key for "+e.settings.Endpoint.URL.Host+" (hidden; "+remark+"): ", true)
 }
 
 // useKey gives the endpoint a key, and fails if it needs one and that is blank.
 func (e *env) useKey(key string) error {
 	err := e.settings.SetKey(key)
+	e.Keys = secret.Known(e.settings.Endpoint.Key, e.envKey)
 	if fault.Is(err, fault.KeyRequired) {
 		return fault.New(fault.KeyRequired, "there is no API key for %s", e.address()).
 			WithHint("Set OPENAI_API_KEY, or run `assync chat key set`. --no-model and --local need no key.")

@@ -73,7 +73,7 @@ func TestRealSecretService(t *testing.T) {
 	has(t, u.pipe(2, "hello\n", "--base-url", elsewhere.URL).Stderr, "no API key for "+elsewhere.URL)
 	equal(t, []int{len(elsewhere.Requests())}, 0)
 
-	u.pipe(0, "\ufeff piped-key\r\n", "key", "set")
+	u.pipe(0, "\ufeff piped-key\r\n", "key", "set", "--no-model")
 	u.terminal("init").expect("Enter keeps").send("\r").expect("Model (gpt-5.5)").send("\r").ends(0)
 	u.pipe(0, "three\n")
 	equal(t, sent(), "Bearer piped-key")

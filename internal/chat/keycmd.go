@@ -42,15 +42,15 @@ func (k keySetCmd) Run(e *env) error {
 	if err := e.entry().Set(e.ctx, e.settings.Endpoint.Key); err != nil {
 		return err
 	}
-	return e.printf("Stored the key for %s in the keychain.\n", e.address())
+	return e.Printf(e.ctx, "Stored the key for %s in the keychain.\n", e.address())
 }
 
 func (e *env) readKey() (string, error) {
-	if console.IsTerminal(e.stdin) {
-		return e.askForKey(console.Options{In: e.stdin, Out: e.stderr}, "it goes in the keychain")
+	if console.IsTerminal(e.In) {
+		return e.askForKey(console.Streams{In: e.In, Out: e.Err}, "it goes in the keychain")
 	}
 	data, err := cli.Await(e.ctx, func() ([]byte, error) {
-		return io.ReadAll(io.LimitReader(textfile.NewReader(e.stdin), maxKey+1))
+		return io.ReadAll(io.LimitReader(textfile.NewReader(e.In), maxKey+1))
 	})
 	if e.ctx.Err() != nil {
 		return "", context.Cause(e.ctx)
@@ -66,14 +66,14 @@ type keyStatusCmd struct{}
 func (keyStatusCmd) Run(e *env) error {
 	switch {
 	case e.settings.Local:
-		return e.printf("The model at %s is local, and is sent no key.\n", e.address())
+		return e.Printf(e.ctx, "The model at %s is local, and is sent no key.\n", e.address())
 	case e.envKey != "":
-		return e.printf("The key for %s comes from OPENAI_API_KEY; the keychain is not asked.\n", e.address())
+		return e.Printf(e.ctx, "The key for %s comes from OPENAI_API_KEY; the keychain is not asked.\n", e.address())
 	}
 	if err := e.requireKey(); err != nil {
 		return err
 	}
-	return e.printf("The key for %s is in the keychain.\n", e.address())
+	return e.Printf(e.ctx, "The key for %s is in the keychain.\n", e.address())
 }
 
 type keyDeleteCmd struct{}
@@ -84,7 +84,7 @@ func (keyDeleteCmd) Run(e *env) error {
 	case err != nil:
 		return err
 	case deleted:
-		return e.printf("Deleted the key for %s from the keychain.\n", e.address())
+		return e.Printf(e.ctx, "Deleted the key for %s from the keychain.\n", e.address())
 	}
-	return e.printf("The keychain has no key for %s.\n", e.address())
+	return e.Printf(e.ctx, "The keychain has no key for %s.\n", e.address())
 }

@@ -96,7 +96,8 @@ func (c *conversation) stayLocal() error {
 		c.settings, err = config.Load(flags)
 		return err
 	case leavesMachine, wasLocal && !c.settings.Local:
-		return fault.New(fault.SessionUnavailable, "%s was held with a local model, and would go to %s", c.log.ID, c.settings.Endpoint.URL.Host).
+		host := c.settings.Endpoint.URL.Host
+		return fault.New(fault.SessionUnavailable, "%s was held with a local model, and would go to %s", c.log.ID, host).
 			WithHint("Add --local=false to send its history there, or give the local model's address with --local --base-url.")
 	}
 	return nil

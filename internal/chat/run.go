@@ -4,7 +4,6 @@ package chat
 
 import (
 	"context"
-	"fmt"
 	"os"
 
 	"github.com/alecthomas/kong"
@@ -15,7 +14,6 @@ import (
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
-	"assync/internal/shared/termtext"
 )
 
 const description = `Talk about the ledger with an agent that cannot change it. In the chat, /help lists the commands.`
@@ -37,37 +35,28 @@ type grammar struct {
 
 // env is what a command runs with.
 type env struct {
+	console.Streams
 	ctx      context.Context
-	options  *grammar
+	options  grammar
 	settings config.Settings
 	envKey   string // read once, since the keychain takes it out of the environment
-
-	stdin, stdout, stderr *os.File
 }
 
 // Run runs one command line.
 func Run(ctx context.Context, args []string, stdin, stdout, stderr *os.File) error {
-	e := &env{ctx: ctx, options: &grammar{}, envKey: config.EnvKey(), stdin: stdin, stdout: stdout, stderr: stderr}
+	e := &env{ctx: ctx, envKey: config.EnvKey()}
+	e.Streams = console.Streams{In: stdin, Out: stdout, Err: stderr, Keys: secret.Known(e.envKey)}
 	err := e.run(args)
 	if err == nil {
 		return nil
 	}
 	failure := *fault.From(err)
-	failure.Message = e.keys().Hide(failure.Message) // it may quote an argument
+	failure.Message = e.Keys.Hide(failure.Message) // it may quote an argument
 	return &failure
 }
 
-// keys are the secrets that this process knows by value.
-func (e *env) keys() secret.Keys {
-	return secret.Known(e.settings.Endpoint.Key, e.envKey)
-}
-
-func (e *env) consoleOptions() console.Options {
-	return console.Options{In: e.stdin, Out: e.stdout, Err: e.stderr, Keys: e.keys(), Verbose: e.options.Verbose}
-}
-
 func (e *env) run(args []string) error {
-	parsed, err := cli.Parse("assync chat", e.options, args, kong.Description(description),
+	parsed, err := cli.Parse("assync chat", &e.options, args, kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
 	if err != nil {
 		return err
@@ -81,15 +70,5 @@ func (e *env) run(args []string) error {
 	}
 	return parsed.Run(e)
 }
-
-func (e *env) printf(format string, args ...any) error {
-	if _, err := fmt.Fprintf(e.stdout, format, args...); err != nil {
-		return console.OutputFailed(err)
-	}
-	return nil
-}
-
-// note makes a remark outside a conversation.
-func (e *env) note(text string) { fmt.Fprintln(e.stderr, e.keys().Hide(termtext.Clean(text))) }
 
 func usage(format string, args ...any) *fault.Error { return fault.New(fault.Usage, format, args...) }

@@ -26,7 +26,7 @@ func (sessionsListCmd) Run(e *env, store session.Store) error {
 		return err
 	}
 	if len(entries) == 0 {
-		e.note("There are no sessions yet. Start one with: assync chat")
+		e.Note("There are no sessions yet. Start one with: assync chat")
 		return nil
 	}
 	var sheet layout.Sheet
@@ -43,7 +43,7 @@ func (sessionsListCmd) Run(e *env, store session.Store) error {
 		}
 		sheet.Row(entry.ID, layout.Time(entry.Updated), strconv.Itoa(len(state.Answered())), filepath.Base(state.Place.Scope), first)
 	}
-	return e.printf("%s", sheet.String())
+	return e.Printf(e.ctx, "%s", sheet.String())
 }
 
 type sessionsShowCmd struct {
@@ -59,7 +59,7 @@ func (s sessionsShowCmd) Run(e *env, store session.Store) error {
 	if err != nil {
 		return err
 	}
-	return e.printf("%s", transcript)
+	return e.Printf(e.ctx, "%s", transcript)
 }
 
 type sessionsDeleteCmd struct {
@@ -77,14 +77,14 @@ func (s sessionsDeleteCmd) Run(e *env, store session.Store) error {
 		return err
 	}
 	if len(ids) == 0 {
-		e.note("There are no sessions.")
+		e.Note("There are no sessions.")
 	}
 	var failure error
 	for _, id := range ids {
 		if err := store.Delete(id); err != nil {
-			fault.Report(e.stderr, failure) // The caller reports only the last one.
+			fault.Report(e.Err, failure) // The caller reports only the last one.
 			failure = err
-		} else if err := e.printf("Deleted %s\n", termtext.Line(id)); err != nil {
+		} else if err := e.Printf(e.ctx, "Deleted %s\n", termtext.Line(id)); err != nil {
 			return err
 		}
 	}

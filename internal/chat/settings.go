@@ -48,7 +48,7 @@ func (c *conversation) setting(edit func(chosen *session.Settings, argument stri
 			err = c.choose(chosen)
 		}
 		if err == nil {
-			c.console.Note(shown)
+			c.say(shown)
 		}
 		return err
 	}

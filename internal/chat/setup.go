@@ -7,7 +7,6 @@ import (
 
 	"assync/internal/agent/config"
 	"assync/internal/agentrun"
-	"assync/internal/chat/console"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 )
@@ -16,7 +15,7 @@ import (
 type initCmd struct{}
 
 func (initCmd) Run(e *env) error {
-	if !e.consoleOptions().IsInteractive() {
+	if !e.IsInteractive() {
 		return usage("init asks questions, which needs a terminal").WithHint("Pipe the key to `assync chat key set`, and edit agent.yaml.")
 	}
 	if err := e.offerKey(true); err != nil {
@@ -28,19 +27,19 @@ func (initCmd) Run(e *env) error {
 // setUp finds the key. In a terminal it asks for one that is missing, and the first run also asks for the model.
 func (e *env) setUp(resuming bool) error {
 	switch {
-	case !e.consoleOptions().IsInteractive():
+	case !e.IsInteractive():
 		return e.requireKey()
 	// A base URL that is given for one run is no reason to write a file for all later ones.
 	case resuming, e.settings.File != "", e.settings.NoModel, e.options.Flags.BaseURL != "":
 		return e.offerKey(false)
 	}
-	e.note("Welcome to Assync. This takes a moment, once; `assync chat init` asks again.")
+	e.Note("Welcome to Assync. This takes a moment, once; `assync chat init` asks again.")
 	if err := e.offerKey(false); err != nil {
 		return err
 	}
 	err := e.chooseModel()
 	if fault.Is(err, fault.ConfigInvalid) { // A file that cannot be written is no reason not to chat.
-		e.note("warning: " + fault.From(err).Message)
+		e.Note("warning: " + fault.From(err).Message)
 		return nil
 	}
 	return err
@@ -55,11 +54,11 @@ func (e *env) chooseModel() error {
 		if err != nil || len(names) == 0 {
 			return missing
 		}
-		e.note("The local server has: " + strings.Join(names, ", "))
+		e.Note("The local server has: " + strings.Join(names, ", "))
 		e.settings.Model = names[0]
 	}
 	for {
-		name, err := console.Ask(e.ctx, e.consoleOptions(), "Model ("+e.settings.Model+"): ", false)
+		name, err := e.Ask(e.ctx, "Model ("+e.settings.Model+"): ", false)
 		if err != nil {
 			return err
 		}
@@ -67,19 +66,19 @@ func (e *env) chooseModel() error {
 			e.settings.Model = cmp.Or(name, e.settings.Model)
 			break
 		}
-		fault.Report(e.stderr, err)
+		fault.Report(e.Err, err)
 	}
 	path, err := e.settings.SaveModel(e.options.Flags)
 	if err != nil {
 		return fault.New(fault.ConfigInvalid, "cannot write agent.yaml: %w", err).WithHint("Set ASSYNC_HOME to a folder that you can write to.")
 	}
-	e.note("Saved " + path)
+	e.Note("Saved " + path)
 	return nil
 }
 
 // checkModel refuses what cannot be the name of a model, above all a pasted key.
 func (e *env) checkModel(name string) error {
-	if strings.ContainsFunc(name, unicode.IsSpace) || strings.Contains(e.keys().Hide(name), secret.Mark) {
+	if strings.ContainsFunc(name, unicode.IsSpace) || strings.Contains(e.Keys.Hide(name), secret.Mark) {
 		return usage("that is not the name of a model").WithHint("A name is one word, such as %s.", config.DefaultModel)
 	}
 	return nil

@@ -62,9 +62,9 @@ func (c *conversation) startOver(string) error {
 	}
 	c.sayHowToResume()
 	c.log.Close()
-	fresh.Keys = c.keys()
+	fresh.Keys = c.Keys
 	c.log, c.historyBudget, c.next = fresh, 0, session.Message{}
-	c.console.Note("This is a new session, with the same settings.")
+	c.say("This is a new session, with the same settings.")
 	return nil
 }
 
@@ -75,7 +75,7 @@ func (c *conversation) clear(argument string) error {
 
 func (c *conversation) showUsage(string) error {
 	used := c.log.Usage
-	c.console.Note(fmt.Sprintf("%s, %s: %d input tokens (%d cached), %d output tokens",
+	c.say(fmt.Sprintf("%s, %s: %d input tokens (%d cached), %d output tokens",
 		termtext.Count(len(c.log.Answered()), "turn"), termtext.Count(c.log.Requests, "request"),
 		used.InputTokens, used.CachedTokens, used.OutputTokens))
 	return nil
@@ -86,7 +86,7 @@ func (c *conversation) showHelp(string) error {
 	for _, command := range c.commands() {
 		fmt.Fprintf(&help, "%-17s %s\n", command.name+" "+command.argument, command.help)
 	}
-	c.console.Note(help.String() + "\nThe argument `default` undoes /project, /effort, /system or /tools.\n" +
+	c.say(help.String() + "\nThe argument `default` undoes /project, /effort, /system or /tools.\n" +
 		"Alt-Enter adds a line, Tab completes a command or an id, Ctrl-C stops a turn, Ctrl-D leaves.")
 	return nil
 }

@@ -14,7 +14,7 @@ type talkCmd struct {
 
 func (t talkCmd) Run(e *env, store session.Store) (err error) {
 	if len(t.Misplaced) > 0 {
-		return usage("%q is not a command, and chat takes no message as an argument", termtext.Shorten(e.keys().Hide(t.Misplaced[0]), 40)).
+		return usage("%q is not a command, and chat takes no message as an argument", termtext.Shorten(e.Keys.Hide(t.Misplaced[0]), 40)).
 			WithHint(`Type it at the prompt, or run: assync-agent "QUESTION". The commands are init, key and sessions.`)
 	}
 	c := &conversation{env: e, store: store, scope: scopeOf(e.settings.ProjectID), chosen: session.Settings{Effort: e.settings.Effort}}
@@ -28,18 +28,17 @@ func (t talkCmd) Run(e *env, store session.Store) (err error) {
 	if err := e.setUp(c.log.Saved()); err != nil {
 		return err
 	}
-	c.log.Keys, c.chosen.Model = e.keys(), e.settings.Model // only now, since the first run asks for them
+	c.log.Keys, c.chosen.Model = e.Keys, e.settings.Model // only now, since the first run asks for them
 	c.agent = agentrun.New(c.settingsWith(c.chosen))
 	if err := c.agent.RequireModel(e.ctx); err != nil {
 		return err
 	}
 
-	options := e.consoleOptions()
-	if !options.IsInteractive() {
-		return c.run(console.NewPipe(options))
+	e.Verbose = e.options.Verbose || e.options.Approve && e.IsInteractive()
+	if !e.IsInteractive() {
+		return c.run(console.NewPipe(e.Streams))
 	}
-	options.Verbose = options.Verbose || e.options.Approve
-	terminal, err := console.OpenTerminal(e.ctx, options, c.complete)
+	terminal, err := console.OpenTerminal(e.ctx, e.Streams, c.complete)
 	if err != nil {
 		return err
 	}

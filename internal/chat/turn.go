@@ -28,13 +28,13 @@ func (c *conversation) turn(text string) error {
 	if err != nil {
 		_ = c.log.Fail(err) // Without this record, the turn still counts as unanswered.
 		if len(message.Files)+len(message.Images) > 0 {
-			c.console.Warn("the message got no answer, so attach its files again to send them")
+			c.warn("the message got no answer, so attach its files again to send them")
 		}
 		return err
 	}
 	if result.HistoryBudget != c.historyBudget {
 		c.historyBudget = result.HistoryBudget
-		c.console.Warn(fmt.Sprintf("the chat is too long for the model, which saw the last %s; the log keeps all",
+		c.warn(fmt.Sprintf("the chat is too long for the model, which saw the last %s; the log keeps all",
 			termtext.Count(result.HistoryTurns, "turn")))
 	}
 	if result.Sheet != nil {
@@ -83,7 +83,7 @@ func (c *conversation) ask() (agentrun.Result, error) {
 	c.dropStuckServer(err)
 	c.background.Go(func() {
 		if err := spans.Finish(c.ctx, err); err != nil {
-			c.console.Warn(err.Error())
+			c.warn(err.Error())
 		}
 	})
 	return result, err
@@ -127,7 +127,7 @@ func (c *conversation) askUser(ctx context.Context, call agentrun.Call) (bool, e
 func (c *conversation) warnOfTools(event agentrun.Event) error {
 	if connected, ok := event.(agentrun.Connected); ok && len(connected.Missing) > 0 && !c.warnedOfTools {
 		c.warnedOfTools = true
-		c.console.Warn("the server lacks " + strings.Join(connected.Missing, ", "))
+		c.warn("the server lacks " + strings.Join(connected.Missing, ", "))
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -15,18 +14,18 @@ import (
 )
 
 // Ask returns the reply to a question, before any chat is open. A hidden reply never shows.
-func Ask(ctx context.Context, o Options, question string, hidden bool) (string, error) {
-	cooked, err := makeRaw(o)
+func (s Streams) Ask(ctx context.Context, question string, hidden bool) (string, error) {
+	cooked, err := s.makeRaw()
 	if err != nil {
 		return "", err
 	}
-	defer restore(o, cooked)
-	question = o.safe(question)
+	defer s.restore(cooked)
+	question = s.safe(question)
 	editor := term.NewTerminal(struct {
 		io.Reader
 		io.Writer
-	}{o.In, o.Out}, question)
-	width, height := size(o.Out)
+	}{s.In, s.Out}, question)
+	width, height := size(s.Out)
 	_ = editor.SetSize(width, height) // It fails only where reading does.
 	read := editor.ReadLine
 	if hidden {
@@ -34,11 +33,14 @@ func Ask(ctx context.Context, o Options, question string, hidden bool) (string, 
 	}
 	reply, err := cli.Await(ctx, read)
 	if err != nil && !errors.Is(err, term.ErrPasteIndicator) {
-		write(o.Out, "\n")
-		return "", cmp.Or[error](context.Cause(ctx), fault.New(fault.Interrupted, "the question was not answered"))
+		write(s.Out, "\n")
+		if ctx.Err() == nil {
+			err = fault.New(fault.Interrupted, "the question was not answered")
+		}
+		return "", err
 	}
 	if !hidden { // A key that was given by mistake must not stay on the screen.
-		write(o.Out, erase(ansi.StringWidth(question+reply)/width+1)+question+o.safe(reply)+"\n")
+		write(s.Out, erase(ansi.StringWidth(question+reply)/width+1)+question+s.safe(reply)+"\n")
 	}
 	return strings.TrimSpace(reply), nil
 }

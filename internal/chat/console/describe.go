@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"assync/internal/agentrun"
-	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
 )
 
@@ -32,10 +31,4 @@ func describeStep(event agentrun.Event) string {
 		return "Query: " + termtext.Line(event.Query)
 	}
 	return ""
-}
-
-func describeFailure(err error) string {
-	var report strings.Builder
-	fault.Report(&report, err)
-	return strings.TrimSuffix(report.String(), "\n")
 }

@@ -109,7 +109,8 @@ func (d *pasteDetector) release(key string) {
 func translate(event uv.Event) keystroke {
 	switch event := event.(type) {
 	case uv.PasteEvent:
-		return keystroke{keyPaste, termtext.Clean(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(event.Content)), time.Now()}
+		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(event.Content)
+		return keystroke{keyPaste, termtext.Clean(text), time.Now()}
 	case uv.KeyPressEvent:
 		if event.Code == uv.KeyTab && event.Mod == 0 {
 			return keystroke{"tab", "\t", time.Now()}

@@ -17,21 +17,20 @@ import (
 
 // Pipe reads a message from each line. Its stdout holds checked answers alone.
 type Pipe struct {
-	Options
+	Streams
 	lines *bufio.Reader
 
-	unread   string // a line that came in place of y or n, and is the next message
-	afterCR  bool
-	ended    bool
-	failures int
+	unread  string // a line that came in place of y or n, and is the next message
+	afterCR bool
+	ended   bool
 }
 
 // NewPipe returns a console that shows all but the answers on stderr.
-func NewPipe(o Options) *Pipe {
-	if IsTerminal(o.In) {
-		return &Pipe{Options: o, lines: bufio.NewReader(o.In)}
+func NewPipe(s Streams) *Pipe {
+	if IsTerminal(s.In) {
+		return &Pipe{Streams: s, lines: bufio.NewReader(s.In)}
 	}
-	return &Pipe{Options: o, lines: bufio.NewReader(textfile.NewReader(o.In))}
+	return &Pipe{Streams: s, lines: bufio.NewReader(textfile.NewReader(s.In))}
 }
 
 // Greet says nothing: a script needs no welcome.
@@ -108,31 +107,11 @@ func (p *Pipe) Approve(ctx context.Context, call agentrun.Call) (bool, error) {
 
 // Answer prints a checked answer.
 func (p *Pipe) Answer(ctx context.Context, answer session.Answer) error {
-	if _, err := cli.Await(ctx, func() (int, error) { return fmt.Fprintln(p.Out, p.safe(answer.Text)) }); err != nil {
-		return OutputFailed(err)
-	}
-	return nil
+	return p.Printf(ctx, "%s\n", p.safe(answer.Text))
 }
 
-// Note writes to stderr.
-func (p *Pipe) Note(text string) { fmt.Fprintln(p.Err, p.safe(text)) }
-
-// Warn writes to stderr.
-func (p *Pipe) Warn(text string) { p.Note("warning: " + text) }
-
-// Fail reports a turn or a command that failed.
-func (p *Pipe) Fail(err error) {
-	p.failures++
-	p.Note(describeFailure(err))
-}
-
-// Outcome fails if any line did.
-func (p *Pipe) Outcome() error {
-	if p.failures == 0 {
-		return nil
-	}
-	return fault.New(fault.SomeFailed, "%d of the lines failed", p.failures).WithHint("The causes are above.")
-}
+// Say writes a remark to stderr, unpainted.
+func (p *Pipe) Say(text string, _ func(string) string) { p.Note(text) }
 
 // Clear has no screen to clear.
 func (*Pipe) Clear() {}

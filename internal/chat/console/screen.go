@@ -76,17 +76,17 @@ func size(out *os.File) (width, height int) {
 }
 
 // makeRaw returns the mode to restore.
-func makeRaw(o Options) (*term.State, error) {
-	cooked, err := term.MakeRaw(int(o.In.Fd()))
+func (s Streams) makeRaw() (*term.State, error) {
+	cooked, err := term.MakeRaw(int(s.In.Fd()))
 	if err != nil {
 		return nil, fault.New(fault.OutputFailed, "cannot set up the terminal: %w", err).WithHint("Set TERM=dumb for a plain prompt.")
 	}
-	enableEscapes(o.Out)
-	write(o.Out, ansi.SetModeBracketedPaste)
+	enableEscapes(s.Out)
+	write(s.Out, ansi.SetModeBracketedPaste)
 	return cooked, nil
 }
 
-func restore(o Options, cooked *term.State) {
-	write(o.Out, ansi.ResetModeBracketedPaste)
-	_ = term.Restore(int(o.In.Fd()), cooked) // Only a terminal that is gone fails.
+func (s Streams) restore(cooked *term.State) {
+	write(s.Out, ansi.ResetModeBracketedPaste)
+	_ = term.Restore(int(s.In.Fd()), cooked) // Only a terminal that is gone fails.
 }

@@ -24,5 +24,5 @@ func (t *Terminal) suspend() {
 		case <-time.After(100 * time.Millisecond): // with no shell to return to, the signal is dropped
 		}
 	}
-	_, _ = makeRaw(t.Options) // A terminal that is gone also ends the input.
+	_, _ = t.makeRaw() // A terminal that is gone also ends the input.
 }

@@ -12,7 +12,6 @@ import (
 	"assync/internal/chat/markdown"
 	"assync/internal/chat/session"
 	"assync/internal/query/layout"
-	"assync/internal/shared/fault"
 )
 
 const (
@@ -23,7 +22,7 @@ const (
 
 // Terminal is a prompt, and the progress of each turn, in the normal scrollback.
 type Terminal struct {
-	Options
+	Streams
 	cooked   *term.State // the mode to restore
 	complete Completer
 	input    chan keystroke // Keys wait here until Read or Busy takes them.
@@ -39,20 +38,20 @@ type Terminal struct {
 }
 
 // OpenTerminal takes the terminal over until Close.
-func OpenTerminal(ctx context.Context, o Options, complete Completer) (*Terminal, error) {
-	cooked, err := makeRaw(o)
+func OpenTerminal(ctx context.Context, s Streams, complete Completer) (*Terminal, error) {
+	cooked, err := s.makeRaw()
 	if err != nil {
 		return nil, err
 	}
 	// After a signal, output that nobody reads can keep Close from ever running.
-	context.AfterFunc(ctx, func() { _ = term.Restore(int(o.In.Fd()), cooked) })
-	t := &Terminal{Options: o, cooked: cooked, complete: complete, input: make(chan keystroke, 4096), screen: screen{out: o.Out}}
-	go readKeys(o.In, t.input)
+	context.AfterFunc(ctx, func() { _ = term.Restore(int(s.In.Fd()), cooked) })
+	t := &Terminal{Streams: s, cooked: cooked, complete: complete, input: make(chan keystroke, 4096), screen: screen{out: s.Out}}
+	go readKeys(s.In, t.input)
 	return t, nil
 }
 
 // Close gives the terminal back as it was.
-func (t *Terminal) Close() { restore(t.Options, t.cooked) }
+func (t *Terminal) Close() { t.restore(t.cooked) }
 
 // update makes a change under the lock, and redraws.
 func (t *Terminal) update(change func()) {
@@ -133,26 +132,8 @@ func (t *Terminal) render(answer session.Answer) string {
 // Clear empties the screen. The scrollback stays.
 func (t *Terminal) Clear() { t.update(t.screen.clear) }
 
-// Note shows a remark.
-func (t *Terminal) Note(text string) { t.remark(text, markdown.Faint) }
-
-// Warn shows a warning.
-func (t *Terminal) Warn(text string) { t.remark("warning: "+text, markdown.Yellow) }
-
-// Fail shows why a turn or a command failed.
-func (t *Terminal) Fail(err error) {
-	if fault.Is(err, fault.Interrupted) {
-		t.Note("Stopped.")
-		return
-	}
-	t.remark(describeFailure(err), markdown.Red)
-}
-
-// Outcome is nil: the user has seen each failure, and left by choice.
-func (*Terminal) Outcome() error { return nil }
-
-// remark shows text on the screen, and copies it to stderr if that is redirected.
-func (t *Terminal) remark(text string, paint func(string) string) {
+// Say shows a remark, and copies it to stderr if that is redirected.
+func (t *Terminal) Say(text string, paint func(string) string) {
 	if text = t.safe(text); !IsTerminal(t.Err) {
 		fmt.Fprintln(t.Err, text)
 	}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"slices"
 )
@@ -26,16 +27,12 @@ func (s Store) Delete(id string) error {
 	return nil
 }
 
-// ownAttachments returns the digests that no other session has. If some log
-// cannot be read, it returns none, since that log may need any of them.
+// ownAttachments returns those that no other session has. If some log cannot be
+// read, it returns none, since that log may need any of them.
 func (s Store) ownAttachments(id string) map[string]bool {
 	session, err := s.Read(id)
 	if err != nil || len(session.attachments) == 0 {
 		return nil
-	}
-	own := map[string]bool{}
-	for _, attachment := range session.attachments {
-		own[attachment.Digest] = true
 	}
 	entries, err := s.List()
 	if err != nil {
@@ -46,9 +43,7 @@ func (s Store) ownAttachments(id string) map[string]bool {
 		if err != nil {
 			return nil
 		}
-		for _, attachment := range other.attachments {
-			delete(own, attachment.Digest)
-		}
+		maps.DeleteFunc(session.attachments, func(digest string, _ bool) bool { return other.attachments[digest] })
 	}
-	return own
+	return session.attachments
 }

@@ -75,7 +75,10 @@ func (l *Log) Observe(event agentrun.Event) error {
 	case agentrun.ModelStarted, agentrun.ToolStarted:
 		return l.sync()
 	case agentrun.ModelReplied:
-		r := record{Type: typeModelCall, Turn: l.Last().turn, Model: l.Settings.Model, ResponseID: event.Reply.ID, Usage: event.Reply.Usage}
+		r := record{
+			Type: typeModelCall, Turn: l.Last().turn,
+			Model: l.Settings.Model, ResponseID: event.Reply.ID, Usage: event.Reply.Usage,
+		}
 		if event.Err != nil {
 			r.Error = string(fault.From(event.Err).Code)
 		}
@@ -115,7 +118,10 @@ func (l *Log) Close() {
 }
 
 func (l *Log) callRecord(kind string, call agentrun.Call) record {
-	return record{Type: kind, Turn: l.Last().turn, CallID: call.ID, Tool: call.Tool, Arguments: call.Arguments, Prefetched: call.Prefetched}
+	return record{
+		Type: kind, Turn: l.Last().turn,
+		CallID: call.ID, Tool: call.Tool, Arguments: call.Arguments, Prefetched: call.Prefetched,
+	}
 }
 
 func (l *Log) resultRecord(result agentrun.ToolFinished) record {

@@ -21,7 +21,7 @@ type State struct {
 	Usage     model.Usage
 	Damaged   int // how many records are not intact
 
-	attachments []Attachment    // all that it names in the media store
+	attachments map[string]bool // the digests that it names in the media store
 	copies      map[string]bool // the tool results whose text it has
 }
 
@@ -86,7 +86,9 @@ func (s *State) apply(r record) {
 	if r.Settings != nil {
 		s.Settings = *r.Settings
 	}
-	s.attachments = append(s.attachments, slices.Concat(r.Files, r.Images, r.Message.Files, r.Message.Images)...)
+	for _, attachment := range slices.Concat(r.Files, r.Images, r.Message.Files, r.Message.Images) {
+		s.attachments[attachment.Digest] = true
+	}
 	switch r.Type {
 	case typeMessage:
 		s.exchange(r.Turn).Message = Message{r.Text, r.Files, r.Images}

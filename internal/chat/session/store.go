@@ -58,7 +58,8 @@ func (s Store) path(id string) string { return filepath.Join(s.dir, id+extension
 // since on Windows a lock also bars readers.
 func (s Store) log(id string) *Log {
 	lock := flock.New(filepath.Join(s.dir, "."+id+".lock"))
-	return &Log{State: State{ID: id, copies: map[string]bool{}}, path: s.path(id), lock: lock, media: s.media}
+	state := State{ID: id, attachments: map[string]bool{}, copies: map[string]bool{}}
+	return &Log{State: state, path: s.path(id), lock: lock, media: s.media}
 }
 
 var errHeld = errors.New("another process has it open")
