@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,12 +31,8 @@ type cutDetector struct {
 // have dated it, so it is also enough if events show each of the record's values.
 type lastChange struct {
 	at time.Time
-	// values holds the hash of each value that no event has shown, by field.
-	values map[string][sha256.Size]byte
-}
-
-func hashOf(value ledger.Value) [sha256.Size]byte {
-	return sha256.Sum256(fmt.Appendf(nil, "%q", value))
+	// values holds those that no event has shown.
+	values []ledger.Change
 }
 
 func (d *cutDetector) see(l line) {
@@ -54,13 +49,7 @@ func (d *cutDetector) see(l line) {
 	case l.event != nil:
 		d.seeEvent(l.event)
 	case l.record != nil && d.unlogged != nil:
-		last := lastChange{at: l.record.UpdatedAt, values: map[string][sha256.Size]byte{}}
-		for _, change := range ledger.Diff(&ledger.Record{}, &l.record.Record) {
-			if !change.After.IsRedacted() {
-				last.values[change.Field] = hashOf(change.After)
-			}
-		}
-		d.unlogged[l.record.ID] = last
+		d.unlogged[l.record.ID] = lastChange{l.record.UpdatedAt, ledger.Diff(&ledger.Record{}, &l.record.Record)}
 	}
 }
 
@@ -70,13 +59,15 @@ func (d *cutDetector) seeEvent(event *ledger.Event) {
 	}
 	d.newestEvent = merge.Latest(d.newestEvent, event.At)
 	last := d.unlogged[event.RecordID]
-	for _, change := range event.Changes {
-		if change.After.IsRedacted() || last.values[change.Field] == hashOf(change.After) {
-			delete(last.values, change.Field)
-		}
-	}
+	last.values = slices.DeleteFunc(last.values, func(value ledger.Change) bool {
+		return value.After.IsRedacted() || slices.ContainsFunc(event.Changes, func(change ledger.Change) bool {
+			return change.Field == value.Field && (change.After.IsRedacted() || slices.Equal(change.After, value.After))
+		})
+	})
 	if len(last.values) == 0 || !event.At.Before(last.at) {
 		delete(d.unlogged, event.RecordID)
+	} else {
+		d.unlogged[event.RecordID] = last
 	}
 }
 

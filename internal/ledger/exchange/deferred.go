@@ -19,7 +19,7 @@ type deferred struct {
 	refs map[string]string
 	// blanked holds, by record, the text that redactions removed.
 	blanked map[string][]ledger.Value
-	// overwroteSecret is set if the database's free space may now hold such text.
+	// overwroteSecret is set if the database's free space may now hold a secret.
 	overwroteSecret bool
 }
 
@@ -27,30 +27,12 @@ func newDeferred() deferred {
 	return deferred{requests: map[string]bool{}, behind: map[string]bool{}, refs: map[string]string{}, blanked: map[string][]ledger.Value{}}
 }
 
-// deferChecks notes what [importer.finish] must look at because of an update.
-func (im *importer) deferChecks(u update) error {
-	if err := im.noteRedactions(u); err != nil {
-		return err
-	}
-	if u.behind && u.State.Open() {
-		im.deferred.behind[u.ID] = true
-	}
-	if u.before == nil && u.State == ledger.Requested {
-		im.deferred.requests[u.ID] = im.deferred.behind[u.TargetID]
-	}
-	if u.before == nil || len(ledger.Diff(u.before, &u.Record)) == 0 {
-		return nil
-	}
-	requests, err := im.w.OpenRequests(&u.Record)
-	for _, id := range requests {
-		im.deferred.requests[id] = true
-	}
-	return err
-}
-
 // noteRedactions applies the redactions of a file of format 1, and notes all text
 // that an update has blanked.
 func (im *importer) noteRedactions(u update) error {
+	if u.before == nil {
+		return nil
+	}
 	for _, name := range u.redact {
 		removed, err := im.w.Redact(u.ID, name)
 		if err != nil {
@@ -58,123 +40,55 @@ func (im *importer) noteRedactions(u update) error {
 		}
 		u.Blanked = append(u.Blanked, slices.Concat(removed...)...)
 	}
-	if u.before == nil {
-		return nil
-	}
-	redacted := slices.Concat(u.redact, merge.Redactions(u.arrived))
-	for _, name := range redacted {
-		im.report.listRedacted(u.ID, name)
-	}
+	im.report.listFields(&im.report.Redacted, u.ID, slices.Concat(u.redact, merge.Redactions(u.arrived))...)
 	im.report.Lost = append(im.report.Lost, u.Lost...)
 	if len(u.Blanked) > 0 {
-		im.deferred.blanked[u.ID] = append(im.deferred.blanked[u.ID], u.Blanked)
-	}
-	hidSecret := len(u.hidden) > 0 && !u.isEmpty()
-	if len(redacted) > 0 || len(u.rewritten) > 0 || hidSecret {
-		im.deferred.overwroteSecret = true
+		im.blanked[u.ID] = append(im.blanked[u.ID], u.Blanked)
 	}
 	return nil
-}
-
-// deferTakenRef leaves a record its old ref for now, if another record has the new one.
-func (im *importer) deferTakenRef(u *update) error {
-	var held string
-	if u.before != nil {
-		held = u.before.Ref
-	}
-	if ledger.RefKey(u.Ref) == "" || u.Ref == held {
-		return nil
-	}
-	twin, err := im.w.FindRef(u.ProjectID, u.Kind, u.Ref)
-	if u.ClashesWith(twin) {
-		im.deferred.refs[u.ID], u.Ref = u.Ref, held
-	}
-	return err
-}
-
-// finish makes the deferred checks, and fails if a conflict is still open.
-func (im *importer) finish() error {
-	for _, id := range sortedKeys(im.deferred.refs) {
-		if err := im.settleRef(id, im.deferred.refs[id]); err != nil {
-			return err
-		}
-	}
-	if im.openConflicts > 0 {
-		return conflictError(im.report.Conflicts, im.openConflicts)
-	}
-	for _, step := range []func() error{im.checkLinks, im.followRedactions, im.expireRequests} {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// settleRef gives a record the ref that was deferred. If another record still has
-// it, that is a conflict, and the loser goes on without the ref.
-func (im *importer) settleRef(id, ref string) error {
-	record, err := im.w.Get(id)
-	if err != nil {
-		return err
-	}
-	twin, err := im.w.FindRef(record.ProjectID, record.Kind, ref)
-	if err != nil {
-		return err
-	}
-	after := record.Clone()
-	if after.Ref = ref; after.ClashesWith(twin) {
-		im.listConflicts(merge.Conflict{ID: ledger.Brief(ref), Field: "ref", Ours: ledger.Value{twin.ID}, Theirs: ledger.Value{id}, Kept: im.refWinner()})
-		if im.options.Prefer != merge.Theirs {
-			return im.dropRef(record, ref)
-		}
-		if err := im.dropRef(twin, twin.Ref); err != nil {
-			return err
-		}
-	}
-	return im.w.Carry(record, &after)
-}
-
-// refWinner is the preferred side. A tracker's import keeps ours by default.
-func (im *importer) refWinner() merge.Side {
-	if im.fromTracker && im.options.Prefer == merge.Neither {
-		return merge.Ours
-	}
-	return im.options.Prefer
-}
-
-func (im *importer) dropRef(record *ledger.Record, ref string) error {
-	before, after := record.Clone(), record.Clone()
-	before.Ref, after.Ref = ref, ""
-	return im.w.Save(&before, &after, ledger.Merge)
 }
 
 // followRedactions blanks the copies of redacted text that this ledger made before
 // the redaction arrived, and names the other records that hold the text.
-func (im *importer) followRedactions() error {
-	if im.report.Added+im.report.Updated+im.report.Events+len(im.deferred.blanked) == 0 {
+func (im *importer) followRedactions() (err error) {
+	if im.report.Added+im.report.Updated+im.report.Events+len(im.blanked) == 0 {
 		return nil
 	}
-	if err := im.w.RedactCopies(im.deferred.blanked); err != nil {
+	if err := im.w.RedactCopies(im.blanked); err != nil {
 		return err
 	}
 	for _, blank := range im.w.Blanked {
-		im.deferred.overwroteSecret = true
-		im.report.listRedacted(blank.ID, blank.Field)
+		im.report.listFields(&im.report.Redacted, blank.ID, blank.Field)
 	}
 	var news []ledger.Value
-	for _, id := range sortedKeys(im.deferred.blanked) {
-		if slices.ContainsFunc(im.report.Redacted, func(f Field) bool { return f.ID == id }) {
-			news = append(news, im.deferred.blanked[id]...)
-		}
+	for _, field := range im.report.Redacted {
+		news = append(news, im.blanked[field.ID]...)
 	}
-	var err error
 	im.report.StillIn, err = im.w.OtherHolders(news)
+	return err
+}
+
+// watchRequests notes those that an update may have outdated.
+func (im *importer) watchRequests(u update) error {
+	if u.behind && u.State.Open() {
+		im.behind[u.ID] = true
+	}
+	if u.before == nil && u.State == ledger.Requested {
+		im.requests[u.ID] = im.behind[u.TargetID]
+	}
+	if u.before == nil || len(ledger.Diff(u.before, &u.Record)) == 0 {
+		return nil
+	}
+	requests, err := im.w.OpenRequests(&u.Record)
+	for _, id := range requests {
+		im.requests[id] = true
+	}
 	return err
 }
 
 // expireRequests closes each request whose record is no longer what its author saw.
 func (im *importer) expireRequests() error {
-	for _, id := range sortedKeys(im.deferred.requests) {
+	for _, id := range sortedKeys(im.requests) {
 		request, err := im.w.Get(id)
 		if err != nil {
 			return err
@@ -183,7 +97,7 @@ func (im *importer) expireRequests() error {
 		if err != nil {
 			return err
 		}
-		outdated := im.deferred.requests[id]
+		outdated := im.requests[id]
 		if request.TargetVersion != "" {
 			outdated = request.TargetVersion != target.Fingerprint()
 		}

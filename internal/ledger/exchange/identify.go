@@ -41,19 +41,14 @@ func (p *planner) identify(in *incoming) (*ledger.Record, error) {
 // the command. A project that it does name must exist.
 func (p *planner) setProject(record *ledger.Record) error {
 	record.ProjectID = cmp.Or(record.ProjectID, p.project)
-	isFilesOwn := p.project != "" && record.ProjectID == p.project
-	if isFilesOwn || p.existing[record.ProjectID] {
+	if isFilesOwn := p.project != "" && record.ProjectID == p.project; isFilesOwn || p.existing[record.ProjectID] {
 		return nil
 	}
 	project, err := p.service.Choose(p.tx, record.ProjectID)
-	if err != nil {
-		return err
+	if err == nil {
+		record.ProjectID, p.existing[project.ID] = project.ID, true
 	}
-	if record.ProjectID == "" {
-		p.project = project.ID
-	}
-	record.ProjectID, p.existing[project.ID] = project.ID, true
-	return nil
+	return err
 }
 
 // counterpart finds this ledger's copy of a record, and gives an id to one that
@@ -91,18 +86,21 @@ func isLookalike(theirs, ours *ledger.Record) bool {
 // the id that it has or will have. A record whose ref was edited or redacted is
 // still found by the id that the ref gave it.
 func (p *planner) byRef(kind ledger.Kind, projectID, ref string) (*ledger.Record, string, error) {
-	var id string
 	record, err := p.tx.FindRef(projectID, kind, ref)
-	if err == nil && record == nil {
-		record, id, err = p.byDerivedID(kind, projectID, ref)
+	if err != nil {
+		return nil, "", err
+	} else if record != nil {
+		return record, record.ID, nil
 	}
-	if err == nil && record == nil {
-		record, err = p.redactedInFormat1(kind, projectID, ref)
+	record, id, err := p.byDerivedID(kind, projectID, ref)
+	if record != nil || err != nil {
+		return record, id, err
 	}
-	if record != nil {
-		id = record.ID
+	old, err := p.tx.Find(format1ID(kind, projectID, ref))
+	if old != nil && old.Ref == ledger.Redacted && old.ProjectID == projectID {
+		return old, old.ID, nil
 	}
-	return record, id, err
+	return nil, id, err
 }
 
 // byDerivedID returns the id that a ref gives, and the record that has it, if any. It
@@ -120,15 +118,7 @@ func (p *planner) byDerivedID(kind ledger.Kind, projectID, ref string) (*ledger.
 	}
 }
 
-// redactedInFormat1 tries the shorter id that format 1 derived from a ref.
-func (p *planner) redactedInFormat1(kind ledger.Kind, projectID, ref string) (*ledger.Record, error) {
-	record, err := p.tx.Find(format1ID(kind, projectID, ref))
-	if record != nil && record.Ref == ledger.Redacted && record.ProjectID == projectID {
-		return record, nil
-	}
-	return nil, err
-}
-
+// format1ID is the shorter id that format 1 derived from a ref.
 func format1ID(kind ledger.Kind, projectID, ref string) string {
 	sum := sha256.Sum256([]byte(projectID + " " + ref))
 	return fmt.Sprintf("%s_%x", kind, sum[:4])

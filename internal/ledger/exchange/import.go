@@ -12,6 +12,7 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
+	"assync/internal/shared/fault"
 	"assync/internal/shared/secret"
 )
 
@@ -32,12 +33,10 @@ type Options struct {
 
 // Import merges a file into the ledger, wholly or not at all.
 func Import(ctx context.Context, service ops.Service, in io.ReadSeeker, options Options) (Report, error) {
-	return run(ctx, service, options, func(im *importer) error {
-		if _, err := in.Seek(0, io.SeekStart); err != nil {
-			return err
-		}
-		return im.readLines(in, nil, func(line) error { return nil })
-	})
+	if _, err := in.Seek(0, io.SeekStart); err != nil {
+		return Report{}, err
+	}
+	return run(ctx, service, options, func(im *importer) error { return im.read(linesOf(in, nil)) })
 }
 
 // importer is the state of one import, inside its transaction.
@@ -46,19 +45,18 @@ type importer struct {
 	w       *ops.Write
 	options Options
 	report  Report
-	// fromTracker is set if the records come from a tracker, and not from lines that a person could mend.
-	fromTracker bool
-	// tracker is its name.
-	tracker string
+	// tracker is set if the records come from one, and not from lines that a person could mend.
+	tracker *Tracker
+	// share is set if the import is a sync, and syncedName is then the project's name at the last one.
+	share      *share
+	syncedName string
 	// backup is set once the file says that it brings its own audit events.
 	backup bool
-	// syncedName is the project's name at the last sync, if this import is a sync.
-	syncedName string
 	// openConflicts counts the conflicts that no side has won.
 	openConflicts int
-	deferred      deferred
-	// redactions holds the redacted fields by record, once [importer.readEvent] needs them.
-	redactions map[string][]string
+	// redactions holds the redacted fields, once [importer.readEvent] needs them.
+	redactions map[Field]bool
+	deferred
 }
 
 var errDryRun = errors.New("a dry run commits nothing")
@@ -68,10 +66,9 @@ func run(ctx context.Context, service ops.Service, options Options, read func(*i
 	if err := service.Store.Create(ctx); err != nil {
 		return Report{}, err
 	}
-	var im *importer
+	im := &importer{options: options, report: Report{DryRun: options.DryRun}, deferred: newDeferred()}
 	err := service.Write(ctx, func(w *ops.Write) error {
-		im = &importer{planner: newPlanner(w.Tx, service), w: w, options: options, deferred: newDeferred()}
-		im.report.DryRun = options.DryRun
+		im.w, im.planner = w, newPlanner(w.Tx, service)
 		if err := read(im); err != nil || !options.DryRun {
 			return err
 		}
@@ -82,31 +79,52 @@ func run(ctx context.Context, service ops.Service, options Options, read func(*i
 		return im.report, nil
 	case err != nil:
 		return Report{}, err
-	case im.deferred.overwroteSecret:
+	case im.overwroteSecret || len(im.report.Redacted) > 0:
 		return im.report, service.Scrub(ctx)
 	}
 	return im.report, nil
 }
 
-// readLines merges a whole file. Each line must first pass the caller's check.
-func (im *importer) readLines(in io.Reader, known knownLines, check func(line) error) error {
-	err := eachLine(in, known, im.expect, func(l line) error {
-		switch err := check(l); {
-		case err != nil:
-			return err
-		case l.project != nil:
-			return im.readProject(*l.project)
-		case l.event != nil:
-			return im.readEvent(*l.event)
-		case l.record != nil:
-			return im.readRecord(l.record)
-		}
-		return nil
-	})
+// read merges a whole file or backlog, and then makes the checks that it deferred.
+func (im *importer) read(lines sequence[line]) error {
+	err := inBatches(lines, im.expect, func(l line) error { return atLine(l.number, im.readLine(l)) })
 	if err != nil {
 		return err
 	}
-	return im.finish()
+	if err := im.settleRefs(); err != nil {
+		return err
+	}
+	if im.openConflicts > 0 {
+		return conflictError(im.report.Conflicts, im.openConflicts)
+	}
+	for _, check := range []func() error{im.checkLinks, im.followRedactions, im.expireRequests} {
+		if err := check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (im *importer) readLine(l line) error {
+	if im.share != nil {
+		if err := im.share.checkLine(l); err != nil {
+			return err
+		}
+	}
+	switch {
+	case l.project != nil:
+		return im.readProject(*l.project)
+	case l.event != nil:
+		return im.readEvent(*l.event)
+	case l.record == nil:
+		return nil
+	}
+	err := im.readRecord(l.record)
+	if im.tracker != nil && fault.Is(err, ledger.Invalid) {
+		addToList(&im.report, &im.report.Problems, secret.Hide(ledger.Brief(l.record.Ref)+" was left out: "+ledger.Fault(err).Message))
+		return nil
+	}
+	return err
 }
 
 // readProject adds a project. One that exists keeps its folder, and any name
@@ -143,9 +161,7 @@ func (im *importer) readProject(in projectLine) error {
 	case !renamedHere && before.Name != project.Name:
 		im.report.Updated++
 		im.report.Changed = append(im.report.Changed, Changed{ID: project.ID, Title: project.Name, Fields: []string{"name"}})
-		name := project.Name
-		project = before
-		project.Name = name
+		project.Path, project.Repository = before.Path, before.Repository
 	default:
 		im.report.Skipped++
 		return nil
@@ -166,13 +182,15 @@ func (im *importer) readEvent(event ledger.Event) error {
 		if err != nil {
 			return err
 		}
-		im.redactions = map[string][]string{}
+		im.redactions = map[Field]bool{}
 		for _, e := range events {
-			im.redactions[e.RecordID] = append(im.redactions[e.RecordID], merge.Redactions([]ledger.Event{e})...)
+			for _, change := range e.Changes {
+				im.redactions[Field{e.RecordID, change.Field}] = true
+			}
 		}
 	}
 	for i, change := range event.Changes {
-		if slices.Contains(im.redactions[event.RecordID], change.Field) {
+		if im.redactions[Field{event.RecordID, change.Field}] {
 			event.Changes[i].Before.Redact()
 			event.Changes[i].After.Redact()
 		}
@@ -181,7 +199,7 @@ func (im *importer) readEvent(event ledger.Event) error {
 	added, err := im.w.Log(event)
 	if added {
 		im.report.countEvent(event)
-		im.report.listSecrets(event.RecordID, hidden)
+		im.report.listFields(&im.report.Secrets, event.RecordID, hidden...)
 	}
 	return err
 }
@@ -205,13 +223,11 @@ func (im *importer) readRecord(in *incoming) error {
 		if err := im.store(&u); err != nil {
 			return err
 		}
-		im.report.listSecrets(u.ID, u.hidden)
-	}
-	if err := im.noteDifferences(u); err != nil {
-		return err
+		im.report.listFields(&im.report.Secrets, u.ID, u.hidden...)
+		im.overwroteSecret = im.overwroteSecret || u.before != nil && len(u.hidden)+len(u.rewritten) > 0
 	}
 	im.report.count(u)
-	return im.deferChecks(u)
+	return cmp.Or(im.noteDifferences(u), im.noteRedactions(u), im.watchRequests(u))
 }
 
 func (im *importer) listConflicts(conflicts ...merge.Conflict) {
@@ -223,17 +239,23 @@ func (im *importer) listConflicts(conflicts ...merge.Conflict) {
 
 // store writes an update through the ledger's write path.
 func (im *importer) store(u *update) error {
+	events := slices.Clip(u.arrived)
+	// An event of our own comes after those that it builds on, whatever the clock says.
+	log := func(event ledger.Event) {
+		event.At = u.After(event.At, event.Changes)
+		events, u.History = append(events, event), append(slices.Clip(u.History), event)
+	}
 	// A record that a backup restores gets its events from that backup.
 	if restored := im.backup && u.before == nil; len(u.imported) > 0 && !restored {
-		u.log(im.importEvent(u))
+		log(im.importEvent(u))
 	}
 	if len(u.Choices) > 0 {
-		u.log(im.w.Actor.NewEvent(im.now, ledger.Merge, u.ProjectID, u.ID, u.Choices))
+		log(im.w.Actor.NewEvent(im.now, ledger.Merge, u.ProjectID, u.ID, u.Choices))
 	}
 	if err := im.deferTakenRef(u); err != nil {
 		return err
 	}
-	if err := im.w.Carry(u.before, &u.Record, slices.Concat(u.arrived, u.logged)...); err != nil {
+	if err := im.w.Carry(u.before, &u.Record, events...); err != nil {
 		return err
 	}
 	for _, event := range u.rewritten {
@@ -242,12 +264,6 @@ func (im *importer) store(u *update) error {
 		}
 	}
 	return nil
-}
-
-// log adds an event of our own. It comes after those that it builds on, whatever the clock says.
-func (u *update) log(event ledger.Event) {
-	event.At = u.After(event.At, event.Changes)
-	u.logged, u.History = append(u.logged, event), append(slices.Clip(u.History), event)
 }
 
 // importEvent is under the tracker's name and at the item's own time, if that is a new one.
@@ -261,7 +277,7 @@ func (im *importer) importEvent(u *update) ledger.Event {
 	if isNew && !at.IsZero() && at.Before(im.now) {
 		event.At = at
 	}
-	event.ID, event.Actor, event.Via = u.item.Origin.EventID(), cmp.Or(im.tracker, event.Actor), ledger.CLI
+	event.ID, event.Actor, event.Via = u.item.Origin.EventID(), cmp.Or(im.tracker.Name, event.Actor), ledger.CLI
 	return event
 }
 

@@ -58,29 +58,20 @@ type recordLine struct {
 
 // historyEntry is one event in a record's history.
 type historyEntry struct {
-	bareEvent
+	ledger.Event
+	// These two stay empty, and hide the event's own, which its line already says.
+	ProjectID string `json:"project_id,omitempty"`
+	RecordID  string `json:"record_id,omitempty"`
 	// SameAs stands in place of changes that are those of the line's first event. Each
 	// person who imports a backlog logs all of it, and the file needs only one copy.
 	SameAs string `json:"same_as,omitempty"`
-}
-
-// bareEvent is a [ledger.Event] without what its line already says.
-type bareEvent struct {
-	ID        string          `json:"id"`
-	ProjectID string          `json:"-"`
-	RecordID  string          `json:"-"`
-	At        time.Time       `json:"at"`
-	Actor     string          `json:"actor"`
-	Via       ledger.Channel  `json:"via"`
-	Action    string          `json:"action"`
-	Changes   []ledger.Change `json:"changes,omitempty"`
 }
 
 func newRecordLine(c merge.Copy) recordLine {
 	merge.SortHistory(c.History)
 	line := recordLine{Format: Format, Record: c.Record}
 	for i, event := range c.History {
-		e, first := historyEntry{bareEvent: bareEvent(event)}, c.History[0]
+		e, first := historyEntry{Event: event}, c.History[0]
 		if i > 0 && event.Action == ledger.Import && reflect.DeepEqual(event.Changes, first.Changes) {
 			e.Changes, e.SameAs = nil, first.ID
 		}
@@ -99,12 +90,12 @@ func (l recordLine) events() (events []ledger.Event, err error) {
 		default:
 			return nil, fault.New(ledger.Invalid, "same_as must name the first event of the history, not %q", ledger.Brief(e.SameAs))
 		}
-		events = append(events, ledger.Event(e.bareEvent))
+		events = append(events, e.Event)
 	}
 	return events, nil
 }
 
-// line is one decoded line. At most one of its pointers is set.
+// line is one decoded line, or a tracker's item, which has no number. At most one of its pointers is set.
 type line struct {
 	envelope
 	number  int

@@ -34,13 +34,20 @@ func (im *importer) checkLinks() error {
 	broken = slices.CompactFunc(broken, func(a, b ops.BrokenLink) bool { return a.Err.Message == b.Err.Message })
 	var ids []string
 	for _, link := range broken {
-		if isOwner := link.Field == "mission_id" || link.Field == "target_id"; isOwner && !im.fromTracker {
+		if isOwner := link.Field == "mission_id" || link.Field == "target_id"; isOwner && im.tracker == nil {
 			return fault.New(link.Err.Code, "%w", link.Err).WithHint("Nothing was imported. Add the line of that record.")
 		}
 		addToList(&im.report, &im.report.Problems, link.Err.Message)
-		ids = append(ids, link.ID)
+		if record, err := im.w.Get(link.ID); err != nil {
+			return err
+		} else if record.ProjectID == im.project { // A backup may hold other projects.
+			ids = append(ids, link.ID)
+		}
 	}
-	return im.rememberBroken(slices.Compact(ids), remembered)
+	if listed := strings.Join(slices.Compact(ids), " "); listed != remembered {
+		return im.w.SetSetting(im.project, brokenLinksKey, listed)
+	}
+	return nil
 }
 
 // noteDifferences adds a record to those that a status looks at, if it differs from its tracker.
@@ -54,22 +61,4 @@ func (im *importer) noteDifferences(u update) error {
 		return err
 	}
 	return im.w.SetSetting(u.ProjectID, ops.DifferingKey, ids+" "+u.ID)
-}
-
-// rememberBroken keeps those of the ids that are of the import's project. A backup may hold others.
-func (im *importer) rememberBroken(ids []string, remembered string) error {
-	var own []string
-	for _, id := range ids {
-		record, err := im.w.Get(id)
-		if err != nil {
-			return err
-		}
-		if record.ProjectID == im.project {
-			own = append(own, id)
-		}
-	}
-	if listed := strings.Join(own, " "); listed != remembered {
-		return im.w.SetSetting(im.project, brokenLinksKey, listed)
-	}
-	return nil
 }

@@ -25,7 +25,8 @@ type planner struct {
 }
 
 func newPlanner(tx store.Tx, service ops.Service) planner {
-	return planner{tx: tx, service: service, now: ledger.Now(), existing: map[string]bool{}}
+	project, _ := service.Choose(tx, "") // If there is none, the first record that needs it says so.
+	return planner{tx: tx, service: service, now: ledger.Now(), project: project.ID, existing: map[string]bool{}}
 }
 
 // update is all that one incoming record changes.
@@ -37,8 +38,6 @@ type update struct {
 	ours *merge.Copy
 	// arrived holds the events that are new to this ledger.
 	arrived []ledger.Event
-	// logged holds those that the import itself adds.
-	logged []ledger.Event
 	// rewritten holds the stored events in which some text is now blanked.
 	rewritten []ledger.Event
 	// imported holds the changes that came with no event.

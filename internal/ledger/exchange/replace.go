@@ -61,10 +61,7 @@ func redirectTarget(ctx context.Context, service ops.Service, stdout *os.File) (
 	if target == nil || target.Mode()&fs.ModeNamedPipe == 0 {
 		return target, service.Dir
 	}
-	s, err := findShare(ctx, service, "")
-	if err != nil {
-		return nil, "" // The export will meet the same failure.
-	}
+	s, _ := findShare(ctx, service) // The export will meet the same failure.
 	target, _ = os.Stat(s.path)
 	return target, s.root
 }
@@ -88,8 +85,8 @@ func checkReplaceable(ctx context.Context, service ops.Service, path string, old
 	if _, err := old.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	ahead, err := isAhead(ctx, service, old)
-	if err != nil || !ahead {
+	err = service.Store.View(ctx, func(tx store.Tx) error { return checkHoldsNoNews(ctx, newPlanner(tx, service), old) })
+	if !errors.Is(err, errNews) {
 		return asUnreadable(err, path)
 	}
 	remedy := "sync"
@@ -109,28 +106,21 @@ func asUnreadable(err error, path string) error {
 		WithHint("Move that file away, or name another.")
 }
 
-var errAhead = errors.New("the file is ahead of the ledger")
+var errNews = errors.New("the file is ahead of the ledger")
 
-// isAhead reports whether importing a file would change a record, or conflict.
-func isAhead(ctx context.Context, service ops.Service, file io.Reader) (bool, error) {
-	err := service.Store.View(ctx, func(tx store.Tx) error {
-		p := newPlanner(tx, service)
-		return eachLine(file, nil, p.expect, func(l line) error {
-			if l.project != nil {
-				p.project = l.project.ID
-			}
-			if l.record == nil || ctx.Err() != nil {
-				return ctx.Err()
-			}
-			u, err := p.plan(l.record, merge.Neither)
-			if err == nil && (u.before == nil || len(u.arrived)+len(u.changedFields())+len(u.Conflicts)+len(u.redact) > 0) {
-				return errAhead
-			}
-			return err
-		})
+// checkHoldsNoNews returns errNews if importing a file would change a record, or conflict.
+func checkHoldsNoNews(ctx context.Context, p planner, file io.Reader) error {
+	return inBatches(linesOf(file, nil), p.expect, func(l line) error {
+		if l.project != nil {
+			p.project = l.project.ID
+		}
+		if l.record == nil || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		u, err := p.plan(l.record, merge.Neither)
+		if err == nil && (u.before == nil || len(u.arrived)+len(u.changedFields())+len(u.Conflicts)+len(u.redact) > 0) {
+			return errNews
+		}
+		return atLine(l.number, err)
 	})
-	if errors.Is(err, errAhead) {
-		return true, nil
-	}
-	return false, err
 }

@@ -73,17 +73,12 @@ func addToList[T any](r *Report, to *[]T, entries ...T) {
 	r.Unlisted += len(entries) - room
 }
 
-func (r *Report) listSecrets(id string, names []string) {
+// listFields adds some fields of a record to one of the report's lists, each only once.
+func (r *Report) listFields(to *[]Field, id string, names ...string) {
 	for _, name := range names {
-		if field := (Field{id, name}); !slices.Contains(r.Secrets, field) {
-			addToList(r, &r.Secrets, field)
+		if field := (Field{id, name}); !slices.Contains(*to, field) {
+			addToList(r, to, field)
 		}
-	}
-}
-
-func (r *Report) listRedacted(id, name string) {
-	if field := (Field{id, name}); !slices.Contains(r.Redacted, field) {
-		addToList(r, &r.Redacted, field)
 	}
 }
 

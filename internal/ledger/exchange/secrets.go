@@ -47,14 +47,9 @@ func hideInEvent(event *ledger.Event) (names []string) {
 }
 
 func hide(value ledger.Value) (hidden ledger.Value, found bool) {
-	hidden = value
+	hidden = slices.Clone(value)
 	for i, item := range value {
-		if clean := secret.Hide(item); clean != item {
-			if !found {
-				hidden, found = slices.Clone(value), true
-			}
-			hidden[i] = clean
-		}
+		hidden[i] = secret.Hide(item)
 	}
-	return hidden, found
+	return hidden, !slices.Equal(hidden, value)
 }

@@ -3,6 +3,7 @@ package exchange
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"path/filepath"
 
 	"assync/internal/ledger"
@@ -18,6 +19,9 @@ const DefaultFile = "ledger.jsonl"
 
 // lastSyncKey names the setting that holds a [syncState].
 const lastSyncKey = "sync"
+
+// Settings names those that an import or a sync reads.
+func Settings() []string { return []string{lastSyncKey, knownKey, brokenLinksKey} }
 
 // syncState is how a project and its file stood after the last sync on this machine.
 type syncState struct {
@@ -36,97 +40,80 @@ type share struct {
 	// root is the top of the project's working tree.
 	root string
 	path string
-	// declared is set if an earlier sync, here or in another clone, chose the file.
-	declared bool
-	last     syncState
-	// digest and events are how the file and the project stand now.
+	last syncState
+	// digest is that of the file when the sync began.
 	digest string
-	events int
-	// hasBrokenLinks is set if an earlier import left any, which may have been mended since.
-	hasBrokenLinks bool
-	// noProject says why the ledger has no project for this file yet.
-	noProject error
 }
 
-// findShare works out the project and the file, as far as the ledger and the
-// repository know them. A path, if given, is the file.
-func findShare(ctx context.Context, service ops.Service, path string) (*share, error) {
-	s := &share{service: service}
-	var project store.Project
-	err := service.Store.View(ctx, func(tx store.Tx) (err error) {
-		if project, err = service.Choose(tx, ""); err != nil {
+// SharedFile returns the path of a project's shared file in a working tree, or "" if
+// there is none, or a link leads out of the tree. folder is the project's in that tree.
+func SharedFile(tx store.Tx, projectID, root, folder string) (string, error) {
+	s := share{projectID: projectID, root: root}
+	if err := s.recall(tx); err != nil {
+		return "", err
+	}
+	declared := s.choosePath(folder)
+	if paths.Exists(s.path) && s.checkStaysInRepository() == nil && (declared || ownerOf(s.path) == projectID) {
+		return s.path, nil
+	}
+	return "", nil
+}
+
+// SharedProject returns the project whose shared file is committed in the
+// repository that holds dir, and that file. Both are empty if there is none.
+func SharedProject(dir string) (projectID, path string) {
+	s := share{root: treeOf(dir)}
+	if s.choosePath(""); s.checkStaysInRepository() != nil {
+		return "", ""
+	}
+	if projectID = ownerOf(s.path); projectID == "" {
+		return "", ""
+	}
+	return projectID, s.path
+}
+
+// findShare works out the project and its file. If the ledger has no project to
+// choose, it returns that error, and the file that the caller's repository has.
+func findShare(ctx context.Context, service ops.Service) (*share, error) {
+	s := &share{service: service, root: treeOf(service.Dir)}
+	if service.ProjectID != "" {
+		s.projectID = ledger.ProjectID(service.ProjectID)
+	}
+	var root, folder string
+	err := service.Store.View(ctx, func(tx store.Tx) error {
+		project, err := service.Choose(tx, "")
+		if err != nil {
 			return err
 		}
 		s.projectID = project.ID
-		return s.recall(tx)
+		root, folder, err = service.Tree(ctx, tx, project.Project)
+		return cmp.Or(err, s.recall(tx))
 	})
-	if fault.Is(err, fault.ProjectNotFound) || fault.Is(err, ledger.Missing) {
-		s.noProject = err
-	} else if err != nil {
-		return nil, err
-	}
-	if s.noProject != nil && service.ProjectID != "" {
-		s.projectID = ledger.ProjectID(service.ProjectID)
-	}
-	var folder string
-	s.root, folder = workingTree(service, project.Path)
+	s.root = cmp.Or(root, s.root)
 	s.choosePath(folder)
-	if path != "" {
-		if s.path, err = filepath.Abs(path); err != nil {
-			return nil, err
-		}
-		s.path = resolveFolder(s.path)
-	}
-	return s, nil
+	return s, err
 }
 
-func (s *share) choosePath(folder string) {
-	// The file that this machine synced last comes first, unless it is not on this branch.
-	known := cmp.Or(declaredFile(s.root, s.projectID), s.last.File)
-	if filepath.IsAbs(s.last.File) || paths.Exists(s.inRoot(s.last.File)) {
-		known = cmp.Or(s.last.File, known)
-	}
-	s.declared, s.path = known != "", s.inRoot(cmp.Or(known, filepath.Join(folder, DefaultFile)))
-}
-
-// workingTree returns the top of the tree in which to look for a project's file,
-// and the project's folder within it. The caller's own tree comes first.
-func workingTree(service ops.Service, projectPath string) (root, folder string) {
-	here, _ := gitstate.Find(service.Dir)
-	there, err := gitstate.Find(projectPath)
-	switch {
-	case projectPath == "" || !paths.Exists(projectPath):
-		return cmp.Or(here.Root, service.Dir), ""
-	case err != nil:
-		return projectPath, ""
-	}
-	folder, _ = relativeTo(there.Root, projectPath)
-	_, inProject := relativeTo(there.Root, service.Dir)
-	chosenByFolder := service.ProjectID == "" && here.Root != "" && !inProject
-	if here.SameRepository(there) || chosenByFolder {
-		return here.Root, folder
-	}
-	return there.Root, folder
-}
-
-// openShare is findShare for a sync: it also settles whose file this is.
+// openShare is findShare for a sync, which may name another file, and settles whose file it is.
 func openShare(ctx context.Context, service ops.Service, path string) (*share, error) {
-	s, err := findShare(ctx, service, path)
+	s, noProject := findShare(ctx, service)
+	if noProject != nil && !fault.Is(noProject, fault.ProjectNotFound) && !fault.Is(noProject, ledger.Missing) {
+		return nil, noProject
+	}
+	var err error
+	if path == "" {
+		err = s.checkStaysInRepository()
+	} else if path, err = filepath.Abs(path); err == nil {
+		s.path = resolveFolder(path)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if path == "" {
-		if err := s.checkStaysInRepository(); err != nil {
-			return nil, err
-		}
-	}
 	owner := ownerOf(s.path)
-	fileBringsProject := paths.Exists(s.path) && cmp.Or(owner, s.projectID) != ""
-	switch {
-	case s.noProject != nil && !fileBringsProject:
-		return nil, s.noProject
-	case s.projectID == "":
-		s.projectID = owner
+	s.projectID = cmp.Or(s.projectID, owner)
+	switch fileBringsProject := paths.Exists(s.path) && s.projectID != ""; {
+	case noProject != nil && !fileBringsProject:
+		return nil, noProject
 	case owner != "" && owner != s.projectID:
 		return nil, fault.New(ledger.Conflict, "%s is the file of %s, but the project here is %s", s.path, ledger.Brief(owner), s.projectID).
 			WithHint("Name another file for %s, or sync that one with --project-id %s.", s.projectID, ledger.Brief(owner))
@@ -134,22 +121,32 @@ func openShare(ctx context.Context, service ops.Service, path string) (*share, e
 	if s.last.File != s.portablePath() {
 		s.last = syncState{}
 	}
-	if s.noProject == nil {
-		err = s.readProject(ctx)
-	}
+	s.digest, err = digestOf(s.path)
 	return s, err
 }
 
-// readProject notes how the project stands in the ledger now.
-func (s *share) readProject(ctx context.Context) error {
-	return s.service.Store.View(ctx, func(tx store.Tx) (err error) {
-		if s.events, err = tx.EventCount(s.projectID); err != nil {
-			return err
-		}
-		broken, err := tx.Setting(s.projectID, brokenLinksKey)
-		s.hasBrokenLinks = broken != ""
+// recall reads how the project and its file stood after the last sync.
+func (s *share) recall(tx store.Tx) error {
+	remembered, err := tx.Setting(s.projectID, lastSyncKey)
+	if err != nil || remembered == "" {
 		return err
-	})
+	}
+	return json.Unmarshal([]byte(remembered), &s.last)
+}
+
+// choosePath reports whether an earlier sync, here or in another clone, chose the file.
+func (s *share) choosePath(folder string) (declared bool) {
+	// The file that this machine synced last comes first, unless it is not on this branch.
+	if filepath.IsAbs(s.last.File) {
+		s.path = s.last.File
+		return true
+	}
+	name := s.last.File
+	if name == "" || !paths.Exists(filepath.Join(s.root, name)) {
+		name = cmp.Or(declaredFile(s.root, s.projectID), name)
+	}
+	s.path = filepath.Join(s.root, cmp.Or(name, filepath.Join(folder, DefaultFile)))
+	return name != ""
 }
 
 // ownerOf returns the project that a file's first line names, or "". If the file
@@ -164,33 +161,10 @@ func ownerOf(path string) string {
 	return first.projectID()
 }
 
-// SharedProject returns the project whose shared file is committed in the
-// repository that holds dir, and that file. Both are empty if there is none.
-func SharedProject(dir string) (projectID, path string) {
+// treeOf is the top of the working tree that holds a folder or, outside git, that folder.
+func treeOf(dir string) string {
 	repo, _ := gitstate.Find(dir)
-	root := cmp.Or(repo.Root, dir)
-	path = filepath.Join(root, cmp.Or(declaredFile(root, ""), DefaultFile))
-	if s := (share{root: root, path: path}); s.checkStaysInRepository() != nil {
-		return "", ""
-	}
-	if projectID = ownerOf(path); projectID == "" {
-		return "", ""
-	}
-	return projectID, path
-}
-
-// newFolder is the folder for a project that the file adds.
-func (s *share) newFolder() string {
-	repo, _ := gitstate.Find(filepath.Dir(s.path))
-	return cmp.Or(repo.Root, s.root)
-}
-
-// inRoot resolves a path that may be relative to the working tree.
-func (s *share) inRoot(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(s.root, path)
+	return cmp.Or(repo.Root, dir)
 }
 
 // portablePath spells the file's path as [syncState] keeps it.
@@ -203,10 +177,7 @@ func (s *share) portablePath() string {
 
 func relativeTo(folder, path string) (relative string, inside bool) {
 	relative, err := filepath.Rel(folder, path)
-	if err != nil || !filepath.IsLocal(relative) {
-		return "", false
-	}
-	return relative, true
+	return relative, err == nil && filepath.IsLocal(relative)
 }
 
 // resolveFolder spells a file's folder with no symbolic link, as roots are spelled.

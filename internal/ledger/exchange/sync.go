@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -10,8 +11,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"assync/internal/ledger"
+	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
 	"assync/internal/shared/fault"
@@ -40,57 +43,53 @@ func Sync(ctx context.Context, service ops.Service, path string, options Options
 	if err != nil {
 		return Synced{}, err
 	}
-	synced := Synced{File: s.path, Report: Report{DryRun: options.DryRun}}
-	if s.digest, err = digestOf(s.path); err != nil {
+	synced, err := s.takeIn(ctx, options)
+	if err != nil || options.DryRun {
 		return synced, err
 	}
-	if mustPreview := options.DryRun && !s.inStep(); s.fileChanged() || s.hasBrokenLinks || mustPreview {
-		options.Folder = s.newFolder()
-		if synced.Report, synced.Written, err = s.takeIn(ctx, options); err != nil {
-			return synced, err
-		}
-	}
-	if options.DryRun {
-		return synced, nil
-	}
 	if options.AfterMerge != nil {
-		if err := cmp.Or(options.AfterMerge(s.projectID, synced.Added+synced.Updated > 0), s.readProject(ctx)); err != nil {
+		if err := options.AfterMerge(s.projectID, synced.Added+synced.Updated > 0); err != nil {
 			return synced, err
 		}
 	}
-	if !s.inStep() {
-		// The write lock keeps two syncs from replacing the file at once.
-		if err := service.Store.Update(ctx, func(tx store.Tx) error { return s.write(tx, &synced) }); err != nil {
-			return synced, err
-		}
+	// The write lock keeps two syncs from replacing the file at once.
+	err = service.Store.Update(ctx, func(tx store.Tx) (err error) {
+		synced.Written, err = s.write(tx)
+		return err
+	})
+	if err == nil {
+		synced.Attributes, err = declare(s.path, s.projectID)
 	}
-	synced.Attributes, err = declare(s.path, s.projectID)
 	return synced, err
 }
 
-// fileChanged reports whether the file exists, and is not the one that the last sync wrote.
-func (s *share) fileChanged() bool { return s.digest != "" && s.digest != s.last.Digest }
+// TakeIn is the first step of a [Sync]: it merges the file, and leaves it as it is.
+func TakeIn(ctx context.Context, service ops.Service, path string, options Options) error {
+	s, err := openShare(ctx, service, path)
+	if err == nil {
+		_, err = s.takeIn(ctx, options)
+	}
+	return err
+}
 
-// inStep reports whether neither the file nor the project has changed since the last sync.
-func (s *share) inStep() bool { return s.digest != "" && !s.fileChanged() && s.events == s.last.Events }
-
-// takeIn is the first step of a sync. A dry run has no second step, so it also reports
-// whether that would write the file.
-func (s *share) takeIn(ctx context.Context, options Options) (report Report, wouldWrite bool, err error) {
-	report, err = run(ctx, s.service, options, func(im *importer) error {
+// takeIn also reports, for a dry run, whether the second step would write the file.
+func (s *share) takeIn(ctx context.Context, options Options) (synced Synced, err error) {
+	repo, _ := gitstate.Find(filepath.Dir(s.path))
+	synced.File, options.Folder = s.path, cmp.Or(repo.Root, s.root)
+	synced.Report, err = run(ctx, s.service, options, func(im *importer) error {
 		if err := s.merge(im); err != nil || !options.DryRun {
 			return err
 		}
-		digest, err := s.export(im.w.Tx, io.Discard)
-		wouldWrite = digest != s.digest
+		now, err := s.export(im.w.Tx, io.Discard, io.Discard)
+		synced.Written = now.Digest != s.digest
 		return err
 	})
-	return report, wouldWrite, err
+	return synced, err
 }
 
 func (s *share) merge(im *importer) error {
-	im.project, im.syncedName = s.projectID, s.last.Name
-	if !s.fileChanged() {
+	im.share, im.project, im.syncedName = s, s.projectID, s.last.Name
+	if s.digest == "" || s.digest == s.last.Digest {
 		return im.checkLinks()
 	}
 	file, err := os.Open(s.path)
@@ -102,66 +101,59 @@ func (s *share) merge(im *importer) error {
 	if err != nil {
 		return err
 	}
-	return im.readLines(file, known, func(l line) error {
-		// The file is replaced by an export of one project, which would drop all else.
-		if l.event != nil || l.startsBackup() {
-			return fault.New(ledger.Invalid, "this is a backup, which sync would overwrite").WithHint("Restore it with `assync import`.")
-		}
-		if other := l.projectID(); other != "" && ledger.ProjectID(other) != s.projectID {
-			return fault.New(ledger.Invalid, "this line is of %s, but the file is that of %s", ledger.Brief(other), s.projectID).
-				WithHint("Take both in with `assync import`, delete the file, and sync each project with a file of its own.")
-		}
-		return nil
-	})
+	return im.read(linesOf(file, known))
 }
 
-// export writes the project, and returns the digest of what it wrote.
-func (s *share) export(tx store.Tx, out io.Writer) (string, error) {
-	project, err := s.service.Choose(tx, s.projectID)
-	if err != nil {
-		return "", err
+// checkLine refuses a line that the sync would drop, since it writes an export of one project.
+func (s *share) checkLine(l line) error {
+	if l.event != nil || l.startsBackup() {
+		return fault.New(ledger.Invalid, "this is a backup, which sync would overwrite").WithHint("Restore it with `assync import`.")
 	}
-	hash := sha256.New()
-	err = writeShared(tx, io.MultiWriter(out, hash), project.Project)
-	return hex.EncodeToString(hash.Sum(nil)), err
+	if other := l.projectID(); other != "" && ledger.ProjectID(other) != s.projectID {
+		return fault.New(ledger.Invalid, "this line is of %s, but the file is that of %s", ledger.Brief(other), s.projectID).
+			WithHint("Take both in with `assync import`, delete the file, and sync each project with a file of its own.")
+	}
+	return nil
 }
 
-var errUnchanged = errors.New("the file is as it should be")
-
-// write replaces the file unless it is up to date, and remembers how both stand.
-func (s *share) write(tx store.Tx, synced *Synced) error {
+// export writes the project to out, and a line at a time to lines. It returns how the project and that text stand.
+func (s *share) export(tx store.Tx, out, lines io.Writer) (syncState, error) {
 	project, err := s.service.Choose(tx, s.projectID)
 	if err != nil {
-		return err
+		return syncState{}, err
 	}
-	now := syncState{File: s.portablePath(), Name: project.Name}
-	lines := &lineHasher{line: sha256.New()}
+	buffered, hash := bufio.NewWriterSize(out, bufferSize), sha256.New()
+	err = writeShared(tx, io.MultiWriter(buffered, hash, lines), project.Project)
+	now := syncState{File: s.portablePath(), Digest: hex.EncodeToString(hash.Sum(nil)), Name: project.Name}
+	return now, cmp.Or(err, buffered.Flush())
+}
+
+// write replaces the file, unless neither it nor the project has changed since the last sync.
+// It remembers how both then stand, and reports whether the file's text is new.
+func (s *share) write(tx store.Tx) (bool, error) {
+	events, err := tx.EventCount(s.projectID)
+	if inStep := s.digest != "" && s.digest == s.last.Digest && events == s.last.Events; inStep || err != nil {
+		return false, err
+	}
+	var now syncState
+	var sums lineSums
 	textfile.RemoveDrafts(s.path)
 	err = textfile.Replace(s.path, sharedPerm, func(out io.Writer) (err error) {
-		if now.Digest, err = s.export(tx, io.MultiWriter(out, lines)); err != nil {
+		if now, err = s.export(tx, out, &sums); err != nil {
 			return err
 		}
-		switch present, err := digestOf(s.path); {
-		case err != nil:
-			return err
-		case present == now.Digest:
-			return errUnchanged
-		case present != s.digest:
+		present, err := digestOf(s.path)
+		if err == nil && present != s.digest && present != now.Digest {
 			return fault.New(ledger.Conflict, "%s changed during the sync", s.path).WithHint("It was not overwritten. Run `assync sync` again.")
 		}
-		return nil
-	})
-	if err != nil && !errors.Is(err, errUnchanged) {
-		return asWriteFailure(err, s.path)
-	}
-	if err == nil {
-		synced.Written, s.digest = true, now.Digest
-	}
-	if now.Events, err = tx.EventCount(s.projectID); err != nil {
 		return err
+	})
+	if err != nil {
+		return false, asWriteFailure(err, s.path)
 	}
+	now.Events = events
 	encoded, err := json.Marshal(now)
-	return cmp.Or(err, tx.SetSetting(s.projectID, lastSyncKey, string(encoded)), lines.save(tx, s.projectID))
+	return now.Digest != s.digest, cmp.Or(err, tx.SetSetting(s.projectID, lastSyncKey, string(encoded)), sums.save(tx, s.projectID))
 }
 
 // digestOf returns a file's hash, or "" if there is no such file.
