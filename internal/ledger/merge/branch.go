@@ -22,7 +22,6 @@ type branch struct {
 
 func newBranch(own, other Copy) *branch {
 	b := &branch{Copy: own.clone(), unseen: map[string]bool{}, missed: map[string]bool{}, rewrote: map[string]bool{}, blanked: map[string][]string{}}
-	SortHistory(b.History)
 	b.History = slices.CompactFunc(b.History, func(x, y ledger.Event) bool { return x.ID == y.ID })
 	for _, event := range b.History {
 		b.unseen[event.ID] = true
@@ -33,16 +32,14 @@ func newBranch(own, other Copy) *branch {
 	return b
 }
 
+// clone also sorts the history.
 func (c Copy) clone() Copy {
 	c.Record, c.History = c.Clone(), slices.Clone(c.History)
 	for i := range c.History {
 		c.History[i].Changes = slices.Clone(c.History[i].Changes)
 	}
+	SortHistory(c.History)
 	return c
-}
-
-func (b *branch) unseenEvents() []ledger.Event {
-	return slices.DeleteFunc(slices.Clone(b.History), func(e ledger.Event) bool { return !b.unseen[e.ID] })
 }
 
 // changesOf yields each change of one field, with its event.
@@ -106,7 +103,7 @@ func (t timeline) changedSince(other timeline) bool {
 		return false
 	}
 	// A value that was withheld is taken to be the one that t imported from its author.
-	onlyImported := !slices.ContainsFunc(t.steps, func(s step) bool { return !s.imported })
+	onlyImported := t.onlyImported()
 	movedOn := slices.ContainsFunc(other.steps, func(s step) bool { return slices.Equal(s.before, t.value) || onlyImported && s.before.IsRedacted() })
 	return !movedOn || !t.copiedBy(other)
 }

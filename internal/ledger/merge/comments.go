@@ -8,28 +8,30 @@ import (
 	"assync/internal/ledger"
 )
 
-// mergeComments is the union of two sets of comments, oldest first.
-func mergeComments(ours, theirs []ledger.Comment) []ledger.Comment {
-	merged := slices.Clone(ours)
-	index := make(map[string]int, len(ours))
-	for i, comment := range ours {
+// addComments adds the comments that the result lacks. It returns those that it has with another text.
+func (m *Result) addComments(theirs []ledger.Comment) (edited []ledger.Comment) {
+	index := make(map[string]int, len(m.Comments))
+	for i, comment := range m.Comments {
 		index[comment.ID] = i
 	}
 	for _, comment := range theirs {
 		i, known := index[comment.ID]
 		if !known {
-			index[comment.ID] = len(merged)
-			merged = append(merged, comment)
+			index[comment.ID] = len(m.Comments)
+			m.Comments = append(m.Comments, comment)
 			continue
 		}
 		// Two imports of one comment that had no date each gave it their own.
-		merged[i].At = earliest(merged[i].At, comment.At)
+		own := &m.Comments[i]
+		own.At = earliest(own.At, comment.At)
 		if comment.Text == ledger.Redacted {
-			merged[i].Text = ledger.Redacted
+			own.Text = ledger.Redacted
+		} else if own.Text != comment.Text && own.Text != ledger.Redacted {
+			edited = append(edited, comment)
 		}
 	}
-	slices.SortFunc(merged, func(a, b ledger.Comment) int { return cmp.Or(a.At.Compare(b.At), strings.Compare(a.ID, b.ID)) })
-	return merged
+	slices.SortFunc(m.Comments, func(a, b ledger.Comment) int { return cmp.Or(a.At.Compare(b.At), strings.Compare(a.ID, b.ID)) })
+	return edited
 }
 
 // unloggedComments lists, as changes, the comments that our copy lacks and that came
@@ -52,24 +54,15 @@ func (m *Result) unloggedComments(ours *ledger.Record) (changes []ledger.Change)
 	return changes
 }
 
-// settleEditedComments makes a conflict of each comment whose text was edited in
-// a file. No command does that, so no event says which text is the newer one.
-func (m *Result) settleEditedComments(theirs []ledger.Comment, prefer Side) {
-	theirText := make(map[string]string, len(theirs))
-	for _, comment := range theirs {
-		theirText[comment.ID] = comment.Text
-	}
-	for i, comment := range m.Comments {
-		text, shared := theirText[comment.ID]
-		if !shared || text == comment.Text || comment.Text == ledger.Redacted {
-			continue
-		}
-		m.Conflicts = append(m.Conflicts, Conflict{
-			ID: m.ID, Field: comment.ID, Ours: ledger.Value{comment.Text}, Theirs: ledger.Value{text}, Kept: prefer,
-		})
-		if prefer == Theirs {
-			m.Comments[i].Text = text
-			m.Choices = append(m.Choices, ledger.Change{Field: comment.ID})
-		}
+// commentConflict is for a comment whose text was edited in a file. No command does
+// that, so no event says which text is the newer one.
+func (m *Result) commentConflict(theirs ledger.Comment, prefer Side) {
+	own := m.Comment(theirs.ID)
+	m.Conflicts = append(m.Conflicts, Conflict{
+		ID: m.ID, Field: own.ID, Ours: ledger.Value{own.Text}, Theirs: ledger.Value{theirs.Text}, Kept: prefer,
+	})
+	if prefer == Theirs {
+		own.Text = theirs.Text
+		m.Choices = append(m.Choices, ledger.Change{Field: own.ID})
 	}
 }

@@ -58,9 +58,12 @@ type Result struct {
 	Lost []Lost
 	// Astray holds the fields in which a source's value was passed over for one that [Statement.IsAstray].
 	Astray []Conflict
-	// stateFrom and outcomeFrom are the sides that won a conflict over those fields.
-	stateFrom, outcomeFrom Side
+	// winners holds, by field, the side that won a conflict over it.
+	winners map[string]Side
 }
+
+// startFrom is the result of a merge that has yet to take anything from the other side.
+func startFrom(ours Copy) Result { return Result{Copy: ours.clone(), winners: map[string]Side{}} }
 
 // Copies merges two copies that both carry their history. Conflicts go to the
 // preferred side, if there is one.
@@ -68,14 +71,15 @@ func Copies(ours, theirs Copy, prefer Side) Result {
 	a, b := newBranch(ours, theirs), newBranch(theirs, ours)
 	a.takeRedactions(b)
 	b.takeRedactions(a)
-	m := &Result{Copy: Copy{Record: a.Clone(), History: slices.Concat(a.History, b.unseenEvents())}}
-	SortHistory(m.History)
+	news := slices.DeleteFunc(slices.Clone(b.History), func(e ledger.Event) bool { return !b.unseen[e.ID] })
+	m := startFrom(Copy{Record: a.Record, History: slices.Concat(a.History, news)})
 	for _, f := range ours.Kind.Fields() {
 		m.mergeField(f, a, b, prefer)
 	}
 	m.Blanked = m.removedText(a, b)
-	m.Comments = mergeComments(a.Comments, b.Comments)
-	m.settleEditedComments(b.Comments, prefer)
+	for _, edited := range m.addComments(b.Comments) {
+		m.commentConflict(edited, prefer)
+	}
 	for _, comment := range m.ClosePlaces(Redactions(m.History), m.History) {
 		m.Blanked = append(m.Blanked, comment.Text)
 	}
@@ -83,7 +87,7 @@ func Copies(ours, theirs Copy, prefer Side) Result {
 	m.Choices = append(m.Choices, m.unloggedComments(&a.Record)...)
 	m.Revisions = mergeRevisions(a.Revisions, b.Revisions)
 	m.mergeTimes(&a.Record, &b.Record)
-	return *m
+	return m
 }
 
 // mergeField settles one field. m starts with our value, so a case that keeps it is empty.
@@ -156,7 +160,7 @@ func (m *Result) followSource(f ledger.Field, ours, theirs timeline) bool {
 	if side == Neither {
 		return false
 	}
-	m.noteWinner(f, side)
+	m.winners[f.Name] = side
 	m.choose(f, ours.value, theirs.value, side)
 	m.Choices[len(m.Choices)-1].FromSource = true
 	return true
@@ -180,9 +184,9 @@ func (m *Result) hasLogged(name string, value ledger.Value) bool {
 func (m *Result) sideToFollow(f ledger.Field) Side {
 	switch f.Name {
 	case "note", "superseded_by":
-		return m.stateFrom
+		return m.winners[stateField]
 	case "rationale":
-		return m.outcomeFrom
+		return m.winners["outcome"]
 	}
 	return Neither
 }
@@ -199,18 +203,9 @@ func (m *Result) conflict(f ledger.Field, ours, theirs ledger.Value, prefer Side
 	default:
 		m.Conflicts = append(m.Conflicts, Conflict{ID: m.ID, Field: f.Name, Ours: ours, Theirs: theirs, Kept: prefer})
 	}
-	m.noteWinner(f, cmp.Or(prefer, Ours))
+	m.winners[f.Name] = cmp.Or(prefer, Ours)
 	if prefer != Neither {
 		m.choose(f, ours, theirs, prefer)
-	}
-}
-
-func (m *Result) noteWinner(f ledger.Field, side Side) {
-	switch f.Name {
-	case stateField:
-		m.stateFrom = side
-	case "outcome":
-		m.outcomeFrom = side
 	}
 }
 

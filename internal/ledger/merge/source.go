@@ -35,8 +35,7 @@ type Ancestor func(f ledger.Field, read ledger.Origin, last, now *ledger.Record)
 // The caller logs imported as an import, ahead of the result's choices, and the next
 // merge starts from those values.
 func Source(ours Copy, theirs Statement, prefer Side) (m Result, imported []ledger.Change) {
-	m.Copy = ours.clone()
-	SortHistory(m.History)
+	m = startFrom(ours)
 	redacted := Redactions(m.History)
 	if slices.Contains(redacted, "acceptance_criteria") {
 		// A criterion that the source ticks off would come back by its text.
@@ -63,7 +62,7 @@ func Source(ours Copy, theirs Statement, prefer Side) (m Result, imported []ledg
 		case !slices.Equal(base, now):
 			imported = append(imported, ledger.Change{Field: f.Name, Before: base, After: now, FromSource: true})
 			if closes := last.State.Open() && ours.State.Open() && !theirs.State.Open(); f.Name == stateField && closes && theirs.FromTracker && prefer != Ours {
-				m.State, m.stateFrom = theirs.State, Theirs
+				m.State, m.winners[stateField] = theirs.State, Theirs
 			} else if theirs.FromTracker {
 				m.threeWay(f, base, own, now, cmp.Or(prefer, Ours))
 			} else {
@@ -80,7 +79,7 @@ func Source(ours Copy, theirs Statement, prefer Side) (m Result, imported []ledg
 			m.Astray = append(m.Astray, Conflict{ID: m.ID, Field: f.Name, Ours: kept, Theirs: passed})
 		}
 	}
-	m.Comments = mergeComments(m.Comments, theirs.Comments)
+	m.addComments(theirs.Comments)
 	m.ClosePlaces(redacted, m.History)
 	return m, append(imported, m.unloggedComments(&ours.Record)...)
 }
@@ -194,8 +193,7 @@ func MovedBySource(history []ledger.Event) bool {
 // Differences lists the fields that both the ledger and the record's source changed,
 // and in which the ledger's value was kept and not touched since.
 func Differences(c Copy) (open []Conflict) {
-	c.History = slices.Clone(c.History)
-	SortHistory(c.History)
+	c = c.clone()
 	for _, f := range c.Kind.Fields() {
 		if c.differs(f) {
 			theirs, _ := c.lastImported(f, true)

@@ -12,8 +12,7 @@ import (
 //
 // redact lists the fields that the file has blanked, for the caller to redact here.
 func Unlogged(ours Copy, theirs ledger.Record, prefer Side) (m Result, redact []string) {
-	m.Copy = ours.clone()
-	SortHistory(m.History)
+	m = startFrom(ours)
 	newInFormat2 := []string{"criteria_met", "assignee", "priority", "labels", "depends_on", "parent_id", "target_version"}
 	isOlder := len(without(theirs.Revisions, ours.Revisions)) == 0
 	for _, f := range ours.Kind.Fields() {
