@@ -2,56 +2,92 @@ package follow
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
+	"assync/internal/ledger/tracker"
 )
 
 // project is a project as the caller's working tree has it.
 type project struct {
-	store.Project
+	ledger.Project
 	memory
 	// root is the top of that tree, and folder is the project's folder in it.
 	root, folder string
 	// shared is the path of its shared file, if it has one.
-	shared string
+	shared   string
+	backlogs []backlog
 }
 
-func readProject(ctx context.Context, s ops.Service, tx store.Tx, chosen store.Project) (p project, err error) {
+func readProject(ctx context.Context, s ops.Service, tx store.Tx, chosen ledger.Project) (p project, err error) {
 	p.Project = chosen
 	if p.memory, err = recall(tx, p.ID); err != nil {
 		return p, err
 	}
-	if p.root, p.folder, err = s.Tree(ctx, tx, p.Project.Project); err != nil || p.root == "" {
+	if p.root, p.folder, err = s.Tree(ctx, tx, chosen); err != nil || p.root == "" {
 		return p, err
 	}
 	p.shared, err = exchange.SharedFile(tx, p.ID, p.root, p.folder)
 	return p, err
 }
 
-// lookAt reads the service's own project.
-func lookAt(ctx context.Context, s ops.Service) (p project, err error) {
+// lookAt reads the service's own project, and binds the service to it.
+func lookAt(ctx context.Context, s *ops.Service) (p project, err error) {
 	err = s.Store.View(ctx, func(tx store.Tx) error {
 		chosen, err := s.Choose(tx, "")
 		if err == nil {
-			p, err = readProject(ctx, s, tx, chosen)
+			s.ProjectID = chosen.ID
+			p, err = readProject(ctx, *s, tx, chosen.Project)
 		}
 		return err
 	})
 	return p, err
 }
 
-// backlogs lists those that the project follows and, if search is set, all others that it may have imported.
-func (p project) backlogs(ctx context.Context, search bool) (found []backlog) {
+// newProject is what `assync init` would make of the caller's repository. It has no
+// sources if that is a clone of a registered project.
+func newProject(ctx context.Context, s ops.Service) (p project, err error) {
+	repo, _ := gitstate.Find(s.Dir)
+	located, err := s.Locate(ctx)
+	if err != nil || repo.Root == "" || located.Recognised != "" {
+		return p, err
+	}
+	p.root = repo.Root
+	p.ID, p.shared = exchange.SharedProject(repo.Root)
+	if p.findBacklogs(ctx, true); !p.hasSources() {
+		return p, nil
+	}
+	if p.ID == "" {
+		p.ID = NewProjectName(ctx, repo.Root)
+	}
+	registered, err := s.StoredProjects(ctx)
+	// The id of another project would lead a later call to that one.
+	isTaken := func(other store.Project) bool { return other.ID == p.ID }
+	for p.ID = ledger.ProjectID(p.ID); slices.ContainsFunc(registered, isTaken); p.ID += "_2" {
+		if p.shared != "" {
+			return project{}, err
+		}
+	}
+	p.Name, p.Path = p.DefaultName(), repo.Root
+	if p.Validate() != nil {
+		p.ID, p.Name = "project_here", "here"
+	}
+	return p, err
+}
+
+// findBacklogs lists those that the project follows and, if search is set, all others that it may have imported.
+func (p *project) findBacklogs(ctx context.Context, search bool) {
 	if p.root == "" {
-		return nil
+		return
 	}
 	names := slices.Sorted(maps.Keys(p.Backlogs))
 	if search {
@@ -62,58 +98,49 @@ func (p project) backlogs(ctx context.Context, search bool) (found []backlog) {
 		}
 	}
 	for _, name := range names {
-		found = append(found, p.backlog(p.root, name))
+		p.backlogs = append(p.backlogs, p.backlog(p.root, name))
 	}
-	return found
 }
 
-// keep remembers how a backlog was stored.
-func (p project) keep(ctx context.Context, s ops.Service, b backlog) error {
-	// Once there is a list, it must hold all that the project has imported.
-	if p.Backlogs == nil {
-		if err := p.discover(ctx, s, b.name); err != nil {
-			return err
-		}
-	}
-	return remember(ctx, s, func(m *memory) { m.Backlogs[b.name] = b.stored })
-}
-
-// discover adds to the list each backlog that the project's records came from, as they
-// do when a colleague or an earlier release imported it.
-func (p project) discover(ctx context.Context, s ops.Service, except string) error {
-	var names []string
-	for _, b := range p.backlogs(ctx, true) {
-		if !b.unsure || b.name == except || b.checkSize() != nil {
-			continue
-		}
-		source, _ := b.open() // A backlog that cannot be read is looked at again by the next sync.
-		if source == nil {
-			continue
-		}
-		err := s.Store.View(ctx, func(tx store.Tx) error {
-			imported, err := source.IsImported(tx, p.ID)
-			if imported {
-				names = append(names, b.name)
+// followed lists the backlogs that the project follows. A search adds each that its records
+// came from, as they do when a colleague or an earlier release imported it.
+func (p project) followed(ctx context.Context, s ops.Service, search bool) (backlogs []backlog, err error) {
+	p.findBacklogs(ctx, search)
+	for _, b := range p.backlogs {
+		isFollowed := !b.unsure
+		if b.unsure && b.checkSize() == nil {
+			// A backlog that cannot be read is looked at again by the next sync.
+			if source, _ := b.open(); source != nil {
+				isFollowed, err = isImported(ctx, s, source)
 			}
-			return err
-		})
+		}
 		if err != nil {
-			return err
+			return nil, err
+		}
+		if isFollowed {
+			backlogs = append(backlogs, b)
 		}
 	}
-	if p.Backlogs != nil && names == nil {
-		return nil
-	}
-	return remember(ctx, s, func(m *memory) {
-		if m.Backlogs == nil {
-			m.Backlogs = map[string]stored{}
-		}
-		for _, name := range names {
-			if _, known := m.Backlogs[name]; !known {
-				m.Backlogs[name] = stored{}
-			}
-		}
+	return backlogs, nil
+}
+
+func isImported(ctx context.Context, s ops.Service, source *tracker.Source) (imported bool, err error) {
+	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
+		imported, err = source.IsImported(tx, s.ProjectID)
+		return err
 	})
+	return imported, err
+}
+
+func (p project) hasSources() bool { return len(p.backlogs) > 0 || p.shared != "" }
+
+// key changes with the project's sources.
+func (p project) key() string {
+	parts := []any{p.ID, p.root, fileStamp(p.shared)}
+	for _, b := range p.backlogs {
+		parts = append(parts, b.name, b.key(true), b.stored)
+	}
+	return fmt.Sprintln(parts...)
 }
 
 // NewProjectName prefers the remote's name to the folder's. The ids of imported records

@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -17,7 +16,6 @@ import (
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/gitstate"
-	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/tracker"
@@ -69,10 +67,22 @@ func remember(ctx context.Context, s ops.Service, change func(*memory)) error {
 	})
 }
 
+// keep remembers how some backlogs were stored. The first call must name all that the project has imported.
+func keep(ctx context.Context, s ops.Service, backlogs ...backlog) error {
+	return remember(ctx, s, func(m *memory) {
+		if m.Backlogs == nil {
+			m.Backlogs = map[string]stored{}
+		}
+		for _, b := range backlogs {
+			m.Backlogs[b.name] = b.stored
+		}
+	})
+}
+
 // settled returns a backlog's [tracker.Source.Settled]. It is a setting of its own, since most reads have no use for it.
-func (b backlog) settled(ctx context.Context, s ops.Service) (items map[string]string) {
-	_ = s.Store.View(ctx, func(tx store.Tx) error { // Without it, each item is compared.
-		text, err := tx.Setting(s.ProjectID, memoryKey+" "+b.name)
+func (b backlog) settled(ctx context.Context, from store.Store, projectID string) (items map[string]string) {
+	_ = from.View(ctx, func(tx store.Tx) error { // Without it, each item is compared.
+		text, err := tx.Setting(projectID, memoryKey+" "+b.name)
 		return cmp.Or(err, json.Unmarshal([]byte(text), &items))
 	})
 	return items
@@ -147,30 +157,28 @@ func (b backlog) open() (*tracker.Source, error) {
 	return tracker.Open(root.FS(), b.name)
 }
 
-// advance notes that a commit was read, unless a later one was.
-func (st *stored) advance(ctx context.Context, at tracker.Checkout) {
-	if at.Commit != "" && (st.Commit == "" || !at.Repo.Holds(ctx, st.Commit, []string{at.Commit})) {
-		st.Commit = at.Commit
+// noteImport notes an import of the whole backlog, after which some files are still edited.
+func (b *backlog) noteImport(ctx context.Context, at tracker.Checkout, report tracker.Report, edited []string) {
+	if at.Commit != "" && (b.Commit == "" || !at.Repo.Holds(ctx, b.Commit, []string{at.Commit})) {
+		b.Commit = at.Commit
 	}
-}
-
-// noteAstray notes whether an import of a whole backlog has found any value astray, or may have brought one.
-func (st *stored) noteAstray(ctx context.Context, at tracker.Checkout, report tracker.Report) {
+	// Only the default branch can tell that a value is astray, and any other may bring one.
 	if at.Commit == "" || at.IsDefault(ctx) {
-		st.Astray = report.Astray != nil
+		b.Astray = report.Astray != nil
 	} else if report.Added+report.Updated > 0 {
-		st.Astray = true
+		b.Astray = true
 	}
+	b.noteEdits(edited)
 }
 
-func (st *stored) noteEdits(root string, files []string) {
-	if delete(st.Edited, root); len(files) == 0 {
+func (b *backlog) noteEdits(files []string) {
+	if delete(b.Edited, b.root); len(files) == 0 {
 		return
 	}
-	if st.Edited == nil {
-		st.Edited = map[string][]string{}
+	if b.Edited == nil {
+		b.Edited = map[string][]string{}
 	}
-	st.Edited[root] = slices.Compact(slices.Sorted(slices.Values(files)))
+	b.Edited[b.root] = slices.Compact(slices.Sorted(slices.Values(files)))
 }
 
 // Find lists the backlogs in a folder, by their paths in it.
@@ -202,44 +210,4 @@ func Titles(ctx context.Context, dir string) func(string) bool {
 		return titles
 	})
 	return func(title string) bool { return read()[title] }
-}
-
-// Import stores a backlog as the working tree has it, and the project follows it from then on.
-// dir is an absolute path with no link in it, and name is the backlog's path there.
-func Import(ctx context.Context, s ops.Service, dir, name string, options exchange.Options) (tracker.Report, error) {
-	p, err := lookAt(ctx, s)
-	if err != nil {
-		return tracker.Report{}, err
-	}
-	s.ProjectID = p.ID
-	if repo, err := gitstate.Find(dir); err == nil {
-		dir, name = repo.Root, path.Join(repo.Subfolder(dir), name)
-	}
-	isOwn := dir == p.root
-	if !isOwn {
-		p.memory = memory{}
-	}
-	b := p.backlog(dir, name)
-	source, err := b.open()
-	if source == nil {
-		return tracker.Report{}, cmp.Or[error](err, fault.New(ledger.Invalid, "%s holds no %s", dir, name).WithHint("Check the path."))
-	}
-	at := b.checkout(ctx)
-	if !isOwn {
-		return source.Import(ctx, s, at, options)
-	}
-	report, err := b.store(ctx, s, source, at, options)
-	if err != nil || options.DryRun {
-		return report, err
-	}
-	if options.Prefer == merge.Theirs {
-		b.Commit = "" // The user has chosen this version, however old it is.
-	}
-	b.advance(ctx, at)
-	b.noteEdits(b.root, at.Edited)
-	b.noteAstray(ctx, at, report)
-	if b.Stamp = b.key(len(at.Edited) > 0); len(source.Unfinished(at))+len(report.Astray) > 0 {
-		b.Stamp = "" // Each read then names the file, or the difference.
-	}
-	return report, p.keep(ctx, s, b)
 }

@@ -12,7 +12,6 @@ import (
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
-	"assync/internal/ledger/gitstate"
 	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
@@ -39,215 +38,159 @@ type Follower struct {
 
 // view is a ledger with the changes of its sources.
 type view struct {
-	// key holds all that it was made from.
+	ledger ops.Service
+	// ids are those of the projects that a read is about. With none, the view is made of the sources alone.
+	ids []string
+	// news holds projects with only those of their sources that have changed since they were stored.
+	news []project
+	// key changes with all that the view is made from.
 	key string
-	// store is nil if the sources turned out to hold no news.
+	// store is nil until a source turns out to hold news.
 	store store.Store
 	// behind says, by project, what the view lacks.
 	behind map[string]ops.Behind
 }
 
-// news is the sources of a project that have changed since they were stored.
-type news struct {
-	project
-	backlogs []backlog
-	// isNew is set if the ledger has no such project, so the view is made of the sources alone.
-	isNew bool
-}
-
-func (n news) isEmpty() bool { return len(n.backlogs) == 0 && n.shared == "" }
-
-func (n news) key() string {
-	parts := []any{n.ID, n.root, fileStamp(n.shared)}
-	for _, b := range n.backlogs {
-		parts = append(parts, b.name, b.key(true), b.stored)
-	}
-	return fmt.Sprintln(parts...)
-}
-
 // Read is that of [ops.Sources].
 func (f *Follower) Read(ctx context.Context, s ops.Service, choose ops.Chooser, read ops.Reader) error {
-	var all []news
-	var ids []string
-	var key string
-	var noProject error
+	v := view{ledger: s}
 	err := s.Store.View(ctx, func(tx store.Tx) error {
 		chosen, err := choose(tx)
-		if fault.Is(err, fault.ProjectNotFound) {
-			noProject = err
-			return nil
-		} else if err != nil {
+		if err != nil {
 			return err
 		}
-		for _, p := range chosen {
-			ids = append(ids, p.ID)
-		}
-		if all, key, err = findNews(ctx, s, tx, chosen); err != nil || all != nil {
+		if err := v.findNews(ctx, tx, chosen); err != nil || v.news != nil {
 			return err
 		}
 		return read(tx, nil)
 	})
-	if fault.Is(err, ledger.Missing) {
-		noProject, err = err, nil
-	}
-	if noProject != nil {
-		return f.readSourcesAlone(ctx, s, choose, read, noProject)
-	}
-	if err != nil || all == nil {
+	switch {
+	case v.ids == nil && (fault.Is(err, fault.ProjectNotFound) || fault.Is(err, ledger.Missing)):
+		return f.readSourcesAlone(ctx, s, choose, read, err)
+	case err != nil || v.news == nil:
 		return err
 	}
-	return f.readView(ctx, s, all, ids, key, read)
-}
-
-// findNews also returns a key that changes with the ledger.
-func findNews(ctx context.Context, s ops.Service, tx store.Tx, chosen []store.Project) (all []news, key string, err error) {
-	for _, one := range chosen {
-		p, err := readProject(ctx, s, tx, one)
-		if err != nil {
-			return nil, "", err
-		}
-		if p.Shared == fileStamp(p.shared) {
-			p.shared = ""
-		}
-		backlogs := p.backlogs(ctx, p.Backlogs == nil || p.shared != "")
-		if n := (news{project: p, backlogs: slices.DeleteFunc(backlogs, backlog.isCurrent)}); !n.isEmpty() {
-			all = append(all, n)
-		}
-	}
-	if all == nil {
-		return nil, "", nil
-	}
-	projects, err := tx.Projects()
-	key = fmt.Sprintln(projects)
-	for _, p := range chosen {
-		events, countErr := tx.EventCount(p.ID)
-		key, err = key+fmt.Sprintln(p.ID, events), cmp.Or(err, countErr)
-	}
-	return all, key, err
+	return f.readView(ctx, v, read)
 }
 
 // readSourcesAlone answers in a repository that has no project. With no source either,
 // the read meets the ledger as it is.
 func (f *Follower) readSourcesAlone(ctx context.Context, s ops.Service, choose ops.Chooser, read ops.Reader, noProject error) error {
-	n, err := newProject(ctx, s)
+	p, err := newProject(ctx, s)
 	if err != nil {
 		return err
 	}
-	if n.isEmpty() {
+	if !p.hasSources() {
 		return s.Store.View(ctx, func(tx store.Tx) error { return read(tx, nil) })
 	}
-	return f.readView(ctx, s, []news{n}, nil, "", func(tx store.Tx, behind map[string]ops.Behind) error {
-		counts, err := tx.Counts(n.ID)
+	return f.readView(ctx, view{ledger: s, news: []project{p}}, func(tx store.Tx, behind map[string]ops.Behind) error {
+		counts, err := tx.Counts(p.ID)
 		if _, other := choose(tx); err != nil || other != nil {
 			return cmp.Or(err, noProject)
 		}
-		if notice := behind[n.ID].Notice; notice != "" && (counts[0].Total() == 0 || strings.Contains(notice, errTooLarge)) {
+		if notice := behind[p.ID].Notice; notice != "" && (counts[0].Total() == 0 || strings.Contains(notice, errTooLarge)) {
 			return fault.New(ledger.Fault(noProject).Code, "this repository has no project yet, and %s", notice).WithHint(ledger.RegisterHint)
 		}
 		return read(tx, behind)
 	})
 }
 
-// newProject is what `assync init` would make of the caller's repository. It is empty if
-// that is a clone of a registered project.
-func newProject(ctx context.Context, s ops.Service) (n news, err error) {
-	repo, _ := gitstate.Find(s.Dir)
-	located, err := s.Locate(ctx)
-	if err != nil || repo.Root == "" || located.Recognised != "" {
-		return n, err
-	}
-	n.root, n.isNew = repo.Root, true
-	n.ID, n.shared = exchange.SharedProject(repo.Root)
-	if n.backlogs = n.project.backlogs(ctx, true); n.isEmpty() {
-		return n, nil
-	}
-	if n.ID == "" {
-		n.ID = NewProjectName(ctx, repo.Root)
-	}
-	registered, err := s.StoredProjects(ctx)
-	// The id of another project would lead a later call to that one.
-	for n.ID = ledger.ProjectID(n.ID); slices.ContainsFunc(registered, func(p store.Project) bool { return p.ID == n.ID }); n.ID += "_2" {
-		if n.shared != "" {
-			return news{}, err
-		}
-	}
-	n.Name, n.Path = n.DefaultName(), repo.Root
-	if n.Validate() != nil {
-		n.ID, n.Name = "project_here", "here"
-	}
-	return n, err
-}
-
-func (f *Follower) readView(ctx context.Context, s ops.Service, all []news, ids []string, key string, read ops.Reader) error {
-	for _, n := range all {
-		key += n.key()
+// readView builds v for the read, unless the last view was made from the same.
+func (f *Follower) readView(ctx context.Context, v view, read ops.Reader) error {
+	for _, p := range v.news {
+		v.key += p.key()
 	}
 	// A view has one connection, so its reads would take turns anyway.
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.last.key != key {
-		f.close()
-		made, err := newView(ctx, s, all, ids)
-		if f.last = made; err != nil {
-			f.close()
+	if f.last.key != v.key {
+		f.last.close()
+		if err := v.build(ctx); err != nil {
+			v.close()
 			return err
 		}
-		f.last.key = key
-		for _, behind := range made.behind {
+		f.last = v
+		for _, behind := range v.behind {
 			if f.Warn != nil && behind.Notice != "" {
 				f.Warn(behind.Notice)
 			}
 		}
 	}
-	return cmp.Or(f.last.store, s.Store).View(ctx, func(tx store.Tx) error { return read(tx, f.last.behind) })
+	return cmp.Or(f.last.store, v.ledger.Store).View(ctx, func(tx store.Tx) error { return read(tx, f.last.behind) })
 }
 
-func (f *Follower) close() {
-	if f.last.store != nil {
-		_ = f.last.store.Close() // It is only memory.
+func (v *view) findNews(ctx context.Context, tx store.Tx, chosen []store.Project) error {
+	for _, one := range chosen {
+		v.ids = append(v.ids, one.ID)
+		p, err := readProject(ctx, v.ledger, tx, one.Project)
+		if err != nil {
+			return err
+		}
+		if p.Shared == fileStamp(p.shared) {
+			p.shared = ""
+		}
+		p.findBacklogs(ctx, p.Backlogs == nil || p.shared != "")
+		if p.backlogs = slices.DeleteFunc(p.backlogs, backlog.isCurrent); p.hasSources() {
+			v.news = append(v.news, p)
+		}
 	}
-	f.last = view{}
+	if v.news == nil {
+		return nil
+	}
+	projects, err := tx.Projects()
+	v.key = fmt.Sprintln(projects)
+	for _, p := range chosen {
+		events, countErr := tx.EventCount(p.ID)
+		v.key, err = v.key+fmt.Sprintln(p.ID, events), cmp.Or(err, countErr)
+	}
+	return err
 }
 
-// newView runs the importer on a copy of the ledger, which it makes once a source needs it.
-func newView(ctx context.Context, s ops.Service, all []news, ids []string) (v view, err error) {
+// build runs the importer on a copy of the ledger.
+func (v *view) build(ctx context.Context) error {
 	v.behind = map[string]ops.Behind{}
-	var copyErr error
-	into := func(n news) (ops.Service, error) {
-		if v.store == nil && copyErr == nil {
-			v.store, copyErr = copyLedger(ctx, s, ids)
-		}
-		return ops.Service{Store: v.store, ProjectID: n.ID, Dir: n.root, Actor: s.Actor}, copyErr
-	}
-	if all[0].isNew {
+	if v.ids == nil {
 		v.store = sqlite.Scratch()
-		if err := v.store.Update(ctx, func(tx store.Tx) error { return tx.PutProject(all[0].Project.Project) }); err != nil {
-			return v, err
+		if err := v.store.Update(ctx, func(tx store.Tx) error { return tx.PutProject(v.news[0].Project) }); err != nil {
+			return err
 		}
 	}
-	for _, n := range all {
+	for _, p := range v.news {
 		var notices []string
 		var astray []merge.Conflict
 		// The shared file comes first, since it knows what a backlog said when a colleague imported it.
-		if n.shared != "" {
-			if err := n.mergeShared(ctx, into); unlessOfSource(err) != nil {
-				return v, err
-			} else if err != nil {
-				notices = append(notices, sharedNotice(filepath.Base(n.shared), err))
-			}
+		if err := v.mergeShared(ctx, p); unlessOfSource(err) != nil {
+			return err
+		} else if err != nil {
+			notices = append(notices, sharedNotice(filepath.Base(p.shared), err))
 		}
-		for _, b := range n.backlogs {
-			unfinished, found, err := n.mergeBacklog(ctx, s, b, into)
-			astray = append(astray, found...)
-			if notices = append(notices, unfinished...); unlessOfSource(err) != nil {
-				return v, err
+		for _, b := range p.backlogs {
+			unfinished, found, err := v.mergeBacklog(ctx, p, b)
+			notices, astray = append(notices, unfinished...), append(astray, found...)
+			if unlessOfSource(err) != nil {
+				return err
 			} else if err != nil {
 				notices = append(notices, b.name+" was not read: "+ledger.Fault(err).Message+"; run `assync init`")
 			}
 		}
-		v.behind[n.ID] = ops.Behind{Notice: ledger.Join(notices[:min(len(notices), 3)]), Astray: astray}
+		v.behind[p.ID] = ops.Behind{Notice: ledger.Join(notices[:min(len(notices), 3)]), Astray: astray}
 	}
-	return v, nil
+	return nil
+}
+
+// service is for a project in the copy, which it makes when it is first called.
+func (v *view) service(ctx context.Context, p project) (_ ops.Service, err error) {
+	if v.store == nil {
+		v.store, err = copyLedger(ctx, v.ledger, v.ids)
+	}
+	return ops.Service{Store: v.store, ProjectID: p.ID, Dir: p.root, Actor: v.ledger.Actor}, err
+}
+
+func (v *view) close() {
+	if v.store != nil {
+		_ = v.store.Close() // It is only memory.
+	}
+	*v = view{}
 }
 
 func sharedNotice(file string, err error) string {
@@ -257,19 +200,22 @@ func sharedNotice(file string, err error) string {
 	return file + " may hold changes that this ledger lacks: " + ledger.Fault(err).Message + "; run `assync sync`"
 }
 
-func (n news) mergeShared(ctx context.Context, into func(news) (ops.Service, error)) error {
-	s, err := into(n)
+func (v *view) mergeShared(ctx context.Context, p project) error {
+	if p.shared == "" {
+		return nil
+	}
+	if info, err := os.Stat(p.shared); err == nil && info.Size() > maxBytes {
+		return tooLarge(maxBytes>>20, "MiB")
+	}
+	s, err := v.service(ctx, p)
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(n.shared); err == nil && info.Size() > maxBytes {
-		return tooLarge(maxBytes>>20, "MiB")
-	}
-	return exchange.TakeIn(ctx, s, n.shared, exchange.Options{IsTitle: Titles(ctx, filepath.Join(n.root, n.folder))})
+	return exchange.TakeIn(ctx, s, p.shared, exchange.Options{IsTitle: Titles(ctx, filepath.Join(p.root, p.folder))})
 }
 
 // mergeBacklog also names the files that it passed over because they are not finished, and the values that are astray.
-func (n news) mergeBacklog(ctx context.Context, stored ops.Service, b backlog, into func(news) (ops.Service, error)) ([]string, []merge.Conflict, error) {
+func (v *view) mergeBacklog(ctx context.Context, p project, b backlog) ([]string, []merge.Conflict, error) {
 	if err := b.checkSize(); err != nil {
 		return nil, nil, err
 	}
@@ -284,19 +230,16 @@ func (n news) mergeBacklog(ctx context.Context, stored ops.Service, b backlog, i
 	if source.Len() > maxRecords {
 		return nil, nil, tooLarge(maxRecords, "records")
 	}
-	s, err := into(n)
-	isFollowed := n.isNew || !b.unsure
+	s, err := v.service(ctx, p)
+	isFollowed := v.ids == nil || !b.unsure
 	if err == nil && !isFollowed {
-		err = s.Store.View(ctx, func(tx store.Tx) (err error) {
-			isFollowed, err = source.IsImported(tx, n.ID)
-			return err
-		})
+		isFollowed, err = isImported(ctx, s, source)
 	}
 	if err != nil || !isFollowed {
 		return nil, nil, err
 	}
-	if stored.ProjectID = n.ID; n.shared == "" && !n.isNew {
-		source.Settled = b.settled(ctx, stored)
+	if p.shared == "" && !b.unsure {
+		source.Settled = b.settled(ctx, v.ledger.Store, p.ID)
 	}
 	s.Actor.Name = string(source.Format)
 	report, err := source.Import(ctx, s, at, exchange.Options{})

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
+	"sync"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/exchange"
 	"assync/internal/ledger/gitstate"
+	"assync/internal/ledger/merge"
 	"assync/internal/ledger/ops"
 	"assync/internal/ledger/tracker"
 	"assync/internal/shared/fault"
@@ -42,47 +45,91 @@ func Sync(ctx context.Context, s ops.Service, path string, options exchange.Opti
 
 // Merged notes that the ledger holds all of its shared file, so that no read need look inside.
 func Merged(ctx context.Context, s ops.Service, file string) error {
-	p, err := lookAt(ctx, s)
+	p, err := lookAt(ctx, &s)
 	if stamp := fileStamp(file); err == nil && p.shared == file && p.Shared != stamp {
-		s.ProjectID = p.ID
 		return remember(ctx, s, func(m *memory) { m.Shared = stamp })
 	}
 	return err
 }
 
+// Import stores a backlog as the working tree has it, and the project follows it from then on.
+// dir is an absolute path with no link in it, and name is the backlog's path there.
+func Import(ctx context.Context, s ops.Service, dir, name string, options exchange.Options) (tracker.Report, error) {
+	p, err := lookAt(ctx, &s)
+	if err != nil {
+		return tracker.Report{}, err
+	}
+	if repo, err := gitstate.Find(dir); err == nil {
+		dir, name = repo.Root, path.Join(repo.Subfolder(dir), name)
+	}
+	isOwn := dir == p.root
+	if !isOwn {
+		p.memory = memory{}
+	}
+	b := p.backlog(dir, name)
+	source, err := b.open()
+	if source == nil {
+		return tracker.Report{}, cmp.Or[error](err, fault.New(ledger.Invalid, "%s holds no %s", dir, name).WithHint("Check the path."))
+	}
+	at := b.checkout(ctx)
+	if !isOwn {
+		return source.Import(ctx, s, at, options)
+	}
+	report, err := b.store(ctx, s, source, at, options)
+	if err != nil || options.DryRun {
+		return report, err
+	}
+	if options.Prefer == merge.Theirs {
+		b.Commit = "" // The user has chosen this version, however old it is.
+	}
+	b.noteImport(ctx, at, report, at.Edited)
+	if b.Stamp = b.key(len(at.Edited) > 0); len(source.Unfinished(at))+len(report.Astray) > 0 {
+		b.Stamp = "" // Each read then names the file, or the difference.
+	}
+	backlogs := []backlog{b}
+	if p.Backlogs == nil {
+		p.Backlogs = map[string]stored{b.name: b.stored}
+		if backlogs, err = p.followed(ctx, s, true); err != nil {
+			return report, err
+		}
+	}
+	return report, keep(ctx, s, backlogs...)
+}
+
 // storeDefaultBranch returns the project's backlogs as they then stand. If again is set, it
 // reads even what it has read before, since a colleague's older import may have arrived.
 func storeDefaultBranch(ctx context.Context, s ops.Service, again bool) ([]backlog, error) {
-	p, err := lookAt(ctx, s)
-	if err == nil && p.root != "" && (p.Backlogs == nil || again) {
-		if err = p.discover(ctx, s, ""); err == nil {
-			p, err = lookAt(ctx, s)
-		}
+	p, err := lookAt(ctx, &s)
+	if err != nil || p.root == "" {
+		return nil, err
 	}
-	if err != nil || len(p.Backlogs) == 0 {
+	backlogs, err := p.followed(ctx, s, p.Backlogs == nil || again)
+	if err != nil {
 		return nil, err
 	}
 	repo, _ := gitstate.Find(p.root)
-	backlogs, tip := p.backlogs(ctx, false), repo.DefaultCommit(ctx)
+	tip := sync.OnceValue(func() string { return repo.DefaultCommit(ctx) })
+	var changed []backlog
 	for i := range backlogs {
 		b := &backlogs[i]
 		before := fmt.Sprint(b.stored)
-		if tip == "" || b.checkSize() != nil || tip == b.Default && b.isCurrent() && !again {
-			continue
-		}
-		if err := b.storeCommit(ctx, s, tip, again); err != nil {
+		if err := b.storeCommit(ctx, s, tip(), again); err != nil {
 			return nil, err
 		}
-		if fmt.Sprint(b.stored) != before {
-			if err := p.keep(ctx, s, *b); err != nil {
-				return nil, err
-			}
+		if b.unsure || fmt.Sprint(b.stored) != before {
+			changed = append(changed, *b)
 		}
 	}
-	return backlogs, nil
+	if changed != nil || p.Backlogs == nil {
+		err = keep(ctx, s, changed...)
+	}
+	return backlogs, err
 }
 
 func (b *backlog) storeCommit(ctx context.Context, s ops.Service, tip string, again bool) error {
+	if tip == "" || b.checkSize() != nil || tip == b.Default && b.isCurrent() && !again {
+		return nil
+	}
 	here := b.checkout(ctx)
 	at := tracker.Checkout{Commit: tip, LastRead: b.Commit, Astray: b.Astray}
 	at.Repo, _ = gitstate.Find(b.root)
@@ -101,15 +148,13 @@ func (b *backlog) storeCommit(ctx context.Context, s ops.Service, tip string, ag
 		if source = cmp.Or(source, at.Emptied(ctx, b.name)); source != nil {
 			b.Stamp, s.Actor.Name = "", string(source.Format)
 			if !again {
-				source.Settled = b.settled(ctx, s)
+				source.Settled = b.settled(ctx, s.Store, s.ProjectID)
 			}
 			report, err := b.store(ctx, s, source, at, exchange.Options{})
 			if err != nil || len(source.Unfinished(at)) > 0 {
 				return unlessOfSource(err)
 			}
-			b.advance(ctx, at)
-			b.noteEdits(b.root, stillEdited)
-			b.noteAstray(ctx, at, report)
+			b.noteImport(ctx, at, report, stillEdited)
 		}
 	}
 	b.Default, here.LastRead, here.EditedBefore, here.Astray = tip, b.Commit, b.Edited[b.root], b.Astray
@@ -129,14 +174,14 @@ func (b backlog) storeItems(ctx context.Context, s ops.Service, refs []string) e
 		return nil
 	}
 	at := b.checkout(ctx)
-	s.Actor.Name, source.Settled = string(source.Format), b.settled(ctx, s)
+	s.Actor.Name, source.Settled = string(source.Format), b.settled(ctx, s.Store, s.ProjectID)
 	report, err := b.store(ctx, s, source, at, exchange.Options{}, refs...)
 	if err != nil || report.Added+report.Updated == 0 {
 		return unlessOfSource(err)
 	}
-	b.noteEdits(b.root, slices.Concat(at.Edited, at.EditedBefore))
+	b.noteEdits(slices.Concat(at.Edited, at.EditedBefore))
 	b.Astray = b.Astray || at.Commit != "" && !at.IsDefault(ctx)
-	return remember(ctx, s, func(m *memory) { m.Backlogs[b.name] = b.stored })
+	return keep(ctx, s, b)
 }
 
 // unlessOfSource drops an error that a source caused, which must not stop a read or a write.
