@@ -192,6 +192,18 @@ func (s side) ask(rationale string) string {
 	return s.must(s.RequestAuthorization(s.t.Context(), ops.Request{Action: ledger.Cancel, TargetID: "mission_1", Rationale: rationale})).ID
 }
 
+func TestTwoRecordsCanSwapRefs(t *testing.T) {
+	t.Parallel()
+	a := newSide(t, project+`{"kind":"mission","id":"mission_1","ref":"A","title":"One"}
+{"kind":"mission","id":"mission_2","ref":"B","title":"Two"}`)
+	b := a.clone("b")
+	for _, step := range [][2]string{{"mission_1", "C"}, {"mission_2", "A"}, {"mission_1", "B"}} {
+		b.edit(ops.MissionEdit{ID: step[0], MissionFields: ops.MissionFields{Ref: step[1]}})
+	}
+	a.swap(b)
+	want(t, []string{a.record("A").Title, a.record("B").Title}, []string{"Two", "One"})
+}
+
 func TestRequestExpiresIfItsAuthorMissedAChange(t *testing.T) {
 	t.Parallel()
 	a, b := pair(t, mission)

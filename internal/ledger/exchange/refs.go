@@ -10,7 +10,11 @@ import (
 // deferTakenRef leaves a record with no ref for now, if another record has its new one.
 // A later line may free it.
 func (im *importer) deferTakenRef(u *update) error {
-	if ledger.RefKey(u.Ref) == "" || u.before != nil && u.Ref == u.before.Ref {
+	if u.before != nil && u.Ref == u.before.Ref {
+		return nil
+	}
+	delete(im.refs, u.ID) // An earlier line may have been of an older version.
+	if ledger.RefKey(u.Ref) == "" {
 		return nil
 	}
 	twin, err := im.w.FindRef(u.ProjectID, u.Kind, u.Ref)
