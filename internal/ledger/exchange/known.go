@@ -5,12 +5,13 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"slices"
+	"strings"
 
 	"assync/internal/ledger/store"
 )
 
-// knownKey names the setting that holds the sums of the record lines that the last sync
-// wrote. A ledger never forgets a change, so such a line holds nothing new. After a pull,
+// knownKey names the setting that holds the sorted sums of the record lines that the last
+// sync wrote. A ledger never forgets a change, so such a line holds nothing new. After a pull,
 // only the other lines need to be decoded and merged.
 const knownKey = "sync lines"
 
@@ -35,14 +36,16 @@ func loadKnownLines(tx store.Tx, projectID string) (map[string]bool, error) {
 }
 
 // lineSums collects the sums of an export, which writes one line at a time.
-type lineSums []byte
+type lineSums []string
 
 func (s *lineSums) Write(line []byte) (int, error) {
-	*s = append(*s, sumOf(line)...)
+	*s = append(*s, sumOf(line))
 	return len(line), nil
 }
 
 // save leaves out the project's line and the closing one, which must never be skipped.
 func (s *lineSums) save(tx store.Tx, projectID string) error {
-	return tx.SetSetting(projectID, knownKey, base64.StdEncoding.EncodeToString((*s)[sumSize:len(*s)-sumSize]))
+	records := (*s)[1 : len(*s)-1]
+	slices.Sort(records)
+	return tx.SetSetting(projectID, knownKey, base64.StdEncoding.EncodeToString([]byte(strings.Join(records, ""))))
 }

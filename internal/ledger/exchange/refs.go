@@ -51,7 +51,9 @@ func (im *importer) settleRef(id, ref string) error {
 		if im.tracker != nil {
 			kept = cmp.Or(kept, merge.Ours)
 		}
-		im.listConflicts(merge.Conflict{ID: ledger.Brief(ref), Field: "ref", Ours: ledger.Value{twin.ID}, Theirs: ledger.Value{id}, Kept: kept})
+		im.listConflicts(merge.Conflict{
+			ID: ledger.Brief(ref), Field: "ref", Ours: ledger.Value{twin.ID}, Theirs: ledger.Value{id}, Kept: kept,
+		})
 		if kept != merge.Theirs {
 			return im.dropRef(&after)
 		}

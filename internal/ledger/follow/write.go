@@ -112,6 +112,9 @@ func storeDefaultBranch(ctx context.Context, s ops.Service, again bool) ([]backl
 	var changed []backlog
 	for i := range backlogs {
 		b := &backlogs[i]
+		if b.checkSize() != nil {
+			continue
+		}
 		before := fmt.Sprint(b.stored)
 		if err := b.storeCommit(ctx, s, tip(), again); err != nil {
 			return nil, err
@@ -127,7 +130,7 @@ func storeDefaultBranch(ctx context.Context, s ops.Service, again bool) ([]backl
 }
 
 func (b *backlog) storeCommit(ctx context.Context, s ops.Service, tip string, again bool) error {
-	if tip == "" || b.checkSize() != nil || tip == b.Default && b.isCurrent() && !again {
+	if tip == "" || tip == b.Default && b.isCurrent() && !again {
 		return nil
 	}
 	here := b.checkout(ctx)
