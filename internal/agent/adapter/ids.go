@@ -2,17 +2,15 @@ package adapter
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
-
-	"assync/internal/query"
 )
 
 // idPattern matches a kind, the rest of an id, and the start of a file's extension. A mark
 // belongs to an id only if more follows, so that a full stop after one is no part of it.
 var idPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b_*(?i:(project|mission|handoff|decision|authorization)_([a-z\d]+(?:[-_][a-z\d]+|\.\d[a-z\d]*)*))(\.[a-z])?`)
+	const kind = `(project|mission|handoff|decision|authorization)`
+	return regexp.MustCompile(`\b_*(?i:` + kind + `_([a-z\d]+(?:[-_][a-z\d]+|\.\d[a-z\d]*)*))(\.[a-z])?`)
 })
 
 // codePattern matches what follows the kind in a placeholder, or in the name of a field or a tool.
@@ -50,12 +48,3 @@ func LeadingID(word string) string {
 
 // IsProject reports whether an id is a project's.
 func IsProject(id string) bool { return strings.HasPrefix(strings.ToLower(id), "project_") }
-
-// ToolKind is the kind of record that a tool reads, or "".
-func ToolKind(tool string) query.Kind {
-	kinds := query.Kinds()
-	if at := slices.IndexFunc(kinds, func(kind query.Kind) bool { return strings.Contains(tool, string(kind)) }); at >= 0 {
-		return kinds[at]
-	}
-	return ""
-}

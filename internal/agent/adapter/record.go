@@ -45,9 +45,9 @@ func (r Record) Value(names ...string) gjson.Result {
 // Field is [Record.Value] as text.
 func (r Record) Field(names ...string) []string { return textsOf(r.Value(names...)) }
 
-// RecordOf reads an object as a record, and returns nil if it has no id. That is its "id", or else
-// the one that is named for the kind which the tool reads, as mission_id is. A record also has
-// a state or a title, which tells it from a wrapper that repeats an id.
+// RecordOf reads an object as a record, or returns nil if it has no id. That is its "id", or else
+// the one that is named for the kind which the tool reads, as mission_id is. It is ok only if it
+// also has a state or a title, which tells it from a wrapper that repeats an id.
 func RecordOf(object gjson.Result, kind query.Kind) (r *Record, ok bool) {
 	if !object.IsObject() {
 		return nil, false

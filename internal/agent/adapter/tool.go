@@ -81,7 +81,8 @@ func (t Tool) speaksQuery() bool { return strings.HasPrefix(t.description("filte
 // idArgument is the argument that takes the id of a record of this kind, or "" if the schema does not show one.
 func (t Tool) idArgument(kind string) string {
 	for _, name := range t.schema("required") {
-		if !IsOneOf(name, projectArgument) && (t.declares(name, "string") || !t.declares(name, "integer", "number", "boolean", "object")) {
+		takesText := t.declares(name, "string") || !t.declares(name, "integer", "number", "boolean", "object")
+		if takesText && !IsOneOf(name, projectArgument) {
 			return name
 		}
 	}

@@ -30,12 +30,13 @@ type Set struct {
 // in "mission_x not found", does not vouch for them.
 func (s *Set) Add(call adapter.Call, output adapter.Output) {
 	result, err := output.JSON()
-	echoes := ""
+	failed := adapter.IsRefusal(err)
+	var echoes []string
 	for _, argument := range gjson.Get(call.Arguments, "@values|@flatten").Array() {
-		echoes += " " + strings.ToLower(argument.String())
+		echoes = append(echoes, strings.ToLower(argument.String()))
 	}
 	// Not every server flags a miss, so only a record vouches for the id that was asked for.
-	failed, asked := adapter.IsRefusal(err), slices.DeleteFunc(adapter.IDs(echoes), adapter.IsProject)
+	asked := slices.DeleteFunc(adapter.IDs(strings.Join(echoes, " ")), adapter.IsProject)
 	add := func(field, value string) {
 		if failed || slices.ContainsFunc(asked, func(id string) bool { return strings.Contains(strings.ToLower(value), id) }) {
 			value = withoutEchoes(value, echoes)
@@ -44,28 +45,31 @@ func (s *Set) Add(call adapter.Call, output adapter.Output) {
 	}
 	if !result.Exists() {
 		add("", output.Text)
-	}
-	eachScalar("", result, 0, add)
-	if err != nil {
 		return
 	}
-	kind := adapter.ToolKind(call.Tool)
+	eachScalar("", result, 0, add)
+	if failed {
+		return
+	}
+	// A tool's name ends in what it reads and how, as assync_mission_list does.
+	subject, verb, _ := strings.Cut(strings.NewReplacer("assync_", "", "execution_", "").Replace(call.Tool), "_")
+	kind := query.Kind(subject)
 	list := adapter.ReadList(result, kind)
 	for _, record := range slices.Concat(list.Others, list.Records) {
 		s.addRecord(record)
 	}
 	switch {
-	case strings.HasSuffix(call.Tool, "list"):
+	case verb == "list":
 		s.addPage(kind, gjson.Parse(call.Arguments), result, list)
-	case strings.Contains(call.Tool, "status"):
+	case subject == "status":
 		s.addStatus(result)
 	}
 }
 
 // withoutEchoes drops each word of the arguments, since an error may quote any part of a filter.
-func withoutEchoes(text, echoes string) string {
+func withoutEchoes(text string, echoes []string) string {
 	isGap := func(r rune) bool { return strings.ContainsRune(" \t\n.,:;()\"'`\\", r) }
-	asked, kept := strings.FieldsFunc(echoes, isGap), strings.Fields(strings.ToLower(text))
+	asked, kept := strings.FieldsFunc(strings.Join(echoes, " "), isGap), strings.Fields(strings.ToLower(text))
 	return strings.Join(slices.DeleteFunc(kept, func(word string) bool {
 		return slices.ContainsFunc(strings.FieldsFunc(word, isGap), func(part string) bool { return slices.Contains(asked, part) })
 	}), " ")
@@ -80,7 +84,9 @@ func (s *Set) addRecord(record *adapter.Record) {
 	if !known {
 		kept, s.Records, s.Texts = record, append(s.Records, record), append(s.Texts, record.ID)
 	}
-	kept.State, kept.Title, kept.Ref = cmp.Or(record.State, kept.State), cmp.Or(record.Title, kept.Title), cmp.Or(record.Ref, kept.Ref)
+	kept.State = cmp.Or(record.State, kept.State)
+	kept.Title = cmp.Or(record.Title, kept.Title)
+	kept.Ref = cmp.Or(record.Ref, kept.Ref)
 	if len(record.JSON) >= len(kept.JSON) { // A line of a list must not hide the whole record.
 		kept.JSON = record.JSON
 	}

@@ -95,7 +95,8 @@ func (s *Set) addCounts(status query.Standing) {
 		}
 		s.tallies = append(s.tallies, t)
 	}
-	active := listTally(query.Mission, Filter{"state": {string(query.Active)}}, len(status.InProgress)+status.MoreInProgress, status.InProgress)
+	isActive := Filter{"state": {string(query.Active)}}
+	active := listTally(query.Mission, isActive, len(status.InProgress)+status.MoreInProgress, status.InProgress)
 	ready := listTally(query.Mission, Filter{"ready": {"true"}}, len(status.Ready)+status.MoreReady, status.Ready)
 	active.isAside, ready.isAside = true, true
 	if status.InProgress != nil { // An earlier release does not give it.
@@ -106,28 +107,25 @@ func (s *Set) addCounts(status query.Standing) {
 
 // addPage takes in the totals of a list. Ours says which query it ran, and another's goes by its arguments.
 func (s *Set) addPage(kind query.Kind, arguments, result gjson.Result, list adapter.List) {
-	var items []query.Summary
-	for _, record := range list.Records {
-		items = append(items, record.Summary)
-	}
 	var page query.Page
 	_ = json.Unmarshal([]byte(result.Raw), &page) // Another server's page leaves it without a query.
 	q, err := query.Parse(page.Query, time.Now())
 	switch {
 	case err != nil && !list.Unreadable && (!list.More || list.Total > len(list.Records)):
+		var items []query.Summary
+		for _, record := range list.Records {
+			items = append(items, record.Summary)
+		}
 		s.tallies = append(s.tallies, listTally(kind, argumentFilter(arguments), max(list.Total, len(items)), items))
 	case err != nil, page.Total == nil: // The start of a list, or a ranking, has no total.
 	case q.By == "":
 		s.tallies = append(s.tallies, listTally(kind, queryFilter(q), *page.Total, page.Items))
 	default:
 		t := tally{kind: kind, filter: queryFilter(q), total: *page.Total, isCut: page.MoreGroups > 0}
-		if q.By == "month" {
-			t.filter[q.MonthField()] = []string{Dated}
-		}
 		for _, group := range page.Groups {
 			name := query.NameKey(group.Name)
 			if q.By == "month" {
-				name = monthOf(name + "-01")
+				name, t.filter[q.MonthField()] = monthOf(name+"-01"), []string{Dated}
 			}
 			t.parts = append(t.parts, part{map[string]string{q.By: name}, group.Total})
 		}

@@ -14,12 +14,11 @@ type index struct {
 	words  map[string]bool // whole words, such as mission_7f3a91c2 or feat/pay, and their runs of letters and digits
 	flat   string          // the texts in plain form, with a space before each
 	dates  []time.Time
-	series map[string]bool            // the starts of refs, such as shop
 	titles map[string]*adapter.Record // by their plain form
 }
 
 func newIndex(ev Evidence) index {
-	known := index{words: map[string]bool{}, series: map[string]bool{}, titles: map[string]*adapter.Record{}}
+	known := index{words: map[string]bool{}, titles: map[string]*adapter.Record{}}
 	var flat strings.Builder
 	endsWord := func(r rune) bool { return isUnspaced(r) || !isWordRune(r) && !strings.ContainsRune("-_/.,#", r) }
 	for _, text := range append(slices.Clip(ev.Texts), ev.Question) {
@@ -35,8 +34,6 @@ func newIndex(ev Evidence) index {
 	}
 	for _, record := range ev.Records {
 		known.titles[plain(record.Title)] = record
-		series, _, _ := strings.Cut(strings.ToLower(record.Ref), "-")
-		known.series[series] = true
 	}
 	known.flat = flat.String()
 	return known

@@ -50,7 +50,9 @@ func (c *checker) recordNamed(t token) (named *adapter.Record) {
 	if named != nil || cut <= 0 || !t.isUnlisted() || !strings.ContainsAny(t.key[cut:], digits) {
 		return named
 	}
-	isOfSeries := c.known.series[t.key[:cut]]
+	isOfSeries := slices.ContainsFunc(c.Records, func(record *adapter.Record) bool {
+		return strings.HasPrefix(strings.ToLower(record.Ref), t.key[:cut]+"-")
+	})
 	if isRef := isOfSeries || t.key[cut] == '#' || t.text == strings.ToUpper(t.text) && !strings.ContainsAny(t.key[:cut], digits); isRef && !c.known.words[t.key] {
 		c.report("no tool returned the ref %s", t.text)
 	} else if isOfSeries {
