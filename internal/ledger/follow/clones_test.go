@@ -323,16 +323,17 @@ func (s *story) importAll(c *clone) bool {
 // records returns the missions by ref, as a read sees them.
 func (s *story) records(c *clone) map[string]ledger.Record {
 	records := map[string]ledger.Record{}
-	read := func(tx store.Tx, _ map[string]ops.Behind) error {
+	read := func(tx store.Tx, _ ops.Behind) error {
 		return tx.EachRecord(projectID, ledger.Mission, func(r ledger.Record) error {
 			records[r.Ref] = r
 			return nil
 		})
 	}
 	if c.Sources == nil {
-		s.must(c.Store.View(s.Context(), func(tx store.Tx) error { return read(tx, nil) }))
+		s.must(c.Store.View(s.Context(), func(tx store.Tx) error { return read(tx, ops.Behind{}) }))
 	} else {
-		s.must(c.Sources.Read(s.Context(), c.Service, store.Tx.Projects, read))
+		choose := func(tx store.Tx) (store.Project, error) { return c.Choose(tx, "") }
+		s.must(c.Sources.Read(s.Context(), c.Service, choose, read))
 	}
 	return records
 }

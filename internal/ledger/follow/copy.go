@@ -12,8 +12,8 @@ import (
 	"assync/internal/ledger/store/sqlite"
 )
 
-// copyLedger returns a ledger in memory that holds at least the projects that a read is about.
-func copyLedger(ctx context.Context, s ops.Service, ids []string) (store.Store, error) {
+// copyLedger returns a ledger in memory that holds at least the project that a read is about.
+func copyLedger(ctx context.Context, s ops.Service, id string) (store.Store, error) {
 	var projects []store.Project
 	var wanted, total int
 	err := s.Store.View(ctx, func(tx store.Tx) (err error) {
@@ -25,8 +25,8 @@ func copyLedger(ctx context.Context, s ops.Service, ids []string) (store.Store, 
 			if err != nil {
 				return err
 			}
-			if total += counts[0].Total(); slices.Contains(ids, p.ID) {
-				wanted += counts[0].Total()
+			if total += counts[0].Total(); p.ID == id {
+				wanted = counts[0].Total()
 			}
 		}
 		return nil
@@ -47,7 +47,7 @@ func copyLedger(ctx context.Context, s ops.Service, ids []string) (store.Store, 
 	return view, s.Store.View(ctx, func(from store.Tx) error {
 		return view.Update(ctx, func(to store.Tx) (err error) {
 			for _, p := range projects {
-				if err = cmp.Or(err, to.PutProject(p.Project)); err == nil && slices.Contains(ids, p.ID) {
+				if err = cmp.Or(err, to.PutProject(p.Project)); err == nil && p.ID == id {
 					err = copyProject(from, to, p)
 				}
 			}

@@ -19,55 +19,54 @@ import (
 	"assync/internal/shared/fault"
 )
 
-// The caps of a view: for each source, and for the projects that it copies.
+// The caps of a view: for each source, and for the project that it copies.
 const (
 	maxFiles   = 20_000
 	maxBytes   = 64 << 20
 	maxRecords = 50_000
 )
 
-// Follower is an [ops.Sources]. It keeps its last view for as long as nothing changes.
+// Follower is an [ops.Sources]. It keeps a project's view for as long as nothing changes.
 // The zero value is ready for use.
 type Follower struct {
 	// Warn may be nil. It is told why a read is behind.
 	Warn func(notice string)
 
-	mu   sync.Mutex
-	last view
+	mu    sync.Mutex
+	views map[string]*view
 }
 
-// view is a ledger with the changes of its sources.
+// view is a ledger with the changes of one project's sources.
 type view struct {
 	ledger ops.Service
-	// ids are those of the projects that a read is about. With none, the view is made of the sources alone.
-	ids []string
-	// news holds projects with only those of their sources that have changed since they were stored.
-	news []project
+	// project holds only those of its sources that have changed since they were stored.
+	project project
+	// isNew is set if the ledger has no such project, so the view is made of the sources alone.
+	isNew bool
 	// key changes with all that the view is made from.
 	key string
 	// store is nil until a source turns out to hold news.
-	store store.Store
-	// behind says, by project, what the view lacks.
-	behind map[string]ops.Behind
+	store  store.Store
+	behind ops.Behind
 }
 
 // Read is that of [ops.Sources].
 func (f *Follower) Read(ctx context.Context, s ops.Service, choose ops.Chooser, read ops.Reader) error {
-	v := view{ledger: s}
+	v := &view{ledger: s}
 	err := s.Store.View(ctx, func(tx store.Tx) error {
 		chosen, err := choose(tx)
 		if err != nil {
 			return err
 		}
-		if err := v.findNews(ctx, tx, chosen); err != nil || v.news != nil {
+		if err := v.findNews(ctx, tx, chosen); err != nil || v.project.hasSources() {
 			return err
 		}
-		return read(tx, nil)
+		return read(tx, ops.Behind{})
 	})
 	switch {
-	case v.ids == nil && (fault.Is(err, fault.ProjectNotFound) || fault.Is(err, ledger.Missing)):
+	case v.project.ID == "" && (fault.Is(err, fault.ProjectNotFound) || fault.Is(err, ledger.Missing)):
 		return f.readSourcesAlone(ctx, s, choose, read, err)
-	case err != nil || v.news == nil:
+	case err != nil || !v.project.hasSources():
 		return err
 	}
 	return f.readView(ctx, v, read)
@@ -81,107 +80,96 @@ func (f *Follower) readSourcesAlone(ctx context.Context, s ops.Service, choose o
 		return err
 	}
 	if !p.hasSources() {
-		return s.Store.View(ctx, func(tx store.Tx) error { return read(tx, nil) })
+		return s.Store.View(ctx, func(tx store.Tx) error { return read(tx, ops.Behind{}) })
 	}
-	return f.readView(ctx, view{ledger: s, news: []project{p}}, func(tx store.Tx, behind map[string]ops.Behind) error {
+	return f.readView(ctx, &view{ledger: s, project: p, isNew: true}, func(tx store.Tx, behind ops.Behind) error {
 		counts, err := tx.Counts(p.ID)
 		if _, other := choose(tx); err != nil || other != nil {
 			return cmp.Or(err, noProject)
 		}
-		if notice := behind[p.ID].Notice; notice != "" && (counts[0].Total() == 0 || strings.Contains(notice, errTooLarge)) {
+		if notice := behind.Notice; notice != "" && (counts[0].Total() == 0 || strings.Contains(notice, errTooLarge)) {
 			return fault.New(ledger.Fault(noProject).Code, "this repository has no project yet, and %s", notice).WithHint(ledger.RegisterHint)
 		}
 		return read(tx, behind)
 	})
 }
 
-// readView builds v for the read, unless the last view was made from the same.
-func (f *Follower) readView(ctx context.Context, v view, read ops.Reader) error {
-	for _, p := range v.news {
-		v.key += p.key()
-	}
+// readView builds v for the read, unless the project's last view was made from the same.
+func (f *Follower) readView(ctx context.Context, v *view, read ops.Reader) error {
+	v.key += v.project.key()
 	// A view has one connection, so its reads would take turns anyway.
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.last.key != v.key {
-		f.last.close()
+	if f.views == nil {
+		f.views = map[string]*view{}
+	}
+	if last := cmp.Or(f.views[v.project.ID], &view{}); last.key == v.key {
+		v = last
+	} else {
+		last.close()
 		if err := v.build(ctx); err != nil {
 			v.close()
 			return err
 		}
-		f.last = v
-		for _, behind := range v.behind {
-			if f.Warn != nil && behind.Notice != "" {
-				f.Warn(behind.Notice)
-			}
+		if f.views[v.project.ID] = v; f.Warn != nil && v.behind.Notice != "" {
+			f.Warn(v.behind.Notice)
 		}
 	}
-	return cmp.Or(f.last.store, v.ledger.Store).View(ctx, func(tx store.Tx) error { return read(tx, f.last.behind) })
+	return cmp.Or(v.store, v.ledger.Store).View(ctx, func(tx store.Tx) error { return read(tx, v.behind) })
 }
 
-func (v *view) findNews(ctx context.Context, tx store.Tx, chosen []store.Project) error {
-	for _, one := range chosen {
-		v.ids = append(v.ids, one.ID)
-		p, err := readProject(ctx, v.ledger, tx, one.Project)
-		if err != nil {
-			return err
-		}
-		if p.Shared == fileStamp(p.shared) {
-			p.shared = ""
-		}
-		p.findBacklogs(ctx, p.Backlogs == nil || p.shared != "")
-		if p.backlogs = slices.DeleteFunc(p.backlogs, backlog.isCurrent); p.hasSources() {
-			v.news = append(v.news, p)
-		}
+func (v *view) findNews(ctx context.Context, tx store.Tx, chosen store.Project) error {
+	p, err := readProject(ctx, v.ledger, tx, chosen.Project)
+	if err != nil {
+		return err
 	}
-	if v.news == nil {
+	if p.Shared == fileStamp(p.shared) {
+		p.shared = ""
+	}
+	p.findBacklogs(ctx, p.Backlogs == nil || p.shared != "")
+	p.backlogs = slices.DeleteFunc(p.backlogs, backlog.isCurrent)
+	if v.project = p; !p.hasSources() {
 		return nil
 	}
 	projects, err := tx.Projects()
-	v.key = fmt.Sprintln(projects)
-	for _, p := range chosen {
-		events, countErr := tx.EventCount(p.ID)
-		v.key, err = v.key+fmt.Sprintln(p.ID, events), cmp.Or(err, countErr)
-	}
-	return err
+	events, countErr := tx.EventCount(p.ID)
+	v.key = fmt.Sprintln(projects, events)
+	return cmp.Or(err, countErr)
 }
 
 // build runs the importer on a copy of the ledger.
 func (v *view) build(ctx context.Context) error {
-	v.behind = map[string]ops.Behind{}
-	if v.ids == nil {
+	p := v.project
+	if v.isNew {
 		v.store = sqlite.Scratch()
-		if err := v.store.Update(ctx, func(tx store.Tx) error { return tx.PutProject(v.news[0].Project) }); err != nil {
+		if err := v.store.Update(ctx, func(tx store.Tx) error { return tx.PutProject(p.Project) }); err != nil {
 			return err
 		}
 	}
-	for _, p := range v.news {
-		var notices []string
-		var astray []merge.Conflict
-		// The shared file comes first, since it knows what a backlog said when a colleague imported it.
-		if err := v.mergeShared(ctx, p); unlessOfSource(err) != nil {
+	var notices []string
+	// The shared file comes first, since it knows what a backlog said when a colleague imported it.
+	if err := v.mergeShared(ctx, p); unlessOfSource(err) != nil {
+		return err
+	} else if err != nil {
+		notices = append(notices, sharedNotice(filepath.Base(p.shared), err))
+	}
+	for _, b := range p.backlogs {
+		unfinished, astray, err := v.mergeBacklog(ctx, p, b)
+		notices, v.behind.Astray = append(notices, unfinished...), append(v.behind.Astray, astray...)
+		if unlessOfSource(err) != nil {
 			return err
 		} else if err != nil {
-			notices = append(notices, sharedNotice(filepath.Base(p.shared), err))
+			notices = append(notices, b.name+" was not read: "+ledger.Fault(err).Message+"; run `assync init`")
 		}
-		for _, b := range p.backlogs {
-			unfinished, found, err := v.mergeBacklog(ctx, p, b)
-			notices, astray = append(notices, unfinished...), append(astray, found...)
-			if unlessOfSource(err) != nil {
-				return err
-			} else if err != nil {
-				notices = append(notices, b.name+" was not read: "+ledger.Fault(err).Message+"; run `assync init`")
-			}
-		}
-		v.behind[p.ID] = ops.Behind{Notice: ledger.Join(notices[:min(len(notices), 3)]), Astray: astray}
 	}
+	v.behind.Notice = ledger.Join(notices[:min(len(notices), 3)])
 	return nil
 }
 
 // service is for a project in the copy, which it makes when it is first called.
 func (v *view) service(ctx context.Context, p project) (_ ops.Service, err error) {
 	if v.store == nil {
-		v.store, err = copyLedger(ctx, v.ledger, v.ids)
+		v.store, err = copyLedger(ctx, v.ledger, p.ID)
 	}
 	return ops.Service{Store: v.store, ProjectID: p.ID, Dir: p.root, Actor: v.ledger.Actor}, err
 }
@@ -231,7 +219,7 @@ func (v *view) mergeBacklog(ctx context.Context, p project, b backlog) ([]string
 		return nil, nil, tooLarge(maxRecords, "records")
 	}
 	s, err := v.service(ctx, p)
-	isFollowed := v.ids == nil || !b.unsure
+	isFollowed := v.isNew || !b.unsure
 	if err == nil && !isFollowed {
 		isFollowed, err = isImported(ctx, s, source)
 	}

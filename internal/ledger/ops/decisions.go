@@ -103,7 +103,8 @@ func (s Service) SupersedeDecision(ctx context.Context, in Supersession) (Writte
 			}
 		}
 		if successor.ID == r.ID || successor.State == ledger.Superseded {
-			return fault.New(ledger.Invalid, "%s cannot replace %s: that takes another decision, pending or resolved", successor.ID, r.ID)
+			return fault.New(ledger.Invalid, "%s cannot replace %s: that takes another decision, pending or resolved",
+				successor.ID, r.ID)
 		}
 		// Anything else would close a question, or undo an answer, with no person involved.
 		// Of two imported decisions with one date, neither is the later.

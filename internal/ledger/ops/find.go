@@ -67,7 +67,8 @@ func bestFit(found [][]ledger.Record, kind ledger.Kind, name string) (ledger.Rec
 			return records[0], nil
 		}
 		if len(records) > 1 {
-			return ledger.Record{}, fault.New(ledger.Invalid, "%q could mean several records, among them %s", ledger.Brief(name), idsOf(records)).
+			return ledger.Record{}, fault.New(ledger.Invalid, "%q could mean several records, among them %s",
+				ledger.Brief(name), idsOf(records)).
 				WithHint("Type more of the id.")
 		}
 	}

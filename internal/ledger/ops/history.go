@@ -128,8 +128,11 @@ func (s Service) projectChanges(tx store.Tx, q query.Query, projectID string, li
 	for _, r := range records {
 		changes.Records = append(changes.Records, r.Summary())
 		for i, event := range events {
-			if event.RecordID == r.ID && event.Action == "comment" && len(event.Changes) == 1 && r.Comment(event.Changes[0].Field) != nil {
-				changes.Steps[i].Step = commentStep(*r.Comment(event.Changes[0].Field))
+			if event.RecordID != r.ID || event.Action != "comment" || len(event.Changes) != 1 {
+				continue
+			}
+			if comment := r.Comment(event.Changes[0].Field); comment != nil {
+				changes.Steps[i].Step = commentStep(*comment)
 			}
 		}
 	}

@@ -74,15 +74,15 @@ func (s Service) find(tx store.Tx, t topic) (at site, err error) {
 // read finds a topic as the ledger and its sources now have it. fn, unless it is nil,
 // reads more in the same transaction.
 func (s Service) read(ctx context.Context, t topic, fn func(store.Tx, site) error) (at site, err error) {
-	read := func(tx store.Tx, behind map[string]Behind) (err error) {
+	read := func(tx store.Tx, behind Behind) (err error) {
 		if at, err = s.find(tx, t); err != nil || fn == nil {
 			return err
 		}
-		at.behind = behind[at.project.ID]
+		at.behind = behind
 		return fn(tx, at)
 	}
 	if s.Sources == nil {
-		err = s.Store.View(ctx, func(tx store.Tx) error { return read(tx, nil) })
+		err = s.Store.View(ctx, func(tx store.Tx) error { return read(tx, Behind{}) })
 	} else {
 		err = s.Sources.Read(ctx, s, s.projectOf(t), read)
 	}

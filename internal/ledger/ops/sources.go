@@ -13,18 +13,18 @@ import (
 
 // Sources keeps a ledger level with the backlogs and the shared file in its repository.
 type Sources interface {
-	// Read runs read on the chosen projects as their sources now have them, and stores nothing.
+	// Read runs read on the chosen project as its sources now have it, and stores nothing.
 	Read(ctx context.Context, s Service, choose Chooser, read Reader) error
 	// Store comes before a write to the service's project. It stores what is committed on
 	// the default branch, and the items with these refs as the working tree has them.
 	Store(ctx context.Context, s Service, refs func() []string) error
 }
 
-// Chooser returns the projects that a read is about.
-type Chooser func(store.Tx) ([]store.Project, error)
+// Chooser returns the project that a read is about.
+type Chooser func(store.Tx) (store.Project, error)
 
-// Reader is a read. behind says, by project, what of its sources tx lacks.
-type Reader func(tx store.Tx, behind map[string]Behind) error
+// Reader is a read. behind says what of the sources tx lacks.
+type Reader func(tx store.Tx, behind Behind) error
 
 // Behind is what a read lacks of a project's sources.
 type Behind struct {
@@ -37,12 +37,11 @@ type Behind struct {
 // projectOf chooses the project that holds a topic. For a record that the ledger does
 // not know yet, that is the service's own.
 func (s Service) projectOf(t topic) Chooser {
-	return func(tx store.Tx) ([]store.Project, error) {
-		at, err := s.find(tx, t)
-		if err != nil {
-			at, err = s.find(tx, topic{})
+	return func(tx store.Tx) (store.Project, error) {
+		if at, err := s.find(tx, t); err == nil {
+			return at.project, nil
 		}
-		return []store.Project{at.project}, err
+		return s.Choose(tx, "")
 	}
 }
 
