@@ -108,7 +108,7 @@ func FuzzReply(f *testing.F) {
 		if chat {
 			read = readChat
 		}
-		reply, err := read(canned(body, streamed), func(string) {})
+		reply, err := read(new(canned(body, streamed)), func(string) {})
 		if err != nil {
 			return
 		}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"strings"
 	"unicode"
 
 	"github.com/openai/openai-go/v3"
@@ -72,20 +73,12 @@ func (d dialect) checkUsage(request Request, usage Usage) error {
 
 // leastTokens counts runs of letters and runs of digits. Tokenizers split text at
 // least that finely, apart from rare tokens that the punctuation more than makes up for.
-func leastTokens(text string) int {
-	const other, letter, digit = 0, 1, 2
-	count, previous := 0, other
-	for _, r := range text {
-		class := other
-		if unicode.IsLetter(r) || unicode.IsMark(r) {
-			class = letter
-		} else if unicode.IsDigit(r) {
-			class = digit
-		}
-		if class != other && class != previous {
-			count++
-		}
-		previous = class
+func leastTokens(text string) (count int) {
+	for range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) {
+		count++
+	}
+	for range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsDigit(r) }) {
+		count++
 	}
 	return count
 }

@@ -7,19 +7,21 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	fake "assync/internal/testkit/fakemodel"
 )
 
 // canned is a response that needs no socket.
-func canned(body string, streamed bool) *http.Response {
+func canned(body string, streamed bool) http.Response {
 	header := http.Header{}
 	if streamed {
 		header.Set("Content-Type", "text/event-stream")
 	}
-	return &http.Response{Header: header, Body: io.NopCloser(strings.NewReader(body))}
+	return http.Response{Header: header, Body: io.NopCloser(strings.NewReader(body))}
 }
 
 func gatherText(body string) (string, error) {
-	reply, err := readChat(canned(body, true), func(string) {})
+	reply, err := readChat(new(canned(body, true)), func(string) {})
 	return reply.Text, err
 }
 
@@ -62,5 +64,23 @@ func TestWhatServersAddToAStreamIsNoDamage(t *testing.T) {
 				t.Errorf("%s gave %q, %v", name, text, err)
 			}
 		}
+	}
+}
+
+func TestAStreamThatStaysOpenAfterItsEndGivesTheReply(t *testing.T) {
+	for name, m := range modes() {
+		t.Run(name, func(t *testing.T) {
+			released := make(chan struct{})
+			defer close(released)
+			client, _, request := m.start(t, func(w http.ResponseWriter, r fake.Request) {
+				r.Stream = true
+				fake.Say("Hi")(w, r)
+				_ = http.NewResponseController(w).Flush()
+				<-released
+			})
+			if got := respond(t, client, request).Text; got != "Hi" {
+				t.Errorf("got %q", got)
+			}
+		})
 	}
 }

@@ -98,6 +98,12 @@ func TestALocalServerGetsTheSchemaOrTheTools(t *testing.T) {
 	if second.Schema != nil || len(second.Tools) != 1 {
 		t.Errorf("with NeedsTools, sent %s", second.Body)
 	}
+	request.NeedsTools = false
+	request.Input = append(request.Input, Item{Kind: Call, CallID: "a", Tool: "show"}, Item{Kind: Output, CallID: "a", Text: "x"})
+	respond(t, client, request)
+	if third := server.Requests()[2]; third.Schema != nil || len(third.Tools) != 1 {
+		t.Errorf("after a call, sent %s", third.Body)
+	}
 	for _, want := range []string{`"temperature":0`, `"max_tokens":2048`, `"reasoning_effort":"none"`, `"chat_template_kwargs":{"enable_thinking":false}`} {
 		if !strings.Contains(first.Body, want) {
 			t.Errorf("no %s in %s", want, first.Body)
