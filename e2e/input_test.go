@@ -47,7 +47,7 @@ func TestASchemaThatWouldCostTooMuchIsRefused(t *testing.T) {
 		"9,000 deep":               {nested(9000), "INPUT_TOO_LARGE", "more than 64 levels"},
 		"65 deep":                  {nested(65), "INPUT_TOO_LARGE", "more than 64 levels"},
 		"deep through references":  {chained(3000, 1), "INPUT_TOO_LARGE", "more than 64 levels"},
-		"references that multiply": {chained(25, 3), "USAGE", "more than 100000 schemas"},
+		"references that multiply": {chained(25, 3), "USAGE", "more than 1000000 schemas"},
 	}, func(t *testing.T, c [3]string) {
 		s := newScene(t, replies("[]"))
 		s.ask("--schema", s.Write("schema.json", c[0]), question).fails(2, c[1], c[2])

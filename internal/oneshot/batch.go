@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 
 	"golang.org/x/sync/semaphore"
-	"golang.org/x/term"
 
 	"assync/internal/agentrun"
 	"assync/internal/shared/cli"
@@ -99,9 +97,8 @@ func (c *command) answer(ctx context.Context, slots *semaphore.Weighted, number 
 
 // printInOrder prints each report, once it and those before it are ready.
 func (c *command) printInOrder(ctx context.Context, reports <-chan chan Report) (failed, total int, err error) {
-	show := c.progress()
 	for {
-		show(fmt.Sprintf("%d answered, %d failed", total-failed, failed))
+		c.console.show(fmt.Sprintf("%d answered, %d failed", total-failed, failed))
 		report, _ := cli.Await(ctx, func() (*Report, error) { // It fails only when ctx ends.
 			if next, more := <-reports; more {
 				return new(<-next), nil
@@ -118,15 +115,4 @@ func (c *command) printInOrder(ctx context.Context, reports <-chan chan Report) 
 			failed++
 		}
 	}
-}
-
-// progress picks a way to show the count that spoils nothing else on the terminal.
-func (c *command) progress() func(string) {
-	if c.options.Batch == "-" && term.IsTerminal(int(c.streams.In.Fd())) {
-		return func(string) {} // it would erase what the user types
-	}
-	if info, err := c.streams.Out.Stat(); err == nil && info.Mode()&os.ModeNamedPipe != 0 {
-		return c.console.showSoon // a reader such as jq is about to print the last line
-	}
-	return c.console.show
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"assync/internal/agent/config"
 	"assync/internal/agentrun"
 	"assync/internal/query"
 	"assync/internal/shared/termtext"
@@ -35,10 +34,8 @@ type briefRecord struct {
 }
 
 // brief sums up the project with no model.
-func (c *command) brief(ctx context.Context, settings config.Settings) error {
-	agent := newAgent(ctx, settings)
-	defer agent.Close()
-	brief, err := agent.Brief(ctx, agentrun.Request{Observe: c.console.follow()})
+func (c *command) brief(ctx context.Context) error {
+	brief, err := c.agent.Brief(ctx, agentrun.Request{Observe: c.console.follow()})
 	if err != nil {
 		return err
 	}

@@ -25,6 +25,7 @@ type console struct {
 	file     *os.File
 	verbose  bool
 	terminal bool
+	waits    bool // a status is drawn only after a pause
 
 	mu     sync.Mutex
 	warned map[string]bool
@@ -33,10 +34,18 @@ type console struct {
 	redraw *time.Timer
 }
 
-func newConsole(file *os.File, verbose bool) *console {
-	terminal := term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-	return &console{file: file, verbose: verbose, terminal: terminal, warned: map[string]bool{}}
+func newConsole(streams Streams, options Options) *console {
+	c := &console{file: streams.Err, verbose: options.Verbose, warned: map[string]bool{}}
+	wouldEraseTyping := options.Batch == "-" && isTerminal(streams.In)
+	c.terminal = isTerminal(streams.Err) && os.Getenv("TERM") != "dumb" && !wouldEraseTyping
+	// A pipe's reader, such as jq, is about to print the last line of the output.
+	out, err := streams.Out.Stat()
+	c.waits = err == nil && out.Mode()&os.ModeNamedPipe != 0
+	c.redraw = time.AfterFunc(redrawEvery, c.tick)
+	return c
 }
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // follow returns the observer of a lone question: it logs, and shows the step under way.
 func (c *console) follow() func(agentrun.Event) error {
@@ -117,60 +126,44 @@ func (c *console) warn(warning error) {
 	}
 }
 
-// show puts text on the status line, with a running time.
-func (c *console) show(text string) { c.setStatus(text, c.draw) }
-
-// showSoon is show after a short pause.
-func (c *console) showSoon(text string) { c.setStatus(text, c.drawSoon) }
-
-func (c *console) setStatus(text string, draw func()) {
+// show puts text on the status line, with a running time. An empty text erases the line.
+func (c *console) show(text string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.terminal && text != c.status {
-		c.status, c.since = text, time.Now()
-		draw()
+	if !c.terminal || text == c.status {
+		return
+	}
+	c.status, c.since = text, time.Now()
+	c.redraw.Reset(redrawEvery)
+	if text == "" || !c.waits {
+		c.draw()
 	}
 }
 
-// clear erases the status line.
-func (c *console) clear() {
+// tick keeps the time running, and brings the status back after a line was printed over it.
+func (c *console) tick() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.erase()
-	c.status = ""
-}
-
-func (c *console) println(line string) {
-	c.erase()
-	fmt.Fprintln(c.file, line)
-	c.draw()
-}
-
-func (c *console) erase() {
 	if c.status != "" {
-		fmt.Fprint(c.file, eraseLine)
+		c.draw()
+		c.redraw.Reset(redrawEvery)
 	}
 }
 
 func (c *console) draw() {
-	if c.status == "" {
-		return
+	var line string
+	if c.status != "" {
+		line = fmt.Sprintf("%s %.1fs", c.status, time.Since(c.since).Seconds())
 	}
-	line := fmt.Sprintf("%s %.1fs", c.status, time.Since(c.since).Seconds())
 	if width, _, err := term.GetSize(int(c.file.Fd())); err == nil && width > 1 {
 		line = termtext.Shorten(line, width-1) // a line that wraps cannot be erased
 	}
 	fmt.Fprint(c.file, eraseLine+line)
-	c.drawSoon()
 }
 
-func (c *console) drawSoon() {
-	if c.redraw == nil {
-		c.redraw = time.AfterFunc(redrawEvery, func() {
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			c.draw()
-		})
+func (c *console) println(line string) {
+	if c.status != "" {
+		line = eraseLine + line
 	}
-	c.redraw.Reset(redrawEvery)
+	fmt.Fprintln(c.file, line)
 }

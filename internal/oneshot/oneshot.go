@@ -32,8 +32,8 @@ type command struct {
 // Main runs assync-agent. When it returns, no child process is left.
 func Main(ctx context.Context, args []string, streams Streams) error {
 	options, err := parse(args)
-	c := &command{options: options, streams: streams, console: newConsole(streams.Err, options.Verbose)}
-	defer c.console.clear()
+	c := &command{options: options, streams: streams, console: newConsole(streams, options)}
+	defer c.console.show("")
 	if err == nil {
 		err = c.run(ctx)
 	}
@@ -45,36 +45,29 @@ func Main(ctx context.Context, args []string, streams Streams) error {
 
 func (c *command) run(ctx context.Context) error {
 	settings, err := config.Load(c.options.Flags)
-	switch {
-	case c.options.Doctor:
+	if c.options.Doctor {
 		return c.doctor(ctx, settings, err)
-	case err != nil:
-		return err
-	case c.options.Brief:
-		return c.brief(ctx, settings)
 	}
-	if c.options.Schema != "" {
-		if c.format, err = loadSchema(c.options.Schema); err != nil {
-			return err
-		}
+	if err == nil && c.options.Schema != "" {
+		c.format, err = loadSchema(c.options.Schema)
 	}
-	if err := settings.SetKey(config.EnvKey()); err != nil {
+	if err == nil && !c.options.Brief {
+		err = settings.SetKey(config.EnvKey())
+	}
+	if err != nil {
 		return err
+	}
+	c.agent = agentrun.New(settings)
+	defer c.agent.Close()
+	context.AfterFunc(ctx, c.agent.Close) // This stops the server even if we are then blocked on stderr.
+	if c.options.Brief {
+		return c.brief(ctx)
 	}
 	c.console.warn(trace.Check(settings))
-	c.agent = newAgent(ctx, settings)
-	defer c.agent.Close()
 	if c.options.Batch != "" {
 		return c.batch(ctx)
 	}
 	return c.single(ctx)
-}
-
-// newAgent stops its server as soon as ctx ends, even if we are then blocked on stderr.
-func newAgent(ctx context.Context, settings config.Settings) *agentrun.Agent {
-	agent := agentrun.New(settings)
-	context.AfterFunc(ctx, agent.Close)
-	return agent
 }
 
 // connect starts the server ahead of any question.
@@ -89,7 +82,7 @@ func connect(ctx context.Context, agent *agentrun.Agent) (*toolfilter.Session, e
 // print makes one write, and gives it up if a signal comes while the reader stalls.
 func (c *command) print(ctx context.Context, text []byte) error {
 	c.printed = true
-	c.console.clear()
+	c.console.show("")
 	_, err := cli.Await(ctx, func() (int, error) { return c.streams.Out.Write(text) })
 	if err != nil && ctx.Err() == nil {
 		return fault.New(fault.OutputFailed, "cannot write the output: %w", err).

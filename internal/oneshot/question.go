@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/term"
-
 	"assync/internal/agent/answer"
 	"assync/internal/agent/config"
 	"assync/internal/agentrun"
@@ -72,7 +70,7 @@ func (c *command) ask(ctx context.Context, request agentrun.Request, observe fun
 func (c *command) readsStdin() bool {
 	words := c.options.Question
 	if len(words) == 0 {
-		return !term.IsTerminal(int(c.streams.In.Fd()))
+		return !isTerminal(c.streams.In)
 	}
 	return words[len(words)-1] == "-"
 }

@@ -26,23 +26,18 @@ func respellDraft(root *jsonschema.Schema) error {
 	return nil
 }
 
-// maxChecks bounds how many schemas apply to one value. A few references that
-// each name the next twice could make that billions.
-const maxChecks = 100_000
+// maxSteps bounds the walk of all references. A few that each name the next twice could make it billions.
+const maxSteps = 1_000_000
 
 // lintSchema finds what the library notices only when it validates, after the
 // model has been paid: an unknown type, and references that loop or multiply.
 func lintSchema(root *jsonschema.Schema) error {
-	index := schemaIndex{
-		at:    map[string]*jsonschema.Schema{},
-		refs:  map[*jsonschema.Schema][]string{},
-		costs: map[*jsonschema.Schema]*schemaCost{},
-	}
+	index := schemaIndex{at: map[string]*jsonschema.Schema{}, refs: map[*jsonschema.Schema][]string{}}
 	if err := index.add(root, &url.URL{}, ""); err != nil {
 		return err
 	}
 	for _, address := range slices.Sorted(maps.Keys(index.at)) {
-		if _, err := index.cost(index.at[address]); err != nil {
+		if err := index.walk(index.at[address], nil); err != nil {
 			return fmt.Errorf("through the references from %s, %w", address, err)
 		}
 	}
@@ -51,16 +46,13 @@ func lintSchema(root *jsonschema.Schema) error {
 
 // schemaIndex resolves the references of a schema, which the library keeps to itself.
 type schemaIndex struct {
-	at    map[string]*jsonschema.Schema      // by each address that a reference could give
-	refs  map[*jsonschema.Schema][]string    // the addresses that a schema refers to
-	costs map[*jsonschema.Schema]*schemaCost // nil while a schema is being visited
+	at    map[string]*jsonschema.Schema   // by each address that a reference could give
+	refs  map[*jsonschema.Schema][]string // the addresses that a schema refers to
+	steps int
 }
 
-// schemaCost counts the schemas that apply to one value, and their longest chain.
-type schemaCost struct{ checks, depth int }
-
 // add indexes s and the schemas inside it. Its own address is this JSON pointer from base.
-func (x schemaIndex) add(s *jsonschema.Schema, base *url.URL, pointer string) error {
+func (x *schemaIndex) add(s *jsonschema.Schema, base *url.URL, pointer string) error {
 	const types = "null boolean object array number string integer"
 	for _, name := range append([]string{s.Type}, s.Types...) {
 		if name != "" && !slices.Contains(strings.Fields(types), name) {
@@ -94,39 +86,32 @@ func (x schemaIndex) add(s *jsonschema.Schema, base *url.URL, pointer string) er
 	return nil
 }
 
-// cost counts the schemas that s applies to the same value, through references
+// walk visits the schemas that s applies to the same value, through references
 // and keywords such as allOf. Those for a property or an item apply to another value.
-func (x schemaIndex) cost(s *jsonschema.Schema) (schemaCost, error) {
-	switch known, seen := x.costs[s]; {
+func (x *schemaIndex) walk(s *jsonschema.Schema, above []*jsonschema.Schema) error {
+	switch {
 	case s == nil:
-		return schemaCost{}, nil
-	case known != nil:
-		return *known, nil
-	case seen:
-		return schemaCost{}, errors.New("it goes round in a circle")
+		return nil
+	case slices.Contains(above, s):
+		return errors.New("it goes round in a circle")
+	case len(above) == maxDepth:
+		return errTooDeep
+	case x.steps == maxSteps:
+		return fmt.Errorf("it applies more than %d schemas", maxSteps)
 	}
-	x.costs[s] = nil
+	x.steps++
 	sameValue := slices.Concat(s.AllOf, s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Not, s.If, s.Then, s.Else},
 		slices.Collect(maps.Values(s.DependentSchemas)), slices.Collect(maps.Values(s.DependencySchemas)))
 	for _, address := range x.refs[s] {
 		sameValue = append(sameValue, x.at[address])
 	}
-	total := schemaCost{checks: 1, depth: 1}
+	above = append(above, s)
 	for _, next := range sameValue {
-		part, err := x.cost(next)
-		if err != nil {
-			return total, err
-		}
-		total = schemaCost{total.checks + part.checks, max(total.depth, part.depth+1)}
-		if total.checks > maxChecks {
-			return total, fmt.Errorf("it applies more than %d schemas to one value", maxChecks)
+		if err := x.walk(next, above); err != nil {
+			return err
 		}
 	}
-	if total.depth > maxDepth {
-		return total, errTooDeep
-	}
-	x.costs[s] = &total
-	return total, nil
+	return nil
 }
 
 // subschemas returns the schemas directly inside s, by their JSON pointer from it.
