@@ -103,10 +103,10 @@ func successorName(text string) string {
 // options stays as it is.
 func (it *item) takeOptions(text string) (rest string) {
 	for line := range strings.Lines(text) {
-		entry, isItem := parseListItem(line)
-		if isItem && entry.text != "" && line == strings.TrimLeft(line, " \t") {
-			it.Options = append(it.Options, entry.text)
-		} else if entry.text != "" {
+		option, _, isItem := cutBullet(line)
+		if isItem && option != "" && line == strings.TrimLeft(line, " \t") {
+			it.Options = append(it.Options, option)
+		} else if option != "" {
 			rest = text
 		}
 	}

@@ -51,11 +51,8 @@ func readBacklog(repo, folder fs.FS, summary *Summary) (items []item) {
 // readConfig reports whether the file has the backlog's settings.
 func (b *backlog) readConfig(folder fs.FS, name string) bool {
 	config, err := readYAML(folder, name)
-	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) {
-			b.summary.skip(name, err)
-		}
-		return false
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		b.summary.skip(name, err)
 	}
 	b.prefix = cmp.Or(config.text("task_prefix"), b.prefix)
 	for _, status := range config.take("statuses") {
@@ -64,12 +61,11 @@ func (b *backlog) readConfig(folder fs.FS, name string) bool {
 	return len(b.columns) > 0
 }
 
+// readYAML gives no fields if it fails.
 func readYAML(folder fs.FS, name string) (*fields, error) {
-	text, err := readText(folder, name)
-	if err != nil {
-		return nil, err
-	}
-	return yamlFields(text)
+	text, readErr := readText(folder, name)
+	f, err := yamlFields(text)
+	return f, cmp.Or(readErr, err)
 }
 
 func (b *backlog) task(doc document, dir string) (it item, ok bool) {

@@ -37,11 +37,8 @@ func Find(repo fs.FS) (found []string) {
 }
 
 func findBacklog(repo fs.FS) string {
-	candidates := []string{"backlog", ".backlog"}
-	if config, err := readYAML(repo, backlogSettings); err == nil {
-		candidates = append(config.take("backlog_directory"), candidates...)
-	}
-	for _, dir := range candidates {
+	config, _ := readYAML(repo, backlogSettings) // Reading the backlog says what is wrong with it.
+	for _, dir := range append(config.take("backlog_directory"), "backlog", ".backlog") {
 		if dir = path.Clean(dir); isBacklog(repo, dir) {
 			return dir
 		}
@@ -101,10 +98,8 @@ func exists(folder fs.FS, name string) bool {
 
 // isBacklog reports whether dir has Backlog.md's settings, or a task of its kind.
 func isBacklog(folder fs.FS, dir string) bool {
-	if config, err := readYAML(folder, path.Join(dir, "config.yml")); err == nil && config.text("project_name") != "" {
-		return true
-	}
-	return slices.ContainsFunc([]string{"tasks", "completed", "drafts"}, func(tasks string) bool {
+	config, _ := readYAML(folder, path.Join(dir, "config.yml"))
+	return config.has("project_name") || slices.ContainsFunc([]string{"tasks", "completed", "drafts"}, func(tasks string) bool {
 		return holdsDocument(folder, path.Join(dir, tasks), func(doc document) bool { return doc.front.text("id") != "" })
 	})
 }

@@ -55,7 +55,8 @@ func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, o
 		s.Settled = map[string]string{}
 	}
 	vanished, missing := git.vanished(known.gone)
-	from := exchange.Tracker{Name: string(s.Format), NewRefs: map[string]string{}, Items: s.news(git, vanished, known.unnamed, isWanted)}
+	from := exchange.Tracker{Name: string(s.Format), NewRefs: map[string]string{}}
+	from.Items = s.news(git, vanished, known.unnamed, isWanted)
 	if s.Format == GitHub {
 		from.Fill = s.keys.fill
 	} else if vanished != nil {
@@ -75,7 +76,7 @@ func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, o
 }
 
 // news yields the wanted items that are not settled, and then a bare one for each that vanished.
-func (s *Source) news(git *past, vanished []string, ids map[string]string, isWanted func(ref string) bool) iter.Seq2[exchange.Item, error] {
+func (s *Source) news(git *past, vanished []string, ids map[string]string, isWanted func(string) bool) iter.Seq2[exchange.Item, error] {
 	return func(yield func(exchange.Item, error) bool) {
 		offer := func(it item) bool {
 			if !isWanted(it.Ref) || slices.Contains(git.halfWritten, it.file) {

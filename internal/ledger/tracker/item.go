@@ -115,18 +115,14 @@ func (it *item) setPriority(text string) bool {
 }
 
 // addCriteria takes each line as a criterion.
-func (it *item) addCriteria(text string) {
-	for line := range strings.Lines(text) {
-		if entry, _ := parseListItem(line); entry.text != "" {
-			it.addCriterion(entry.text, entry.checked)
+func (it *item) addCriteria(lines string) {
+	for line := range strings.Lines(lines) {
+		if text, mark, _ := cutBullet(line); text != "" {
+			it.AcceptanceCriteria = append(it.AcceptanceCriteria, text)
+			if strings.EqualFold(mark, "x") {
+				it.CriteriaMet = append(it.CriteriaMet, text)
+			}
 		}
-	}
-}
-
-func (it *item) addCriterion(text string, met bool) {
-	it.AcceptanceCriteria = append(it.AcceptanceCriteria, text)
-	if met {
-		it.CriteriaMet = append(it.CriteriaMet, text)
 	}
 }
 

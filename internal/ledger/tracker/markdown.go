@@ -171,19 +171,16 @@ func yamlFields(text string) (*fields, error) {
 		// YAML forbids a value that starts with @, but Backlog.md accepts it, and people write it.
 		err = yaml.Unmarshal([]byte(bareMention().ReplaceAllString(text, `$1"$2"`)), &root)
 	}
-	if err != nil {
-		return nil, err
-	}
 	f := &fields{}
 	for _, top := range root.Content {
 		if top.Kind != yaml.MappingNode && top.ShortTag() != "!!null" {
-			return nil, errors.New("it is not a list of names and values")
+			return f, errors.New("it is not a list of names and values")
 		}
 		for pair := range slices.Chunk(top.Content, 2) {
 			f.add(pair[0].Value, yamlTexts(pair[1])...)
 		}
 	}
-	return f, nil
+	return f, err
 }
 
 func yamlTexts(node *yaml.Node) (texts []string) {

@@ -57,7 +57,7 @@ func (s *Source) pairWith(tx store.Tx, projectID string, git *past) (*pairing, e
 	for _, kind := range []ledger.Kind{ledger.Mission, ledger.Decision} {
 		err := tx.EachRecord(projectID, kind, func(r ledger.Record) error {
 			if !unfinished[seriesOf(r.Ref)] {
-				p.sort(trail{Record: r, list: seriesOf(r.Ref), titles: []string{r.Headline()}})
+				p.consider(trail{Record: r, list: seriesOf(r.Ref), titles: []string{r.Headline()}})
 			}
 			return nil
 		})
@@ -83,8 +83,8 @@ func (s *Source) pairWith(tx store.Tx, projectID string, git *past) (*pairing, e
 	return p, nil
 }
 
-// sort settles the usual record, which is like the item at its ref, and passes over those of other sources.
-func (p *pairing) sort(t trail) {
+// consider settles the usual record, which is like the item at its ref, and passes over those of other sources.
+func (p *pairing) consider(t trail) {
 	s, own, twins := p.source, p.source.index.get(t.Ref), p.twins(t)
 	isTitled := own != nil && (own.title == t.Headline() || s.Format == GitHub) // A list of GitHub's may lack titles.
 	isOfSeries := t.Ref != "" && s.index.series[t.list]

@@ -13,7 +13,7 @@ var (
 	// - [x] #2
 	listMarker = pattern(`^\s*(?:[-*+]|\d+[.)])\s+(?:\[([ xX])\]\s*(?:#\d+\s+)?)?`)
 	// <!-- SECTION:NOTES:BEGIN -->
-	blockMarker = pattern(`^<!-- (SECTION:[A-Z_]+|AC|DOD|COMMENTS):(BEGIN|END) -->$`)
+	blockMarker = pattern(`^<!-- (?:SECTION:[A-Z_]+|AC|DOD|COMMENTS):(?:BEGIN|END) -->$`)
 	// ---
 	ruleLine = pattern(`(?m)^---[ \t]*$`)
 	// ===== and -----, under a heading

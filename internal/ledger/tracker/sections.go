@@ -8,6 +8,10 @@ import (
 // section is a second-level heading and its text. The first has no heading.
 type section struct{ heading, text string }
 
+func newSection(heading string, lines []string) section {
+	return section{heading, strings.TrimSpace(strings.Join(lines, "\n"))}
+}
+
 func (s section) String() string {
 	if s.heading == "" {
 		return s.text
@@ -69,55 +73,35 @@ func withHashHeadings(text string) string {
 // splitSections cuts a text at its second-level headings. A heading does not
 // count inside a code fence, or between a pair of Backlog.md's markers, such as
 // <!-- SECTION:NOTES:BEGIN --> and <!-- SECTION:NOTES:END -->. Those are dropped.
-func splitSections(text string) []section {
+func splitSections(text string) (sections []section) {
 	lines := strings.Split(text, "\n")
-	lastEnd := map[string]int{}
+	lastAt := map[string]int{}
 	for i, line := range lines {
-		if name, edge := parseMarker(line); edge == "END" {
-			lastEnd[name] = i
-		}
+		lastAt[strings.TrimSpace(line)] = i
 	}
-	var (
-		sections              []section
-		body                  []string
-		heading, block, fence string
-	)
-	flush := func() {
-		sections = append(sections, section{heading, strings.TrimSpace(strings.Join(body, "\n"))})
-		body = nil
-	}
+	var heading, blockEnd, fence string
+	var body []string
 	for i, line := range lines {
-		name, edge := parseMarker(line)
+		bare := strings.TrimSpace(line)
 		next, isHeading := cutHeading(line, "##")
 		switch {
-		case block != "" && name == block && edge == "END":
-			block = ""
-		case block != "":
+		case blockEnd != "" && bare == blockEnd:
+			blockEnd = ""
+		case blockEnd != "":
 			body = append(body, line)
-		case fence == "" && name != "":
-			if edge == "BEGIN" && lastEnd[name] > i {
-				block = name
+		case fence == "" && blockMarker().MatchString(bare):
+			if start, begins := strings.CutSuffix(bare, "BEGIN -->"); begins && lastAt[start+"END -->"] > i {
+				blockEnd = start + "END -->"
 			}
 		case fence == "" && isHeading:
-			flush()
-			heading = next
+			sections = append(sections, newSection(heading, body))
+			heading, body = next, nil
 		default:
 			fence = fenceAfter(line, fence)
 			body = append(body, line)
 		}
 	}
-	flush()
-	return sections
-}
-
-func parseMarker(line string) (name, edge string) {
-	if line = strings.TrimSpace(line); !strings.HasPrefix(line, "<!-- ") {
-		return "", ""
-	}
-	if match := blockMarker().FindStringSubmatch(line); match != nil {
-		return match[1], match[2]
-	}
-	return "", ""
+	return append(sections, newSection(heading, body))
 }
 
 // fenceAfter returns the code fence that is open after this line, if any.
@@ -133,41 +117,31 @@ func fenceAfter(line, open string) string {
 	return open
 }
 
-type listItem struct {
-	text            string
-	hasBox, checked bool
-}
-
-// parseListItem takes the bullet, the check box and Backlog.md's #N off a line.
-// If the line has no bullet, it is all text.
-func parseListItem(line string) (entry listItem, ok bool) {
-	match := listMarker().FindStringSubmatch(line)
-	if match == nil {
-		return listItem{text: strings.TrimSpace(line)}, false
+// cutBullet takes the bullet, the check box and Backlog.md's #N off a line. mark is
+// what stands in the box, if there is one.
+func cutBullet(line string) (text, mark string, isItem bool) {
+	if match := listMarker().FindStringSubmatch(line); match != nil {
+		return strings.TrimSpace(line[len(match[0]):]), match[1], true
 	}
-	box := match[1]
-	return listItem{text: strings.TrimSpace(line[len(match[0]):]), hasBox: box != "", checked: strings.EqualFold(box, "x")}, true
+	return strings.TrimSpace(line), "", false
 }
 
 // takeCriteria makes criteria of the check boxes under "Acceptance Criteria",
 // and returns all other text.
 func (it *item) takeCriteria(sections []section) string {
 	for i, s := range sections {
-		if fold(s.heading) == "acceptancecriteria" {
-			sections[i].keepOnly(it.takeCheckBoxes(s.text))
+		if fold(s.heading) != "acceptancecriteria" {
+			continue
 		}
+		var others strings.Builder
+		for line := range strings.Lines(s.text) {
+			if text, mark, _ := cutBullet(line); mark != "" && text != "" {
+				it.addCriteria(line)
+			} else {
+				others.WriteString(line)
+			}
+		}
+		sections[i].keepOnly(strings.TrimSpace(others.String()))
 	}
 	return joinSections(sections)
-}
-
-func (it *item) takeCheckBoxes(text string) (rest string) {
-	var others strings.Builder
-	for line := range strings.Lines(text) {
-		if entry, _ := parseListItem(line); entry.hasBox && entry.text != "" {
-			it.addCriterion(entry.text, entry.checked)
-		} else {
-			others.WriteString(line)
-		}
-	}
-	return strings.TrimSpace(others.String())
 }
