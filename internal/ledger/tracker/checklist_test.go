@@ -101,16 +101,13 @@ func TestABoxKeepsItsRecord(t *testing.T) {
 	t.Parallel()
 	titles := []string{"Pay", "Ship", "Refund", "Print", "Search", "Mail"}
 	rapid.Check(t, func(rt *rapid.T) {
-		service := ops.Service{Store: sqlite.InMemory(false, func(context.Context, store.Store) error { return nil }), ProjectID: "project_shop"}
+		service := newProject(t)
 		defer service.Store.Close()
-		if _, err := exchange.Import(t.Context(), service, strings.NewReader(`{"kind":"project","id":"project_shop","name":"shop"}`), exchange.Options{}); err != nil {
-			rt.Fatal(err)
-		}
 		ids, want := map[string]string{}, map[string]ledger.State{}
 		for range 3 {
 			listed := rapid.Permutation(titles).Draw(rt, "order")[:rapid.IntRange(0, len(titles)).Draw(rt, "count")]
 			text := drawBoxes(rt, listed, want)
-			records := importAll(t, service, fstest.MapFS{"specs/shop/tasks.md": {Data: []byte(text)}})
+			records := importAll(t, service, fstest.MapFS{"specs/shop/tasks.md": {Data: []byte(text)}}, specKitDir)
 			if len(records) != len(want)+1 {
 				rt.Fatalf("%d records for %v", len(records), want)
 			}
@@ -143,16 +140,16 @@ func drawBoxes(rt *rapid.T, listed []string, want map[string]ledger.State) strin
 	return text
 }
 
-// importAll imports a repository's specs, and returns all the project's missions.
-func importAll(t *testing.T, service ops.Service, repo fs.FS) (records []ledger.Record) {
+// importAll imports a source, and returns all the project's records of its kind.
+func importAll(t *testing.T, service ops.Service, repo fs.FS, path string) (records []ledger.Record) {
 	t.Helper()
-	source, err := Open(repo, specKitDir)
+	source, err := Open(repo, path)
 	if err == nil {
 		_, err = source.Import(t.Context(), service, Checkout{}, exchange.Options{})
 	}
 	if err == nil {
 		err = service.Store.View(t.Context(), func(tx store.Tx) error {
-			return tx.EachRecord(service.ProjectID, ledger.Mission, func(r ledger.Record) error {
+			return tx.EachRecord(service.ProjectID, source.index.entries[0].kind, func(r ledger.Record) error {
 				records = append(records, r)
 				return nil
 			})
@@ -162,4 +159,13 @@ func importAll(t *testing.T, service ops.Service, repo fs.FS) (records []ledger.
 		t.Fatal(err)
 	}
 	return records
+}
+
+func newProject(t *testing.T) ops.Service {
+	t.Helper()
+	service := ops.Service{Store: sqlite.InMemory(false, func(context.Context, store.Store) error { return nil }), ProjectID: "project_shop"}
+	if _, err := exchange.Import(t.Context(), service, strings.NewReader(`{"kind":"project","id":"project_shop","name":"shop"}`), exchange.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	return service
 }

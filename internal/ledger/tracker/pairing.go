@@ -111,6 +111,7 @@ func (p *pairing) followIDs() {
 	}
 	// The creation time of a record that a person made is not the item's, and shows no difference.
 	p.pair(p.own, func(t trail, e *entry) bool { return t.isTyped || t.CreatedAt.IsZero() || e.created.IsZero() })
+	p.pair(p.twins, func(t trail, e *entry) bool { return t.CreatedAt.IsZero() && e.created.IsZero() })
 	reusesIDs := p.source.Format != GitHub
 	p.pair(p.namesakes, func(t trail, e *entry) bool { return reusesIDs && (t.hasDate(e) || e.created.IsZero()) })
 
