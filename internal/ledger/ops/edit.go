@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -34,11 +35,16 @@ func refuseBlank(edit any) error {
 		WithHint("A blank value changes nothing. To empty a field, name it: --clear goal (clear over MCP).")
 }
 
-// clearFields empties the fields that a caller names, as JSON spells them or in camelCase.
+// clearFields empties the fields that a caller names, as JSON or a flag spells them, or in camelCase.
 func clearFields(r *ledger.Record, names []string) error {
+	flags := map[string]string{
+		"criterion": "acceptance_criteria", "criteria": "acceptance_criteria", "met": "criteria_met",
+		"label": "labels", "after": "depends_on", "parent": "parent_id", "option": "options", "mission": "mission_id",
+	}
 	clearable := r.Kind.FieldNames(func(f ledger.Field) bool { return !f.Required && f.Name != "superseded_by" })
 	letters := strings.NewReplacer("_", "", "-", "").Replace
 	for _, name := range splitAll(names) {
+		name = cmp.Or(flags[strings.ToLower(name)], name)
 		at := slices.IndexFunc(clearable, func(field string) bool { return strings.EqualFold(letters(field), letters(name)) })
 		if at < 0 {
 			return fault.New(ledger.Invalid, "%q cannot be cleared; the fields that can are %s", ledger.Brief(name), ledger.Join(clearable))
