@@ -11,8 +11,12 @@ import (
 	"assync/internal/ledger/store/stmt"
 )
 
-// maxKnownBytes is how much a transaction remembers of the batches before this one.
-const maxKnownBytes = 16 << 20
+const (
+	// maxKeptBytes is how much a transaction remembers of the batches before this one.
+	maxKeptBytes = 8 << 20
+	// maxKnownBytes bounds its memory within a batch, or if the caller names none.
+	maxKnownBytes = 32 << 20
+)
 
 // known holds the answers that a transaction has had from the database. Nobody else
 // can change what it sees, so only its own writes have to be followed. A key that
@@ -97,8 +101,7 @@ func (s *Session) selectStored(column string, keys []string) stmt.Statement {
 
 // load makes sure that the records with these ids are known. No write that waits can matter to it.
 func (s *Session) load(ids ...string) error {
-	// The higher limit leaves the batch in hand alone.
-	s.forgetBeyond(2 * maxKnownBytes)
+	s.forgetBeyond(maxKnownBytes)
 	if ids = unasked(s.known.records, ids); len(ids) == 0 {
 		return s.failed
 	}
@@ -117,7 +120,7 @@ type Lookups struct {
 // it all at once. It changes no result.
 func (t Tx) Expect(next Lookups) error {
 	s, k, d := t.session, &t.session.known, t.session.dialect
-	s.forgetBeyond(maxKnownBytes)
+	s.forgetBeyond(maxKeptBytes)
 	k.histories, k.linking, k.logged = map[string][]ledger.Event{}, map[Facet][]Class{}, map[string]bool{}
 	var refKeys []string
 	for _, ref := range next.Refs {

@@ -29,7 +29,7 @@ func (r *storedRecord) decode() (record *ledger.Record, err error) {
 // in letter case, it prefers the one that is spelled as given.
 func (t Tx) FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Record, error) {
 	s, key := t.session, ledger.RefKey(ref)
-	s.forgetBeyond(2 * maxKnownBytes)
+	s.forgetBeyond(maxKnownBytes)
 	if keys := unasked(s.known.refs, []string{key}); len(keys) > 0 {
 		if err := s.Read(s.selectStored("ref_key", keys)); err != nil {
 			return nil, err

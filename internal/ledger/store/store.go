@@ -113,3 +113,9 @@ func ErrReadOnly() error {
 	return fault.New(ledger.ReadOnly, "the ledger is open read-only, because ASSYNC_READ_ONLY is set").
 		WithHint("A person can make the change with the assync command.")
 }
+
+// ErrTooNew is a store's answer to a ledger that a newer release has upgraded.
+func ErrTooNew(name string, format, known int) error {
+	return fault.New(ledger.TooNew, "%s has format %d, from a newer version; this one reads up to %d", name, format, known).
+		WithHint("Upgrade assync. The ledger was not changed.")
+}

@@ -58,19 +58,13 @@ func (t *tx) MarkHead(projectID, head string) error {
 
 // selectSettings fills t.settings, since every read asks for some.
 func (t *tx) selectSettings() stmt.Statement {
-	type row struct {
-		name  [2]string
-		value *string
-	}
-	t.settings = map[[2]string]*string{}
-	return stmt.Each(func(r *row) []any { return []any{&r.name[0], &r.name[1], &r.value} }, func(r row) error {
-		t.settings[r.name] = r.value
-		return nil
-	}, "SELECT project_id, key, CASE WHEN octet_length(value) <= 4096 THEN value END FROM settings WHERE machine = $1", t.machine)
+	t.settings = map[string]*string{}
+	return stmt.Map(t.settings, `SELECT project_id || ' ' || key, CASE WHEN octet_length(value) <= 4096 THEN value END
+		FROM settings WHERE machine = $1`, t.machine)
 }
 
 func (t *tx) Setting(projectID, key string) (string, error) {
-	switch short, isSet := t.settings[[2]string{projectID, key}]; {
+	switch short, isSet := t.settings[projectID+" "+key]; {
 	case short != nil:
 		return *short, t.failed
 	case t.settings != nil && !isSet:

@@ -24,12 +24,10 @@ const creationLock = 0x617373796e63
 // shows that the transaction has begun.
 func (t *tx) checkFormat() stmt.Statement {
 	return stmt.Each(stmt.Plain[int], func(found int) error {
-		t.begun = true
-		if found == format {
-			return nil
+		if t.begun = true; found != format {
+			return store.ErrTooNew("the ledger in "+t.store.name, found, format)
 		}
-		return fault.New(ledger.TooNew, "the ledger in %s has format %d, from a newer version; this one reads up to %d", t.store.name, found, format).
-			WithHint("Upgrade assync. The ledger was not changed.")
+		return nil
 	}, "SELECT format FROM assync.ledger")
 }
 

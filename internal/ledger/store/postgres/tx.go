@@ -39,7 +39,7 @@ type tx struct {
 	// projects is nil until they are read, and again once they are changed.
 	projects []store.Project
 	// settings come with a reader's opening, by project and key. A long one is nil.
-	settings map[[2]string]*string
+	settings map[string]*string
 	stems    search.Stems
 }
 

@@ -6,13 +6,13 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"runtime"
 
 	modernc "modernc.org/sqlite"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/stmt"
-	"assync/internal/shared/fault"
 )
 
 //go:embed migrations/0001_ledger.sql
@@ -45,50 +45,36 @@ func reindexFormat1(t *tx) error {
 		stmt.Command("DROP TABLE records_format1"))
 }
 
-func (m migration) apply(t *tx) error {
-	if _, err := t.sql.Exec(m.script); err != nil || m.then == nil {
-		return err
-	}
-	return m.then(t)
-}
-
-type querier interface {
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-}
-
-// format reads the ledger's format, and refuses one that this release does not know.
-func (s *Store) format(ctx context.Context, db querier) (int, error) {
-	var format int
-	if err := db.QueryRowContext(context.WithoutCancel(ctx), "PRAGMA user_version").Scan(&format); err != nil {
-		return 0, err
-	}
-	if format < 0 || format > len(s.migrations) {
-		return 0, fault.New(ledger.TooNew, "%s has format %d, from a newer version; this one reads up to %d", s.path, format, len(s.migrations)).
-			WithHint("Upgrade assync. The ledger was not changed.")
-	}
-	return format, nil
-}
-
 func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
-	return s.transact(ctx, db, nil, func(t *tx) error {
-		format, err := s.format(ctx, t.sql)
-		if err != nil {
-			return err
-		}
-		for _, step := range s.migrations[format:] {
-			if err := step.apply(t); err != nil {
+	return s.transact(ctx, db, writing, func(t *tx) error {
+		for _, step := range s.migrations[t.format:] {
+			_, err := t.sql.Exec(step.script)
+			if err == nil && step.then != nil {
+				err = step.then(t)
+			}
+			if err != nil {
 				return err
 			}
 		}
-		_, err = t.sql.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(s.migrations)))
-		return err
+		return t.Queue(stmt.Command(fmt.Sprintf("PRAGMA user_version = %d", len(s.migrations))))
 	})
 }
 
-// inMemory builds a ledger of this release's format, from a copy of the source
-// or by fill, whichever is given.
-func (s *Store) inMemory(ctx context.Context, source string, fill func(context.Context, store.Store) error) (*sql.DB, error) {
-	db, err := connect(memory)
+// upgrade brings a file, which may be empty, to this release's format.
+func (s *Store) upgrade(ctx context.Context, path string) error {
+	db, err := connect(runtime.GOOS, uri(path, writeOptions))
+	if err != nil {
+		return err
+	}
+	if err = s.migrate(ctx, db); err == nil {
+		_, err = db.ExecContext(ctx, "PRAGMA journal_mode = WAL")
+	}
+	return errors.Join(err, db.Close())
+}
+
+// inMemory builds a ledger of this release's format, from a copy of the source if there is one.
+func (s *Store) inMemory(ctx context.Context, source string) (*sql.DB, error) {
+	db, err := connect(runtime.GOOS, memory)
 	if err != nil {
 		return nil, err
 	}
@@ -101,8 +87,8 @@ func (s *Store) inMemory(ctx context.Context, source string, fill func(context.C
 	if err == nil && s.isScratch {
 		_, err = db.ExecContext(ctx, "CREATE TABLE unindexed (id TEXT UNIQUE)")
 	}
-	if err == nil && fill != nil {
-		err = fill(ctx, &Store{path: memory, migrations: s.migrations, reader: db, writer: db})
+	if err == nil && s.fill != nil {
+		err = s.fill(ctx, &Store{path: memory, migrations: s.migrations, reader: db})
 	}
 	if err == nil && s.readOnly {
 		_, err = db.ExecContext(ctx, "PRAGMA query_only = ON")

@@ -44,9 +44,7 @@ func uri(path, options string) string {
 
 // connect returns a pool of one connection: a second would cost more to open
 // than a query takes, and in memory it would be another database.
-func connect(source string) (*sql.DB, error) { return connectOn(runtime.GOOS, source) }
-
-func connectOn(system, source string) (*sql.DB, error) {
+func connect(system, source string) (*sql.DB, error) {
 	db, err := sql.Open("sqlite", source)
 	if err == nil {
 		db.SetMaxOpenConns(1)
@@ -58,18 +56,15 @@ func connectOn(system, source string) (*sql.DB, error) {
 	return db, err
 }
 
-type opener func(context.Context) (*sql.DB, error)
-
-// open fills slot on first use. A failure is not remembered.
-func (s *Store) open(ctx context.Context, slot **sql.DB, opener opener) (_ *sql.DB, err error) {
+// open connects on first use. A failure is not remembered.
+func (s *Store) open(ctx context.Context, a access) (_ *sql.DB, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.path == memory {
-		if *slot == nil {
-			*slot, err = s.inMemory(ctx, "", s.fill)
-			s.reader, s.writer = *slot, *slot
+		if s.reader == nil {
+			s.reader, err = s.inMemory(ctx, "")
 		}
-		return *slot, err
+		return s.reader, err
 	}
 	file, err := s.stat()
 	if err != nil {
@@ -86,14 +81,14 @@ func (s *Store) open(ctx context.Context, slot **sql.DB, opener opener) (_ *sql.
 		return nil, fault.New(ledger.Missing, "there is no ledger at %s", s.path).
 			WithHint("%s If you keep a ledger elsewhere, set ASSYNC_HOME, also for the MCP server.", ledger.RegisterHint)
 	}
-	if *slot == nil {
-		db, err := opener(ctx)
-		if err != nil {
-			return nil, err
-		}
-		*slot = db
+	db, options := &s.reader, readOptions
+	if a == writing && !s.readOnly {
+		db, options = &s.writer, writeOptions
 	}
-	return *slot, nil
+	if *db == nil {
+		*db, err = s.openFile(ctx, options)
+	}
+	return *db, err
 }
 
 // stat returns nil if there is no ledger.
@@ -116,65 +111,51 @@ func (s *Store) version() (version string) {
 	return version
 }
 
-func (s *Store) openReader(ctx context.Context) (*sql.DB, error) {
-	source := uri(s.path, readOptions)
-	db, current, err := s.inspect(ctx, source)
-	if code := resultCode(err); code == sqlite3.SQLITE_READONLY || code == sqlite3.SQLITE_CANTOPEN {
+func (s *Store) openFile(ctx context.Context, options string) (*sql.DB, error) {
+	source := uri(s.path, options)
+	db, err := s.connectIfCurrent(ctx, source)
+	if code := resultCode(err); options == readOptions && (code == sqlite3.SQLITE_READONLY || code == sqlite3.SQLITE_CANTOPEN) {
 		// On a read-only mount SQLite cannot make its lock files. With no log
 		// beside it, the file is whole and needs none.
 		if _, logErr := os.Stat(s.path + "-wal"); errors.Is(logErr, fs.ErrNotExist) {
 			source += "&immutable=1"
 			s.frozenAt = cmp.Or(s.frozenAt, s.version())
-			db, current, err = s.inspect(ctx, source)
+			db, err = s.connectIfCurrent(ctx, source)
 		}
 	}
-	if err != nil || current {
+	if db != nil || err != nil {
 		return db, err
 	}
 	if s.readOnly {
-		db.Close()
 		// An older format is upgraded in a copy.
 		s.frozenAt = cmp.Or(s.frozenAt, s.version())
-		return s.inMemory(ctx, source, nil)
+		return s.inMemory(ctx, source)
 	}
-	writer, err := s.openWriter(ctx)
-	if err != nil {
-		db.Close()
+	if err := s.upgrade(ctx, s.path); err != nil {
 		return nil, err
 	}
-	return db, writer.Close()
+	return connect(runtime.GOOS, source)
 }
 
-func (s *Store) openWriter(ctx context.Context) (*sql.DB, error) {
-	if s.readOnly {
-		return s.openReader(ctx)
+// connectIfCurrent returns nil if the ledger has an older format than this release's.
+func (s *Store) connectIfCurrent(ctx context.Context, source string) (*sql.DB, error) {
+	db, err := connect(runtime.GOOS, source)
+	if err != nil {
+		return nil, err
 	}
-	db, current, err := s.inspect(ctx, uri(s.path, writeOptions))
-	if err != nil || current {
-		return db, err
-	}
-	if err := s.migrate(ctx, db); err != nil {
+	isCurrent := false
+	err = s.transact(ctx, db, reading, func(t *tx) error {
+		if isCurrent = t.format == len(s.migrations); t.format > 0 {
+			return nil
+		}
+		return fault.New(ledger.Failed, "%s is a database, but no ledger", s.path).
+			WithHint("Move the file aside, or set ASSYNC_HOME to another folder.")
+	})
+	if err != nil || !isCurrent {
 		db.Close()
 		return nil, err
 	}
 	return db, nil
-}
-
-// inspect connects, and reports whether the ledger has this release's format.
-func (s *Store) inspect(ctx context.Context, source string) (db *sql.DB, current bool, err error) {
-	if db, err = connect(source); err != nil {
-		return nil, false, err
-	}
-	format, err := s.format(ctx, db)
-	if err == nil && format == 0 {
-		err = fault.New(ledger.Failed, "%s is a database, but no ledger", s.path).
-			WithHint("Move the file aside, or set ASSYNC_HOME to another folder.")
-	}
-	if err != nil {
-		db.Close()
-		return nil, false, err
-	}
-	return db, format == len(s.migrations), nil
 }
 
 // Create makes an empty ledger, unless there is one. It builds the file aside
@@ -205,7 +186,11 @@ func (s *Store) create(ctx context.Context) error {
 		return err
 	}
 	draft := s.path + ".new"
-	if err := s.build(ctx, draft); err != nil {
+	// SQLite gives its side files the permissions of the main one.
+	if err := os.WriteFile(draft, nil, 0o600); err != nil {
+		return err
+	}
+	if err := s.upgrade(ctx, draft); err != nil {
 		return err
 	}
 	// SQLite would take the log and the index of a ledger that was deleted for the new one's.
@@ -215,19 +200,4 @@ func (s *Store) create(ctx context.Context) error {
 		}
 	}
 	return os.Rename(draft, s.path)
-}
-
-func (s *Store) build(ctx context.Context, path string) error {
-	// SQLite gives its side files the permissions of the main one.
-	if err := os.WriteFile(path, nil, 0o600); err != nil {
-		return err
-	}
-	db, err := connect(uri(path, writeOptions))
-	if err != nil {
-		return err
-	}
-	if err = s.migrate(ctx, db); err == nil {
-		_, err = db.ExecContext(ctx, "PRAGMA journal_mode = WAL")
-	}
-	return errors.Join(err, db.Close())
 }

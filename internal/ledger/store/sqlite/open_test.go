@@ -26,7 +26,7 @@ func TestAWriteWaitsForTheDrive(t *testing.T) {
 func TestOnWindowsAnIdleStoreLetsGoOfTheFile(t *testing.T) {
 	t.Parallel()
 	path, _ := newFile(t)
-	db, err := connectOn("windows", uri(path, readOptions))
+	db, err := connect("windows", uri(path, readOptions))
 	must(t, err)
 	defer db.Close()
 	must(t, db.PingContext(t.Context()))

@@ -218,13 +218,13 @@ func TestCallsInProgressOutliveAnOutdatedCopy(t *testing.T) {
 	defer chat.Close()
 	defer older.Close()
 	firstAttempt := true
-	must(t, chat.with(t.Context(), &chat.reader, chat.openReader, func(db *sql.DB) error {
+	must(t, chat.with(t.Context(), reading, func(db *sql.DB) error {
 		if firstAttempt {
 			firstAttempt = false
 			must(t, older.Update(t.Context(), addProject("project_b")))
 			projectNames(t, chat)
 		}
-		return chat.transact(t.Context(), db, nil, func(*tx) error { return nil })
+		return chat.transact(t.Context(), db, reading, func(*tx) error { return nil })
 	}))
 
 	must(t, chat.Close())

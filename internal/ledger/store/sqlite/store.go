@@ -2,7 +2,6 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -30,7 +29,7 @@ type Store struct {
 
 	mu sync.Mutex
 	// Reads have a connection of their own, so that they never queue behind a
-	// write that waits for another process.
+	// write that waits for another process. A ledger that is read-only, or in memory, has no other.
 	reader, writer *sql.DB
 	// file is the one that they were opened on.
 	file fs.FileInfo
@@ -61,14 +60,13 @@ func Scratch() *Store {
 }
 
 // Copy returns the ledger's file as a [Scratch] one.
-func (s *Store) Copy(ctx context.Context) (*Store, error) {
+func (s *Store) Copy(ctx context.Context) (copied *Store, err error) {
 	if s.path == memory {
 		return nil, errors.ErrUnsupported
 	}
-	c := Scratch()
-	db, err := c.inMemory(ctx, uri(s.path, readOptions), nil)
-	c.reader, c.writer = db, db
-	return c, err
+	copied = Scratch()
+	copied.reader, err = copied.inMemory(ctx, uri(s.path, readOptions))
+	return copied, err
 }
 
 // Close releases the file.
@@ -76,15 +74,10 @@ func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// A log that an import left large would slow every later reader's start.
-	if hasWritten := s.writer != nil && !s.readOnly; hasWritten && s.logIsLarge() {
+	if log, err := os.Stat(s.path + "-wal"); err == nil && log.Size() > largeLog && s.writer != nil {
 		_ = emptyLog(s.writer) // If another process is in the way, the next writer does it.
 	}
 	return s.disconnect()
-}
-
-func (s *Store) logIsLarge() bool {
-	log, err := os.Stat(s.path + "-wal")
-	return err == nil && log.Size() > largeLog
 }
 
 func (s *Store) disconnect() (err error) {
@@ -96,25 +89,32 @@ func (s *Store) disconnect() (err error) {
 	return err
 }
 
+// access is what a transaction is for.
+type access bool
+
+const reading, writing access = false, true
+
 // View runs fn on one snapshot of the ledger.
 func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
-	return s.with(ctx, &s.reader, s.openReader, func(db *sql.DB) error {
-		return s.transact(ctx, db, &sql.TxOptions{ReadOnly: true}, func(t *tx) error { return fn(t.Tx()) })
-	})
+	return s.run(ctx, reading, fn)
 }
 
 // Update runs fn as the only writer. All of its changes reach the disk, or none.
 // It has the lock before fn starts, so fn runs at most once.
 func (s *Store) Update(ctx context.Context, fn func(store.Tx) error) error {
-	return s.with(ctx, &s.writer, s.openWriter, func(db *sql.DB) error {
-		return s.transact(ctx, db, nil, func(t *tx) error { return fn(t.Tx()) })
+	return s.run(ctx, writing, fn)
+}
+
+func (s *Store) run(ctx context.Context, a access, fn func(store.Tx) error) error {
+	return s.with(ctx, a, func(db *sql.DB) error {
+		return s.transact(ctx, db, a, func(t *tx) error { return fn(t.Tx()) })
 	})
 }
 
 // Scrub rebuilds the file and empties its log, so that neither holds a trace of
 // text that was overwritten.
 func (s *Store) Scrub(ctx context.Context) error {
-	err := s.with(ctx, &s.writer, s.openWriter, func(db *sql.DB) error {
+	err := s.with(ctx, writing, func(db *sql.DB) error {
 		// The index keeps replaced terms until it is merged, and VACUUM's temporary
 		// copy is as large as the ledger.
 		_, err := db.Exec(`INSERT INTO search (search) VALUES ('optimize');
@@ -125,7 +125,7 @@ func (s *Store) Scrub(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.with(ctx, &s.writer, s.openWriter, emptyLog)
+	return s.with(ctx, writing, emptyLog)
 }
 
 var errLogInUse = errors.New("the log is in use")
@@ -139,16 +139,18 @@ func emptyLog(db *sql.DB) error {
 	return err
 }
 
-// with opens the database in slot and runs use on it. It retries while another
-// process holds a lock. SQLite's own wait is kept short, because it ignores ctx.
-func (s *Store) with(ctx context.Context, slot **sql.DB, opener opener, use func(*sql.DB) error) error {
+// with opens the database and runs use on it. It retries while another process
+// holds a lock. SQLite's own wait is kept short, because it ignores ctx.
+func (s *Store) with(ctx context.Context, a access, use func(*sql.DB) error) error {
+	var previous *sql.DB
 	for deadline := time.Now().Add(lockWait); ; time.Sleep(time.Millisecond) {
-		db, err := s.open(ctx, slot, opener)
+		db, err := s.open(ctx, a)
 		if err == nil {
 			err = use(db)
 		}
-		if isClosed(err) && s.hasReplaced(slot, db) {
-			continue // Another call reopened the ledger while this one waited for the connection.
+		if isClosed(err) && db != previous {
+			previous = db
+			continue // Another call may have reopened the ledger while this one waited for the connection.
 		}
 		if resultCode(err) != sqlite3.SQLITE_BUSY && !errors.Is(err, errLogInUse) {
 			return s.explain(err)
@@ -166,34 +168,6 @@ func (s *Store) with(ctx context.Context, slot **sql.DB, opener opener, use func
 // isClosed reports whether a pool was closed before it gave out a connection, so that
 // nothing has run. Package sql does not export this error.
 func isClosed(err error) bool { return err != nil && err.Error() == "sql: database is closed" }
-
-func (s *Store) hasReplaced(slot **sql.DB, db *sql.DB) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return *slot != db
-}
-
-func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, fn func(*tx) error) error {
-	// Cancelling could make database/sql drop the connection, and a ledger in memory with it.
-	begun, err := db.BeginTx(context.WithoutCancel(ctx), options)
-	if err != nil {
-		return err
-	}
-	defer begun.Rollback() //nolint:errcheck // After a commit there is nothing to undo.
-	// A newer release may have upgraded the file since this process opened it.
-	if _, err := s.format(ctx, begun); err != nil {
-		return err
-	}
-	t := newTx(begun, options == nil, s.isScratch)
-	if err := fn(t); err != nil {
-		return err
-	}
-	t.QueueTotals()
-	if err := cmp.Or(t.Read(), t.writeTerms(), ctx.Err()); err != nil {
-		return err
-	}
-	return begun.Commit()
-}
 
 // explain names the file and the next step for a failure of SQLite or the disk.
 func (s *Store) explain(err error) error {

@@ -1,6 +1,8 @@
 package sqlite
 
 import (
+	"cmp"
+	"context"
 	"database/sql"
 	"fmt"
 	"strings"
@@ -13,7 +15,8 @@ import (
 // tx is a [store.Conn], where its methods are described.
 type tx struct {
 	*store.Session
-	sql *sql.Tx
+	sql    *sql.Tx
+	format int
 	// prepared holds each query once compiled; an import runs a few of them many thousand times.
 	prepared  map[string]*sql.Stmt
 	isScratch bool
@@ -36,14 +39,33 @@ func dialect() store.Dialect {
 	}
 }
 
-func newTx(begun *sql.Tx, isWriter, isScratch bool) *tx {
-	t := &tx{sql: begun, prepared: map[string]*sql.Stmt{}, isScratch: isScratch, stems: search.Stems{}}
-	d := dialect()
-	if !isScratch { // It may not have built the search index.
+func (s *Store) transact(ctx context.Context, db *sql.DB, a access, fn func(*tx) error) error {
+	// Cancelling could make database/sql drop the connection, and a ledger in memory with it.
+	begun, err := db.BeginTx(context.WithoutCancel(ctx), &sql.TxOptions{ReadOnly: a == reading})
+	if err != nil {
+		return err
+	}
+	defer begun.Rollback() //nolint:errcheck // After a commit there is nothing to undo.
+	t, d := &tx{sql: begun, prepared: map[string]*sql.Stmt{}, isScratch: s.isScratch, stems: search.Stems{}}, dialect()
+	if !s.isScratch { // It may not have built the search index.
 		d.Intersect = t.intersect
 	}
-	t.Session = store.NewSession(t, d, isWriter)
-	return t
+	t.Session = store.NewSession(t, d, a == writing)
+	// A newer release may have upgraded the file since this process opened it.
+	if err := begun.QueryRow("PRAGMA user_version").Scan(&t.format); err != nil {
+		return err
+	}
+	if t.format < 0 || t.format > len(s.migrations) {
+		return store.ErrTooNew(s.path, t.format, len(s.migrations))
+	}
+	if err := fn(t); err != nil {
+		return err
+	}
+	t.QueueTotals()
+	if err := cmp.Or(t.Read(), t.writeTerms(), ctx.Err()); err != nil {
+		return err
+	}
+	return begun.Commit()
 }
 
 // Run has no round trips to save, so it runs a table's statement once for each row.
