@@ -97,6 +97,9 @@ func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
 
 // selectRanked orders a batch by BM25, as the SQLite store does: with k1 = 1.2 and
 // b = 0.75, and the title scored apart, with a weight of 30 and a double share.
+//
+// The planner may expect one row in the batch. So the mean size is a subquery, which runs
+// once, and no join, which could work it out anew for each row.
 func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope) stmt.Statement {
 	var tsqueries, needles, phrases []string
 	groups, skip := q.Batch()
@@ -124,13 +127,12 @@ func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope) stmt.Stat
 		), page AS (
 			SELECT id, number, (
 				SELECT sum(rarity * (2 * in_title / (in_title + damping) + elsewhere / (elsewhere + damping))) FROM (
-					SELECT rarity, 0.3::float8 + 0.9::float8 * size / usual AS damping,
+					SELECT rarity, 0.3::float8 + 0.9::float8 * size / (SELECT avg(size)::float8 FROM batch) AS damping,
 						30 * (octet_length(title) - octet_length(replace(title, needle, ''))) / octet_length(needle) AS in_title,
 						(octet_length(other) - octet_length(replace(other, needle, ''))) / octet_length(needle) AS elsewhere
 					FROM phrases OFFSET 0
 				) counted
-			) AS score FROM batch, (SELECT avg(size)::float8 AS usual FROM batch) sizes
-			ORDER BY score DESC, number DESC LIMIT $8 OFFSET $9
+			) AS score FROM batch ORDER BY score DESC, number DESC LIMIT $8 OFFSET $9
 		) SELECT `+store.MatchColumns+` FROM page, LATERAL (
 			SELECT * FROM records WHERE id = page.id LIMIT 1 -- For a join, the planner might read them all.
 		) r ORDER BY page.score DESC, page.number DESC`, p...)
