@@ -21,15 +21,11 @@ type ScanQuery struct {
 	Created bool
 }
 
-// createdKey starts the time of creation in a record's JSON, where only a key has bare quotation marks.
-const createdKey = `"created_at":"`
-
 // Scan visits records in any order, for a query that no one range of facets answers.
 func (t Tx) Scan(q ScanQuery, visit func(*query.Item)) error {
 	d, created := t.session.dialect, "''"
 	if q.Created {
-		// PostgreSQL's JSON functions refuse a body that holds \u0000.
-		created = "substr(body, " + d.Position + "(body, '" + createdKey + "'), 50)"
+		created = d.Created
 	}
 	p, ids := stmt.Params{q.IDs}, "SELECT value AS id FROM "+fmt.Sprintf(d.List, "$1")
 	if q.IDs == nil {
@@ -41,9 +37,8 @@ func (t Tx) Scan(q ScanQuery, visit func(*query.Item)) error {
 	columns := func(r *row) []any { return []any{&r.id, &r.class, &r.facets, &r.created} }
 	return t.session.Read(stmt.Each(columns, func(r row) (err error) {
 		it := ItemOf(r.id, Class(r.class), r.facets)
-		if rest, found := strings.CutPrefix(r.created, createdKey); found {
-			text, _, _ := strings.Cut(rest, `"`)
-			it.Created, err = time.Parse(time.RFC3339, text)
+		if r.created != "" {
+			it.Created, err = time.Parse(time.RFC3339, r.created)
 		}
 		visit(it)
 		return err

@@ -26,6 +26,8 @@ type Dialect struct {
 	HasFacet string
 	// Position names the function that finds a text in another.
 	Position string
+	// Created is the time of creation as a record's body has it, or "".
+	Created string
 	// Among is the condition that a record is one of many. Its %s is a query of their ids.
 	Among string
 	// Touch moves the last change of the project $1 forward to $2.

@@ -99,7 +99,8 @@ func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
 // b = 0.75, and the title scored apart, with a weight of 30 and a double share.
 //
 // The planner may expect one row in the batch. So the mean size is a subquery, which runs
-// once, and no join, which could work it out anew for each row.
+// once, and no join, which could work it out anew for each row. The newest matches are
+// picked by their ctid, since a sort of their texts would spill to disk.
 func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope) stmt.Statement {
 	var tsqueries, needles, phrases []string
 	groups, skip := q.Batch()
@@ -116,9 +117,9 @@ func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope) stmt.Stat
 	p := stmt.Params{tsqueries, store.RankedAtOnce, skip, needles, phrases, q.ProjectID, string(store.All), q.Limit, q.Offset - skip, search.Common}
 	from := matches(q.Filter, "word", &p)
 	return stmt.All(into, store.MatchFields, `WITH batch AS MATERIALIZED (
-			SELECT DISTINCT ON (number) m.*, octet_length(title) + octet_length(other) AS size FROM unnest($1::text[]) word, LATERAL (
-				SELECT r.id, r.number, r.title, r.other`+from+` ORDER BY r.number DESC LIMIT $2 OFFSET $3
-			) m
+			SELECT id, number, title, other, octet_length(title) + octet_length(other) AS size FROM search WHERE ctid = ANY (ARRAY(
+				SELECT m.ctid FROM unnest($1::text[]) word, LATERAL (SELECT r.ctid`+from+` ORDER BY r.number DESC LIMIT $2 OFFSET $3) m
+			))
 		), phrases AS MATERIALIZED (
 			SELECT needle, ln(1 + (greatest(everyone, holders) - holders + 0.5::float8) / (holders + 0.5::float8)) AS rarity
 			FROM unnest($4::text[], $5::text[]) p (needle, phrase),

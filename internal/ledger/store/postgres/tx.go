@@ -49,8 +49,10 @@ func dialect() store.Dialect {
 		List:     "unnest(%s::text[]) value",
 		HasFacet: "r.facets ?| %s",
 		Position: "strpos",
-		Among:    "id IN (%s)",
-		Touch:    "UPDATE projects SET changed_at = $2 WHERE id = $1 AND changed_at < $2",
+		// PostgreSQL's JSON functions refuse a body that holds \u0000. Only a key has these bare quotation marks.
+		Created: `split_part(split_part(body, '"created_at":"', 2), '"', 1)`,
+		Among:   "id IN (%s)",
+		Touch:   "UPDATE projects SET changed_at = $2 WHERE id = $1 AND changed_at < $2",
 	}
 }
 

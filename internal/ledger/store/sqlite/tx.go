@@ -33,6 +33,7 @@ func dialect() store.Dialect {
 		List:     "json_each(%s)",
 		HasFacet: "EXISTS (SELECT 1 FROM json_each(r.facets) WHERE key IN (SELECT value FROM json_each(%s)))",
 		Position: "instr",
+		Created:  "coalesce(body ->> 'created_at', '')",
 		// By their numbers, the rows are read in the order in which they lie on the disk.
 		Among: "number IN (SELECT number FROM (%s) CROSS JOIN records USING (id))",
 		Touch: "UPDATE projects SET changed_at = $2, changed_head = '' WHERE id = $1 AND changed_at < $2",
