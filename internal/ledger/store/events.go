@@ -1,8 +1,6 @@
 package store
 
 import (
-	"fmt"
-
 	"assync/internal/ledger"
 	"assync/internal/ledger/store/stmt"
 )
@@ -111,10 +109,9 @@ func (t Tx) Redactions() ([]ledger.Event, error) {
 
 // Holders lists up to 20 records whose content or history contains text.
 func (t Tx) Holders(text string) (ids []string, err error) {
-	quoted := stmt.Encode(text)
-	query := stmt.All(&ids, stmt.Plain[string], fmt.Sprintf(`SELECT id FROM records WHERE %[1]s(body, $1) > 0
-		UNION SELECT record_id FROM events WHERE %[1]s(changes, $1) > 0 ORDER BY 1 LIMIT 20`, t.session.dialect.Position),
-		quoted[1:len(quoted)-1])
+	quoted := stmt.Encode(text) // The columns spell it as JSON does.
+	query := stmt.All(&ids, stmt.Plain[string], `SELECT id FROM records WHERE replace(body, $1, '') <> body
+		UNION SELECT record_id FROM events WHERE replace(changes, $1, '') <> changes ORDER BY 1 LIMIT 20`, quoted[1:len(quoted)-1])
 	query.Slow = true
 	err = t.session.Read(query)
 	return ids, err

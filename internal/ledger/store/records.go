@@ -39,7 +39,7 @@ func (t Tx) FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Rec
 	for _, id := range slices.Sorted(slices.Values(s.known.refs[key])) {
 		r := s.known.records[id]
 		fits := r.projectID == projectID && r.class.Kind() == kind && ledger.RefKey(r.ref()) == key
-		if fits && (found == nil || r.ref() == ref) {
+		if fits && (found == nil || r.ref() == ref && found.ref() != ref) {
 			found = r
 		}
 	}

@@ -24,8 +24,6 @@ type Dialect struct {
 	List string
 	// HasFacet is the condition that the record r has a facet of the list.
 	HasFacet string
-	// Position names the function that finds a text in another.
-	Position string
 	// Created is the time of creation as a record's body has it, or "".
 	Created string
 	// Among is the condition that a record is one of many. Its %s is a query of their ids.
@@ -141,8 +139,8 @@ func (s *Session) QueueTotals() {
 		if change == 0 {
 			continue
 		}
-		s.Add(`INSERT INTO counts %s
-			ON CONFLICT (project_id, facet, class) DO UPDATE SET total = counts.total + excluded.total`, c.projectID, c.facet, c.class, change)
+		s.Add("INSERT INTO counts %s ON CONFLICT (project_id, facet, class) DO UPDATE SET total = counts.total + excluded.total",
+			c.projectID, c.facet, c.class, change)
 		if change < 0 {
 			// A count of zero would keep the text of a label that was redacted.
 			s.Add("DELETE FROM counts WHERE total = 0 AND (project_id, facet, class) IN (%s)", c.projectID, c.facet, c.class)

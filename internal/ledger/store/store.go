@@ -70,17 +70,6 @@ type Project struct {
 	ChangedHead string
 }
 
-// Project returns the project with this id, or nil.
-func (t Tx) Project(id string) (*ledger.Project, error) {
-	projects, err := t.Projects()
-	for _, project := range projects {
-		if project.ID == id {
-			return &project.Project, err
-		}
-	}
-	return nil, err
-}
-
 // RankedAtOnce bounds the work of ranking a common word.
 const RankedAtOnce = 5000
 

@@ -3,28 +3,26 @@ package postgres_test
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"reflect"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"assync/internal/ledger"
-	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
 	"assync/internal/ledger/store/sqlite"
 	"assync/internal/testkit/pgtest"
 )
 
-// Both stores get the same writes, and only the server is told what to expect.
+// Both stores get the same calls. SQLite gets each in a new transaction, which remembers nothing.
 func TestWhatATransactionRemembersFollowsItsWrites(t *testing.T) {
 	t.Parallel()
-	server, file := service(t, newTeam(t, pgtest.Shared(t)).url, "server").Store, onFile(t)
+	server := service(t, newTeam(t, pgtest.Shared(t)).url, "server").Store
 	ids, refs, events := []string{"mission_a", "mission_b", "mission_c"}, []string{"A-1", "a-2", "A\x003"}, []string{"event_a", "event_b", "event_c"}
 	some := func(rt *rapid.T, of []string) []string {
 		return rapid.SliceOfDistinct(rapid.SampledFrom(of), rapid.ID).Draw(rt, "some")
 	}
-	step := func(rt *rapid.T, remote, local store.Tx) {
+	step := func(rt *rapid.T, remote store.Tx, local store.Store) {
 		n := rapid.IntRange(0, 2).Draw(rt, "which")
 		id, state := ids[n], rapid.SampledFrom([]ledger.State{ledger.Planned, ledger.Active}).Draw(rt, "state")
 		record := ledger.Record{Kind: ledger.Mission, ID: id, ProjectID: projectID, State: state, DependsOn: some(rt, ids)}
@@ -52,31 +50,28 @@ func TestWhatATransactionRemembersFollowsItsWrites(t *testing.T) {
 			return
 		}
 		got, err := calls[call](remote)
-		if want, wantErr := calls[call](local); err != nil || wantErr != nil || !reflect.DeepEqual(got, want) {
+		var want any
+		wantErr := local.Update(t.Context(), func(tx store.Tx) (err error) {
+			want, err = calls[call](tx)
+			return err
+		})
+		if err != nil || wantErr != nil || !reflect.DeepEqual(got, want) {
 			rt.Fatalf("call %d gave %+v, %v on the server, and %+v, %v on SQLite", call, got, err, want, wantErr)
 		}
 	}
 	undo := errors.New("each run starts empty")
 	rapid.Check(t, func(rt *rapid.T) {
+		local := sqlite.InMemory(false, nil)
+		defer local.Close()
+		must(t, local.Update(t.Context(), func(tx store.Tx) error { return tx.PutProject(ledger.Project{ID: projectID}) }))
 		err := server.Update(t.Context(), func(remote store.Tx) error {
-			return file.Update(t.Context(), func(local store.Tx) error {
-				for range 40 {
-					step(rt, remote, local)
-				}
-				return undo
-			})
+			for range 40 {
+				step(rt, remote, local)
+			}
+			return undo
 		})
 		if !errors.Is(err, undo) {
 			rt.Fatal(err)
 		}
 	})
-}
-
-func onFile(t *testing.T) store.Store {
-	t.Helper()
-	s := ops.Service{Store: sqlite.New(filepath.Join(t.TempDir(), "ledger.db"), false), Actor: ledger.Actor{Name: "founder", Via: ledger.CLI}}
-	t.Cleanup(func() { s.Store.Close() })
-	_, err := s.Register(t.Context(), ops.Registration{Path: t.TempDir(), ID: projectID})
-	must(t, err)
-	return s.Store
 }

@@ -114,7 +114,9 @@ func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope) stmt.Stat
 			needles, phrases = append(needles, "<"+w.Prefix), append(phrases, scope.lexeme(w.Prefix)+":*")
 		}
 	}
-	p := stmt.Params{tsqueries, store.RankedAtOnce, skip, needles, phrases, q.ProjectID, string(store.All), q.Limit, q.Offset - skip, search.Common}
+	p := stmt.Params{
+		tsqueries, store.RankedAtOnce, skip, needles, phrases, q.ProjectID, string(store.All), q.Limit, q.Offset - skip, search.Common,
+	}
 	from := matches(q.Filter, "word", &p)
 	return stmt.All(into, store.MatchFields, `WITH batch AS MATERIALIZED (
 			SELECT id, number, title, other, octet_length(title) + octet_length(other) AS size FROM search WHERE ctid = ANY (ARRAY(

@@ -106,7 +106,8 @@ func (s *Store) Close() error {
 func (s *Store) Update(ctx context.Context, fn func(store.Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	opening := []stmt.Statement{stmt.Command(beginWriting), writerSettings(), stmt.Command("LOCK TABLE assync.ledger IN EXCLUSIVE MODE")}
+	lock := stmt.Command("LOCK TABLE assync.ledger IN EXCLUSIVE MODE")
+	opening := []stmt.Statement{stmt.Command(beginWriting), writerSettings(), lock}
 	identify := s.machine.ensure
 	if s.readOnly {
 		// The server itself then refuses the first change.

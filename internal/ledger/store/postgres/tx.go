@@ -48,7 +48,6 @@ func dialect() store.Dialect {
 		In:       "= ANY (%s)",
 		List:     "unnest(%s::text[]) value",
 		HasFacet: "r.facets ?| %s",
-		Position: "strpos",
 		// PostgreSQL's JSON functions refuse a body that holds \u0000. Only a key has these bare quotation marks.
 		Created: `split_part(split_part(body, '"created_at":"', 2), '"', 1)`,
 		Among:   "id IN (%s)",

@@ -56,7 +56,7 @@ func (t *tx) catchUp() error {
 	if t.isScratch {
 		columns := func(e *store.Entry) []any { return []any{&e.Class, stmt.JSON(&e.Facets), stmt.JSON(&e.Record)} }
 		err := t.Read(
-			stmt.Each(columns, t.addTerms, "SELECT class, facets, body FROM unindexed u CROSS JOIN records USING (id) ORDER BY u.rowid"),
+			stmt.Each(columns, t.addTerms, "SELECT class, facets, body FROM unindexed CROSS JOIN records USING (id)"),
 			stmt.Command("DELETE FROM unindexed"))
 		if err != nil {
 			return err

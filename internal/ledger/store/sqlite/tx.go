@@ -32,7 +32,6 @@ func dialect() store.Dialect {
 		In:       "IN (SELECT value FROM json_each(%s))",
 		List:     "json_each(%s)",
 		HasFacet: "EXISTS (SELECT 1 FROM json_each(r.facets) WHERE key IN (SELECT value FROM json_each(%s)))",
-		Position: "instr",
 		Created:  "coalesce(body ->> 'created_at', '')",
 		// By their numbers, the rows are read in the order in which they lie on the disk.
 		Among: "number IN (SELECT number FROM (%s) CROSS JOIN records USING (id))",
