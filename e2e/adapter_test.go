@@ -108,6 +108,25 @@ func TestAnotherServersListInPages(t *testing.T) {
 	})
 }
 
+func TestAnEmptyFieldHidesNoOtherOfItsMeaning(t *testing.T) {
+	t.Parallel()
+	const shown = `{"tool":"assync_mission_show","result":{"id":"mission_1","state":"active","title":"One","labels":[],"tags":["web","ui"]}}`
+	newScripted(t, shown).answersEach(map[string]string{"show mission_1 labels": "mission_1  active  One\n  Labels  web, ui"})
+}
+
+func TestAHandoffMayGoToSeveralPeople(t *testing.T) {
+	t.Parallel()
+	const list = `{"tool":"assync_execution_handoff_list","result":[{"id":"handoff_1","state":"pending","title":"One","from":"kim","to":["ann","bo"]}]}`
+	newScripted(t, list).answersEach(map[string]string{"list handoffs": "There is 1 handoff.\n  handoff_1  pending  kim → ann, bo  One"})
+}
+
+func TestWordsThatStartLikeAProjectNameARecord(t *testing.T) {
+	t.Parallel()
+	const record = `{"id":"mission_1","state":"active","title":"Check project_id in imports"}`
+	s := newScripted(t, page("{}", "["+record+"]"), `{"tool":"assync_mission_show","result":`+record+`}`)
+	s.answersEach(map[string]string{`show "project_id in imports"`: "mission_1  active  Check project_id in imports"})
+}
+
 func TestPlainTextPrintsAsItCame(t *testing.T) {
 	t.Parallel()
 	const list, status = "Found 1:\n\n- **One**  (`mission_1`): active", "# Atlas\n\nproject_atlas, on trunk"

@@ -6,11 +6,11 @@ import (
 	"sync"
 )
 
-// idPattern matches a kind, the rest of an id, and the start of a file's extension. A mark
-// belongs to an id only if more follows, so that a full stop after one is no part of it.
+// idPattern matches a kind and the rest of an id. A mark belongs to an id
+// only if more follows, so that a full stop after one is no part of it.
 var idPattern = sync.OnceValue(func() *regexp.Regexp {
 	const kind = `(project|mission|handoff|decision|authorization)`
-	return regexp.MustCompile(`\b_*(?i:` + kind + `_([a-z\d]+(?:[-_][a-z\d]+|\.\d[a-z\d]*)*))(\.[a-z])?`)
+	return regexp.MustCompile(`\b_*(?i:` + kind + `_([a-z\d]+(?:[-_][a-z\d]+|\.\d[a-z\d]*)*))`)
 })
 
 // codePattern matches what follows the kind in a placeholder, or in the name of a field or a tool.
@@ -24,8 +24,9 @@ var codePattern = sync.OnceValue(func() *regexp.Regexp {
 // IDs returns the ids of records and projects in free text, in order. Capitals that
 // come from the prose, as at the start of a sentence, are undone.
 func IDs(text string) (ids []string) {
-	for _, match := range idPattern().FindAllStringSubmatch(text, -1) {
-		kind, rest, isFile := match[1], match[2], match[3] != ""
+	for _, at := range idPattern().FindAllStringSubmatchIndex(text, -1) {
+		kind, rest, after := text[at[2]:at[3]], text[at[4]:at[5]], text[at[1]:]
+		isFile := len(after) > 1 && after[0] == '.' && 'a' <= after[1] && after[1] <= 'z'
 		inCapitals := kind == strings.ToUpper(kind)
 		if inCapitals {
 			rest = strings.ToLower(rest)
@@ -46,5 +47,8 @@ func LeadingID(word string) string {
 	return ""
 }
 
-// IsProject reports whether an id is a project's.
-func IsProject(id string) bool { return strings.HasPrefix(strings.ToLower(id), "project_") }
+// IsProject reports whether a text is a project's id, and no more.
+func IsProject(text string) bool {
+	name, found := strings.CutPrefix(strings.ToLower(text), "project_")
+	return found && name != "" && !strings.ContainsAny(name, " \t\n")
+}

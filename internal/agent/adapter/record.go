@@ -42,8 +42,13 @@ func (r Record) Value(names ...string) gjson.Result {
 	return gjson.Result{}
 }
 
-// Field is [Record.Value] as text.
-func (r Record) Field(names ...string) []string { return textsOf(r.Value(names...)) }
+// Field returns the values of the first of the record's Fields with one of these names, in any spelling.
+func (r Record) Field(names ...string) []string {
+	if at := slices.IndexFunc(r.Fields, func(f Field) bool { return IsOneOf(f.Name, names...) }); at >= 0 {
+		return r.Fields[at].Values
+	}
+	return nil
+}
 
 // RecordOf reads an object as a record, or returns nil if it has no id. That is its "id", or else
 // the one that is named for the kind which the tool reads, as mission_id is. It is ok only if it
@@ -63,7 +68,7 @@ func RecordOf(object gjson.Result, kind query.Kind) (r *Record, ok bool) {
 	r = &Record{Kind: query.KindOf(id), Project: f.text("projectid"), JSON: object.Raw}
 	r.Summary = query.Summary{
 		ID: id, Ref: f.text("ref"), Title: f.text("title", "question", "summary", "name"), Snippet: f.text("snippet"),
-		From: f.text("from"), To: f.text("to"), Note: f.text("note"), Assignee: strings.Join(f.texts("assignee"), ", "),
+		From: f.joined("from"), To: f.joined("to"), Note: f.joined("note"), Assignee: f.joined(fieldNames["assignee"]...),
 	}
 	// A status such as "ok" is the call's.
 	if state := f.text("state", own+"state", own+"status", "status"); !IsOneOf(state, "ok", "success", "error", "notfound") {
@@ -76,8 +81,8 @@ func RecordOf(object gjson.Result, kind query.Kind) (r *Record, ok bool) {
 		r.MissionID = f.text("missionid")
 	}
 	r.Item = query.Item{
-		ID: id, State: r.State, Priority: r.Priority, Parent: cmp.Or(strings.Join(f.texts("parent"), ", "), r.MissionID),
-		Labels: nameKeys(f.texts("label")), Assignees: nameKeys(strings.Split(r.Assignee, ",")),
+		ID: id, State: r.State, Priority: r.Priority, Parent: cmp.Or(f.joined(fieldNames["parent"]...), r.MissionID),
+		Labels: nameKeys(f.texts(fieldNames["label"]...)), Assignees: nameKeys(strings.Split(r.Assignee, ",")),
 		Created: f.date("created"), Closed: f.date("closed"), Updated: f.date("updated"),
 	}
 	return r, r.State != "" || r.Title != ""
@@ -96,15 +101,17 @@ func (f fields) text(names ...string) string {
 	return ""
 }
 
-// texts returns the values of one of [fieldNames].
-func (f fields) texts(field string) []string {
-	for _, name := range fieldNames[field] {
+// texts returns the values, of any type, of the first of these fields that has some.
+func (f fields) texts(names ...string) []string {
+	for _, name := range names {
 		if texts := textsOf(f[name]); texts != nil {
 			return texts
 		}
 	}
 	return nil
 }
+
+func (f fields) joined(names ...string) string { return strings.Join(f.texts(names...), ", ") }
 
 // date is zero for what is no time.
 func (f fields) date(field string) time.Time {

@@ -19,6 +19,7 @@ func TestIDs(t *testing.T) {
 		"mission_001, `mission_auth-rework`; (handoff_7f3a91c2). mission_001": "mission_001 mission_auth-rework handoff_7f3a91c2 mission_001",
 		"Mission_x's goal, _decision_y_ and MISSION_7F3A":                     "mission_x decision_y mission_7f3a",
 		"mission_v1.2. Then mission_a--mission_b-":                            "mission_v1.2 mission_a mission_b",
+		"Done: mission_001.mission_777 is next":                               "mission_001 mission_777",
 		"mission_auth_update, not handoff_parent_id":                          "mission_auth_update",
 		"mission_001の状態は?":                                                    "mission_001",
 		"project_id mission_list assync_mission_show decision_ids":            "",

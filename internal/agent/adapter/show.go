@@ -86,12 +86,18 @@ func (s *Server) MayName(word string) bool {
 func (s *Server) Named(ctx context.Context, words []string) map[string]Record {
 	words, records := words[:min(len(words), MaxNamed-s.named)], map[string]Record{}
 	s.named += len(words)
-	// Each question needs the status, and most refs are a mission's, so these reads share one wait.
-	calls := []Call{s.statusCall(ctx, s.Project, false)}
+	// Each question needs the status, and most refs are a mission's, so these reads share one wait. The rest share another.
+	var likeliest, rest []Call
 	for _, word := range words {
-		calls = append(calls, s.showCall(ctx, cmp.Or(query.KindOf(word), query.Mission), word, "", false))
+		likeliest = append(likeliest, s.showCall(ctx, cmp.Or(query.KindOf(word), query.Mission), word, "", false))
 	}
-	s.readAll(ctx, calls...)
+	s.readAll(ctx, append([]Call{s.statusCall(ctx, s.Project, false)}, likeliest...)...)
+	for i, word := range words {
+		if _, err := s.read(ctx, likeliest[i]); IsRefusal(err) {
+			rest = append(rest, s.showCall(ctx, query.Handoff, word, "", false), s.showCall(ctx, query.Decision, word, "", false))
+		}
+	}
+	s.readAll(ctx, rest...)
 	for _, word := range words {
 		record, err := s.Show(ctx, word, "", false)
 		if plain, is := errors.AsType[Plain](err); is {
