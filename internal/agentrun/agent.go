@@ -62,7 +62,7 @@ type Format interface {
 	Conform(answer string) (string, error)
 }
 
-// Result is a run's outcome. After a failure it has no answer and no turn, and
+// Result is a run's outcome. After a failure it has no answer, and
 // the rest says how far the run came.
 type Result struct {
 	// Answer is free of control characters. It is either Words or the text of Sheet.
@@ -79,8 +79,6 @@ type Result struct {
 	Requests    int
 	Repairs     int
 
-	// Turn is what to add to the history.
-	Turn Turn
 	// HistoryTurns is how many of the newest earlier turns the model was sent.
 	HistoryTurns int
 	// HistoryBudget is how many bytes of history the model is known to take, or
@@ -113,20 +111,18 @@ func (a *Agent) Run(ctx context.Context, request Request) (Result, error) {
 	if err := a.RequireModel(ctx); err != nil {
 		return Result{}, err
 	}
-	return a.runWithTimeout(ctx, request, func(r *run, ctx context.Context) error {
-		if !r.settings.NoModel {
-			a.model.Warm(ctx)
-		}
-		return r.answer(ctx)
-	})
+	ctx, cancel := context.WithCancel(ctx) // A dial must not outlast its run.
+	defer cancel()
+	if !a.Settings.NoModel {
+		a.model.Warm(ctx)
+	}
+	return a.runWithTimeout(ctx, request, (*run).answer)
 }
 
 // Brief sums up the project, and asks no model. Of the request it uses the observer and the gate.
 func (a *Agent) Brief(ctx context.Context, request Request) (brief answer.Brief, err error) {
 	_, err = a.runWithTimeout(ctx, request, func(r *run, ctx context.Context) (err error) {
-		if err = r.connect(ctx); err == nil {
-			brief, err = r.teller.Brief(ctx)
-		}
+		brief, err = r.teller.Brief(ctx)
 		return err
 	})
 	return brief, err
@@ -134,16 +130,11 @@ func (a *Agent) Brief(ctx context.Context, request Request) (brief answer.Brief,
 
 // Browse lets read use the server directly, and asks no model.
 func (a *Agent) Browse(ctx context.Context, read func(context.Context, *adapter.Server) error) error {
-	_, err := a.runWithTimeout(ctx, Request{}, func(r *run, ctx context.Context) error {
-		if err := r.connect(ctx); err != nil {
-			return err
-		}
-		return read(ctx, &r.server)
-	})
+	_, err := a.runWithTimeout(ctx, Request{}, func(r *run, ctx context.Context) error { return read(ctx, &r.server) })
 	return err
 }
 
-// runWithTimeout gives steps a new run. If the time runs out, its error says what the run was waiting for.
+// runWithTimeout gives steps a new run, connected to the server. If the time runs out, its error says what the run was waiting for.
 func (a *Agent) runWithTimeout(parent context.Context, request Request, steps func(*run, context.Context) error) (Result, error) {
 	r := newRun(a, request)
 	ctx, cancel := context.WithCancelCause(parent)
@@ -151,7 +142,10 @@ func (a *Agent) runWithTimeout(parent context.Context, request Request, steps fu
 	outOfTime := fault.New(fault.Timeout, "no answer within %v", r.settings.Timeout)
 	r.clock = startClock(r.settings.Timeout, func() { cancel(outOfTime) })
 	defer r.clock.pause()
-	err := steps(r, ctx)
+	err := r.connect(ctx)
+	if err == nil {
+		err = steps(r, ctx)
+	}
 	if errors.Is(err, outOfTime) {
 		err = fault.New(fault.Timeout, "%s, while waiting for %s", outOfTime.Message, r.awaited).
 			WithHint("Raise --timeout, or run with -v to see where the time goes.")

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -90,22 +91,16 @@ func TestAnObserversErrorStopsTheRunAtAnyEvent(t *testing.T) {
 	}
 }
 
-func TestATurnKeepsNeitherTheLedgerNorARejectedAnswer(t *testing.T) {
+func TestAnEarlierAnswerVouchesForAnID(t *testing.T) {
 	t.Parallel()
-	agent, server := newAgent(t, fake.InOrder(
-		fake.Output(fake.Reasoning("sealed"), fake.FunctionCall(toolfilter.MissionShow, `{"key":"mission_001"}`)),
-		fake.Write("See mission_777."), fake.Write("mission_001 is active."), fake.Write("I meant mission_001.")))
-	first, err := agent.Run(t.Context(), agentrun.Request{Question: "News?"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	agent, server := newAgent(t, fake.InOrder(fake.Write("I meant mission_001.")))
 	agent.Settings.NoPrefetch = true // so the id can only come from the history
-	if _, err := agent.Run(t.Context(), agentrun.Request{Question: "Which?", History: []agentrun.Turn{first.Turn}}); err != nil {
+	history := []agentrun.Turn{turn("News?", "mission_001 is active.")}
+	if _, err := agent.Run(t.Context(), agentrun.Request{Question: "Which?", History: history}); err != nil {
 		t.Fatal(err)
 	}
-	body := server.Requests()[3].Body
-	if strings.Contains(body, "Index the archive") || strings.Contains(body, "mission_777") || !strings.Contains(body, "mission_001 is active.") {
-		t.Errorf("the second turn sent %s", body)
+	if body := server.Requests()[0].Body; !strings.Contains(body, "mission_001 is active.") {
+		t.Errorf("the turn sent %s", body)
 	}
 }
 
@@ -142,7 +137,7 @@ func TestNewestIsTheLongestTailThatFits(t *testing.T) {
 		for i, size := range rapid.SliceOfN(rapid.IntRange(0, 100<<10), 0, 20).Draw(t, "sizes") {
 			history = append(history, turn(fmt.Sprint(i), strings.Repeat("x", size)))
 		}
-		kept := agentrun.Newest(history)
+		kept := agentrun.Newest(history, agentrun.HistoryBudget, agentrun.ImageBudget)
 		first := len(history) - len(kept)
 		size, _ := slices.Concat(kept...).Size()
 		withOneMore, _ := slices.Concat(history[max(first-1, 0):]...).Size()
@@ -150,4 +145,12 @@ func TestNewestIsTheLongestTailThatFits(t *testing.T) {
 			t.Errorf("kept %d of %d turns, %d bytes", len(kept), len(history), size)
 		}
 	})
+}
+
+func TestCutKeepsToItsBudget(t *testing.T) {
+	t.Parallel()
+	got := agentrun.Cut(strings.Repeat("é", 500), 201)
+	if len(got) > 201 || !utf8.ValidString(got) || !strings.Contains(got, "Cut from 1000 bytes") {
+		t.Errorf("got %q", got)
+	}
 }

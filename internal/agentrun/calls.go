@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"assync/internal/agent/adapter"
-	"assync/internal/agent/evidence"
 	"assync/internal/agent/model"
 	"assync/internal/shared/fault"
 	"assync/internal/shared/termtext"
@@ -105,6 +106,15 @@ func (r *run) call(ctx context.Context, call Call, allowed bool) (ToolFinished, 
 	if finished.whole = result.Text; result.Failed { // The API has no flag for a failed call, so the text says so.
 		result.Text = "Error: " + result.Text
 	}
-	finished.Output = cmp.Or(evidence.Cut(result.Text, resultBudget), "(empty result)")
+	finished.Output = cmp.Or(cut(result.Text, resultBudget), "(empty result)")
 	return finished, nil
+}
+
+// cut returns the first budget bytes of a result, and says so if there are more.
+func cut(result string, budget int) string {
+	if len(result) <= budget {
+		return result
+	}
+	note := fmt.Sprintf("\n[Cut from %d bytes. A query counts and filters the whole of a list.]", len(result))
+	return strings.ToValidUTF8(result[:budget-len(note)], "") + note
 }

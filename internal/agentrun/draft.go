@@ -52,7 +52,8 @@ func (r *run) readQuestion(ctx context.Context) error {
 		r.reading.Draft = nil
 	}
 	if leans && !r.settings.NoModel {
-		r.addNamed(ctx, r.lastAnswer, maxSubjects)
+		last := r.history[len(r.history)-1]
+		r.addNamed(ctx, last[len(last)-1].Text, maxSubjects)
 	}
 	r.addNamed(ctx, strings.Join(append(slices.Clone(r.request.Attached), question[min(len(question), reader.MaxQuestion):]), "\n"), adapter.MaxNamed)
 	return r.server.Err()

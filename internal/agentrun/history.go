@@ -30,9 +30,6 @@ func (t Turn) Size() (text, images int) {
 	return text, images
 }
 
-// Newest returns the last turns that any request could hold.
-func Newest(history []Turn) []Turn { return newest(history, HistoryBudget, ImageBudget) }
-
 // newest returns the last turns that fit the budgets. A turn that would not fit
 // alone loses its attachments, so that one large file does not end the memory of
 // the conversation.
@@ -77,13 +74,11 @@ func (r *run) halveHistory() {
 	r.recall(r.result.HistoryBudget)
 }
 
-// conversation returns the user's text other than the question, and the last answer.
-func (r *run) conversation() (texts []string, lastAnswer string) {
-	texts = slices.Clone(r.request.Attached)
+// conversation returns the user's text other than the question, and the earlier answers.
+func (r *run) conversation() []string {
+	texts := slices.Clone(r.request.Attached)
 	for _, item := range slices.Concat(r.history...) {
-		if texts = append(append(texts, item.Text), item.Attached...); item.Kind == model.Assistant {
-			lastAnswer = item.Text
-		}
+		texts = append(append(texts, item.Text), item.Attached...)
 	}
-	return texts, lastAnswer
+	return texts
 }

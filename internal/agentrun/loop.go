@@ -28,7 +28,6 @@ type run struct {
 	teller   answer.Teller
 
 	history         []Turn
-	lastAnswer      string
 	reading         reader.Reading
 	unknownProjects []string     // the words of the question that only look like a project
 	input           []model.Item // this turn, as the model sees it
@@ -69,20 +68,13 @@ func (r *run) answer(ctx context.Context) error {
 			return err
 		}
 	}
-	r.result.Turn = Turn{
-		{Kind: model.User, Text: r.request.Question, Attached: r.request.Attached, Images: r.request.Images},
-		{Kind: model.Assistant, Text: r.result.Answer},
-	}
 	return nil
 }
 
 // open reads the question. It answers it if the draft is to be the answer, and else starts the model's turn.
 func (r *run) open(ctx context.Context) error {
-	if err := r.connect(ctx); err != nil {
-		return err
-	}
 	r.recall(r.request.HistoryBudget)
-	r.teller.Context, r.lastAnswer = r.conversation()
+	r.teller.Context = r.conversation()
 	if err := r.readQuestion(ctx); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"assync/internal/agent/adapter"
 	"assync/internal/agent/evidence"
@@ -150,12 +149,4 @@ func FuzzEachRecordOfAResultCanBeLookedUp(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestCutKeepsToItsBudget(t *testing.T) {
-	t.Parallel()
-	got := evidence.Cut(strings.Repeat("é", 500), 201)
-	if len(got) > 201 || !utf8.ValidString(got) || !strings.Contains(got, "Cut from 1000 bytes") {
-		t.Errorf("got %q", got)
-	}
 }

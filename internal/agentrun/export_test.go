@@ -1,0 +1,6 @@
+package agentrun
+
+var (
+	Cut    = cut
+	Newest = newest
+)
