@@ -9,15 +9,12 @@ import (
 
 // UnknownNames returns the labels and people that a query names and that are not in use.
 // inUse lists the names of one field, in the form of [NameKey] and the most used first.
-func (q Query) UnknownNames(inUse func(field string) ([]string, error)) (unknown []UnknownName, err error) {
+func (q Query) UnknownNames(inUse func(field string) []string) (unknown []UnknownName) {
 	for _, t := range q.Terms {
 		if t.Field != "label" && t.Field != "assignee" {
 			continue
 		}
-		names, err := inUse(t.Field)
-		if err != nil {
-			return nil, err
-		}
+		names := inUse(t.Field)
 		for _, value := range t.Values {
 			isPronoun := value == None || value == Me && t.Field == "assignee"
 			if key := Brief(NameKey(value)); !isPronoun && !slices.Contains(names, key) {
@@ -25,7 +22,7 @@ func (q Query) UnknownNames(inUse func(field string) ([]string, error)) (unknown
 			}
 		}
 	}
-	return unknown, nil
+	return unknown
 }
 
 // Nearest returns the name that a word was most likely meant for, or "": one that
@@ -47,13 +44,10 @@ func Nearest(word string, names []string) (nearest string) {
 
 // Chain returns the ids that can be reached from one by steps, each of which gives
 // the ids that come directly after some others.
-func Chain(start string, step func(ids []string) ([]string, error)) (map[string]bool, error) {
+func Chain(start string, step func(ids []string) []string) map[string]bool {
 	reached := map[string]bool{}
 	for ids := []string{start}; len(ids) > 0; {
-		next, err := step(ids)
-		if err != nil {
-			return nil, err
-		}
+		next := step(ids)
 		ids = nil
 		for _, id := range next {
 			if !reached[id] && id != start {
@@ -61,5 +55,5 @@ func Chain(start string, step func(ids []string) ([]string, error)) (map[string]
 			}
 		}
 	}
-	return reached, nil
+	return reached
 }

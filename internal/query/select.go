@@ -17,7 +17,7 @@ type Source struct {
 	// Matching returns the ids of the records that have a value of text:, blocking: or blocked-by:.
 	Matching func(field, value string) (map[string]bool, error)
 	// Each visits at least those records that the query could select.
-	Each func(visit func(*Item)) error
+	Each func(visit func(*Item))
 }
 
 // Selection is the records that a query selects.
@@ -36,7 +36,7 @@ func (q Query) Select(source Source) (selected Selection, err error) {
 			return selected, err
 		}
 	}
-	err = source.Each(func(it *Item) {
+	source.Each(func(it *Item) {
 		isDated := true
 		for _, test := range tests {
 			holds, known := test(it)
@@ -54,7 +54,7 @@ func (q Query) Select(source Source) (selected Selection, err error) {
 	if q.By == "" {
 		slices.SortFunc(selected.Items, q.order())
 	}
-	return selected, err
+	return selected, nil
 }
 
 func (t Term) test(source Source) (func(*Item) (holds, known bool), error) {

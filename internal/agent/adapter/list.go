@@ -234,11 +234,10 @@ func (s *Server) source(ctx context.Context, q query.Query, records []*Record) q
 			}
 			return ids, nil
 		},
-		Each: func(visit func(*query.Item)) error {
+		Each: func(visit func(*query.Item)) {
 			for _, r := range records {
 				visit(&r.Item)
 			}
-			return nil
 		},
 	}
 }

@@ -1,10 +1,9 @@
 package exchange
 
 import (
-	"math"
-
 	"assync/internal/ledger"
 	"assync/internal/ledger/merge"
+	"assync/internal/ledger/ops"
 	"assync/internal/ledger/store"
 )
 
@@ -20,8 +19,8 @@ func (im *importer) keepApart(ours, theirs merge.Copy) (bool, error) {
 		moved = ours.Apart(SuffixMark)
 	}
 	// An older file, on a branch whose tracker has only one of them, may still hold the two as one.
-	if earlier, err := im.w.Find(moved.ID); err != nil || !are && earlier == nil {
-		return false, err
+	if !are && im.w.Find(moved.ID) == nil {
+		return false, nil
 	}
 	if err := im.readRecord(&incoming{Copy: moved}); err != nil || !oursMoves {
 		return true, err
@@ -41,23 +40,14 @@ func (im *importer) keepApart(ours, theirs merge.Copy) (bool, error) {
 
 // moveBelongings gives a record's handoffs, decisions and requests to another.
 func (im *importer) moveBelongings(from *ledger.Record, to string) error {
-	filter := store.Filter{ProjectID: from.ProjectID, Classes: store.Classes(), Order: store.All, Facets: []store.Facet{store.LinksTo(from.ID)}}
-	linking, err := im.w.List(store.Query{Filter: filter, Limit: math.MaxInt32})
-	if err != nil {
-		return err
-	}
-	for _, row := range linking[0].Rows {
-		before, err := im.w.Get(row.Summary.ID)
-		if err != nil {
-			return err
-		}
+	for _, before := range ops.Linking(im.w.Tx, from.ProjectID, store.Classes(), from.ID) {
 		after := before.Clone()
 		if after.MissionID == from.ID {
 			after.MissionID = to
 		} else if after.TargetID == from.ID {
 			after.TargetID = to
 		}
-		if err := im.w.Save(before, &after, ledger.Merge); err != nil {
+		if err := im.w.Save(&before, &after, ledger.Merge); err != nil {
 			return err
 		}
 	}

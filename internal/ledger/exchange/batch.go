@@ -10,26 +10,25 @@ import (
 // maxBatch is the most records whose lookups share a round trip.
 const maxBatch = 500
 
-// sequence gives each of its items to visit, and stops at the first error.
-type sequence[T any] func(visit func(T) error) error
+// sequence gives each of its lines to visit, and stops at the first error.
+type sequence func(visit func(line) error) error
 
-// inBatches shows each batch of the items to prepare before it visits them. If the
-// sequence fails, the items that came before that are still visited.
-func inBatches[T any](items sequence[T], prepare func([]T) error, visit func(T) error) error {
-	var batch []T
-	flush := func() error {
-		next := batch
-		if batch = nil; len(next) == 0 {
-			return nil
+// inBatches visits lines, and tells the store beforehand what each batch of them will look up. If
+// the sequence fails, the lines that came before that are still visited.
+func (p *planner) inBatches(lines sequence, visit func(line) error) error {
+	var batch []line
+	flush := func() (err error) {
+		if len(batch) > 0 {
+			p.expect(batch)
 		}
-		err := prepare(next)
-		for i := 0; i < len(next) && err == nil; i++ {
-			err = visit(next[i])
+		for i := 0; i < len(batch) && err == nil; i++ {
+			err = atLine(batch[i].number, visit(batch[i]))
 		}
+		batch = nil
 		return err
 	}
-	err := items(func(item T) error {
-		if batch = append(batch, item); len(batch) < maxBatch {
+	err := lines(func(l line) error {
+		if batch = append(batch, l); len(batch) < maxBatch {
 			return nil
 		}
 		return flush()
@@ -38,7 +37,7 @@ func inBatches[T any](items sequence[T], prepare func([]T) error, visit func(T) 
 }
 
 // expect tells the store what merging some lines will look up. What it misses is only slower.
-func (p *planner) expect(lines []line) error {
+func (p *planner) expect(lines []line) {
 	var next store.Lookups
 	project := p.project
 	// name expects the record with an id or a ref, and returns the id that it most likely has.
@@ -69,5 +68,5 @@ func (p *planner) expect(lines []line) error {
 			}
 		}
 	}
-	return p.tx.Expect(next)
+	p.tx.Expect(next)
 }

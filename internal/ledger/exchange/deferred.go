@@ -50,7 +50,7 @@ func (im *importer) noteRedactions(u update) error {
 
 // followRedactions blanks the copies of redacted text that this ledger made before
 // the redaction arrived, and names the other records that hold the text.
-func (im *importer) followRedactions() (err error) {
+func (im *importer) followRedactions() error {
 	if im.report.Added+im.report.Updated+im.report.Events+len(im.blanked) == 0 {
 		return nil
 	}
@@ -64,26 +64,23 @@ func (im *importer) followRedactions() (err error) {
 	for _, field := range im.report.Redacted {
 		news = append(news, im.blanked[field.ID]...)
 	}
-	im.report.StillIn, err = im.w.OtherHolders(news)
-	return err
+	im.report.StillIn = im.w.OtherHolders(news)
+	return nil
 }
 
 // watchRequests notes those that an update may have outdated.
-func (im *importer) watchRequests(u update) error {
+func (im *importer) watchRequests(u update) {
 	if u.behind && u.State.Open() {
 		im.behind[u.ID] = true
 	}
 	if u.before == nil && u.State == ledger.Requested {
 		im.requests[u.ID] = im.behind[u.TargetID]
 	}
-	if u.before == nil || len(ledger.Diff(u.before, &u.Record)) == 0 {
-		return nil
+	if u.before != nil && len(ledger.Diff(u.before, &u.Record)) > 0 {
+		for _, id := range im.w.OpenRequests(&u.Record) {
+			im.requests[id] = true
+		}
 	}
-	requests, err := im.w.OpenRequests(&u.Record)
-	for _, id := range requests {
-		im.requests[id] = true
-	}
-	return err
 }
 
 // expireRequests closes each request whose record is no longer what its author saw.

@@ -113,10 +113,8 @@ func (s side) must(written ops.Written, err error) ops.Written {
 func (s side) record(name string) (record *ledger.Record) {
 	s.t.Helper()
 	err := s.Store.View(s.t.Context(), func(tx store.Tx) (err error) {
-		if record, err = tx.Find(name); record == nil && err == nil {
-			record, err = tx.FindRef("project_a", ledger.Mission, name)
-		}
-		return err
+		record = cmp.Or(tx.Find(name), tx.FindRef("project_a", ledger.Mission, name))
+		return nil
 	})
 	if err != nil || record == nil {
 		s.t.Fatalf("%s was not found: %v", name, err)

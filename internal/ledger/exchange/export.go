@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/merge"
@@ -46,61 +47,57 @@ func writeShared(tx store.Tx, out io.Writer, project ledger.Project) error {
 	if err != nil {
 		return err
 	}
-	return lines.Encode(envelope{Format, endKind})
+	return writeLine(tx, lines, envelope{Format, endKind})
 }
 
 // writeBackup writes every project, and then the events that belong to no record.
 func writeBackup(tx store.Tx, out io.Writer) error {
-	projects, err := tx.Projects()
-	if err != nil {
-		return err
-	}
 	lines, written := termtext.NewJSONEncoder(out), map[string]bool{}
-	for _, project := range projects {
+	for _, project := range tx.Projects() {
 		head := projectLine{Project: project.Project, Backup: true}
 		if err := writeProject(tx, lines, head, func(c *merge.Copy) { written[c.ID] = true }); err != nil {
 			return err
 		}
 	}
-	err = tx.EachEvent(func(event ledger.Event) error {
-		if written[event.RecordID] {
-			return nil
+	for page := range tx.EventPages() {
+		for _, event := range slices.DeleteFunc(page, func(e ledger.Event) bool { return written[e.RecordID] }) {
+			if err := writeLine(tx, lines, eventLine{envelope{Format, eventKind}, event}); err != nil {
+				return err
+			}
 		}
-		return lines.Encode(eventLine{envelope{Format, eventKind}, event})
-	})
-	if err != nil {
-		return err
 	}
-	return lines.Encode(envelope{Format, endKind})
+	return writeLine(tx, lines, envelope{Format, endKind})
 }
 
 // writeProject writes a project's line, and then each record with its history, once prepare has had it.
 func writeProject(tx store.Tx, lines *json.Encoder, head projectLine, prepare func(*merge.Copy)) error {
-	expect := func(records []ledger.Record) error {
-		var next store.Lookups
-		for _, record := range records {
-			next.Histories = append(next.Histories, record.ID)
-		}
-		return tx.Expect(next)
-	}
-	write := func(record ledger.Record) error {
-		history, err := tx.History(record.ID, -1)
-		if err != nil {
-			return err
-		}
-		c := merge.Copy{Record: record, History: history}
-		prepare(&c)
-		return lines.Encode(newRecordLine(c))
-	}
 	head.envelope = envelope{Format, projectKind}
-	if err := lines.Encode(head); err != nil {
+	if err := writeLine(tx, lines, head); err != nil {
 		return err
 	}
 	for _, kind := range ledger.Kinds() {
-		records := func(visit func(ledger.Record) error) error { return tx.EachRecord(head.ID, kind, visit) }
-		if err := inBatches(records, expect, write); err != nil {
-			return err
+		for page := range tx.RecordPages(head.ID, kind) {
+			var next store.Lookups
+			for _, record := range page {
+				next.Histories = append(next.Histories, record.ID)
+			}
+			tx.Expect(next)
+			for _, record := range page {
+				c := merge.Copy{Record: record, History: tx.History(record.ID, -1)}
+				prepare(&c)
+				if err := writeLine(tx, lines, newRecordLine(c)); err != nil {
+					return err
+				}
+			}
 		}
 	}
 	return nil
+}
+
+// writeLine writes nothing once a read has failed, so that no such export passes for a whole one.
+func writeLine(tx store.Tx, lines *json.Encoder, line any) error {
+	if err := tx.Err(); err != nil {
+		return err
+	}
+	return lines.Encode(line)
 }

@@ -23,9 +23,7 @@ func (p *planner) identify(in *incoming) (*ledger.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.resolveLinks(&in.Record); err != nil {
-		return nil, err
-	}
+	p.resolveLinks(&in.Record)
 	nameComments(&in.Record)
 	for i := range in.History {
 		event := &in.History[i]
@@ -58,19 +56,19 @@ func (p *planner) counterpart(record *ledger.Record) (ours *ledger.Record, err e
 		if ledger.RefKey(record.Ref) == "" {
 			return nil, fault.New(ledger.Invalid, "each %s needs an id or a ref, so that importing it again adds no twin", record.Kind)
 		}
-		ours, record.ID, err = p.byRef(record.Kind, record.ProjectID, record.Ref)
+		ours, record.ID = p.byRef(record.Kind, record.ProjectID, record.Ref)
 		if ours != nil && isLookalike(record, ours) {
 			return nil, fault.New(ledger.Conflict, "the ref %q differs only in letter case from %q, which is another item: %q",
 				ledger.Brief(record.Ref), ledger.Brief(ours.Ref), ledger.Brief(ours.Headline())).
 				WithHint("Nothing was imported. Give it a ref of its own or, if it is that item, spell its ref the same.")
 		}
 	} else {
-		ours, err = p.tx.Find(record.ID)
+		ours = p.tx.Find(record.ID)
 	}
 	if ours != nil && ours.ProjectID != record.ProjectID {
 		return nil, fault.New(ledger.Conflict, "%s already belongs to %s", record.ID, ours.ProjectID)
 	}
-	return ours, err
+	return ours, nil
 }
 
 // isLookalike reports whether two items share nothing but a ref that they spell
@@ -85,35 +83,27 @@ func isLookalike(theirs, ours *ledger.Record) bool {
 // byRef returns the record that stands for a tracker's item, if there is one, and
 // the id that it has or will have. A record whose ref was edited or redacted is
 // still found by the id that the ref gave it.
-func (p *planner) byRef(kind ledger.Kind, projectID, ref string) (*ledger.Record, string, error) {
-	record, err := p.tx.FindRef(projectID, kind, ref)
-	if err != nil {
-		return nil, "", err
-	} else if record != nil {
-		return record, record.ID, nil
+func (p *planner) byRef(kind ledger.Kind, projectID, ref string) (*ledger.Record, string) {
+	if record := p.tx.FindRef(projectID, kind, ref); record != nil {
+		return record, record.ID
 	}
-	record, id, err := p.byDerivedID(kind, projectID, ref)
-	if record != nil || err != nil {
-		return record, id, err
+	record, id := p.byDerivedID(kind, projectID, ref)
+	if record != nil {
+		return record, id
 	}
-	old, err := p.tx.Find(format1ID(kind, projectID, ref))
-	if old != nil && old.Ref == ledger.Redacted && old.ProjectID == projectID {
-		return old, old.ID, nil
+	if old := p.tx.Find(format1ID(kind, projectID, ref)); old != nil && old.Ref == ledger.Redacted && old.ProjectID == projectID {
+		return old, old.ID
 	}
-	return nil, id, err
+	return nil, id
 }
 
 // byDerivedID returns the id that a ref gives, and the record that has it, if any. It
 // passes over a record that has followed its item to another ref.
-func (p *planner) byDerivedID(kind ledger.Kind, projectID, ref string) (*ledger.Record, string, error) {
+func (p *planner) byDerivedID(kind ledger.Kind, projectID, ref string) (*ledger.Record, string) {
 	for id := ledger.RefID(kind, projectID, ref); ; id = ledger.DerivedID(kind, id) {
-		record, err := p.tx.Find(id)
-		if record == nil {
-			return nil, id, err
-		}
-		history, err := p.tx.History(id, -1)
-		if moved := TrackerID(record.Ref) == TrackerID(ref) || merge.MovedBySource(history); err != nil || !moved {
-			return record, id, err
+		record := p.tx.Find(id)
+		if record == nil || TrackerID(record.Ref) != TrackerID(ref) && !merge.MovedBySource(p.tx.History(id, -1)) {
+			return record, id
 		}
 	}
 }
@@ -125,25 +115,19 @@ func format1ID(kind ledger.Kind, projectID, ref string) string {
 }
 
 // resolveLinks turns the refs in a record's links into ids.
-func (p *planner) resolveLinks(record *ledger.Record) error {
+func (p *planner) resolveLinks(record *ledger.Record) {
 	for _, f := range ledger.Fields() {
 		links := f.Get(record)
 		if f.Target == "" || len(links) == 0 {
 			continue
 		}
 		for i, name := range links {
-			if ledger.CheckID(f.Target, name) == nil {
-				continue
+			if ledger.CheckID(f.Target, name) != nil {
+				_, links[i] = p.byRef(f.Target, record.ProjectID, name)
 			}
-			_, id, err := p.byRef(f.Target, record.ProjectID, name)
-			if err != nil {
-				return err
-			}
-			links[i] = id
 		}
 		f.Set(record, links)
 	}
-	return nil
 }
 
 // nameComments derives an id for each comment that has none. Every ledger derives

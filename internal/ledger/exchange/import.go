@@ -86,9 +86,8 @@ func run(ctx context.Context, service ops.Service, options Options, read func(*i
 }
 
 // read merges a whole file or backlog, and then makes the checks that it deferred.
-func (im *importer) read(lines sequence[line]) error {
-	err := inBatches(lines, im.expect, func(l line) error { return atLine(l.number, im.readLine(l)) })
-	if err != nil {
+func (im *importer) read(lines sequence) error {
+	if err := im.inBatches(lines, im.readLine); err != nil {
 		return err
 	}
 	if err := im.settleRefs(); err != nil {
@@ -115,7 +114,8 @@ func (im *importer) readLine(l line) error {
 	case l.project != nil:
 		return im.readProject(*l.project)
 	case l.event != nil:
-		return im.readEvent(*l.event)
+		im.readEvent(*l.event)
+		return nil
 	case l.record == nil:
 		return nil
 	}
@@ -141,12 +141,8 @@ func (im *importer) readProject(in projectLine) error {
 	im.project = project.ID
 	im.backup = im.backup || in.Backup
 	im.options.Folder = "" // Only the file's first project gets it.
-	projects, err := im.w.Projects()
-	if err != nil {
-		return err
-	}
 	var before ledger.Project
-	for _, other := range projects {
+	for _, other := range im.w.Projects() {
 		if other.ID == project.ID {
 			before = other.Project
 		} else if other.Path == project.Path {
@@ -166,24 +162,21 @@ func (im *importer) readProject(in projectLine) error {
 		im.report.Skipped++
 		return nil
 	}
-	if err := im.w.PutProject(project); err != nil || im.backup {
-		return err
+	im.w.PutProject(project)
+	if !im.backup {
+		im.w.Append(im.w.Actor.NewEvent(im.w.Now, ledger.Import, project.ID, project.ID, project.Diff(before)))
 	}
-	_, err = im.w.Log(im.w.Actor.NewEvent(im.w.Now, ledger.Import, project.ID, project.ID, project.Diff(before)))
-	return err
+	return nil
 }
 
 // readEvent restores an event that has a line of its own: one of a project, or
 // any event in a backup of format 1. Nothing says whether it came before a
 // redaction or after, so its values of redacted fields are blanked.
-func (im *importer) readEvent(event ledger.Event) error {
+func (im *importer) readEvent(event ledger.Event) {
 	if im.redactions == nil {
-		events, err := im.w.Redactions()
-		if err != nil {
-			return err
-		}
+
 		im.redactions = map[Field]bool{}
-		for _, e := range events {
+		for _, e := range im.w.Redactions() {
 			for _, change := range e.Changes {
 				im.redactions[Field{e.RecordID, change.Field}] = true
 			}
@@ -195,13 +188,10 @@ func (im *importer) readEvent(event ledger.Event) error {
 			event.Changes[i].After.Redact()
 		}
 	}
-	hidden := hideInEvent(&event)
-	added, err := im.w.Log(event)
-	if added {
+	if hidden := hideInEvent(&event); im.w.Log(event) {
 		im.report.countEvent(event)
 		im.report.listFields(&im.report.Secrets, event.RecordID, hidden...)
 	}
-	return err
 }
 
 func (im *importer) readRecord(in *incoming) error {
@@ -227,7 +217,12 @@ func (im *importer) readRecord(in *incoming) error {
 		im.overwroteSecret = im.overwroteSecret || u.before != nil && len(u.hidden)+len(u.rewritten) > 0
 	}
 	im.report.count(u)
-	return cmp.Or(im.noteDifferences(u), im.noteRedactions(u), im.watchRequests(u))
+	im.noteDifferences(u)
+	if err := im.noteRedactions(u); err != nil {
+		return err
+	}
+	im.watchRequests(u)
+	return nil
 }
 
 func (im *importer) listConflicts(conflicts ...merge.Conflict) {
@@ -252,16 +247,12 @@ func (im *importer) store(u *update) error {
 	if len(u.Choices) > 0 {
 		log(im.w.Actor.NewEvent(im.now, ledger.Merge, u.ProjectID, u.ID, u.Choices))
 	}
-	if err := im.deferTakenRef(u); err != nil {
-		return err
-	}
+	im.deferTakenRef(u)
 	if err := im.w.Carry(u.before, &u.Record, events...); err != nil {
 		return err
 	}
 	for _, event := range u.rewritten {
-		if err := im.w.RewriteChanges(event); err != nil {
-			return err
-		}
+		im.w.RewriteChanges(event)
 	}
 	return nil
 }

@@ -23,11 +23,7 @@ func sumOf(line []byte) string {
 }
 
 func loadKnownLines(tx store.Tx, projectID string) (map[string]bool, error) {
-	encoded, err := tx.Setting(projectID, knownKey)
-	if err != nil {
-		return nil, err
-	}
-	sums, err := base64.StdEncoding.DecodeString(encoded)
+	sums, err := base64.StdEncoding.DecodeString(tx.Setting(projectID, knownKey))
 	known := map[string]bool{}
 	for sum := range slices.Chunk(sums, sumSize) {
 		known[string(sum)] = true
@@ -44,8 +40,8 @@ func (s *lineSums) Write(line []byte) (int, error) {
 }
 
 // save leaves out the project's line and the closing one, which must never be skipped.
-func (s *lineSums) save(tx store.Tx, projectID string) error {
+func (s *lineSums) save(tx store.Tx, projectID string) {
 	records := (*s)[1 : len(*s)-1]
 	slices.Sort(records)
-	return tx.SetSetting(projectID, knownKey, base64.StdEncoding.EncodeToString([]byte(strings.Join(records, ""))))
+	tx.SetSetting(projectID, knownKey, base64.StdEncoding.EncodeToString([]byte(strings.Join(records, ""))))
 }

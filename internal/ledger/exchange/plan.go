@@ -87,10 +87,7 @@ func (p *planner) plan(in *incoming, prefer merge.Side) (u update, err error) {
 		u.planNew(in, p.now)
 		return u, nil
 	}
-	stored, err := p.tx.History(in.ID, -1)
-	if err != nil {
-		return u, err
-	}
+	stored := p.tx.History(in.ID, -1)
 	ours := merge.Copy{Record: *u.before, History: stored}
 	u.hidden = append(u.hidden, hideSecrets(&ours)...)
 	switch {
@@ -123,7 +120,7 @@ func (p *planner) comparable(ancestor merge.Ancestor, in *incoming) merge.Ancest
 		c.ProjectID = in.ProjectID
 		c.Tidy()
 		hideSecrets(&c)
-		_ = p.resolveLinks(&c.Record) // The import's next read of the store reports a failure.
+		p.resolveLinks(&c.Record)
 		return &c.Record
 	}
 }

@@ -21,7 +21,7 @@ const maxLine = 256 << 20
 var conflictMarker = regexp.MustCompile(`^(<{7,}|\|{7,}|={7,}|>{7,})( |$)`)
 
 // linesOf decodes a file, and refuses one that is empty or cut short. It passes over the lines with known sums.
-func linesOf(in io.Reader, known map[string]bool) sequence[line] {
+func linesOf(in io.Reader, known map[string]bool) sequence {
 	return func(visit func(line) error) error {
 		lines := bufio.NewScanner(textfile.NewReader(in))
 		lines.Buffer(make([]byte, bufferSize), maxLine)

@@ -9,19 +9,14 @@ import (
 
 // deferTakenRef leaves a record with no ref for now, if another record has its new one.
 // A later line may free it.
-func (im *importer) deferTakenRef(u *update) error {
+func (im *importer) deferTakenRef(u *update) {
 	if u.before != nil && u.Ref == u.before.Ref {
-		return nil
+		return
 	}
 	delete(im.refs, u.ID) // An earlier line may have been of an older version.
-	if ledger.RefKey(u.Ref) == "" {
-		return nil
-	}
-	twin, err := im.w.FindRef(u.ProjectID, u.Kind, u.Ref)
-	if u.ClashesWith(twin) {
+	if u.ClashesWith(im.w.FindRef(u.ProjectID, u.Kind, u.Ref)) {
 		im.refs[u.ID], u.Ref = u.Ref, ""
 	}
-	return err
 }
 
 func (im *importer) settleRefs() error {
@@ -41,11 +36,7 @@ func (im *importer) settleRef(id, ref string) error {
 	if err != nil {
 		return err
 	}
-	twin, err := im.w.FindRef(record.ProjectID, record.Kind, ref)
-	if err != nil {
-		return err
-	}
-	after := record.Clone()
+	after, twin := record.Clone(), im.w.FindRef(record.ProjectID, record.Kind, ref)
 	if after.Ref = ref; after.ClashesWith(twin) {
 		kept := im.options.Prefer
 		if im.tracker != nil {
@@ -77,12 +68,12 @@ func (im *importer) changeRef(id, ref string) error {
 		return err
 	}
 	u := update{before: record, item: &Item{}}
-	if u.History, err = im.w.History(id, -1); err != nil {
-		return err
-	}
+	u.History = im.w.History(id, -1)
 	merge.SortHistory(u.History)
 	u.Record = record.Clone()
 	u.Ref = ref
 	u.imported = []ledger.Change{{Field: "ref", Before: ledger.Value{record.Ref}, After: ledger.Value{ref}, FromSource: true}}
-	return cmp.Or(im.store(&u), im.watchRequests(u))
+	err = im.store(&u)
+	im.watchRequests(u)
+	return err
 }

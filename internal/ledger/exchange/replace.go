@@ -110,7 +110,7 @@ var errNews = errors.New("the file is ahead of the ledger")
 
 // checkHoldsNoNews returns errNews if importing a file would change a record, or conflict.
 func checkHoldsNoNews(ctx context.Context, p planner, file io.Reader) error {
-	return inBatches(linesOf(file, nil), p.expect, func(l line) error {
+	return p.inBatches(linesOf(file, nil), func(l line) error {
 		if l.project != nil {
 			p.project = l.project.ID
 		}
@@ -121,6 +121,6 @@ func checkHoldsNoNews(ctx context.Context, p planner, file io.Reader) error {
 		if err == nil && (u.before == nil || len(u.arrived)+len(u.changedFields())+len(u.Conflicts)+len(u.redact) > 0) {
 			return errNews
 		}
-		return atLine(l.number, err)
+		return err
 	})
 }

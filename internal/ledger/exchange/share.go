@@ -86,8 +86,8 @@ func findShare(ctx context.Context, service ops.Service) (*share, error) {
 			return err
 		}
 		s.projectID = project.ID
-		root, folder, err = service.Tree(ctx, tx, project.Project)
-		return cmp.Or(err, s.recall(tx))
+		root, folder = service.Tree(ctx, tx, project.Project)
+		return s.recall(tx)
 	})
 	s.root = cmp.Or(root, s.root)
 	s.choosePath(folder)
@@ -127,11 +127,7 @@ func openShare(ctx context.Context, service ops.Service, path string) (*share, e
 
 // recall reads how the project and its file stood after the last sync.
 func (s *share) recall(tx store.Tx) error {
-	remembered, err := tx.Setting(s.projectID, lastSyncKey)
-	if err != nil || remembered == "" {
-		return err
-	}
-	return json.Unmarshal([]byte(remembered), &s.last)
+	return json.Unmarshal([]byte(cmp.Or(tx.Setting(s.projectID, lastSyncKey), "{}")), &s.last)
 }
 
 // choosePath reports whether an earlier sync, here or in another clone, chose the file.

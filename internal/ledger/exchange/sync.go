@@ -131,14 +131,14 @@ func (s *share) export(tx store.Tx, out, lines io.Writer) (syncState, error) {
 // write replaces the file, unless neither it nor the project has changed since the last sync.
 // It remembers how both then stand, and reports whether the file's text is new.
 func (s *share) write(tx store.Tx) (bool, error) {
-	events, err := tx.EventCount(s.projectID)
-	if inStep := s.digest != "" && s.digest == s.last.Digest && events == s.last.Events; inStep || err != nil {
-		return false, err
+	events := tx.EventCount(s.projectID)
+	if inStep := s.digest != "" && s.digest == s.last.Digest && events == s.last.Events; inStep {
+		return false, nil
 	}
 	var now syncState
 	var sums lineSums
 	textfile.RemoveDrafts(s.path)
-	err = textfile.Replace(s.path, sharedPerm, func(out io.Writer) (err error) {
+	err := textfile.Replace(s.path, sharedPerm, func(out io.Writer) (err error) {
 		if now, err = s.export(tx, out, &sums); err != nil {
 			return err
 		}
@@ -153,7 +153,9 @@ func (s *share) write(tx store.Tx) (bool, error) {
 	}
 	now.Events = events
 	encoded, err := json.Marshal(now)
-	return now.Digest != s.digest, cmp.Or(err, tx.SetSetting(s.projectID, lastSyncKey, string(encoded)), sums.save(tx, s.projectID))
+	tx.SetSetting(s.projectID, lastSyncKey, string(encoded))
+	sums.save(tx, s.projectID)
+	return now.Digest != s.digest, err
 }
 
 // digestOf returns a file's hash, or "" if there is no such file.

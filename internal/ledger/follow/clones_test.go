@@ -324,10 +324,12 @@ func (s *story) importAll(c *clone) bool {
 func (s *story) records(c *clone) map[string]ledger.Record {
 	records := map[string]ledger.Record{}
 	read := func(tx store.Tx, _ ops.Behind) error {
-		return tx.EachRecord(projectID, ledger.Mission, func(r ledger.Record) error {
-			records[r.Ref] = r
-			return nil
-		})
+		for page := range tx.RecordPages(projectID, ledger.Mission) {
+			for _, r := range page {
+				records[r.Ref] = r
+			}
+		}
+		return nil
 	}
 	if c.Sources == nil {
 		s.must(c.Store.View(s.Context(), func(tx store.Tx) error { return read(tx, ops.Behind{}) }))

@@ -1,7 +1,6 @@
 package follow
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -16,17 +15,12 @@ import (
 func copyLedger(ctx context.Context, s ops.Service, id string) (store.Store, error) {
 	var projects []store.Project
 	var wanted, total int
-	err := s.Store.View(ctx, func(tx store.Tx) (err error) {
-		if projects, err = tx.Projects(); err != nil {
-			return err
-		}
+	err := s.Store.View(ctx, func(tx store.Tx) error {
+		projects = tx.Projects()
 		for _, p := range projects {
-			counts, err := tx.Counts(p.ID)
-			if err != nil {
-				return err
-			}
-			if total += counts[0].Total(); p.ID == id {
-				wanted = counts[0].Total()
+			count := tx.Counts(p.ID).Total()
+			if total += count; p.ID == id {
+				wanted = count
 			}
 		}
 		return nil
@@ -47,7 +41,7 @@ func copyLedger(ctx context.Context, s ops.Service, id string) (store.Store, err
 	return view, s.Store.View(ctx, func(from store.Tx) error {
 		return view.Update(ctx, func(to store.Tx) (err error) {
 			for _, p := range projects {
-				if err = cmp.Or(err, to.PutProject(p.Project)); err == nil && p.ID == id {
+				if to.PutProject(p.Project); p.ID == id {
 					err = copyProject(from, to, p)
 				}
 			}
@@ -59,25 +53,24 @@ func copyLedger(ctx context.Context, s ops.Service, id string) (store.Store, err
 func copyProject(from, to store.Tx, p store.Project) error {
 	ready := map[string]bool{}
 	planned := store.Filter{ProjectID: p.ID, Classes: store.ClassesOf(ledger.Mission, ledger.Planned), Order: store.Ready}
-	lists, err := from.List(store.Query{Filter: planned, Limit: maxRecords})
-	if err != nil {
-		return err
-	}
-	for _, row := range lists[0].Rows {
+	for _, row := range from.List(store.Query{Filter: planned, Limit: maxRecords})[0].Rows {
 		ready[row.Summary.ID] = true
 	}
 	for _, kind := range ledger.Kinds() {
-		if err := from.EachRecord(p.ID, kind, func(r ledger.Record) error { return to.Put(store.NewEntry(&r, ready[r.ID])) }); err != nil {
-			return err
+		for page := range from.RecordPages(p.ID, kind) {
+			for _, r := range page {
+				if err := to.Put(store.NewEntry(&r, ready[r.ID])); err != nil {
+					return err
+				}
+			}
 		}
 	}
 	for _, key := range append(exchange.Settings(), ops.DifferingKey) {
-		value, err := from.Setting(p.ID, key)
-		if err := cmp.Or(err, to.SetSetting(p.ID, key, value)); err != nil {
-			return err
-		}
+		to.SetSetting(p.ID, key, from.Setting(p.ID, key))
 	}
-	events, err := from.Audit(store.AuditQuery{Filter: store.Filter{ProjectID: p.ID}, Limit: -1})
+	events := from.Audit(store.AuditQuery{Filter: store.Filter{ProjectID: p.ID}, Limit: -1})
 	slices.Reverse(events)
-	return cmp.Or(err, to.Append(events...), to.MarkHead(p.ID, p.ChangedHead))
+	to.Append(events...)
+	to.MarkHead(p.ID, p.ChangedHead)
+	return nil
 }

@@ -33,10 +33,9 @@ func readProject(ctx context.Context, s ops.Service, tx store.Tx, chosen ledger.
 	if p.memory, err = recall(tx, p.ID); err != nil {
 		return p, err
 	}
-	if p.root, p.folder, err = s.Tree(ctx, tx, chosen); err != nil || p.root == "" {
-		return p, err
+	if p.root, p.folder = s.Tree(ctx, tx, chosen); p.root != "" {
+		p.shared, err = exchange.SharedFile(tx, p.ID, p.root, p.folder)
 	}
-	p.shared, err = exchange.SharedFile(tx, p.ID, p.root, p.folder)
 	return p, err
 }
 
@@ -125,9 +124,9 @@ func (p project) followed(ctx context.Context, s ops.Service, search bool) (back
 }
 
 func isImported(ctx context.Context, s ops.Service, source *tracker.Source) (imported bool, err error) {
-	err = s.Store.View(ctx, func(tx store.Tx) (err error) {
-		imported, err = source.IsImported(tx, s.ProjectID)
-		return err
+	err = s.Store.View(ctx, func(tx store.Tx) error {
+		imported = source.IsImported(tx, s.ProjectID)
+		return nil
 	})
 	return imported, err
 }

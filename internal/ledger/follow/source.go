@@ -48,11 +48,8 @@ type stored struct {
 }
 
 func recall(tx store.Tx, projectID string) (m memory, err error) {
-	text, err := tx.Setting(projectID, memoryKey)
-	if err != nil || text == "" {
-		return m, err
-	}
-	return m, json.Unmarshal([]byte(text), &m)
+	err = json.Unmarshal([]byte(cmp.Or(tx.Setting(projectID, memoryKey), "{}")), &m)
+	return m, err
 }
 
 func remember(ctx context.Context, s ops.Service, change func(*memory)) error {
@@ -63,7 +60,8 @@ func remember(ctx context.Context, s ops.Service, change func(*memory)) error {
 		}
 		change(&m)
 		encoded, err := json.Marshal(m)
-		return cmp.Or(err, tx.SetSetting(s.ProjectID, memoryKey, string(encoded)))
+		tx.SetSetting(s.ProjectID, memoryKey, string(encoded))
+		return err
 	})
 }
 
@@ -82,8 +80,7 @@ func keep(ctx context.Context, s ops.Service, backlogs ...backlog) error {
 // settled returns a backlog's [tracker.Source.Settled]. It is a setting of its own, since most reads have no use for it.
 func (b backlog) settled(ctx context.Context, from store.Store, projectID string) (items map[string]string) {
 	_ = from.View(ctx, func(tx store.Tx) error { // Without it, each item is compared.
-		text, err := tx.Setting(projectID, memoryKey+" "+b.name)
-		return cmp.Or(err, json.Unmarshal([]byte(text), &items))
+		return json.Unmarshal([]byte(tx.Setting(projectID, memoryKey+" "+b.name)), &items)
 	})
 	return items
 }
@@ -94,8 +91,11 @@ func (b backlog) store(ctx context.Context, s ops.Service, source *tracker.Sourc
 	if err != nil || options.DryRun {
 		return report, err
 	}
-	encoded, err := json.Marshal(source.Settled)
-	return report, cmp.Or(err, s.Store.Update(ctx, func(tx store.Tx) error { return tx.SetSetting(s.ProjectID, memoryKey+" "+b.name, string(encoded)) }))
+	return report, s.Store.Update(ctx, func(tx store.Tx) error {
+		encoded, err := json.Marshal(source.Settled)
+		tx.SetSetting(s.ProjectID, memoryKey+" "+b.name, string(encoded))
+		return err
+	})
 }
 
 // backlog is a source in one working tree.

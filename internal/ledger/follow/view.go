@@ -83,11 +83,10 @@ func (f *Follower) readSourcesAlone(ctx context.Context, s ops.Service, choose o
 		return s.Store.View(ctx, func(tx store.Tx) error { return read(tx, ops.Behind{}) })
 	}
 	return f.readView(ctx, &view{ledger: s, project: p, isNew: true}, func(tx store.Tx, behind ops.Behind) error {
-		counts, err := tx.Counts(p.ID)
-		if _, other := choose(tx); err != nil || other != nil {
-			return cmp.Or(err, noProject)
+		if _, err := choose(tx); err != nil {
+			return noProject
 		}
-		if notice := behind.Notice; notice != "" && (counts[0].Total() == 0 || strings.Contains(notice, errTooLarge)) {
+		if notice := behind.Notice; notice != "" && (tx.Counts(p.ID).Total() == 0 || strings.Contains(notice, errTooLarge)) {
 			return fault.New(ledger.Fault(noProject).Code, "this repository has no project yet, and %s", notice).WithHint(ledger.RegisterHint)
 		}
 		return read(tx, behind)
@@ -128,13 +127,10 @@ func (v *view) findNews(ctx context.Context, tx store.Tx, chosen store.Project) 
 	}
 	p.findBacklogs(ctx, p.Backlogs == nil || p.shared != "")
 	p.backlogs = slices.DeleteFunc(p.backlogs, backlog.isCurrent)
-	if v.project = p; !p.hasSources() {
-		return nil
+	if v.project = p; p.hasSources() {
+		v.key = fmt.Sprintln(tx.Projects(), tx.EventCount(p.ID))
 	}
-	projects, err := tx.Projects()
-	events, countErr := tx.EventCount(p.ID)
-	v.key = fmt.Sprintln(projects, events)
-	return cmp.Or(err, countErr)
+	return nil
 }
 
 // build runs the importer on a copy of the ledger.
@@ -142,7 +138,11 @@ func (v *view) build(ctx context.Context) error {
 	p := v.project
 	if v.isNew {
 		v.store = sqlite.Scratch()
-		if err := v.store.Update(ctx, func(tx store.Tx) error { return tx.PutProject(p.Project) }); err != nil {
+		err := v.store.Update(ctx, func(tx store.Tx) error {
+			tx.PutProject(p.Project)
+			return nil
+		})
+		if err != nil {
 			return err
 		}
 	}

@@ -47,11 +47,7 @@ func (s Service) RequestAuthorization(ctx context.Context, in Request) (Written,
 // fileRequest creates a request, unless the same one is already open.
 func (w *Write) fileRequest(request, target *ledger.Record) (*ledger.Record, error) {
 	request.Tidy()
-	open, err := w.requests(target, ledger.Requested)
-	if err != nil {
-		return nil, err
-	}
-	for _, earlier := range open {
+	for _, earlier := range w.requests(target, ledger.Requested) {
 		if earlier.Action != request.Action || earlier.Outcome != request.Outcome {
 			continue
 		}
@@ -67,17 +63,16 @@ func (w *Write) fileRequest(request, target *ledger.Record) (*ledger.Record, err
 }
 
 // requests lists the requests about a record that are in one of the states.
-func (w *Write) requests(target *ledger.Record, states ...ledger.State) ([]ledger.Record, error) {
-	return linking(w.Tx, target.ProjectID, store.ClassesOf(ledger.Authorization, states...), target.ID)
+func (w *Write) requests(target *ledger.Record, states ...ledger.State) []ledger.Record {
+	return Linking(w.Tx, target.ProjectID, store.ClassesOf(ledger.Authorization, states...), target.ID)
 }
 
 // OpenRequests lists the ids of the requests about a record that await an answer.
-func (w *Write) OpenRequests(target *ledger.Record) (ids []string, err error) {
-	requests, err := w.requests(target, ledger.Requested)
-	for _, request := range requests {
+func (w *Write) OpenRequests(target *ledger.Record) (ids []string) {
+	for _, request := range w.requests(target, ledger.Requested) {
 		ids = append(ids, request.ID)
 	}
-	return ids, err
+	return ids
 }
 
 // Expire closes those of the requests that are still open, because their records changed.

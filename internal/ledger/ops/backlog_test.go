@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 	"testing"
+	"time"
 
 	"assync/internal/ledger"
 	"assync/internal/ledger/ops"
@@ -27,7 +28,10 @@ func newBacklog(tb testing.TB) backlog {
 	agent := person
 	agent.Actor = ledger.Actor{Name: "agent", Via: ledger.MCP}
 	b := backlog{tb, person, agent}
-	b.must(person.Store.Update(tb.Context(), func(tx store.Tx) error { return tx.PutProject(ledger.Project{ID: projectID, Name: "a"}) }))
+	b.must(person.Store.Update(tb.Context(), func(tx store.Tx) error {
+		tx.PutProject(ledger.Project{ID: projectID, Name: "a"})
+		return nil
+	}))
 	return b
 }
 
@@ -57,11 +61,7 @@ func (b backlog) carry(records ...ledger.Record) error {
 		for _, r := range records {
 			r.Kind, r.ProjectID = ledger.KindOf(r.ID), cmp.Or(r.ProjectID, projectID)
 			r.State = cmp.Or(r.State, r.Kind.Initial())
-			before, err := w.Find(r.ID)
-			if err != nil {
-				return err
-			}
-			if err := w.Carry(before, &r); err != nil {
+			if err := w.Carry(w.Find(r.ID), &r); err != nil {
 				return err
 			}
 		}
@@ -91,5 +91,20 @@ func (b backlog) want(q ops.Query, ids string) {
 	}
 	if counted := page.Total != nil; counted != (q.About == "") || counted && *page.Total != len(listed) {
 		b.Errorf("%+v lists %d records, and has the total %v", q, len(listed), page.Total)
+	}
+}
+
+func TestEveryWayToListCountsTheRecordsWithNoDate(t *testing.T) {
+	t.Parallel()
+	b, july := newBacklog(t), time.Date(2026, time.July, 10, 12, 0, 0, 0, time.UTC)
+	b.must(b.carry(
+		ledger.Record{ID: "mission_dated", Title: "Mail", State: ledger.Completed, CreatedAt: july, UpdatedAt: july, ClosedAt: july},
+		ledger.Record{ID: "mission_undated", Title: "Mail", State: ledger.Completed}))
+	for _, field := range []string{"created", "closed", "updated"} {
+		for _, rest := range []string{"", "text:mail", "sort:oldest"} {
+			if page := b.list(ops.Query{Filter: field + ":2026-07 " + rest}); *page.Total != 1 || page.Undated != 1 {
+				t.Errorf("%s has %d, and %d with no date; want 1 and 1", page.Query, *page.Total, page.Undated)
+			}
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package ops_test
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -118,14 +117,8 @@ func benchLedger(b *testing.B, size int) ops.Service {
 // fill adds a batch of records, so that a run which is stopped can be resumed.
 func fill(w *ops.Write, size int) (full bool, err error) {
 	const batch = 25_000
-	if err := w.PutProject(ledger.Project{ID: projectID, Name: "a"}); err != nil {
-		return false, err
-	}
-	counts, err := w.Counts(projectID)
-	if err != nil {
-		return false, err
-	}
-	start := counts[0].Total()
+	w.PutProject(ledger.Project{ID: projectID, Name: "a"})
+	start := w.Counts(projectID).Total()
 	random := rand.New(rand.NewPCG(1, uint64(start)))
 	g := generator{random, rand.NewZipf(random, 1.1, 1, 50_000), size}
 	var first ledger.Record
@@ -139,7 +132,8 @@ func fill(w *ops.Write, size int) (full bool, err error) {
 		}
 		// Carry would ask the store about each record, which is a round trip to a server.
 		ready := r.State == ledger.Planned && (len(r.DependsOn) == 0 || !first.State.Open())
-		if err := errors.Join(w.Put(store.NewEntry(&r, ready)), w.Append(w.Actor.NewEvent(r.UpdatedAt, "import", projectID, r.ID, nil))); err != nil {
+		w.Append(w.Actor.NewEvent(r.UpdatedAt, "import", projectID, r.ID, nil))
+		if err := w.Put(store.NewEntry(&r, ready)); err != nil {
 			return false, err
 		}
 	}
@@ -250,8 +244,8 @@ func BenchmarkPage(b *testing.B) {
 			filter.ProjectID = projectID
 			repeat(b, name, func() error {
 				return s.Store.View(b.Context(), func(tx store.Tx) error {
-					_, err := tx.List(store.Query{Filter: filter, Limit: 25})
-					return err
+					tx.List(store.Query{Filter: filter, Limit: 25})
+					return nil
 				})
 			})
 		}

@@ -72,14 +72,13 @@ func (s Service) checkout(ctx context.Context, at site) (gitstate.Repo, error) {
 // Tree is the top of the working tree that holds a project's sources, and the project's
 // folder in it. It is the caller's own, if that is a worktree or a clone. root is empty
 // if the project has no folder here.
-func (s Service) Tree(ctx context.Context, tx store.Tx, project ledger.Project) (root, folder string, err error) {
-	projects, err := tx.Projects()
-	repo, _ := s.checkout(ctx, site{project: store.Project{Project: project}, projects: projects})
+func (s Service) Tree(ctx context.Context, tx store.Tx, project ledger.Project) (root, folder string) {
+	repo, _ := s.checkout(ctx, site{project: store.Project{Project: project}, projects: tx.Projects()})
 	switch registered, _ := gitstate.Find(project.Path); {
 	case registered.Root != "":
-		return repo.Root, registered.Subfolder(project.Path), err
+		return repo.Root, registered.Subfolder(project.Path)
 	case repo.Root == "" && paths.IsFolder(project.Path):
-		return project.Path, "", err
+		return project.Path, ""
 	}
-	return repo.Root, project.Repository.Subfolder, err
+	return repo.Root, project.Repository.Subfolder
 }

@@ -17,8 +17,7 @@ import (
 // Choose returns the project with this id, else the service's own, else the one that
 // holds the working directory. It starts no process, so it can run in any transaction.
 func (s Service) Choose(tx store.Tx, id string) (store.Project, error) {
-	at, err := s.in(id).find(tx, topic{})
-	return at.project, err
+	return s.in(id).choose(tx.Projects())
 }
 
 func (s Service) choose(projects []store.Project) (store.Project, error) {

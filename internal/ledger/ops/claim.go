@@ -25,20 +25,16 @@ func (s Service) ClaimMission(ctx context.Context, in Claim) (Written, error) {
 	}
 	// The sources may know of work that the ledger lacks, or know that its first mission is done.
 	var id string
-	_, err := s.read(ctx, topic{}, func(tx store.Tx, at site) (err error) {
-		id, err = s.firstFree(tx, at.project.ID, map[string]bool{})
-		return err
+	_, err := s.read(ctx, topic{}, func(tx store.Tx, at site) error {
+		id = s.firstFree(tx, at.project.ID, map[string]bool{})
+		return nil
 	})
 	if err != nil {
 		return Written{}, err
 	}
 	return s.write(ctx, topic{links: []string{id}}, func(w *Write, at site) (*ledger.Record, error) {
-		r, err := w.Find(id)
-		if isGone := r == nil || r.State != ledger.Planned; err == nil && id != "" && isGone {
-			id, err = s.firstFree(w.Tx, at.project.ID, map[string]bool{})
-		}
-		if err != nil {
-			return nil, err
+		if r := w.Find(id); id != "" && (r == nil || r.State != ledger.Planned) {
+			id = s.firstFree(w.Tx, at.project.ID, map[string]bool{})
 		}
 		if id == "" {
 			return nil, fault.New(ledger.NotFound, "no mission of %s is ready and free to claim", at.project.ID).
@@ -62,11 +58,7 @@ func (w *Write) claim(r *ledger.Record) error {
 	if r.State == ledger.Active {
 		return nil
 	}
-	rows, err := w.dependencies(r)
-	if err != nil {
-		return err
-	}
-	if waits := unfinished(r, rows); len(waits) > 0 {
+	if waits := unfinished(r, w.dependencies(r)); len(waits) > 0 {
 		return fault.New(ledger.Conflict, "%s is not ready: it waits for %s", r.ID, ledger.Join(waits)).
 			WithHint("Claim with no id to take the first ready mission, or move this one to active to start it anyway.")
 	}
@@ -76,26 +68,26 @@ func (w *Write) claim(r *ledger.Record) error {
 // firstFree finds the first ready mission with these facets that is nobody's or the actor's, or "".
 // The work of a mission with open children is theirs, so it looks among those instead. It looks
 // at each mission once, since an import can leave a cycle of parents.
-func (s Service) firstFree(tx store.Tx, projectID string, seen map[string]bool, facets ...store.Facet) (string, error) {
+func (s Service) firstFree(tx store.Tx, projectID string, seen map[string]bool, facets ...store.Facet) string {
 	free := store.Query{Filter: readyFilter(projectID), Limit: 1}
 	free.Facets, free.OneOf = facets, []store.Facet{store.Assignee(s.Actor.Name), store.Unassigned}
 	open := store.ClassesOf(ledger.Mission, ledger.Active, ledger.Blocked, ledger.Planned)
 	for {
-		rows, err := listRows(tx, free)
-		if err != nil || len(rows) == 0 {
-			return "", err
+		rows := listRows(tx, free)
+		if len(rows) == 0 {
+			return ""
 		}
 		id := rows[0].Summary.ID
 		if free.After = rows[0].Position(store.Ready); seen[id] {
 			continue
 		}
 		seen[id] = true
-		children, err := listRows(tx, store.Query{Filter: filterOf(projectID, open, store.Parent(id)), Limit: 1})
-		if err == nil && len(children) > 0 {
-			id, err = s.firstFree(tx, projectID, seen, store.Parent(id))
+		children := listRows(tx, store.Query{Filter: filterOf(projectID, open, store.Parent(id)), Limit: 1})
+		if len(children) > 0 {
+			id = s.firstFree(tx, projectID, seen, store.Parent(id))
 		}
-		if err != nil || id != "" {
-			return id, err
+		if id != "" {
+			return id
 		}
 	}
 }

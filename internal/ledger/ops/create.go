@@ -21,10 +21,7 @@ func (w *Write) create(r *ledger.Record) (*ledger.Record, error) {
 	if w.byAgent() && r.Kind != ledger.Authorization {
 		for _, at := range []time.Time{w.Now.Add(-retryWindow), w.Now} {
 			r.ID = ledger.DerivedID(r.Kind, r.ProjectID, w.Actor.Name, r.Fingerprint(), at.Truncate(retryWindow).String())[:len(r.ID)]
-			earlier, err := w.Find(r.ID)
-			if err != nil {
-				return nil, err
-			}
+			earlier := w.Find(r.ID)
 			// Another record may have so short an id by chance.
 			if earlier != nil && earlier.State.Open() && earlier.ProjectID == r.ProjectID && earlier.Headline() == r.Headline() {
 				w.notice = fmt.Sprintf("You created this same %s moments ago, so no second one was made.", r.Kind)
@@ -32,14 +29,8 @@ func (w *Write) create(r *ledger.Record) (*ledger.Record, error) {
 			}
 		}
 	}
-	for {
-		taken, err := w.Rows(r.ID)
-		if err != nil {
-			return nil, err
-		}
-		if len(taken) == 0 {
-			return r, w.Save(nil, r, ledger.Creation)
-		}
+	for w.Find(r.ID) != nil {
 		r.ID = ledger.NewID(r.Kind, idBytes)
 	}
+	return r, w.Save(nil, r, ledger.Creation)
 }

@@ -76,7 +76,7 @@ func (l *listing) addLabels() (err error) {
 	var inUse []string
 	parts := strings.Split(l.asked.Label, ",")
 	if len(parts) > 1 {
-		inUse, err = l.namesInUse("label")
+		inUse = l.namesInUse("label")
 	}
 	for err == nil && len(parts) > 0 {
 		size := len(parts)

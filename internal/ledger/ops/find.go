@@ -34,12 +34,9 @@ func lookUp(tx store.Tx, projectID string, kind ledger.Kind, name string) (ledge
 			prefixes = append(prefixes, prefix)
 		}
 	}
-	records, err := tx.Candidates(key, prefixes, maxAmbiguous)
-	if err != nil {
-		return ledger.Record{}, err
-	}
+
 	var found [notAtAll + 1][]ledger.Record
-	for _, r := range records {
+	for _, r := range tx.Candidates(key, prefixes, maxAmbiguous) {
 		fit := notAtAll
 		switch hasRef := ledger.RefKey(r.Ref) == key; {
 		case kind != r.Kind && kind != anyKind:
@@ -52,9 +49,7 @@ func lookUp(tx store.Tx, projectID string, kind ledger.Kind, name string) (ledge
 		case hasRef, slices.Contains(prefixes, r.ID):
 			fit = byWholeName
 		default:
-			if fit, err = fitOfStart(tx, key, r); err != nil {
-				return ledger.Record{}, err
-			}
+			fit = fitOfStart(tx, key, r)
 		}
 		found[fit] = append(found[fit], r)
 	}
@@ -83,16 +78,16 @@ func bestFit(found [][]ledger.Record, kind ledger.Kind, name string) (ledger.Rec
 
 // fitOfStart judges a name that starts r's id. Someone who types 634 means BACK-634, and
 // not the record whose id happens to start so. So does a longer number, if there is such an item.
-func fitOfStart(tx store.Tx, name string, r ledger.Record) (int, error) {
+func fitOfStart(tx store.Tx, name string, r ledger.Record) int {
 	const digits, shortNumber = "0123456789", 3
 	if strings.Trim(name, digits) != "" || !r.Kind.Has("ref") {
-		return byStartOfID, nil
+		return byStartOfID
 	}
-	item, err := tx.FindRef(r.ProjectID, r.Kind, strings.TrimRight(r.Ref, digits+".")+name)
+	item := tx.FindRef(r.ProjectID, r.Kind, strings.TrimRight(r.Ref, digits+".")+name)
 	if len(name) <= shortNumber || item != nil && item.ID != r.ID {
-		return notAtAll, err
+		return notAtAll
 	}
-	return byStartOfID, err
+	return byStartOfID
 }
 
 func idsOf(records []ledger.Record) string {

@@ -40,20 +40,20 @@ func (s Service) Audit(ctx context.Context, projectID, name string, limit int) (
 		return log, fault.New(ledger.Invalid, "the limit must be at least 1")
 	}
 	if id := ledger.RefKey(name); ledger.KindOf(id) == "project" {
-		err = s.Store.View(ctx, func(tx store.Tx) (err error) {
-			if log.Events, err = tx.History(id, limit+1); err == nil && len(log.Events) == 0 {
+		err = s.Store.View(ctx, func(tx store.Tx) error {
+			if log.Events = tx.History(id, limit+1); len(log.Events) == 0 {
 				return fault.New(ledger.NotFound, "no event is about %s", ledger.Brief(id))
 			}
-			return err
+			return nil
 		})
 	} else {
-		_, err = s.in(projectID).read(ctx, optional(anyKind, name), func(tx store.Tx, at site) (err error) {
+		_, err = s.in(projectID).read(ctx, optional(anyKind, name), func(tx store.Tx, at site) error {
 			if name != "" {
-				log.Events, err = tx.History(at.record.ID, limit+1)
+				log.Events = tx.History(at.record.ID, limit+1)
 			} else {
-				log.Events, err = tx.Audit(store.AuditQuery{Filter: store.Filter{ProjectID: at.project.ID}, Limit: limit + 1})
+				log.Events = tx.Audit(store.AuditQuery{Filter: store.Filter{ProjectID: at.project.ID}, Limit: limit + 1})
 			}
-			return err
+			return nil
 		})
 	}
 	log.Events, log.More = cut(log.Events, limit)
@@ -72,13 +72,13 @@ func (s Service) History(ctx context.Context, projectID, asked string) (changes 
 		return changes, err
 	}
 	limit := min(cmp.Or(q.Limit, defaultChanges), maxChanges)
-	_, err = s.in(projectID).in(q.Project).read(ctx, optional(anyKind, q.Record), func(tx store.Tx, at site) (err error) {
+	_, err = s.in(projectID).in(q.Project).read(ctx, optional(anyKind, q.Record), func(tx store.Tx, at site) error {
 		if q.Record = at.record.ID; q.Record != "" {
-			changes, err = s.recordChanges(tx, q, at.record)
+			changes = s.recordChanges(tx, q, at.record)
 		} else {
-			changes, err = s.projectChanges(tx, q, at.project.ID, limit+1)
+			changes = s.projectChanges(tx, q, at.project.ID, limit+1)
 		}
-		return err
+		return nil
 	})
 	changes.Query = q.String()
 	changes.Steps, changes.More = cut(changes.Steps, limit)
@@ -86,10 +86,9 @@ func (s Service) History(ctx context.Context, projectID, asked string) (changes 
 }
 
 // recordChanges gives each comment its own author and time, whenever an import brought it.
-func (s Service) recordChanges(tx store.Tx, q query.Query, r ledger.Record) (query.Changes, error) {
+func (s Service) recordChanges(tx store.Tx, q query.Query, r ledger.Record) query.Changes {
 	var steps []query.RecordStep
-	events, err := tx.History(r.ID, -1)
-	for _, event := range events {
+	for _, event := range tx.History(r.ID, -1) {
 		event.Changes = slices.DeleteFunc(event.Changes, func(c ledger.Change) bool { return r.Comment(c.Field) != nil })
 		if len(event.Changes) > 0 {
 			steps = append(steps, query.RecordStep{RecordID: r.ID, Step: StepOf(event)})
@@ -102,28 +101,22 @@ func (s Service) recordChanges(tx store.Tx, q query.Query, r ledger.Record) (que
 		return !s.isAskedFor(q, step.Actor) || !periodOf(q).Holds(step.At)
 	})
 	slices.SortStableFunc(steps, func(a, b query.RecordStep) int { return b.At.Compare(a.At) })
-	return query.Changes{Steps: steps, Records: []ledger.Summary{r.Summary()}}, err
+	return query.Changes{Steps: steps, Records: []ledger.Summary{r.Summary()}}
 }
 
-func (s Service) projectChanges(tx store.Tx, q query.Query, projectID string, limit int) (changes query.Changes, err error) {
+func (s Service) projectChanges(tx store.Tx, q query.Query, projectID string, limit int) (changes query.Changes) {
 	period := periodOf(q)
 	audit := store.AuditQuery{Filter: store.Filter{ProjectID: projectID, Since: period.From, Until: period.To}, Limit: limit}
 	if slices.Contains(q.Needs(), "actor") {
-		if audit.Actors, err = tx.Actors(projectID); err != nil {
-			return changes, err
-		}
-		audit.Actors = slices.DeleteFunc(audit.Actors, func(actor string) bool { return !s.isAskedFor(q, actor) })
+		audit.Actors = slices.DeleteFunc(tx.Actors(projectID), func(actor string) bool { return !s.isAskedFor(q, actor) })
 	}
-	events, err := tx.Audit(audit)
-	if err != nil {
-		return changes, err
-	}
+	events := tx.Audit(audit)
 	var ids []string
 	for _, event := range events {
 		ids = append(ids, event.RecordID)
 		changes.Steps = append(changes.Steps, query.RecordStep{RecordID: event.RecordID, Step: StepOf(event)})
 	}
-	records, err := tx.Records(ids...)
+	records := tx.Records(ids...)
 	slices.SortFunc(records, func(a, b ledger.Record) int { return strings.Compare(a.ID, b.ID) })
 	for _, r := range records {
 		changes.Records = append(changes.Records, r.Summary())
@@ -136,7 +129,7 @@ func (s Service) projectChanges(tx store.Tx, q query.Query, projectID string, li
 			}
 		}
 	}
-	return changes, err
+	return changes
 }
 
 func (s Service) isAskedFor(q query.Query, actor string) bool {

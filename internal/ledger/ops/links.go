@@ -26,17 +26,13 @@ func isReady(r *ledger.Record, linked []store.Row) bool {
 
 // index stores a record, and whether it is ready.
 func (w *Write) index(r *ledger.Record) error {
-	rows, err := w.dependencies(r)
-	if err != nil {
-		return err
-	}
-	return w.Put(store.NewEntry(r, isReady(r, rows)))
+	return w.Put(store.NewEntry(r, isReady(r, w.dependencies(r))))
 }
 
 // dependencies reads what a mission could be waiting for, if it has yet to start.
-func (w *Write) dependencies(r *ledger.Record) ([]store.Row, error) {
+func (w *Write) dependencies(r *ledger.Record) []store.Row {
 	if len(r.DependsOn) == 0 || r.State == ledger.Active || !r.State.Open() {
-		return nil, nil
+		return nil
 	}
 	return w.Rows(r.DependsOn...)
 }
@@ -53,20 +49,17 @@ func unfinished(r *ledger.Record, rows []store.Row) []string {
 // followLinks checks a record's new links. If a mission was closed or reopened, it
 // also works out anew whether those that depend on it are ready.
 func (w *Write) followLinks(before, after *ledger.Record) error {
-	if err := w.noteLinks(before, after); err != nil {
-		return err
-	}
+	w.noteLinks(before, after)
 	wasClosed, isClosed := before.ID != "" && !before.State.Open(), !after.State.Open()
 	if after.Kind != ledger.Mission || wasClosed == isClosed {
 		return nil
 	}
-	dependents, err := linking(w.Tx, after.ProjectID, store.ClassesOf(ledger.Mission, ledger.Planned), after.ID)
-	for _, dependent := range dependents {
+	for _, dependent := range Linking(w.Tx, after.ProjectID, store.ClassesOf(ledger.Mission, ledger.Planned), after.ID) {
 		if err := w.index(&dependent); err != nil {
 			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // place is a record's id within a project.
@@ -74,7 +67,7 @@ type place struct{ projectID, id string }
 
 // noteLinks remembers each new link that is not sound yet. It forgets those that
 // only waited for this record, so that an import need not check them again.
-func (w *Write) noteLinks(before, after *ledger.Record) error {
+func (w *Write) noteLinks(before, after *ledger.Record) {
 	// Nothing can lead back to a new record, unless it was named before it came.
 	own := place{after.ProjectID, after.ID}
 	isNamed := before.ID != "" || w.unsound[own] != nil
@@ -84,10 +77,7 @@ func (w *Write) noteLinks(before, after *ledger.Record) error {
 			if f.Role != ledger.Link || slices.Contains(f.Get(before), to) {
 				continue
 			}
-			problem, err := w.checkLink(after, f, to, isNamed || to == after.ID)
-			if err != nil {
-				return err
-			}
+			problem := w.checkLink(after, f, to, isNamed || to == after.ID)
 			if problem == nil {
 				continue
 			}
@@ -98,81 +88,70 @@ func (w *Write) noteLinks(before, after *ledger.Record) error {
 			w.unsound[awaited] = append(w.unsound[awaited], BrokenLink{ID: after.ID, Field: f.Name, Target: to})
 		}
 	}
-	return nil
 }
 
 // checkLink says what is wrong with one of r's links, if anything.
-func (w *Write) checkLink(r *ledger.Record, f ledger.Field, to string, mayLoop bool) (*fault.Error, error) {
-	switch rows, err := w.Rows(to); {
-	case err != nil:
-		return nil, err
-	case len(rows) == 0 || rows[0].ProjectID != r.ProjectID:
-		return fault.New(ledger.NotFound, "%s of %s names %s, which is not in %s", f.Name, r.ID, to, r.ProjectID), nil
-	case !mayLoop || ledger.KindOf(to) != r.Kind:
-		return nil, nil
+func (w *Write) checkLink(r *ledger.Record, f ledger.Field, to string, mayLoop bool) *fault.Error {
+	if rows := w.Rows(to); len(rows) == 0 || rows[0].ProjectID != r.ProjectID {
+		return fault.New(ledger.NotFound, "%s of %s names %s, which is not in %s", f.Name, r.ID, to, r.ProjectID)
 	}
-	path, err := w.path(f, to, r.ID, map[string]bool{})
-	if err != nil || path == nil {
-		return nil, err
+	if !mayLoop || ledger.KindOf(to) != r.Kind {
+		return nil
+	}
+	path := w.path(f, to, r.ID, map[string]bool{})
+	if path == nil {
+		return nil
 	}
 	slices.Reverse(path)
 	return fault.New(ledger.Conflict, "%s makes a cycle: %s -> %s", f.Name, r.Summary().Name(), strings.Join(path, " -> ")).
-		WithHint("Remove one of those links."), nil
+		WithHint("Remove one of those links.")
 }
 
 // path names the records on a way along a field's links, from the goal back to the start.
 // It is nil if there is no such way.
-func (w *Write) path(f ledger.Field, start, goal string, seen map[string]bool) (names []string, err error) {
-	if seen[start] {
-		return nil, nil
+func (w *Write) path(f ledger.Field, start, goal string, seen map[string]bool) []string {
+	record := w.Find(start)
+	if record == nil {
+		return nil
 	}
-	seen[start] = true
-	record, err := w.Find(start)
-	if err != nil || record == nil {
-		return nil, err
-	}
-	if start == goal {
-		return []string{record.Summary().Name()}, nil
+	if seen[start] = true; start == goal {
+		return []string{record.Summary().Name()}
 	}
 	for _, next := range f.Get(record) {
-		if names, err = w.path(f, next, goal, seen); names != nil || err != nil {
-			return append(names, record.Summary().Name()), err
+		if seen[next] {
+			continue
+		}
+		if names := w.path(f, next, goal, seen); names != nil {
+			return append(names, record.Summary().Name())
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // BrokenLinks lists the links that this transaction made and that are still
 // broken. Once listed, they no longer fail the transaction, so the caller must
 // mend or report them. Reads cope with such links.
-func (w *Write) BrokenLinks() (broken []BrokenLink, err error) {
+func (w *Write) BrokenLinks() (broken []BrokenLink) {
 	links := slices.Concat(slices.Collect(maps.Values(w.unsound))...)
 	clear(w.unsound)
 	slices.SortFunc(links, func(a, b BrokenLink) int {
 		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Target, b.Target))
 	})
 	for _, link := range slices.Compact(links) {
-		record, err := w.Get(link.ID)
-		if err != nil {
-			return nil, err
-		}
-		if f, _ := record.Kind.Field(link.Field); slices.Contains(f.Get(record), link.Target) {
-			if link.Err, err = w.checkLink(record, f, link.Target, true); err != nil {
-				return nil, err
-			}
+		f, _ := ledger.KindOf(link.ID).Field(link.Field)
+		if record := w.Find(link.ID); record != nil && slices.Contains(f.Get(record), link.Target) {
+			link.Err = w.checkLink(record, f, link.Target, true)
 		}
 		if link.Err != nil {
 			broken = append(broken, link)
 		}
 	}
-	return broken, nil
+	return broken
 }
 
 // RecheckLinks makes [Write.BrokenLinks] also judge the links that a record had already.
-func (w *Write) RecheckLinks(id string) error {
-	record, err := w.Get(id)
-	if err != nil {
-		return err
+func (w *Write) RecheckLinks(id string) {
+	if record := w.Find(id); record != nil {
+		w.noteLinks(&ledger.Record{ID: id}, record)
 	}
-	return w.noteLinks(&ledger.Record{ID: id}, record)
 }

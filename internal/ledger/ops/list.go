@@ -67,13 +67,13 @@ func (l *listing) run() (err error) {
 		err = l.browse()
 	}
 	// A match by the indexes alone shows that each name is in use.
-	if err == nil && (len(l.page.Items) == 0 || !l.isWhole) {
-		l.page.Unknown, err = l.UnknownNames(l.namesInUse)
+	if len(l.page.Items) == 0 || !l.isWhole {
+		l.page.Unknown = l.UnknownNames(l.namesInUse)
 	}
 	return err
 }
 
-func (l *listing) namesInUse(field string) ([]string, error) {
+func (l *listing) namesInUse(field string) []string {
 	return l.tx.Names(l.page.ProjectID, store.Facet(field+" "))
 }
 
@@ -84,13 +84,10 @@ func (l *listing) browse() error {
 		return errCursor()
 	}
 	queries := []store.Query{{Filter: l.filter, After: after, Limit: l.Limit + 1, Count: true}}
-	if l.Has("closed") {
+	if l.filter.Timed() {
 		queries = append(queries, store.Query{Filter: l.undated(), Count: true})
 	}
-	results, err := l.tx.List(queries...)
-	if err != nil {
-		return err
-	}
+	results := l.tx.List(queries...)
 	rows := results[0].Rows
 	if shown := l.fill(l.summaries(rows)); shown < len(rows) {
 		l.page.NextCursor = writeCursor(rows[shown-1].Position(l.filter.Order))

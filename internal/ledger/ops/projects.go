@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -42,15 +41,13 @@ func (s Service) RemoveProject(ctx context.Context, id string) (removed ledger.P
 		if err != nil {
 			return err
 		}
-		counts, err := tx.Counts(project.ID)
-		if err != nil {
-			return err
-		}
-		if total := counts[0].Total(); total > 0 {
+		if total := tx.Counts(project.ID).Total(); total > 0 {
 			return fault.New(ledger.Conflict, "%s is not empty (records: %d), and only an empty project can be removed", project.ID, total)
 		}
 		removed = project.Project
-		return cmp.Or(tx.RemoveProject(project.ID), s.logProject(tx, "remove", removed, ledger.Project{}))
+		tx.RemoveProject(project.ID)
+		s.logProject(tx, "remove", removed, ledger.Project{})
+		return nil
 	})
 	return removed, err
 }

@@ -48,8 +48,8 @@ func (s Service) Redact(ctx context.Context, name, field string) (Redaction, err
 		}
 		report.Blanked = len(w.Blanked) > 0
 		report.Also = slices.DeleteFunc(w.Blanked, func(b Blank) bool { return b == report.Blank })
-		report.StillIn, err = w.OtherHolders(slices.Concat(slices.Collect(maps.Values(all))...))
-		return err
+		report.StillIn = w.OtherHolders(slices.Concat(slices.Collect(maps.Values(all))...))
+		return nil
 	})
 	if err != nil {
 		return report, err
@@ -91,11 +91,7 @@ func (w *Write) blank(id, field string, matches func(ledger.Value) bool) (remove
 	if err != nil {
 		return nil, err
 	}
-	history, err := w.History(id, -1)
-	if err != nil {
-		return nil, err
-	}
-	after := before.Clone()
+	after, history := before.Clone(), w.History(id, -1)
 	for _, event := range history {
 		for i := range event.Changes {
 			if change := &event.Changes[i]; change.Field == field {
@@ -121,9 +117,7 @@ func (w *Write) blank(id, field string, matches func(ledger.Value) bool) (remove
 		return nil, nil
 	}
 	for _, event := range history {
-		if err := w.RewriteChanges(event); err != nil {
-			return nil, err
-		}
+		w.RewriteChanges(event)
 	}
 	after.UpdatedAt = w.timeAfter(before.UpdatedAt)
 	event := w.Actor.NewEvent(after.UpdatedAt, ledger.Redaction, after.ProjectID, id, []ledger.Change{{Field: field}})
@@ -149,13 +143,10 @@ func (w *Write) blankCopies(id string, removed []ledger.Value) error {
 	if err != nil {
 		return err
 	}
-	requests, err := w.requests(record, ledger.Authorization.States()...)
-	if err != nil {
-		return err
-	}
+
 	granted := []string{"outcome", "rationale", "note"}
 	places := map[string][]string{id: {"acceptance_criteria", "criteria_met"}, record.TargetID: granted}
-	for _, request := range requests {
+	for _, request := range w.requests(record, ledger.Authorization.States()...) {
 		places[request.ID] = granted
 	}
 	secrets := map[string]bool{}
@@ -195,17 +186,13 @@ func isMadeOf(ref ledger.Value, texts []ledger.Value) bool {
 }
 
 // OtherHolders lists the records that still hold removed text, whole or in part.
-func (w *Write) OtherHolders(removed []ledger.Value) ([]string, error) {
+func (w *Write) OtherHolders(removed []ledger.Value) []string {
 	ids := []string{}
 	for _, text := range likelySecrets(slices.Concat(removed...)) {
-		found, err := w.Holders(text)
-		if err != nil {
-			return nil, err
-		}
-		ids = append(ids, found...)
+		ids = append(ids, w.Holders(text)...)
 	}
 	slices.Sort(ids)
-	return slices.Compact(ids), nil
+	return slices.Compact(ids)
 }
 
 // likelySecrets picks from removed texts what could be the secret: each word that looks

@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -24,40 +23,40 @@ func birthOf(r *ledger.Record) birth {
 // redactTwins applies each redaction of a mission to its twin, and adds to the text
 // that was removed, by record.
 func (w *Write) redactTwins(removed map[string][]ledger.Value) error {
-	events, err := w.Redactions()
 	projects := map[string]map[birth][]string{}
-	for _, event := range events {
-		origin, err := w.Find(event.RecordID)
-		if err == nil && origin != nil && origin.Kind == ledger.Mission && origin.Ref != "" {
-			if projects[origin.ProjectID] == nil {
-				projects[origin.ProjectID], err = w.byBirth(origin.ProjectID)
-			}
-			own := birthOf(origin)
-			for _, id := range projects[origin.ProjectID][birth{own.at, !own.draft}] {
-				err = cmp.Or(err, w.redactTwin(id, origin, event.Changes, removed))
-			}
+	for _, event := range w.Redactions() {
+		origin := w.Find(event.RecordID)
+		if origin == nil || origin.Kind != ledger.Mission || origin.Ref == "" {
+			continue
 		}
-		if err != nil {
-			return err
+		if projects[origin.ProjectID] == nil {
+			projects[origin.ProjectID] = w.byBirth(origin.ProjectID)
+		}
+		own := birthOf(origin)
+		for _, id := range projects[origin.ProjectID][birth{own.at, !own.draft}] {
+			if err := w.redactTwin(id, origin, event.Changes, removed); err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
 }
 
-func (w *Write) byBirth(projectID string) (map[birth][]string, error) {
+func (w *Write) byBirth(projectID string) map[birth][]string {
 	ids := map[birth][]string{}
-	return ids, w.EachRecord(projectID, ledger.Mission, func(r ledger.Record) error {
-		ids[birthOf(&r)] = append(ids[birthOf(&r)], r.ID)
-		return nil
-	})
+	for page := range w.RecordPages(projectID, ledger.Mission) {
+		for _, r := range page {
+			ids[birthOf(&r)] = append(ids[birthOf(&r)], r.ID)
+		}
+	}
+	return ids
 }
 
 // redactTwin blanks only what the tracker said, and not what a person typed there.
 func (w *Write) redactTwin(id string, origin *ledger.Record, redactions []ledger.Change, removed map[string][]ledger.Value) error {
 	twin, err := w.Get(id)
-	history, historyErr := w.History(id, -1)
-	own, ownErr := w.History(origin.ID, -1)
-	if err := cmp.Or(err, historyErr, ownErr); err != nil || !sharesTitle(own, history) {
+	history := w.History(id, -1)
+	if err != nil || !sharesTitle(w.History(origin.ID, -1), history) {
 		return err
 	}
 	for _, redaction := range redactions {

@@ -73,12 +73,8 @@ func (s Service) bind(ctx context.Context, project ledger.Project) (result Regis
 		found.Remote = remotes[0]
 	}
 	err = s.Store.Update(ctx, func(tx store.Tx) error {
-		projects, err := tx.Projects()
-		if err != nil {
-			return err
-		}
 		var before ledger.Project
-		for _, other := range projects {
+		for _, other := range tx.Projects() {
 			if other.ID == project.ID {
 				before = other.Project
 			} else if paths.Same(other.Path, project.Path) {
@@ -98,18 +94,18 @@ func (s Service) bind(ctx context.Context, project ledger.Project) (result Regis
 		if err := project.Validate(); err != nil || project == before {
 			return err
 		}
-		return cmp.Or(tx.PutProject(project), s.logProject(tx, "register", before, project))
+		tx.PutProject(project)
+		s.logProject(tx, "register", before, project)
+		return nil
 	})
 	return result, err
 }
 
 // logProject logs how a project's name and folder have changed, if they have.
-func (s Service) logProject(tx store.Tx, action string, before, after ledger.Project) error {
-	id, changes := cmp.Or(after.ID, before.ID), after.Diff(before)
-	if len(changes) == 0 {
-		return nil
+func (s Service) logProject(tx store.Tx, action string, before, after ledger.Project) {
+	if id, changes := cmp.Or(after.ID, before.ID), after.Diff(before); len(changes) > 0 {
+		tx.Append(s.Actor.NewEvent(ledger.Now(), action, id, id, changes))
 	}
-	return tx.Append(s.Actor.NewEvent(ledger.Now(), action, id, id, changes))
 }
 
 // projectFor decides which project a folder is when the caller names none, and

@@ -16,36 +16,31 @@ func readyFilter(projectID string) store.Filter {
 }
 
 // listRows returns the rows of all the queries.
-func listRows(tx store.Tx, queries ...store.Query) (rows []store.Row, err error) {
-	results, err := tx.List(queries...)
-	for _, result := range results {
+func listRows(tx store.Tx, queries ...store.Query) (rows []store.Row) {
+	for _, result := range tx.List(queries...) {
 		rows = append(rows, result.Rows...)
 	}
-	return rows, err
+	return rows
 }
 
-// linking returns the records of some classes that name any of the ids.
-func linking(tx store.Tx, projectID string, classes []store.Class, ids ...string) ([]ledger.Record, error) {
+// Linking returns the records of some classes that name any of the ids.
+func Linking(tx store.Tx, projectID string, classes []store.Class, ids ...string) []ledger.Record {
 	var queries []store.Query
 	for _, id := range ids {
 		queries = append(queries, store.Query{Filter: filterOf(projectID, classes, store.LinksTo(id)), Limit: math.MaxInt32})
 	}
-	rows, err := listRows(tx, queries...)
-	if err != nil || len(rows) == 0 {
-		return nil, err
-	}
 	var found []string
-	for _, row := range rows {
+	for _, row := range listRows(tx, queries...) {
 		found = append(found, row.Summary.ID)
 	}
+
 	return tx.Records(found...)
 }
 
-func summariesByID(tx store.Tx, ids ...string) (map[string]ledger.Summary, error) {
-	rows, err := tx.Rows(ids...)
+func summariesByID(tx store.Tx, ids ...string) map[string]ledger.Summary {
 	summaries := map[string]ledger.Summary{}
-	for _, row := range rows {
+	for _, row := range tx.Rows(ids...) {
 		summaries[row.Summary.ID] = row.Summary
 	}
-	return summaries, err
+	return summaries
 }

@@ -19,35 +19,33 @@ func (l *listing) search(offset int) ([]ledger.Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := l.tx.Search(store.SearchQuery{Filter: l.filter, Query: words, Offset: offset, Limit: l.Limit + 1})
-	if l.page.Total = &result.Total; err == nil && l.Has("closed") {
-		var undated store.Result
-		undated, err = l.tx.Search(store.SearchQuery{Filter: l.undated(), Query: words, Limit: 1})
-		l.page.Undated = undated.Total
+	result := l.tx.Search(store.SearchQuery{Filter: l.filter, Query: words, Offset: offset, Limit: l.Limit + 1})
+	if l.page.Total = &result.Total; l.filter.Timed() {
+		l.page.Undated = l.tx.Search(store.SearchQuery{Filter: l.undated(), Query: words, Limit: 1}).Total
 	}
-	return l.matches(result.Rows, words), err
+	return l.matches(result.Rows, words), nil
 }
 
 // rank reads the records that best fit a question.
 func (l *listing) rank(offset int) ([]ledger.Summary, error) {
-	words, err := search.About(withoutKinds(l.asked.About)).Refine(func(words []search.Word) (map[string]int, error) {
+	words := search.About(withoutKinds(l.asked.About)).Refine(func(words []search.Word) map[string]int {
 		return l.tx.Frequencies(l.page.ProjectID, l.asked.Kind, words)
 	})
-	if err != nil || len(words.Words) == 0 {
-		return nil, err
+	if len(words.Words) == 0 {
+		return nil, nil
 	}
 	if l.isWhole {
-		result, err := l.tx.Search(store.SearchQuery{Filter: l.filter, Query: words, Offset: offset, Limit: l.Limit + 1})
-		return l.matches(result.Rows, words), err
+		result := l.tx.Search(store.SearchQuery{Filter: l.filter, Query: words, Offset: offset, Limit: l.Limit + 1})
+		return l.matches(result.Rows, words), nil
 	}
 	selected, err := l.selection()
 	if err != nil {
 		return nil, err
 	}
 	isSelected := setOf(itemIDs(selected.Items))
-	result, err := l.tx.Search(store.SearchQuery{Filter: l.filter, Query: words, Limit: store.RankedAtOnce})
+	result := l.tx.Search(store.SearchQuery{Filter: l.filter, Query: words, Limit: store.RankedAtOnce})
 	rows := slices.DeleteFunc(result.Rows, func(row store.Row) bool { return !isSelected[row.Summary.ID] })
-	return l.matches(window(rows, offset, l.Limit), words), err
+	return l.matches(window(rows, offset, l.Limit), words), nil
 }
 
 // matches gives each row the passage that matched, apart from the title that stands beside it.

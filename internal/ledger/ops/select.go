@@ -23,11 +23,11 @@ func (l *listing) scan(offset int) (items []ledger.Summary, err error) {
 		return nil, nil
 	}
 	wanted := window(selected.Items, offset, l.Limit)
-	summaries, err := summariesByID(l.tx, itemIDs(wanted)...)
+	summaries := summariesByID(l.tx, itemIDs(wanted)...)
 	for _, it := range wanted {
 		items = append(items, l.Dated(summaries[it.ID], it))
 	}
-	return items, err
+	return items, nil
 }
 
 // selection runs the whole query in Go, on the records that the store narrows it to.
@@ -47,59 +47,54 @@ func (l *listing) selection() (query.Selection, error) {
 			}
 			return ids, err
 		},
-		Each: func(visit func(*query.Item)) error { return l.tx.Scan(scan, visit) },
+		Each: func(visit func(*query.Item)) { l.tx.Scan(scan, visit) },
 	})
 }
 
 func (l *listing) matching(field, value string) (map[string]bool, error) {
 	switch field {
 	case "blocking":
-		return query.Chain(value, l.dependenciesOf)
+		return query.Chain(value, l.dependenciesOf), nil
 	case "blocked-by":
-		return query.Chain(value, l.dependentsOf)
+		return query.Chain(value, l.dependentsOf), nil
 	}
 	words, err := textWords(value)
 	if err != nil {
 		return nil, err
 	}
-	ids, err := l.tx.Matches(filterOf(l.page.ProjectID, l.filter.Classes, l.filter.Facets...), words.Words)
+	ids := l.tx.Matches(filterOf(l.page.ProjectID, l.filter.Classes, l.filter.Facets...), words.Words)
 	found, literals := setOf(ids), search.Literals(value)
-	if err != nil || len(literals) == 0 {
-		return found, err
+	if len(literals) == 0 {
+		return found, nil
 	}
 	// The index holds no punctuation, so only the records can tell C++ from C.
 	const readAtOnce = 5000
 	for some := range slices.Chunk(ids, readAtOnce) {
-		records, err := l.tx.Records(some...)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range records {
+		for _, r := range l.tx.Records(some...) {
 			found[r.ID] = search.HoldsAll(append(store.Passages(&r), r.Title, r.Question), literals)
 		}
 	}
 	return found, nil
 }
 
-func (l *listing) dependenciesOf(ids []string) (next []string, err error) {
-	records, err := l.tx.Records(ids...)
-	for _, r := range records {
+func (l *listing) dependenciesOf(ids []string) (next []string) {
+	for _, r := range l.tx.Records(ids...) {
 		if r.ProjectID == l.page.ProjectID {
 			next = append(next, r.DependsOn...)
 		}
 	}
-	return next, err
+	return next
 }
 
-func (l *listing) dependentsOf(ids []string) (next []string, err error) {
-	records, err := linking(l.tx, l.page.ProjectID, store.ClassesOf(ledger.Mission, ledger.Mission.States()...), ids...)
+func (l *listing) dependentsOf(ids []string) (next []string) {
+	records := Linking(l.tx, l.page.ProjectID, store.ClassesOf(ledger.Mission, ledger.Mission.States()...), ids...)
 	targets := setOf(ids)
 	for _, r := range records {
 		if slices.ContainsFunc(r.DependsOn, func(id string) bool { return targets[id] }) {
 			next = append(next, r.ID)
 		}
 	}
-	return next, err
+	return next
 }
 
 func itemIDs(items []*query.Item) (ids []string) {

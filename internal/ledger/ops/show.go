@@ -26,13 +26,13 @@ type Detail struct {
 // A quick one leaves out what git says of it.
 func (s Service) Show(ctx context.Context, kind ledger.Kind, name string, quick bool) (detail Detail, err error) {
 	at, err := s.read(ctx, named(kind, name), func(tx store.Tx, at site) error {
-		around, err := tx.Surroundings(&at.record, linkingShown+1, historyShown+1)
+		around := tx.Surroundings(&at.record, linkingShown+1, historyShown+1)
 		detail = newDetail(&at.record, around)
-		if err == nil && detail.MoreHistory && detail.Ref != "" {
-			around.History, err = tx.History(detail.ID, -1)
+		if detail.MoreHistory && detail.Ref != "" {
+			around.History = tx.History(detail.ID, -1)
 		}
 		detail.Differences = at.behind.differences(&at.record, around.History)
-		return err
+		return nil
 	})
 	if err != nil || quick {
 		return detail, err

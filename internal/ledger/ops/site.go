@@ -50,9 +50,7 @@ type Written struct {
 
 // find gives the service's own project, if it has one, even if it finds no record.
 func (s Service) find(tx store.Tx, t topic) (at site, err error) {
-	if at.projects, err = tx.Projects(); err != nil {
-		return at, err
-	}
+	at.projects = tx.Projects()
 	var noProject error
 	if at.project, noProject = s.choose(at.projects); t.kind == "" {
 		return at, noProject
@@ -136,10 +134,10 @@ func (s Service) commit(ctx context.Context, at site, fn step) (written Written,
 		}
 		written = Written{Record: *record, Notice: w.notice}
 		written.Revisions = nil
-		if unchanged := record.UpdatedAt.Before(w.Now); unchanged {
-			return nil
+		if changed := !record.UpdatedAt.Before(w.Now); changed {
+			w.MarkHead(at.project.ID, head)
 		}
-		return w.MarkHead(at.project.ID, head)
+		return nil
 	})
 	return written, err
 }

@@ -83,22 +83,15 @@ func (b Behind) differences(r *ledger.Record, history []ledger.Event) (found []q
 }
 
 // addDifferences counts the records that differ from their tracker's items.
-func addDifferences(tx store.Tx, status *query.Standing, behind Behind) error {
+func addDifferences(tx store.Tx, status *query.Standing, behind Behind) {
 	differing := map[string]bool{}
 	for _, c := range behind.Astray {
 		differing[c.ID] = true
 	}
-	ids, err := tx.Setting(status.ProjectID, DifferingKey)
-	if status.Differing = len(differing); err != nil || ids == "" {
-		return err
-	}
-	records, err := tx.Records(strings.Fields(ids)...)
-	for _, r := range records {
-		if history, err := tx.History(r.ID, -1); err != nil {
-			return err
-		} else if !differing[r.ID] && behind.differences(&r, history) != nil {
-			status.Differing++
+	for _, r := range tx.Records(strings.Fields(tx.Setting(status.ProjectID, DifferingKey))...) {
+		if behind.differences(&r, tx.History(r.ID, -1)) != nil {
+			differing[r.ID] = true
 		}
 	}
-	return err
+	status.Differing = len(differing)
 }

@@ -46,9 +46,9 @@ type StatusOptions struct {
 
 // Status reports on one project.
 func (s Service) Status(ctx context.Context, projectID string, options StatusOptions) (status query.Standing, err error) {
-	at, err := s.in(projectID).read(ctx, topic{}, func(tx store.Tx, at site) (err error) {
-		status, err = s.readLedger(tx, at, options)
-		return err
+	at, err := s.in(projectID).read(ctx, topic{}, func(tx store.Tx, at site) error {
+		status = s.readLedger(tx, at, options)
+		return nil
 	})
 	if err == nil {
 		s.readGit(ctx, at, options, &status)
@@ -81,23 +81,20 @@ func (s Service) StatusOfAll(ctx context.Context, options StatusOptions) (AllSta
 }
 
 // readLedger reads the counts, what is ready, what is in progress, and each class that waits.
-func (s Service) readLedger(tx store.Tx, at site, options StatusOptions) (query.Standing, error) {
+func (s Service) readLedger(tx store.Tx, at site, options StatusOptions) query.Standing {
 	project := at.project
 	queries := []store.Query{{Filter: readyFilter(project.ID), Limit: statusItems, Count: true}}
 	for _, class := range append([]Class{{ledger.Mission, ledger.Active}}, WaitingClasses()...) {
 		filter := filterOf(project.ID, store.ClassesOf(class.Kind, class.State))
 		queries = append(queries, store.Query{Filter: filter, Limit: statusItems, Count: true})
 	}
-	counts, lists, err := tx.Overview([]string{project.ID}, queries)
-	if err != nil {
-		return query.Standing{}, err
-	}
+	counts, lists := tx.Overview(project.ID, queries...)
 	status := query.Standing{
 		ProjectID: project.ID, Name: project.Name, Path: project.Path, LastChange: project.ChangedAt,
 		User: s.user(), Unsynced: at.behind.Notice, OtherProjects: []string{},
 		Counts: query.Counts{
-			Missions: counts[0].Of(ledger.Mission), Handoffs: counts[0].Of(ledger.Handoff),
-			Decisions: counts[0].Of(ledger.Decision), Authorizations: counts[0].Of(ledger.Authorization),
+			Missions: counts.Of(ledger.Mission), Handoffs: counts.Of(ledger.Handoff),
+			Decisions: counts.Of(ledger.Decision), Authorizations: counts.Of(ledger.Authorization),
 		},
 	}
 	status.Ready, status.MoreReady = statusList(lists[0])
@@ -108,57 +105,42 @@ func (s Service) readLedger(tx store.Tx, at site, options StatusOptions) (query.
 			status.OtherProjects = append(status.OtherProjects, other.ID)
 		}
 	}
-	err = cmp.Or(addRequests(tx, &status), addDifferences(tx, &status, at.behind), skipFuture(tx, &status))
-	if err == nil && options.Names {
-		err = addNames(tx, &status)
+	addRequests(tx, &status)
+	addDifferences(tx, &status, at.behind)
+	if ledger.Foreseen(status.LastChange) {
+		status.LastChange = lastEvent(tx, project.ID)
 	}
-	return status, err
+	if options.Names {
+		const most = 500 // This keeps the status within the size of a tool's result.
+		status.Labels, _ = cut(tx.Names(project.ID, store.Labels), most)
+		status.People, _ = cut(tx.Names(project.ID, store.Assignees), most)
+	}
+	return status
 }
 
-// skipFuture takes the last change from the audit log, if a record is dated in the future.
-func skipFuture(tx store.Tx, status *query.Standing) error {
-	if !ledger.Foreseen(status.LastChange) {
-		return nil
+// lastEvent stands for the last change, if a record is dated in the future.
+func lastEvent(tx store.Tx, projectID string) time.Time {
+	past := store.Filter{ProjectID: projectID, Until: ledger.Now().Add(ledger.Tick)}
+	if events := tx.Audit(store.AuditQuery{Filter: past, Limit: 1}); len(events) > 0 {
+		return events[0].At
 	}
-	past := store.Filter{ProjectID: status.ProjectID, Until: ledger.Now().Add(ledger.Tick)}
-	events, err := tx.Audit(store.AuditQuery{Filter: past, Limit: 1})
-	if status.LastChange = (time.Time{}); len(events) > 0 {
-		status.LastChange = events[0].At
-	}
-	return err
+	return time.Time{}
 }
 
 // addRequests says what each of the waiting authorizations is for.
-func addRequests(tx store.Tx, status *query.Standing) error {
+func addRequests(tx store.Tx, status *query.Standing) {
 	for _, waiting := range status.Waiting {
 		if waiting.State != ledger.Requested {
 			continue
 		}
-		request, err := tx.Find(waiting.ID)
-		if err != nil {
-			return err
+		if request := tx.Find(waiting.ID); request != nil {
+			status.Requests = append(status.Requests, query.Request{
+				ID: request.ID, By: ledger.Brief(request.RequestedBy), Action: string(request.Action),
+				Target: summariesByID(tx, request.TargetID)[request.TargetID],
+				Reason: ledger.Brief(cmp.Or(request.Rationale, request.Note, request.Outcome)), Next: NextCommands(request, nil),
+			})
 		}
-		targets, err := summariesByID(tx, request.TargetID)
-		if err != nil {
-			return err
-		}
-		status.Requests = append(status.Requests, query.Request{
-			ID: request.ID, By: ledger.Brief(request.RequestedBy), Action: string(request.Action), Target: targets[request.TargetID],
-			Reason: ledger.Brief(cmp.Or(request.Rationale, request.Note, request.Outcome)), Next: NextCommands(request, nil),
-		})
 	}
-	return nil
-}
-
-func addNames(tx store.Tx, status *query.Standing) (err error) {
-	const most = 500 // This keeps the status within the size of a tool's result.
-	labels, err := tx.Names(status.ProjectID, store.Labels)
-	if err != nil {
-		return err
-	}
-	people, err := tx.Names(status.ProjectID, store.Assignees)
-	status.Labels, status.People = labels[:min(len(labels), most)], people[:min(len(people), most)]
-	return err
 }
 
 // statusList keeps what names each record and who has it, and counts the rest.

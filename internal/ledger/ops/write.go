@@ -37,11 +37,10 @@ func (s Service) Write(ctx context.Context, fn func(*Write) error) error {
 		if err := fn(w); err != nil {
 			return err
 		}
-		broken, err := w.BrokenLinks()
-		if err == nil && len(broken) > 0 {
+		if broken := w.BrokenLinks(); len(broken) > 0 {
 			return broken[0].Err
 		}
-		return err
+		return nil
 	})
 }
 
@@ -49,11 +48,10 @@ func (w *Write) byAgent() bool { return w.Actor.Via != ledger.CLI }
 
 // Get returns the record with this id, which must exist.
 func (w *Write) Get(id string) (*ledger.Record, error) {
-	record, err := w.Find(id)
-	if err == nil && record == nil {
-		return nil, fault.New(ledger.NotFound, "no record has the id %q", ledger.Brief(id))
+	if record := w.Find(id); record != nil {
+		return record, nil
 	}
-	return record, err
+	return nil, fault.New(ledger.NotFound, "no record has the id %q", ledger.Brief(id))
 }
 
 // Save stores the actor's own change, with its times and its audit event, unless
@@ -82,11 +80,7 @@ func (w *Write) Save(before, after *ledger.Record, action string) error {
 	if err != nil || !edited {
 		return err
 	}
-	requests, err := w.OpenRequests(after)
-	if err != nil {
-		return err
-	}
-	return w.Expire(requests...)
+	return w.Expire(w.OpenRequests(after)...)
 }
 
 // timeAfter is the time of a change that must follow another, whatever the clock does.
@@ -112,10 +106,8 @@ func (w *Write) Carry(before, after *ledger.Record, events ...ledger.Event) erro
 	if err := w.index(after); err != nil {
 		return err
 	}
-	if err := w.followLinks(old, after); err != nil {
-		return err
-	}
-	return w.Append(events...)
+	w.Append(events...)
+	return w.followLinks(old, after)
 }
 
 // newComments lists the comments that before lacks, or has with another text.
@@ -155,11 +147,10 @@ func (w *Write) checkRef(before, after *ledger.Record) error {
 	if key := ledger.RefKey(after.Ref); key == "" || after.Ref == before.Ref {
 		return nil
 	}
-	twin, err := w.FindRef(after.ProjectID, after.Kind, after.Ref)
-	if err == nil && after.ClashesWith(twin) {
+	if twin := w.FindRef(after.ProjectID, after.Kind, after.Ref); after.ClashesWith(twin) {
 		return fault.New(ledger.Conflict, "the ref %q already belongs to %s", ledger.Brief(after.Ref), twin.ID)
 	}
-	return err
+	return nil
 }
 
 // editor changes a record, or says why it may not.

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"iter"
+
 	"assync/internal/ledger"
 	"assync/internal/ledger/store/stmt"
 )
@@ -17,7 +19,7 @@ func eventFields(e *ledger.Event) []any {
 }
 
 // Append adds events to the audit log, and skips those whose ids it has already.
-func (t Tx) Append(events ...ledger.Event) error {
+func (t Tx) Append(events ...ledger.Event) {
 	s, bytes := t.session, 0
 	for _, e := range events {
 		changes := stmt.Encode(e.Changes)
@@ -27,37 +29,37 @@ func (t Tx) Append(events ...ledger.Event) error {
 		delete(s.known.histories, e.RecordID)
 		s.known.logged[e.ID] = true
 	}
-	return s.grow(bytes)
+	s.grow(bytes)
 }
 
 // Log appends an event, and reports false if the log already had its id. The report can cost a round trip.
-func (t Tx) Log(e ledger.Event) (added bool, err error) {
+func (t Tx) Log(e ledger.Event) (added bool) {
 	logged, asked := t.session.known.logged[e.ID]
 	if !asked {
-		logged, err = stmt.FetchValue[bool](t.session, "SELECT true FROM events WHERE id = $1", e.ID)
+		logged = stmt.FetchValue[bool](t.session, "SELECT true FROM events WHERE id = $1", e.ID)
 	}
-	if logged || err != nil {
-		return false, err
+	if !logged {
+		t.Append(e)
 	}
-	return true, t.Append(e)
+	return !logged
 }
 
 // RewriteChanges replaces the values that an event holds. It is for redaction alone.
-func (t Tx) RewriteChanges(e ledger.Event) error {
+func (t Tx) RewriteChanges(e ledger.Event) {
 	delete(t.session.known.histories, e.RecordID)
-	return t.session.Read(stmt.Command("UPDATE events SET changes = $1 WHERE id = $2", stmt.Encode(e.Changes), e.ID))
+	t.session.Read(stmt.Command("UPDATE events SET changes = $1 WHERE id = $2", stmt.Encode(e.Changes), e.ID))
 }
 
 // History lists a record's events, newest first. A negative limit means all.
-func (t Tx) History(recordID string, limit int) ([]ledger.Event, error) {
+func (t Tx) History(recordID string, limit int) []ledger.Event {
 	s := t.session
 	if events, asked := s.known.histories[recordID]; asked && limit < 0 {
 		delete(s.known.histories, recordID)
-		return events, s.failed
+		return events
 	}
 	events := []ledger.Event{}
-	err := s.Read(selectHistory(&events, recordID, limit))
-	return events, err
+	s.Read(selectHistory(&events, recordID, limit))
+	return events
 }
 
 func selectHistory(into *[]ledger.Event, recordID string, limit int) stmt.Statement {
@@ -74,7 +76,7 @@ type AuditQuery struct {
 }
 
 // Audit lists a project's events, newest first.
-func (t Tx) Audit(q AuditQuery) ([]ledger.Event, error) {
+func (t Tx) Audit(q AuditQuery) []ledger.Event {
 	p := stmt.Params{q.ProjectID}
 	where := "WHERE project_id = $1" + q.between("at", &p)
 	if q.Actors != nil {
@@ -84,35 +86,35 @@ func (t Tx) Audit(q AuditQuery) ([]ledger.Event, error) {
 }
 
 // Actors lists all who have changed a project.
-func (t Tx) Actors(projectID string) ([]string, error) {
+func (t Tx) Actors(projectID string) []string {
 	return stmt.Fetch(t.session, stmt.Plain[string], "SELECT DISTINCT actor FROM events WHERE project_id = $1", projectID)
 }
 
 // EventCount is the number of a project's events.
-func (t Tx) EventCount(projectID string) (int, error) {
+func (t Tx) EventCount(projectID string) int {
 	return stmt.FetchValue[int](t.session, "SELECT count(*) FROM events WHERE project_id = $1", projectID)
 }
 
-// EachEvent visits the whole log, in the order of arrival.
-func (t Tx) EachEvent(visit func(ledger.Event) error) error {
+// EventPages yields the whole log, in the order of arrival.
+func (t Tx) EventPages() iter.Seq[[]ledger.Event] {
 	var after int64
-	return eachPage(t.session, visit, func(page *[]ledger.Event) stmt.Statement {
+	return paged(t.session, func(page *[]ledger.Event) stmt.Statement {
 		return stmt.All(page, func(e *ledger.Event) []any { return append(eventFields(e), &after) },
 			"SELECT "+eventColumns+", seq FROM events WHERE seq > $1 ORDER BY seq", after)
 	})
 }
 
 // Redactions lists the events that blanked a field.
-func (t Tx) Redactions() ([]ledger.Event, error) {
+func (t Tx) Redactions() []ledger.Event {
 	return stmt.Fetch(t.session, eventFields, selectEvents+"WHERE action = $1 ORDER BY seq", ledger.Redaction)
 }
 
 // Holders lists up to 20 records whose content or history contains text.
-func (t Tx) Holders(text string) (ids []string, err error) {
+func (t Tx) Holders(text string) (ids []string) {
 	quoted := stmt.Encode(text) // The columns spell it as JSON does.
 	query := stmt.All(&ids, stmt.Plain[string], `SELECT id FROM records WHERE replace(body, $1, '') <> body
 		UNION SELECT record_id FROM events WHERE replace(changes, $1, '') <> changes ORDER BY 1 LIMIT 20`, quoted[1:len(quoted)-1])
 	query.Slow = true
-	err = t.session.Read(query)
-	return ids, err
+	t.session.Read(query)
+	return ids
 }

@@ -85,7 +85,7 @@ func (k *known) rulesOut(f Filter) bool {
 // forgetBeyond empties the memory if it holds more than limit.
 func (s *Session) forgetBeyond(limit int) {
 	if s.known.bytes > limit {
-		_ = s.Read() // The next call reports a failure.
+		s.Read()
 		s.known = newKnown()
 	}
 }
@@ -100,12 +100,11 @@ func (s *Session) selectStored(column string, keys []string) stmt.Statement {
 }
 
 // load makes sure that the records with these ids are known. No write that waits can matter to it.
-func (s *Session) load(ids ...string) error {
+func (s *Session) load(ids ...string) {
 	s.forgetBeyond(maxKnownBytes)
-	if ids = unasked(s.known.records, ids); len(ids) == 0 {
-		return s.failed
+	if ids = unasked(s.known.records, ids); len(ids) > 0 {
+		s.run([]stmt.Statement{s.selectStored("id", ids)})
 	}
-	return s.run([]stmt.Statement{s.selectStored("id", ids)})
 }
 
 // Lookups holds the arguments of calls to come.
@@ -118,7 +117,7 @@ type Lookups struct {
 
 // Expect names what is about to be looked up, so that a server can be asked for
 // it all at once. It changes no result.
-func (t Tx) Expect(next Lookups) error {
+func (t Tx) Expect(next Lookups) {
 	s, k, d := t.session, &t.session.known, t.session.dialect
 	s.forgetBeyond(maxKeptBytes)
 	k.histories, k.linking, k.logged = map[string][]ledger.Event{}, map[Facet][]Class{}, map[string]bool{}
@@ -140,7 +139,7 @@ func (t Tx) Expect(next Lookups) error {
 		}
 		return nil
 	}
-	return s.Read(
+	s.Read(
 		s.selectStored("ref_key", unasked(k.refs, refKeys)),
 		s.selectStored("id", unasked(k.records, next.Records)),
 		stmt.Each(eventFields, noteEvent, selectEvents+"WHERE record_id"+d.in("$1")+newestFirst, unasked(k.histories, next.Histories)),

@@ -70,26 +70,23 @@ func (c Counts) Of(kind ledger.Kind) map[ledger.State]int {
 }
 
 // List answers each query.
-func (t Tx) List(queries ...Query) ([]Result, error) {
-	_, results, err := t.Overview(nil, queries)
-	return results, err
-}
+func (t Tx) List(queries ...Query) []Result { return t.listAfter(nil, queries) }
 
-// Counts returns the totals of each of these projects.
-func (t Tx) Counts(projectIDs ...string) ([]Counts, error) {
-	counts, _, err := t.Overview(projectIDs, nil)
-	return counts, err
+// Counts returns the totals of a project.
+func (t Tx) Counts(projectID string) Counts {
+	counts, _ := t.Overview(projectID)
+	return counts
 }
 
 // Overview is Counts and List in one round trip.
-func (t Tx) Overview(projectIDs []string, queries []Query) ([]Counts, []Result, error) {
-	s, counts, results := t.session, make([]Counts, len(projectIDs)), make([]Result, len(queries))
-	var statements []stmt.Statement
-	for i, id := range projectIDs {
-		s.QueueTotals()
-		counts[i] = Counts{}
-		statements = append(statements, selectCounts(counts[i], id, All))
-	}
+func (t Tx) Overview(projectID string, queries ...Query) (Counts, []Result) {
+	counts := Counts{}
+	t.session.QueueTotals()
+	return counts, t.listAfter([]stmt.Statement{selectCounts(counts, projectID, All)}, queries)
+}
+
+func (t Tx) listAfter(statements []stmt.Statement, queries []Query) []Result {
+	s, results := t.session, make([]Result, len(queries))
 	for i, q := range queries {
 		if len(q.Classes) == 0 || s.known.rulesOut(q.Filter) {
 			continue
@@ -100,10 +97,10 @@ func (t Tx) Overview(projectIDs []string, queries []Query) ([]Counts, []Result, 
 			statements = append(statements, s.dialect.selectTotal(&results[i].Total, q.Filter))
 		}
 	}
-	if len(statements) == 0 {
-		return counts, results, s.failed
+	if len(statements) > 0 {
+		s.Read(statements...)
 	}
-	return counts, results, s.Read(statements...)
+	return results
 }
 
 func selectCounts(into Counts, projectID string, facet Facet) stmt.Statement {
@@ -147,7 +144,7 @@ func (d Dialect) selectTotal(into *int, f Filter) stmt.Statement {
 }
 
 // Names lists what follows a prefix, such as [Labels], in a project's facets, the most used first.
-func (t Tx) Names(projectID string, prefix Facet) ([]string, error) {
+func (t Tx) Names(projectID string, prefix Facet) []string {
 	t.session.QueueTotals()
 	return stmt.Fetch(t.session, stmt.Plain[string], `SELECT substr(facet, length($2) + 1) FROM counts
 		WHERE project_id = $1 AND facet > $2 AND facet < rtrim($2) || '!' GROUP BY facet ORDER BY sum(total) DESC, facet`,
@@ -167,14 +164,14 @@ type Surroundings struct {
 }
 
 // Surroundings reads what is shown beside a record, with at most this many linking records and events.
-func (t Tx) Surroundings(r *ledger.Record, linking, history int) (Surroundings, error) {
+func (t Tx) Surroundings(r *ledger.Record, linking, history int) Surroundings {
 	s, around := t.session, Surroundings{Children: Counts{}}
 	filter := Filter{ProjectID: r.ProjectID, Classes: Classes(), Order: All, Facets: []Facet{LinksTo(r.ID)}}
 	s.QueueTotals()
-	err := s.Read(
+	s.Read(
 		s.dialect.selectRows(&around.Linked, r.Links()),
 		s.dialect.selectPage(&around.Linking, Query{Filter: filter, Limit: linking}),
 		selectCounts(around.Children, r.ProjectID, Parent(r.ID)),
 		selectHistory(&around.History, r.ID, history))
-	return around, err
+	return around
 }

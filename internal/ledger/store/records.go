@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"slices"
 
 	"assync/internal/ledger"
@@ -11,29 +12,25 @@ import (
 )
 
 // Find returns the record with this id, or nil.
-func (t Tx) Find(id string) (*ledger.Record, error) {
-	if err := t.session.load(id); err != nil {
-		return nil, err
-	}
-	return t.session.known.records[id].decode()
+func (t Tx) Find(id string) *ledger.Record {
+	t.session.load(id)
+	return t.session.record(t.session.known.records[id])
 }
 
-func (r *storedRecord) decode() (record *ledger.Record, err error) {
+func (s *Session) record(r *storedRecord) (record *ledger.Record) {
 	if r != nil {
-		err = json.Unmarshal([]byte(r.body), &record)
+		s.failed = cmp.Or(s.failed, json.Unmarshal([]byte(r.body), &record))
 	}
-	return record, err
+	return record
 }
 
 // FindRef returns the record with this ref, or nil. Of refs that differ only
 // in letter case, it prefers the one that is spelled as given.
-func (t Tx) FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Record, error) {
+func (t Tx) FindRef(projectID string, kind ledger.Kind, ref string) *ledger.Record {
 	s, key := t.session, ledger.RefKey(ref)
 	s.forgetBeyond(maxKnownBytes)
 	if keys := unasked(s.known.refs, []string{key}); len(keys) > 0 {
-		if err := s.Read(s.selectStored("ref_key", keys)); err != nil {
-			return nil, err
-		}
+		s.Read(s.selectStored("ref_key", keys))
 	}
 	var found *storedRecord
 	for _, id := range slices.Sorted(slices.Values(s.known.refs[key])) {
@@ -43,12 +40,12 @@ func (t Tx) FindRef(projectID string, kind ledger.Kind, ref string) (*ledger.Rec
 			found = r
 		}
 	}
-	return found.decode()
+	return s.record(found)
 }
 
 // Candidates returns the records, in any project, that have this [ledger.RefKey], and
 // for each prefix the first limit by id of those whose ids start so. An empty key matches nothing.
-func (t Tx) Candidates(refKey string, idPrefixes []string, limit int) ([]ledger.Record, error) {
+func (t Tx) Candidates(refKey string, idPrefixes []string, limit int) []ledger.Record {
 	p, found := stmt.Params{refKey}, "SELECT id, body FROM records WHERE ref_key = $1"
 	for _, prefix := range idPrefixes {
 		// Every character of an id sorts before the tilde.
@@ -59,62 +56,58 @@ func (t Tx) Candidates(refKey string, idPrefixes []string, limit int) ([]ledger.
 }
 
 // Records returns those of the records that exist, in any order.
-func (t Tx) Records(ids ...string) ([]ledger.Record, error) {
+func (t Tx) Records(ids ...string) []ledger.Record {
+	if len(ids) == 0 {
+		return nil // This saves a round trip.
+	}
 	return stmt.Fetch(t.session, stmt.Document[ledger.Record], "SELECT body FROM records WHERE id"+t.session.dialect.in("$1"), ids)
 }
 
 // Rows returns those of the records that exist, in any order.
-func (t Tx) Rows(ids ...string) (rows []Row, err error) {
+func (t Tx) Rows(ids ...string) (rows []Row) {
 	s := t.session
 	if !s.isWriter { // It will not come back for the bodies, as a writer does.
-		err = s.Read(s.dialect.selectRows(&rows, ids))
-		return rows, err
+		s.Read(s.dialect.selectRows(&rows, ids))
+		return rows
 	}
-	err = s.load(ids...)
+	s.load(ids...)
 	for _, id := range ids {
-		if r := s.known.records[id]; r != nil && err == nil {
+		if r := s.known.records[id]; r != nil {
 			row := Row{ProjectID: r.projectID, Facets: r.facets}
-			err = json.Unmarshal([]byte(r.summary), &row.Summary)
+			s.failed = cmp.Or(s.failed, json.Unmarshal([]byte(r.summary), &row.Summary))
 			rows = append(rows, row)
 		}
 	}
-	return rows, err
+	return rows
 }
 
 func (d Dialect) selectRows(into *[]Row, ids []string) stmt.Statement {
 	return stmt.All(into, rowFields, "SELECT "+rowColumns+" FROM records r WHERE id"+d.in("$1"), ids)
 }
 
-// EachRecord visits a project's records of one kind, by id. The visitor may read.
-func (t Tx) EachRecord(projectID string, kind ledger.Kind, visit func(ledger.Record) error) error {
+// RecordPages yields a project's records of one kind, by id. The loop may read.
+func (t Tx) RecordPages(projectID string, kind ledger.Kind) iter.Seq[[]ledger.Record] {
 	// An id starts with its kind, so the records of one kind are a range of ids.
 	after := string(kind)
-	return eachPage(t.session, visit, func(page *[]ledger.Record) stmt.Statement {
+	return paged(t.session, func(page *[]ledger.Record) stmt.Statement {
 		return stmt.All(page, func(r *ledger.Record) []any { return []any{stmt.JSON(r), &after} },
 			"SELECT body, id FROM records WHERE project_id = $1 AND kind = $2 AND id > $3 AND id < $4 ORDER BY id",
 			projectID, string(kind), after, string(kind)+"~")
 	})
 }
 
-// eachPage visits the rows of a query, a page at a time. Each row must leave its key
+// paged yields the rows of a query, a page at a time. Each row must leave its key
 // behind as it is scanned, so that the query of the next page starts after the last.
-func eachPage[T any](s *Session, visit func(T) error, next func(page *[]T) stmt.Statement) error {
+func paged[T any](s *Session, next func(page *[]T) stmt.Statement) iter.Seq[[]T] {
 	const pageSize = 1000
-	for {
-		var page []T
-		query := next(&page)
-		// Until it has statistics of an import, PostgreSQL would sort all that is left for each page.
-		query.SQL, query.Unsorted = query.SQL+upTo(pageSize), true
-		if err := s.Read(query); err != nil {
-			return err
-		}
-		for _, row := range page {
-			if err := visit(row); err != nil {
-				return err
-			}
-		}
-		if len(page) < pageSize {
-			return nil
+	return func(yield func([]T) bool) {
+		for more := true; more; {
+			var page []T
+			query := next(&page)
+			// Until it has statistics of an import, PostgreSQL would sort all that is left for each page.
+			query.SQL, query.Unsorted = query.SQL+upTo(pageSize), true
+			s.Read(query)
+			more = yield(page) && len(page) == pageSize
 		}
 	}
 }
@@ -125,7 +118,8 @@ func (t Tx) Put(e Entry) error {
 	if s.added[e.ID] {
 		s.seal() // One statement cannot write a row twice.
 	}
-	if err := cmp.Or(s.load(e.ID), s.conn.Index(e)); err != nil {
+	s.load(e.ID)
+	if err := s.conn.Index(e); err != nil {
 		return err
 	}
 	old := cmp.Or(s.known.records[e.ID], &storedRecord{})
@@ -142,7 +136,8 @@ func (t Tx) Put(e Entry) error {
 	s.moveFacets(&r, old, +1, "INSERT INTO facets %s")
 	s.added[r.id], s.changed[r.projectID] = true, max(s.changed[r.projectID], e.UpdatedAt.UnixMilli())
 	s.known.put(r)
-	return s.grow(len(r.body))
+	s.grow(len(r.body))
+	return s.failed // This ends a long import early.
 }
 
 // moveFacets counts in or out those rows of the facets table that r has and its other version lacks.

@@ -22,7 +22,7 @@ type ScanQuery struct {
 }
 
 // Scan visits records in any order, for a query that no one range of facets answers.
-func (t Tx) Scan(q ScanQuery, visit func(*query.Item)) error {
+func (t Tx) Scan(q ScanQuery, visit func(*query.Item)) {
 	d, created := t.session.dialect, "''"
 	if q.Created {
 		created = d.Created
@@ -35,7 +35,7 @@ func (t Tx) Scan(q ScanQuery, visit func(*query.Item)) error {
 	}
 	type row struct{ id, class, facets, created string }
 	columns := func(r *row) []any { return []any{&r.id, &r.class, &r.facets, &r.created} }
-	return t.session.Read(stmt.Each(columns, func(r row) (err error) {
+	t.session.Read(stmt.Each(columns, func(r row) (err error) {
 		it := ItemOf(r.id, Class(r.class), r.facets)
 		if r.created != "" {
 			it.Created, err = time.Parse(time.RFC3339, r.created)

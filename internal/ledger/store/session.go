@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 
 	"assync/internal/ledger/store/stmt"
@@ -76,11 +77,10 @@ func NewSession(conn Conn, dialect Dialect, isWriter bool) *Session {
 // Tx is the transaction as the operations see it.
 func (s *Session) Tx() Tx { return Tx{s.conn, s} }
 
-// Queue puts statements off. It returns the failure of an earlier one.
-func (s *Session) Queue(statements ...stmt.Statement) error {
+// Queue puts statements off.
+func (s *Session) Queue(statements ...stmt.Statement) {
 	s.seal()
 	s.queued = append(s.queued, statements...)
-	return s.failed
 }
 
 // Add puts off one row of a statement that takes a [stmt.Statement.Table].
@@ -98,34 +98,31 @@ func (s *Session) seal() {
 	clear(s.added)
 }
 
-// Take hands over the statements that wait, and the failure of an earlier one.
-func (s *Session) Take() (queued []stmt.Statement, err error) {
+// Take hands over the statements that wait.
+func (s *Session) Take() (queued []stmt.Statement) {
 	s.seal()
 	queued, s.queued, s.bytes = s.queued, nil, 0
-	return queued, s.failed
+	return queued
 }
 
 // Read runs what waits and then these statements, in one round trip. A read of the
 // counts, or of a project's last change, needs [Session.QueueTotals] first.
-func (s *Session) Read(statements ...stmt.Statement) error {
-	queued, _ := s.Take() // run returns the failure.
-	return s.run(append(queued, statements...))
-}
+func (s *Session) Read(statements ...stmt.Statement) { s.run(append(s.Take(), statements...)) }
 
-func (s *Session) run(statements []stmt.Statement) error {
+func (s *Session) run(statements []stmt.Statement) {
 	if s.failed == nil && len(statements) > 0 {
-		s.failed = s.conn.Run(statements...)
+		// A statement's visitor may run others, whose failure then comes first.
+		err := s.conn.Run(statements...)
+		s.failed = cmp.Or(s.failed, err)
 	}
-	return s.failed
 }
 
 // grow sends what waits once there is enough of it. A slow link must carry each batch in time.
-func (s *Session) grow(bytes int) error {
+func (s *Session) grow(bytes int) {
 	const maxBatch = 256 << 10
-	if s.bytes += bytes; s.bytes < maxBatch {
-		return s.failed
+	if s.bytes += bytes; s.bytes >= maxBatch {
+		s.Read()
 	}
-	return s.Read()
 }
 
 // QueueTotals brings the counts and each project's last change up to date.
@@ -145,7 +142,7 @@ func (s *Session) QueueTotals() {
 			// A count of zero would keep the text of a label that was redacted.
 			s.Add("DELETE FROM counts WHERE total = 0 AND (project_id, facet, class) IN (%s)", c.projectID, c.facet, c.class)
 		}
-		_ = s.grow(counterBytes) // The next call reports a failure.
+		s.grow(counterBytes)
 	}
 	clear(s.changed)
 	clear(s.counts)

@@ -30,11 +30,18 @@ type Store interface {
 }
 
 // Tx is a transaction, valid until the function that was given it returns. Each read
-// can be one round trip to a server. A write may be put off, and fail a later call.
+// can be one round trip to a server, and a write may be put off until the next.
+//
+// Like a [bufio.Writer], it keeps its first failure. After that, reads find nothing and
+// writes do nothing, and View or Update returns that failure in place of any other result.
+// So only code that acts outside the ledger, as an export does, needs to ask for [Tx.Err].
 type Tx struct {
 	Database
 	session *Session
 }
+
+// Err is the transaction's first failure so far, or nil.
+func (t Tx) Err() error { return t.session.failed }
 
 // Database is the part of a transaction for which each database has tables of its own.
 //
@@ -42,25 +49,25 @@ type Tx struct {
 // folder, its HEAD and its settings are this machine's own.
 type Database interface {
 	// Projects lists all projects by id.
-	Projects() ([]Project, error)
+	Projects() []Project
 	// PutProject adds or replaces a project.
-	PutProject(p ledger.Project) error
+	PutProject(p ledger.Project)
 	// RemoveProject removes a project that has no records, and its settings.
-	RemoveProject(id string) error
+	RemoveProject(id string)
 	// MarkHead notes the commit at which a project's records last changed.
-	MarkHead(projectID, head string) error
+	MarkHead(projectID, head string)
 	// Setting returns what SetSetting stored, or "".
-	Setting(projectID, key string) (string, error)
-	SetSetting(projectID, key, value string) error
+	Setting(projectID, key string) string
+	SetSetting(projectID, key, value string)
 
 	// Search returns matches, the most relevant first. It ranks among the newest
 	// [RankedAtOnce] matches, then among the next as many, and so on; a page ends
 	// early where such a batch does.
-	Search(q SearchQuery) (Result, error)
+	Search(q SearchQuery) Result
 	// Matches lists the ids of all records that pass a filter and hold all the words, in any order.
-	Matches(f Filter, words []search.Word) ([]string, error)
+	Matches(f Filter, words []search.Word) []string
 	// Frequencies is a [search.Counter] over a project's records of one kind.
-	Frequencies(projectID string, kind ledger.Kind, words []search.Word) (map[string]int, error)
+	Frequencies(projectID string, kind ledger.Kind, words []search.Word) map[string]int
 }
 
 // Project is a project, and when its records last changed.

@@ -149,10 +149,10 @@ func importAll(t *testing.T, service ops.Service, repo fs.FS, path string) (reco
 	}
 	if err == nil {
 		err = service.Store.View(t.Context(), func(tx store.Tx) error {
-			return tx.EachRecord(service.ProjectID, source.index.entries[0].kind, func(r ledger.Record) error {
-				records = append(records, r)
-				return nil
-			})
+			for page := range tx.RecordPages(service.ProjectID, source.index.entries[0].kind) {
+				records = append(records, page...)
+			}
+			return nil
 		})
 	}
 	if err != nil {

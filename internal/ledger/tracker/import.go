@@ -33,7 +33,7 @@ func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, o
 	err := service.Store.View(ctx, func(tx store.Tx) error {
 		project, err := service.Choose(tx, "")
 		if err == nil {
-			known, err = s.pairWith(tx, project.ID, git)
+			known = s.pairWith(tx, project.ID, git)
 		}
 		return err
 	})
@@ -157,16 +157,9 @@ func (s *Source) fillVanished(now, last *ledger.Record) {
 }
 
 // IsImported reports whether a project has imported any of the source's items.
-func (s *Source) IsImported(tx store.Tx, projectID string) (bool, error) {
-	for _, e := range s.index.entries {
-		r, err := tx.FindRef(projectID, e.kind, e.ref)
-		var history []ledger.Event
-		if r != nil {
-			history, err = tx.History(r.ID, -1)
-		}
-		if err != nil || slices.ContainsFunc(history, func(e ledger.Event) bool { return e.Action == ledger.Import }) {
-			return err == nil, err
-		}
-	}
-	return false, nil
+func (s *Source) IsImported(tx store.Tx, projectID string) bool {
+	return slices.ContainsFunc(s.index.entries, func(e *entry) bool {
+		r := tx.FindRef(projectID, e.kind, e.ref)
+		return r != nil && slices.ContainsFunc(tx.History(r.ID, -1), func(e ledger.Event) bool { return e.Action == ledger.Import })
+	})
 }

@@ -40,7 +40,7 @@ type move struct {
 	to     string
 }
 
-func (s *Source) pairWith(tx store.Tx, projectID string, git *past) (*pairing, error) {
+func (s *Source) pairWith(tx store.Tx, projectID string, git *past) *pairing {
 	p := &pairing{
 		source: s, byID: map[string][]*entry{}, byTitle: map[string][]*entry{},
 		taken: map[*entry]bool{}, held: map[string]bool{}, unnamed: map[string]string{},
@@ -55,20 +55,16 @@ func (s *Source) pairWith(tx store.Tx, projectID string, git *past) (*pairing, e
 		}
 	}
 	for _, kind := range []ledger.Kind{ledger.Mission, ledger.Decision} {
-		err := tx.EachRecord(projectID, kind, func(r ledger.Record) error {
-			if !unfinished[seriesOf(r.Ref)] {
-				p.consider(trail{Record: r, list: seriesOf(r.Ref), titles: []string{r.Headline()}})
+		for page := range tx.RecordPages(projectID, kind) {
+			for _, r := range page {
+				if !unfinished[seriesOf(r.Ref)] {
+					p.consider(trail{Record: r, list: seriesOf(r.Ref), titles: []string{r.Headline()}})
+				}
 			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
 		}
 	}
 	for i := range p.left {
-		if err := p.left[i].readHistory(tx, git); err != nil {
-			return nil, err
-		}
+		p.left[i].readHistory(tx, git)
 	}
 	// Of boxes with one title, the earlier record takes the earlier box.
 	slices.SortFunc(p.left, func(a, b trail) int { return cmp.Or(len(a.Ref)-len(b.Ref), strings.Compare(a.Ref, b.Ref)) })
@@ -80,7 +76,7 @@ func (s *Source) pairWith(tx store.Tx, projectID string, git *past) (*pairing, e
 	for _, t := range p.left {
 		p.lose(t)
 	}
-	return p, nil
+	return p
 }
 
 // consider settles the usual record, which is like the item at its ref, and passes over those of other sources.

@@ -33,11 +33,10 @@ func (t trail) hasWords(e *entry) bool {
 	})
 }
 
-func (t *trail) readHistory(tx store.Tx, git *past) error {
-	history, err := tx.History(t.ID, -1)
+func (t *trail) readHistory(tx store.Tx, git *past) {
 	var titled ledger.Event
 	ref := t.Ref // It goes back in time with the events, until the last import of a title.
-	for _, event := range history {
+	for _, event := range tx.History(t.ID, -1) {
 		t.isTyped = t.isTyped || event.Action == ledger.Creation
 		t.isRedacted = t.isRedacted || event.Action == ledger.Redaction
 		for _, change := range event.Changes {
@@ -56,7 +55,6 @@ func (t *trail) readHistory(tx store.Tx, git *past) error {
 	if git.source.place != "" && (ref == ledger.Redacted || slices.Contains(t.titles, ledger.Redacted)) {
 		t.recoverItem(git, titled, ref)
 	}
-	return err
 }
 
 // recoverItem asks git for the item that an import read under a ref, since the ledger keeps

@@ -101,7 +101,7 @@ const Common = 10_000
 // Counter counts the records that hold each word's term, and then those that hold
 // each of the [Guesses]. A count stops at [Common]. One call does both steps,
 // because a call can be a round trip to a server.
-type Counter func(words []Word) (map[string]int, error)
+type Counter func(words []Word) map[string]int
 
 // MaxGuesses is the most spellings that one question tries.
 const MaxGuesses = 300
@@ -119,11 +119,8 @@ func Guesses(words []Word, counts map[string]int) (terms []string) {
 // Refine fits a question to the ledger. A word that no record holds gives way to
 // the spellings near it that some do. Common words are dropped if there are
 // rarer ones, since they cost much and tell little.
-func (q Query) Refine(count Counter) (Query, error) {
-	counts, err := count(q.Words)
-	if err != nil {
-		return q, err
-	}
+func (q Query) Refine(count Counter) Query {
+	counts := count(q.Words)
 	var rare, common []Word
 	for _, w := range q.Words {
 		switch {
@@ -143,7 +140,7 @@ func (q Query) Refine(count Counter) (Query, error) {
 	if q.Words = rare; len(rare) == 0 {
 		q.Words = common[:min(len(common), maxCommon)]
 	}
-	return q, nil
+	return q
 }
 
 // Misspellings lists the terms that one common slip would turn into this one: two

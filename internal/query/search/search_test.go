@@ -25,7 +25,7 @@ func TestTerms(t *testing.T) {
 
 func TestRefineKeepsTheTellingWords(t *testing.T) {
 	held := map[string]int{"kanban": 3, "drag": 9, "fix": Common, "bug": Common}
-	count := func(words []Word) (map[string]int, error) {
+	count := func(words []Word) map[string]int {
 		counts := map[string]int{}
 		for _, w := range words {
 			counts[w.Term] = held[w.Term]
@@ -33,20 +33,20 @@ func TestRefineKeepsTheTellingWords(t *testing.T) {
 		for _, guess := range Guesses(words, counts) {
 			counts[guess] = held[guess]
 		}
-		return counts, nil
+		return counts
 	}
 	for question, want := range map[string]string{
 		"Did we fix the kanbna dragging?": "drag kanban",
 		"Who will fix that bug?":          "fix bug",
 		"What about zeppelins?":           "",
 	} {
-		q, err := About(question).Refine(count)
+		q := About(question).Refine(count)
 		var terms []string
 		for _, w := range q.Words {
 			terms = append(terms, w.Term)
 		}
-		if have := strings.Join(terms, " "); err != nil || have != want {
-			t.Errorf("%q gives %q, want %q: %v", question, have, want, err)
+		if have := strings.Join(terms, " "); have != want {
+			t.Errorf("%q gives %q, want %q", question, have, want)
 		}
 	}
 }

@@ -76,12 +76,12 @@ func TestAWriteCutShortSavesNothing(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t, pgtest.Shared(t))
 	err := service(t, tm.url, "writer").Write(t.Context(), func(w *ops.Write) error {
-		must(t, w.PutProject(ledger.Project{ID: "project_b", Name: "b"}))
-		_, err := w.Projects()
-		must(t, err)
+		w.PutProject(ledger.Project{ID: "project_b", Name: "b"})
+		w.Projects()
+		must(t, w.Err())
 		pgtest.Exec(t, tm.url, `SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity
 			WHERE datname = current_database() AND application_name = 'assync'`)
-		_, err = w.Find("mission_a")
+		_, err := w.Get("mission_a") // That it finds nothing must not hide the cause.
 		return err
 	})
 	if projects := pgtest.Exec(t, tm.url, "SELECT count(*) FROM assync.projects"); !fault.Is(err, ledger.Unavailable) || projects != "1" {

@@ -31,31 +31,27 @@ func TestWhatATransactionRemembersFollowsItsWrites(t *testing.T) {
 		}
 		event := ledger.Event{ID: rapid.SampledFrom(events).Draw(rt, "event"), ProjectID: projectID, RecordID: id, At: ledger.Now()}
 		linking := store.Filter{ProjectID: projectID, Classes: store.ClassesOf(ledger.Mission, state), Order: store.All, Facets: []store.Facet{store.LinksTo(id)}}
-		calls := []func(tx store.Tx) (any, error){
-			func(tx store.Tx) (any, error) { return nil, tx.Put(store.NewEntry(&record, false)) },
-			func(tx store.Tx) (any, error) { return tx.Log(event) },
-			func(tx store.Tx) (any, error) { return tx.Find(id) },
-			func(tx store.Tx) (any, error) { return tx.FindRef(projectID, ledger.Mission, refs[n]) },
-			func(tx store.Tx) (any, error) { return tx.Rows(id) },
-			func(tx store.Tx) (any, error) { found, err := tx.History(id, -1); return fmt.Sprint(found), err },
-			func(tx store.Tx) (any, error) {
-				found, err := tx.List(store.Query{Filter: linking, Limit: 9})
-				must(t, err)
-				return len(found[0].Rows), nil
-			},
+		calls := []func(tx store.Tx) any{
+			func(tx store.Tx) any { return tx.Put(store.NewEntry(&record, false)) },
+			func(tx store.Tx) any { return tx.Log(event) },
+			func(tx store.Tx) any { return tx.Find(id) },
+			func(tx store.Tx) any { return tx.FindRef(projectID, ledger.Mission, refs[n]) },
+			func(tx store.Tx) any { return tx.Rows(id) },
+			func(tx store.Tx) any { return fmt.Sprint(tx.History(id, -1)) },
+			func(tx store.Tx) any { return len(tx.List(store.Query{Filter: linking, Limit: 9})[0].Rows) },
 		}
 		call := rapid.IntRange(0, len(calls)).Draw(rt, "call")
 		if call == len(calls) {
-			must(t, remote.Expect(store.Lookups{Records: some(rt, ids), Refs: some(rt, refs), Histories: ids, Linking: ids, Events: some(rt, events)}))
+			remote.Expect(store.Lookups{Records: some(rt, ids), Refs: some(rt, refs), Histories: ids, Linking: ids, Events: some(rt, events)})
 			return
 		}
-		got, err := calls[call](remote)
+		got := calls[call](remote)
 		var want any
-		wantErr := local.Update(t.Context(), func(tx store.Tx) (err error) {
-			want, err = calls[call](tx)
-			return err
+		wantErr := local.Update(t.Context(), func(tx store.Tx) error {
+			want = calls[call](tx)
+			return nil
 		})
-		if err != nil || wantErr != nil || !reflect.DeepEqual(got, want) {
+		if err := remote.Err(); err != nil || wantErr != nil || !reflect.DeepEqual(got, want) {
 			rt.Fatalf("call %d gave %+v, %v on the server, and %+v, %v on SQLite", call, got, err, want, wantErr)
 		}
 	}
@@ -63,7 +59,10 @@ func TestWhatATransactionRemembersFollowsItsWrites(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		local := sqlite.InMemory(false, nil)
 		defer local.Close()
-		must(t, local.Update(t.Context(), func(tx store.Tx) error { return tx.PutProject(ledger.Project{ID: projectID}) }))
+		must(t, local.Update(t.Context(), func(tx store.Tx) error {
+			tx.PutProject(ledger.Project{ID: projectID})
+			return nil
+		}))
 		err := server.Update(t.Context(), func(remote store.Tx) error {
 			for range 40 {
 				step(rt, remote, local)

@@ -39,19 +39,17 @@ func TestAMarkedHeadLapsesWhenAnotherMachineWrites(t *testing.T) {
 	// local is what a machine keeps for itself.
 	local := func(s ops.Service) (kept string) {
 		must(t, s.Store.View(t.Context(), func(tx store.Tx) error {
-			projects, err := tx.Projects()
-			must(t, err)
-			setting, err := tx.Setting(projectID, "file")
-			kept = projects[0].ChangedHead + "," + setting
-			return err
+			kept = tx.Projects()[0].ChangedHead + "," + tx.Setting(projectID, "file")
+			return nil
 		}))
 		return kept
 	}
 	_, err := here.Register(t.Context(), ops.Registration{Path: t.TempDir(), ID: projectID})
 	must(t, err)
 	must(t, here.Store.Update(t.Context(), func(tx store.Tx) error {
-		must(t, tx.MarkHead(projectID, "abc"))
-		return tx.SetSetting(projectID, "file", "mine")
+		tx.MarkHead(projectID, "abc")
+		tx.SetSetting(projectID, "file", "mine")
+		return nil
 	}))
 	before := local(here) + " " + local(there)
 	createMission(t, there, "Later")

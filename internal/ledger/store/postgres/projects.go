@@ -18,41 +18,40 @@ func (t *tx) selectProjects() stmt.Statement {
 		FROM projects p LEFT JOIN folders f ON f.machine = $1 AND f.project_id = p.id ORDER BY p.id`, t.machine)
 }
 
-func (t *tx) Projects() ([]store.Project, error) {
-	err := t.failed
+func (t *tx) Projects() []store.Project {
 	switch {
 	case t.projects != nil:
 	case t.isReader():
-		err = t.send() // The readers' opening selects them.
+		_ = t.send() // The readers' opening selects them, and View returns any failure.
 	default:
 		t.QueueTotals()
-		err = t.Read(t.selectProjects())
+		t.Read(t.selectProjects())
 	}
-	return slices.Clone(t.projects), err
+	return slices.Clone(t.projects)
 }
 
 // changeProjects queues statements that outdate t.projects.
-func (t *tx) changeProjects(statements ...stmt.Statement) error {
+func (t *tx) changeProjects(statements ...stmt.Statement) {
 	t.QueueTotals()
 	t.projects = nil
-	return t.Queue(statements...)
+	t.Queue(statements...)
 }
 
-func (t *tx) PutProject(p ledger.Project) error {
+func (t *tx) PutProject(p ledger.Project) {
 	shared := p
 	shared.Path = ""
-	return t.changeProjects(
+	t.changeProjects(
 		stmt.Command("INSERT INTO projects VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET body = $2", p.ID, stmt.Encode(shared)),
 		stmt.Command("INSERT INTO folders VALUES ($1, $2, $3) ON CONFLICT (machine, project_id) DO UPDATE SET path = $3",
 			t.machine, p.ID, p.Path))
 }
 
-func (t *tx) RemoveProject(id string) error {
-	return t.changeProjects(stmt.Command("DELETE FROM projects WHERE id = $1", id))
+func (t *tx) RemoveProject(id string) {
+	t.changeProjects(stmt.Command("DELETE FROM projects WHERE id = $1", id))
 }
 
-func (t *tx) MarkHead(projectID, head string) error {
-	return t.changeProjects(stmt.Command(`UPDATE folders SET head = $3, head_at = (SELECT changed_at FROM projects WHERE id = $2)
+func (t *tx) MarkHead(projectID, head string) {
+	t.changeProjects(stmt.Command(`UPDATE folders SET head = $3, head_at = (SELECT changed_at FROM projects WHERE id = $2)
 		WHERE machine = $1 AND project_id = $2`, t.machine, projectID, head))
 }
 
@@ -63,18 +62,18 @@ func (t *tx) selectSettings() stmt.Statement {
 		FROM settings WHERE machine = $1`, t.machine)
 }
 
-func (t *tx) Setting(projectID, key string) (string, error) {
+func (t *tx) Setting(projectID, key string) string {
 	switch short, isSet := t.settings[projectID+" "+key]; {
 	case short != nil:
-		return *short, t.failed
+		return *short
 	case t.settings != nil && !isSet:
-		return "", t.failed
+		return ""
 	}
 	return stmt.FetchValue[string](t, "SELECT value FROM settings WHERE machine = $1 AND project_id = $2 AND key = $3",
 		t.machine, projectID, key)
 }
 
-func (t *tx) SetSetting(projectID, key, text string) error {
-	return t.Queue(stmt.Command(`INSERT INTO settings VALUES ($1, $2, $3, $4)
+func (t *tx) SetSetting(projectID, key, text string) {
+	t.Queue(stmt.Command(`INSERT INTO settings VALUES ($1, $2, $3, $4)
 		ON CONFLICT (machine, project_id, key) DO UPDATE SET value = $4`, t.machine, projectID, key, text))
 }

@@ -35,8 +35,8 @@ func (t *tx) checkFormat() stmt.Statement {
 // neither a rival nor a crash leaves half of a schema.
 func (s *Store) Create(ctx context.Context) error {
 	err := s.View(ctx, func(tx store.Tx) error {
-		_, err := tx.Projects()
-		return err
+		tx.Projects()
+		return nil
 	})
 	if !fault.Is(err, ledger.Missing) {
 		return err

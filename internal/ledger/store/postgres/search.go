@@ -76,13 +76,13 @@ func matches(f store.Filter, tsquery string, p *stmt.Params) string {
 		" AND r.class = ANY (" + p.Add(stmt.Texts(f.Classes)) + ")" + dialect().Checks(f, p)
 }
 
-func (t *tx) Matches(f store.Filter, words []search.Word) ([]string, error) {
+func (t *tx) Matches(f store.Filter, words []search.Word) []string {
 	p := stmt.Params{scopeOf(f.ProjectID, f.Classes[0].Kind()).expression(words)}
 	from := matches(f, "$1", &p)
 	return stmt.Fetch(t, stmt.Plain[string], "SELECT r.id"+from, p...)
 }
 
-func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
+func (t *tx) Search(q store.SearchQuery) (result store.Result) {
 	scope := scopeOf(q.ProjectID, q.Classes[0].Kind())
 	statements := []stmt.Statement{selectRanked(&result.Rows, q, scope)}
 	if !q.Any {
@@ -91,8 +91,8 @@ func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
 		statements = append(statements, stmt.Value(&result.Total, "SELECT count(*)"+from, p...))
 	}
 	t.QueueTotals()
-	err = t.Read(statements...)
-	return result, err
+	t.Read(statements...)
+	return result
 }
 
 // selectRanked orders a batch by BM25, as the SQLite store does: with k1 = 1.2 and
@@ -142,18 +142,19 @@ func selectRanked(into *[]store.Row, q store.SearchQuery, scope scope) stmt.Stat
 }
 
 // Frequencies sends the spellings near every word, and the server picks the guesses among them.
-func (t *tx) Frequencies(projectID string, kind ledger.Kind, words []search.Word) (map[string]int, error) {
+func (t *tx) Frequencies(projectID string, kind ledger.Kind, words []search.Word) map[string]int {
 	var terms, near []string
 	for _, w := range words {
 		terms, near = append(terms, w.Term), append(near, strings.Join(w.Misspellings(), " "))
 	}
 	const holders = "(SELECT count(*) FROM (SELECT FROM search WHERE terms @@ quote_literal($3 || term)::tsquery LIMIT $4) h)"
 	counts := map[string]int{}
-	return counts, t.Read(stmt.Map(counts, `WITH words AS MATERIALIZED (
+	t.Read(stmt.Map(counts, `WITH words AS MATERIALIZED (
 			SELECT *, `+holders+` AS total FROM unnest($1::text[], $2::text[]) WITH ORDINALITY w (term, near, place)
 		), guesses AS (
 			SELECT g.term FROM words, unnest(string_to_array(near, ' ')) WITH ORDINALITY g (term, place)
 			WHERE total = 0 ORDER BY words.place, g.place LIMIT $5
 		) SELECT term, total FROM words UNION ALL SELECT term, `+holders+" FROM guesses",
 		terms, near, string(scopeOf(projectID, kind)), search.Common, search.MaxGuesses))
+	return counts
 }

@@ -83,13 +83,12 @@ func TestAReaderNeitherEndsNorBlocksTheOthers(t *testing.T) {
 					alone.Lock()
 					defer alone.Unlock()
 					<-first.Done()
-					_, err := tx.Counts(projectID)
-					return err
+					tx.Counts(projectID)
+					return nil
 				})
 			})
 		}
-		_, err := tx.Projects()
-		must(t, err)
+		tx.Projects()
 		giveUp()
 		return nil
 	}))
@@ -100,13 +99,12 @@ func TestAReaderSeesAWriteThatEndedWhileAnotherRead(t *testing.T) {
 	t.Parallel()
 	s := service(t, newTeam(t, pgtest.Shared(t)).url, "both")
 	must(t, s.Store.View(t.Context(), func(tx store.Tx) error {
-		_, err := tx.Projects()
-		must(t, err)
+		tx.Projects()
 		id := createMission(t, s, "Work")
-		if found, err := tx.Find(id); found != nil || err != nil {
-			t.Errorf("the earlier snapshot has %v, %v", found, err)
+		if found := tx.Find(id); found != nil {
+			t.Errorf("the earlier snapshot has %v", found)
 		}
-		_, err = s.Show(t.Context(), ledger.Mission, id, false)
+		_, err := s.Show(t.Context(), ledger.Mission, id, false)
 		return err
 	}))
 }

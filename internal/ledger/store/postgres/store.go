@@ -11,6 +11,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -123,7 +124,7 @@ func (s *Store) Update(ctx context.Context, fn func(store.Tx) error) error {
 		return err
 	}
 	if err := fn(t.Tx()); err != nil {
-		return err
+		return cmp.Or(t.Tx().Err(), err)
 	}
 	return t.commit()
 }

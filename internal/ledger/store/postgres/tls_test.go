@@ -47,8 +47,8 @@ func TestAServerOnAnotherMachineIsVerifiedByDefault(t *testing.T) {
 			t.Fatal(err)
 		}
 		err = s.View(t.Context(), func(tx store.Tx) error {
-			_, err := tx.Projects()
-			return err
+			tx.Projects()
+			return nil
 		})
 		s.Close()
 		if !fault.Is(err, c.want) {

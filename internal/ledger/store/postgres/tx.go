@@ -112,13 +112,12 @@ func (t *tx) script(sql string, timeout time.Duration) error {
 
 func (t *tx) commit() error {
 	t.QueueTotals()
-	queued, err := t.Take()
-	if err := cmp.Or(err, t.settle(), t.ctx.Err()); err != nil {
+	if err := cmp.Or(t.Tx().Err(), t.settle(), t.ctx.Err()); err != nil {
 		return err
 	}
 	// To give up now would only leave the outcome unknown.
 	ctx := context.WithoutCancel(t.ctx)
-	err = t.roundTrip(ctx, append(queued, stmt.Command("COMMIT")))
+	err := t.roundTrip(ctx, append(t.Take(), stmt.Command("COMMIT")))
 	if err != nil && mayHaveCommitted(err) {
 		return t.store.unknownOutcome(err)
 	}

@@ -22,9 +22,7 @@ func (t *tx) Index(e store.Entry) error {
 func (t *tx) addTerms(e store.Entry) error {
 	// This comes first, since the record of this entry is not stored yet.
 	if t.termBytes > maxTermBytes {
-		if err := t.writeTerms(); err != nil {
-			return err
-		}
+		t.writeTerms()
 	}
 	title, other := e.Terms(t.stems)
 	row := [4]string{e.ID, strings.Join(title, " "), strings.Join(other, " "), tagsOf(e)}
@@ -32,10 +30,10 @@ func (t *tx) addTerms(e store.Entry) error {
 	return nil
 }
 
-func (t *tx) writeTerms() error {
+func (t *tx) writeTerms() {
 	rows := t.terms
 	if t.terms, t.termBytes = nil, 0; len(rows) == 0 {
-		return nil
+		return
 	}
 	spellings := map[string]bool{}
 	for _, row := range rows {
@@ -45,22 +43,19 @@ func (t *tx) writeTerms() error {
 			}
 		}
 	}
-	return t.Read(
+	t.Read(
 		stmt.Command("INSERT OR IGNORE INTO spellings SELECT key FROM json_each($1)", stmt.Encode(spellings)),
 		stmt.Command(`INSERT OR REPLACE INTO search (rowid, title, other, tags) SELECT number, value ->> 1, value ->> 2, value ->> 3
 			FROM json_each($1) CROSS JOIN records r ON r.id = value ->> 0 ORDER BY number, key`, stmt.Encode(rows)))
 }
 
 // catchUp comes before a read of the search index. It adds what a [Scratch] ledger has put off.
-func (t *tx) catchUp() error {
+func (t *tx) catchUp() {
 	if t.isScratch {
 		columns := func(e *store.Entry) []any { return []any{&e.Class, stmt.JSON(&e.Facets), stmt.JSON(&e.Record)} }
-		err := t.Read(
+		t.Read(
 			stmt.Each(columns, t.addTerms, "SELECT class, facets, body FROM unindexed CROSS JOIN records USING (id)"),
 			stmt.Command("DELETE FROM unindexed"))
-		if err != nil {
-			return err
-		}
 	}
-	return t.writeTerms()
+	t.writeTerms()
 }

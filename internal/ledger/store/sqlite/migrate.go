@@ -24,7 +24,7 @@ var format2 string
 // migration leads from one format to the next: a script, then any work that SQL cannot do.
 type migration struct {
 	script string
-	then   func(*tx) error
+	then   func(*tx)
 }
 
 // migrations holds the step that leads to each format. A file's format is its
@@ -33,14 +33,14 @@ func migrations() []migration { return []migration{{script: format1}, {format2, 
 
 // reindexFormat1 carries the records over. Format 1 had no dependencies, so each
 // planned mission is ready, and no closing times, for which the last change stands.
-func reindexFormat1(t *tx) error {
+func reindexFormat1(t *tx) {
 	put := func(r ledger.Record) error {
 		if !r.State.Open() {
 			r.ClosedAt = r.UpdatedAt
 		}
 		return t.Tx().Put(store.NewEntry(&r, r.State == ledger.Planned))
 	}
-	return t.Read(
+	t.Read(
 		stmt.Each(stmt.Document[ledger.Record], put, "SELECT body FROM records_format1 ORDER BY rowid"),
 		stmt.Command("DROP TABLE records_format1"))
 }
@@ -48,15 +48,15 @@ func reindexFormat1(t *tx) error {
 func (s *Store) migrate(ctx context.Context, db *sql.DB) error {
 	return s.transact(ctx, db, writing, func(t *tx) error {
 		for _, step := range s.migrations[t.format:] {
-			_, err := t.sql.Exec(step.script)
-			if err == nil && step.then != nil {
-				err = step.then(t)
-			}
-			if err != nil {
+			if _, err := t.sql.Exec(step.script); err != nil {
 				return err
 			}
+			if step.then != nil {
+				step.then(t)
+			}
 		}
-		return t.Queue(stmt.Command(fmt.Sprintf("PRAGMA user_version = %d", len(s.migrations))))
+		t.Queue(stmt.Command(fmt.Sprintf("PRAGMA user_version = %d", len(s.migrations))))
+		return nil
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 
 const projectColumns = "id, name, path, remote, root_commit, subfolder"
 
-func (t *tx) Projects() ([]store.Project, error) {
+func (t *tx) Projects() []store.Project {
 	t.QueueTotals()
 	return stmt.Fetch(t, func(p *store.Project) []any {
 		repo := &p.Repository
@@ -16,25 +16,25 @@ func (t *tx) Projects() ([]store.Project, error) {
 	}, "SELECT "+projectColumns+", changed_at, changed_head FROM projects ORDER BY id")
 }
 
-func (t *tx) PutProject(p ledger.Project) error {
-	return t.Read(stmt.Command(`INSERT INTO projects (`+projectColumns+`) VALUES ($1, $2, $3, $4, $5, $6)
+func (t *tx) PutProject(p ledger.Project) {
+	t.Read(stmt.Command(`INSERT INTO projects (`+projectColumns+`) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT DO UPDATE SET name = $2, path = $3, remote = $4, root_commit = $5, subfolder = $6`,
 		p.ID, p.Name, p.Path, p.Repository.Remote, p.Repository.RootCommit, p.Repository.Subfolder))
 }
 
-func (t *tx) RemoveProject(id string) error {
-	return t.Read(stmt.Command("DELETE FROM projects WHERE id = $1", id))
+func (t *tx) RemoveProject(id string) {
+	t.Read(stmt.Command("DELETE FROM projects WHERE id = $1", id))
 }
 
-func (t *tx) MarkHead(projectID, head string) error {
+func (t *tx) MarkHead(projectID, head string) {
 	t.QueueTotals()
-	return t.Read(stmt.Command("UPDATE projects SET changed_head = $1 WHERE id = $2", head, projectID))
+	t.Read(stmt.Command("UPDATE projects SET changed_head = $1 WHERE id = $2", head, projectID))
 }
 
-func (t *tx) Setting(projectID, key string) (string, error) {
+func (t *tx) Setting(projectID, key string) string {
 	return stmt.FetchValue[string](t, "SELECT value FROM settings WHERE project_id = $1 AND key = $2", projectID, key)
 }
 
-func (t *tx) SetSetting(projectID, key, text string) error {
-	return t.Read(stmt.Command("INSERT OR REPLACE INTO settings VALUES ($1, $2, $3)", projectID, key, text))
+func (t *tx) SetSetting(projectID, key, text string) {
+	t.Read(stmt.Command("INSERT OR REPLACE INTO settings VALUES ($1, $2, $3)", projectID, key, text))
 }

@@ -14,7 +14,10 @@ import (
 )
 
 func addProject(id string) func(store.Tx) error {
-	return func(tx store.Tx) error { return tx.PutProject(ledger.Project{ID: id, Name: id}) }
+	return func(tx store.Tx) error {
+		tx.PutProject(ledger.Project{ID: id, Name: id})
+		return nil
+	}
 }
 
 // newFile makes a ledger with one project, and returns its path and its bytes.
@@ -49,11 +52,10 @@ func wantUnchanged(t *testing.T, path string, before []byte) {
 func projectNames(t *testing.T, s *Store) (names string) {
 	t.Helper()
 	must(t, s.View(t.Context(), func(tx store.Tx) error {
-		projects, err := tx.Projects()
-		for _, project := range projects {
+		for _, project := range tx.Projects() {
 			names += project.Name
 		}
-		return err
+		return nil
 	}))
 	return names
 }
@@ -193,14 +195,11 @@ func TestFormat1IsIndexed(t *testing.T) {
 		s := New(path, readOnly)
 		must(t, s.View(t.Context(), func(tx store.Tx) error {
 			missions := store.Filter{ProjectID: "project_assync", Classes: store.ClassesOf(ledger.Mission, ledger.Mission.States()...), Order: store.All}
-			found, err := tx.Search(store.SearchQuery{Filter: missions, Query: search.Text("crashes writer"), Limit: 5})
-			must(t, err)
+			found := tx.Search(store.SearchQuery{Filter: missions, Query: search.Text("crashes writer"), Limit: 5})
 			missions.Order = store.Ready
-			ready, err := tx.List(store.Query{Filter: missions, Limit: 5})
-			must(t, err)
-			counts, err := tx.Counts(missions.ProjectID)
-			must(t, err)
-			if len(found.Rows) != 1 || found.Rows[0].Record.ClosedAt.IsZero() || len(ready[0].Rows) != 1 || counts[0].Total() != 13 {
+			ready := tx.List(store.Query{Filter: missions, Limit: 5})
+			counts := tx.Counts(missions.ProjectID)
+			if len(found.Rows) != 1 || found.Rows[0].Record.ClosedAt.IsZero() || len(ready[0].Rows) != 1 || counts.Total() != 13 {
 				t.Errorf("read-only %v: found %v, ready %v, counts %v", readOnly, found, ready, counts)
 			}
 			return nil

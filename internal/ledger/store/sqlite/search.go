@@ -1,7 +1,6 @@
 package sqlite
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -77,7 +76,7 @@ func expression(words []search.Word, operator string, ranking bool) string {
 
 // intersect counts a filter's records by their tags.
 func (t *tx) intersect(total *int, f store.Filter) stmt.Statement {
-	_ = t.writeTerms() // The read that follows reports a failure.
+	t.writeTerms()
 	return stmt.Value(total, "SELECT count(*) FROM search WHERE search MATCH $1", scope(f))
 }
 
@@ -92,26 +91,20 @@ func matches(f store.Filter, words []search.Word) (sql string, p stmt.Params) {
 	return " FROM search CROSS JOIN records r ON r.number = search.rowid WHERE search MATCH $1" + checks, p
 }
 
-func (t *tx) Matches(f store.Filter, words []search.Word) ([]string, error) {
-	if err := t.catchUp(); err != nil {
-		return nil, err
-	}
+func (t *tx) Matches(f store.Filter, words []search.Word) []string {
+	t.catchUp()
 	from, p := matches(f, words)
 	return stmt.Fetch(t, stmt.Plain[string], "SELECT id FROM records WHERE number IN (SELECT search.rowid"+from+")", p...)
 }
 
-func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
-	if err := t.catchUp(); err != nil {
-		return result, err
-	}
+func (t *tx) Search(q store.SearchQuery) (result store.Result) {
+	t.catchUp()
 	groups, skip := q.Batch()
 	var batch []int64
 	for _, words := range groups {
 		from, p := matches(q.Filter, words)
 		newest := fmt.Sprintf(" ORDER BY search.rowid DESC LIMIT %d OFFSET %d", store.RankedAtOnce, skip)
-		if err := t.Read(stmt.All(&batch, stmt.Plain[int64], "SELECT search.rowid"+from+newest, p...)); err != nil {
-			return result, err
-		}
+		t.Read(stmt.All(&batch, stmt.Plain[int64], "SELECT search.rowid"+from+newest, p...))
 	}
 	operator := " OR "
 	if !q.Any {
@@ -119,12 +112,10 @@ func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
 	}
 	if skip > 0 || result.Total == store.RankedAtOnce {
 		from, p := matches(q.Filter, q.Words)
-		if result.Total, err = stmt.FetchValue[int](t, "SELECT count(*)"+from, p...); err != nil {
-			return result, err
-		}
+		result.Total = stmt.FetchValue[int](t, "SELECT count(*)"+from, p...)
 	}
-	result.Rows, err = t.rank(expression(q.Words, operator, true), batch, q.Offset-skip, q.Limit)
-	return result, err
+	result.Rows = t.rank(expression(q.Words, operator, true), batch, q.Offset-skip, q.Limit)
+	return result
 }
 
 // rank orders a batch by BM25. Its query holds no tag, since BM25 would count
@@ -133,9 +124,9 @@ func (t *tx) Search(q store.SearchQuery) (result store.Result, err error) {
 // The title is scored apart and counts double. In one score, a long text that
 // repeats a word would earn as much as a title that holds it. The weight of 30
 // gives a title's word nearly full marks, however long the rest of the record is.
-func (t *tx) rank(query string, batch []int64, offset, limit int) ([]store.Row, error) {
+func (t *tx) rank(query string, batch []int64, offset, limit int) []store.Row {
 	if len(batch) == 0 {
-		return nil, nil
+		return nil
 	}
 	// The plus sign keeps SQLite from running the query once for each row of the batch.
 	return stmt.Fetch(t, store.MatchFields, "SELECT "+store.MatchColumns+` FROM (
@@ -146,11 +137,10 @@ func (t *tx) rank(query string, batch []int64, offset, limit int) ([]store.Row, 
 		query, slices.Min(batch), slices.Max(batch), stmt.Encode(batch), limit, offset)
 }
 
-func (t *tx) Frequencies(projectID string, kind ledger.Kind, words []search.Word) (map[string]int, error) {
+func (t *tx) Frequencies(projectID string, kind ledger.Kind, words []search.Word) map[string]int {
 	// Many projects have no handoffs or no decisions, yet each question asks about them.
-	hasAny, err := stmt.FetchValue[bool](t, "SELECT true FROM records WHERE project_id = $1 AND kind = $2 LIMIT 1", projectID, kind)
-	if err != nil || !hasAny {
-		return nil, err
+	if !stmt.FetchValue[bool](t, "SELECT true FROM records WHERE project_id = $1 AND kind = $2 LIMIT 1", projectID, kind) {
+		return nil
 	}
 	var terms []string
 	for _, w := range words {
@@ -160,9 +150,9 @@ func (t *tx) Frequencies(projectID string, kind ledger.Kind, words []search.Word
 			SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH '"' || value || '" AND ' || $2 LIMIT $3)
 		) FROM json_each($1)`
 	counts, scope := map[string]int{}, tag(projectID, kind)
-	if err := cmp.Or(t.catchUp(), t.Read(stmt.Map(counts, holders, terms, scope, search.Common))); err != nil {
-		return nil, err
-	}
+	t.catchUp()
+	t.Read(stmt.Map(counts, holders, terms, scope, search.Common))
 	guesses := search.Guesses(words, counts)
-	return counts, t.Read(stmt.Map(counts, holders+" WHERE value IN (SELECT term FROM spellings)", guesses, scope, search.Common))
+	t.Read(stmt.Map(counts, holders+" WHERE value IN (SELECT term FROM spellings)", guesses, scope, search.Common))
+	return counts
 }

@@ -59,10 +59,12 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, a access, fn func(*tx)
 		return store.ErrTooNew(s.path, t.format, len(s.migrations))
 	}
 	if err := fn(t); err != nil {
-		return err
+		return cmp.Or(t.Tx().Err(), err)
 	}
 	t.QueueTotals()
-	if err := cmp.Or(t.Read(), t.writeTerms(), ctx.Err()); err != nil {
+	t.Read()
+	t.writeTerms()
+	if err := cmp.Or(t.Tx().Err(), ctx.Err()); err != nil {
 		return err
 	}
 	return begun.Commit()

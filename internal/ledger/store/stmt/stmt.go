@@ -63,19 +63,19 @@ func Map[K comparable, V any](into map[K]V, sql string, args ...any) Statement {
 }
 
 // Reader runs statements in order.
-type Reader interface{ Read(...Statement) error }
+type Reader interface{ Read(...Statement) }
 
 // Fetch runs one query, and returns its rows.
-func Fetch[T any](r Reader, columns func(*T) []any, sql string, args ...any) ([]T, error) {
+func Fetch[T any](r Reader, columns func(*T) []any, sql string, args ...any) []T {
 	rows := []T{}
-	err := r.Read(All(&rows, columns, sql, args...))
-	return rows, err
+	r.Read(All(&rows, columns, sql, args...))
+	return rows
 }
 
 // FetchValue runs one query, and returns its one value, or zero if there is no row.
-func FetchValue[T any](r Reader, sql string, args ...any) (value T, err error) {
-	err = r.Read(Value(&value, sql, args...))
-	return value, err
+func FetchValue[T any](r Reader, sql string, args ...any) (value T) {
+	r.Read(Value(&value, sql, args...))
+	return value
 }
 
 // Params collects the arguments of SQL that is put together from parts.
