@@ -11,16 +11,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
-
-	"assync/internal/query/layout"
 )
 
-const (
-	// minWidth is where nesting stops indenting.
-	minWidth = 8
-	// maxRow is the most bytes of a table's row that the other rows are lined up with.
-	maxRow = 1000
-)
+// minWidth is where nesting stops indenting.
+const minWidth = 8
 
 type renderer struct{ source []byte }
 
@@ -91,29 +85,6 @@ func (r renderer) list(list *ast.List, width int) string {
 		items = append(items, indent(r.blocks(item, width-hang, gap), marker, strings.Repeat(" ", hang)))
 	}
 	return strings.Join(items, gap)
-}
-
-// table lays out a table as those of facts are.
-func (r renderer) table(table ast.Node, width int) string {
-	var sheet layout.Sheet
-	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		var cells []string
-		var rest []byte
-		for cell := row.FirstChild(); cell != nil && cell.Lines().Len() > 0; cell = cell.NextSibling() {
-			cells = append(cells, r.inlines(cell))
-			rest, _, _ = bytes.Cut(r.source[cell.Lines().At(0).Stop:], []byte("\n"))
-		}
-		// The parser drops what follows the last cell, and a bar inside a cell leaves some.
-		if surplus := strings.TrimRight(string(rest), "| \t"); surplus != "" {
-			cells[len(cells)-1] += surplus
-		}
-		if whole := strings.Join(cells, " | "); len(whole) > maxRow {
-			cells = []string{whole}
-		}
-		sheet.Row(cells...)
-	}
-	header, body, _ := strings.Cut(Sheet(&sheet, width), "\n")
-	return Bold(header) + "\n" + body
 }
 
 func (r renderer) inlines(parent ast.Node) string {

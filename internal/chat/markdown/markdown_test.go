@@ -24,7 +24,7 @@ func TestRender(t *testing.T) {
 		{"(**`a`**), *b*. 日**本**語 **c/**", "(a), b. 日本語 c/"},
 		{"3. a\n17. b\n    1) c\n    5) d", "3. a\n17. b\n    1. c\n    5. d"},
 		{"- a\n\t1. b\n\t23. c", "• a\n  1. b\n  23. c"},
-		{"|id|title|\n|-|-|\n|1|a | b|", "id  title\n1   a | b"},
+		{"|id|title|\n|-|-|\n|1|a | b|", "id  title\n──  ─────\n1   a | b"},
 		{strings.Repeat("*a* ", 2049), strings.Repeat("*a* ", 2049)},
 		{"> one\n> two", "│ one\n│ two"},
 		{"```sh\nassync  status\n```", "  assync  status"},
@@ -32,9 +32,9 @@ func TestRender(t *testing.T) {
 		{"<!-- hidden\n-->", "<!-- hidden\n-->"},
 		{"[state]: active", "[state]: active"},
 		{"[here](http://a.example)", "here (http://a.example)"},
-		{"|id|名前|\n|-|-|\n|mission_1|x|", "id         名前\nmission_1  x"},
-		{"|id|title|\n|-|-|\n|m_1|too wide to fit beside it at all|", "id   title\nm_1  too wide to fit beside it\n     at all"},
-		{"|a|b|c|\n|-|-|-|\n|1||3|\n|4|", "a  b  c\n1     3\n4"},
+		{"|id|名前|\n|-|-|\n|mission_1|x|", "id         名前\n─────────  ────\nmission_1  x"},
+		{"|id|title|by|\n|-|-|-|\n|m_1|too wide to fit beside it at all|me|", "id: m_1\ntitle: too wide to fit beside\n  it at all\nby: me"},
+		{"|a|b|c|\n|-|-|-|\n|1||3|\n|4|", "a  b  c\n─  ─  ─\n1     3\n4"},
 	} {
 		if got := ansi.Strip(markdown.Render(c.source, 30)); got != c.want {
 			t.Errorf("%q:\ngot\n%s\nwant\n%s", c.source, got, c.want)
