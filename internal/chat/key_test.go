@@ -83,6 +83,7 @@ func TestRealSecretService(t *testing.T) {
 
 	has(t, u.pipe(0, "", "key", "delete").Stdout, "Deleted")
 	has(t, u.pipe(0, "", "key", "delete").Stdout, "has no key")
+	u.pipe(2, "", "key", "status", "--no-model")
 	u.pipe(2, "five\n")
 }
 
@@ -111,7 +112,8 @@ func TestKeychainThatNeverReplies(t *testing.T) {
 	has(t, u.pipe(2, "hello\n").Stderr, "no reply within 4s", "set OPENAI_API_KEY")
 	equal(t, []int32{asked.Load()}, 1)
 
-	u.terminal().expect("Waiting for the keychain").send("\x03").ends(130)
+	ahead := u.terminal().expect("Welcome").send(testkit.Key).expect("Waiting for the keychain")
+	lacks(t, ahead.send("\x03").ends(130), testkit.Key)
 	typing := u.terminal("key", "set").expect("API key").send(testkit.Key + "\r").expect("Waiting for the keychain")
 	has(t, typing.send("\x03").ends(130), "may still be stored", "key status")
 }

@@ -32,6 +32,7 @@ func (k keySetCmd) Run(e *env) error {
 		return usage("a local model is sent no key").WithHint("Add --local=false to store the key of a hosted endpoint.")
 	}
 	e.settings.NoModel = false // or else the key would be dropped, and a blank one stored
+	defer e.HideTyping()()
 	key, err := e.readKey()
 	if err != nil {
 		return err
@@ -70,6 +71,7 @@ func (keyStatusCmd) Run(e *env) error {
 	case e.envKey != "":
 		return e.Printf(e.ctx, "The key for %s comes from OPENAI_API_KEY; the keychain is not asked.\n", e.address())
 	}
+	e.settings.NoModel = false // or else the keychain would not be asked
 	if err := e.requireKey(); err != nil {
 		return err
 	}

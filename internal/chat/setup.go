@@ -18,6 +18,7 @@ func (initCmd) Run(e *env) error {
 	if !e.IsInteractive() {
 		return usage("init asks questions, which needs a terminal").WithHint("Pipe the key to `assync chat key set`, and edit agent.yaml.")
 	}
+	defer e.HideTyping()()
 	if err := e.offerKey(true); err != nil {
 		return err
 	}
@@ -26,11 +27,12 @@ func (initCmd) Run(e *env) error {
 
 // setUp finds the key. In a terminal it asks for one that is missing, and the first run also asks for the model.
 func (e *env) setUp(resuming bool) error {
-	switch {
-	case !e.IsInteractive():
+	if !e.IsInteractive() {
 		return e.requireKey()
+	}
+	defer e.HideTyping()()
 	// A base URL that is given for one run is no reason to write a file for all later ones.
-	case resuming, e.settings.File != "", e.settings.NoModel, e.options.Flags.BaseURL != "":
+	if resuming || e.settings.File != "" || e.settings.NoModel || e.options.Flags.BaseURL != "" {
 		return e.offerKey(false)
 	}
 	e.Note("Welcome to Assync. This takes a moment, once; `assync chat init` asks again.")

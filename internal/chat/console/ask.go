@@ -13,6 +13,16 @@ import (
 	"assync/internal/shared/fault"
 )
 
+// HideTyping keeps what is typed off the screen until done, as a key may be typed ahead of its question.
+func (s Streams) HideTyping() (done func()) {
+	before, err := term.GetState(int(s.In.Fd()))
+	if err != nil {
+		return func() {} // It is no terminal, so nothing shows.
+	}
+	stopEcho(s.In)
+	return func() { _ = term.Restore(int(s.In.Fd()), before) } // Only a terminal that is gone fails.
+}
+
 // Ask returns the reply to a question, before any chat is open. A hidden reply never shows.
 func (s Streams) Ask(ctx context.Context, question string, hidden bool) (string, error) {
 	cooked, err := s.makeRaw()

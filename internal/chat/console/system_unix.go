@@ -7,9 +7,19 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/charmbracelet/x/termios"
 )
 
 func enableEscapes(*os.File) {}
+
+// stopEcho leaves the rest of the mode as it is, so Ctrl-C still sends its signal.
+func stopEcho(in *os.File) {
+	if mode, err := termios.GetTermios(int(in.Fd())); err == nil {
+		inSpeed, outSpeed := uint32(mode.Ispeed), uint32(mode.Ospeed) //nolint:unconvert // Their type varies with the system.
+		_ = termios.SetTermios(int(in.Fd()), inSpeed, outSpeed, nil, nil, nil, nil, map[termios.L]bool{termios.ECHO: false})
+	}
+}
 
 // suspend does what Ctrl-Z does outside raw mode.
 func (t *Terminal) suspend() {

@@ -14,5 +14,13 @@ func enableEscapes(out *os.File) {
 	}
 }
 
+// stopEcho leaves the rest of the mode as it is, so Ctrl-C still sends its signal.
+func stopEcho(in *os.File) {
+	var mode uint32
+	if handle := windows.Handle(in.Fd()); windows.GetConsoleMode(handle, &mode) == nil {
+		_ = windows.SetConsoleMode(handle, mode&^windows.ENABLE_ECHO_INPUT)
+	}
+}
+
 // suspend does nothing: Windows has no job control.
 func (*Terminal) suspend() {}
