@@ -21,15 +21,17 @@ const (
 // complete returns the commands or the ids that start with word.
 func (c *conversation) complete(word string) (all []console.Candidate, partial bool) {
 	word = strings.ToLower(word)
+	kind, _, isID := strings.Cut(word, "_")
+	isID = isID && (kind == "project" || slices.Contains(query.Kinds(), query.Kind(kind)))
 	if console.StartsWithCommand(word) {
 		for _, command := range c.commands() {
 			all = append(all, console.Candidate{Word: command.name, About: []string{command.help}})
 		}
-	} else if !c.options.Approve { // Under --approve, no tool is called without a question.
+	} else if isID && !c.options.Approve { // Under --approve, no tool is called without a question.
 		ctx, cancel := context.WithTimeout(c.ctx, completionTime)
 		defer cancel()
 		_ = c.agent.Browse(ctx, func(ctx context.Context, server *adapter.Server) (err error) { // After a failure, Tab has nothing to offer.
-			all, partial, err = idsStartingWith(ctx, server, word)
+			all, partial, err = idsStartingWith(ctx, server, kind, word)
 			return err
 		})
 	}
@@ -39,21 +41,17 @@ func (c *conversation) complete(word string) (all []console.Candidate, partial b
 	return slices.DeleteFunc(all, differs), partial
 }
 
-// idsStartingWith reads one page of the records of the kind that the start of an id names. If that
-// is not the whole list, it asks the show tool, which takes any start that is unique.
-func idsStartingWith(ctx context.Context, server *adapter.Server, start string) (all []console.Candidate, partial bool, err error) {
-	prefix, _, isID := strings.Cut(start, "_")
-	if isID && prefix == "project" {
+// idsStartingWith reads one page of the records of a kind. If that is not the whole
+// list, it asks the show tool, which takes any start that is unique.
+func idsStartingWith(ctx context.Context, server *adapter.Server, kind, start string) (all []console.Candidate, partial bool, err error) {
+	if kind == "project" {
 		statuses, err := server.Statuses(ctx)
 		for _, status := range statuses {
 			all = append(all, console.Candidate{Word: status.ProjectID, About: []string{status.Name}})
 		}
 		return all, false, err
 	}
-	if !isID || !slices.Contains(query.Kinds(), query.Kind(prefix)) {
-		return nil, false, nil
-	}
-	page, err := server.List(ctx, query.Query{Verb: query.List, Kind: query.Kind(prefix), Limit: completionPage})
+	page, err := server.List(ctx, query.Query{Verb: query.List, Kind: query.Kind(kind), Limit: completionPage})
 	if err != nil {
 		return nil, false, err
 	}

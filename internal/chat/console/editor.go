@@ -14,6 +14,8 @@ import (
 type editor struct {
 	before, after string // the text on each side of the cursor
 	killed        string // what Ctrl-Y brings back
+	// growing holds before with room to spare, since a paste that is not marked comes key by key.
+	growing strings.Builder
 
 	history  []string // oldest first
 	recalled int      // how far back the text is from; 0 for the user's new text
@@ -24,7 +26,14 @@ func (e *editor) text() string { return e.before + e.after }
 
 func (e *editor) isEmpty() bool { return e.before == "" && e.after == "" }
 
-func (e *editor) insert(text string) { e.before += text }
+func (e *editor) insert(text string) {
+	if e.growing.String() != e.before { // Two strings that share their bytes compare at once.
+		e.growing.Reset()
+		e.growing.WriteString(e.before)
+	}
+	e.growing.WriteString(text)
+	e.before = e.growing.String()
+}
 
 // take returns the text, and empties the editor.
 func (e *editor) take() string {

@@ -29,6 +29,13 @@ func TestEditingKeys(t *testing.T) {
 	}
 }
 
+func TestAKeyDoesNotCopyTheText(t *testing.T) {
+	var e editor
+	if copies := testing.AllocsPerRun(10_000, func() { e.insert("a") }); copies > 0 || e.text() != strings.Repeat("a", 10_001) {
+		t.Errorf("%v copies for each key, and %d bytes of text", copies, len(e.text()))
+	}
+}
+
 func TestPromptStaysWithinItsFrame(t *testing.T) {
 	keys := strings.Fields("left right up down home end backspace delete alt+b alt+f ctrl+w ctrl+u ctrl+k ctrl+y alt+enter")
 	texts := []string{"a", "word ", "日本語", "👩‍👩‍👧", "e\u0301", "\t", strings.Repeat("é", 300)}
