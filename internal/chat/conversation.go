@@ -20,7 +20,7 @@ import (
 
 // userConsole is the user's end of a conversation: a terminal or a pipe.
 type userConsole interface {
-	// Greet opens the chat, with the answered exchanges of the session that it resumes.
+	// Greet opens the chat, with the last answered exchanges of the session that it resumes.
 	Greet(banner string, past []session.Exchange)
 	// Read returns the next message or command, or console.ErrEnded.
 	Read(ctx context.Context) (string, error)
@@ -48,6 +48,7 @@ type conversation struct {
 	next          session.Message  // the attachments so far
 
 	warnedOfTools bool
+	unanswered    []string // the ids of calls that the server is working on
 	background    sync.WaitGroup
 }
 
@@ -70,16 +71,16 @@ func (c *conversation) run(user userConsole) error {
 }
 
 func (c *conversation) greet() {
-	banner, past := c.chosen.Model, c.log.Answered()
+	banner := c.chosen.Model
 	if c.settings.NoModel {
 		banner = "no model"
 	} else if c.settings.Local {
 		banner += " (local)"
 	}
 	if c.log.Saved() {
-		banner = c.log.ID + ", " + termtext.Count(len(past), "turn") + " · " + banner
+		banner = c.log.ID + ", " + termtext.Count(c.log.Turns, "turn") + " · " + banner
 	}
-	c.console.Greet(banner+" · read-only · /help", past)
+	c.console.Greet(banner+" · read-only · /help", c.log.Answered())
 	if c.log.Damaged > 0 {
 		c.warn(fmt.Sprintf("%s has %s; every intact one was read", c.log.ID, termtext.Count(c.log.Damaged, "damaged record")))
 	}

@@ -41,7 +41,7 @@ func (sessionsListCmd) Run(e *env, store session.Store) error {
 		if len(state.Exchanges) > 0 {
 			first = termtext.Shorten(termtext.Line(secret.Hide(state.Exchanges[0].Message.Text)), 60)
 		}
-		sheet.Row(entry.ID, layout.Time(entry.Updated), strconv.Itoa(len(state.Answered())), filepath.Base(state.Place.Scope), first)
+		sheet.Row(entry.ID, layout.Time(entry.Updated), strconv.Itoa(state.Turns), filepath.Base(state.Place.Scope), first)
 	}
 	return e.Printf(e.ctx, "%s", sheet.String())
 }

@@ -55,10 +55,11 @@ func (c *conversation) setting(edit func(chosen *session.Settings, argument stri
 }
 
 func (c *conversation) setModel(chosen *session.Settings, name string) (string, error) {
-	if name != "" {
+	err := c.checkModel(name)
+	if err == nil && name != "" {
 		chosen.Model, c.historyBudget = name, 0
 	}
-	return "Model: " + chosen.Model, c.checkModel(name)
+	return "Model: " + chosen.Model, err
 }
 
 func (c *conversation) setEffort(chosen *session.Settings, argument string) (string, error) {

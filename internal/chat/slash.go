@@ -76,7 +76,7 @@ func (c *conversation) clear(argument string) error {
 func (c *conversation) showUsage(string) error {
 	used := c.log.Usage
 	c.say(fmt.Sprintf("%s, %s: %d input tokens (%d cached), %d output tokens",
-		termtext.Count(len(c.log.Answered()), "turn"), termtext.Count(c.log.Requests, "request"),
+		termtext.Count(c.log.Turns, "turn"), termtext.Count(c.log.Requests, "request"),
 		used.InputTokens, used.CachedTokens, used.OutputTokens))
 	return nil
 }

@@ -164,6 +164,21 @@ func TestCtrlCStopsOnlyTheTurn(t *testing.T) {
 	lacks(t, chat.raw(), "\x1b]", "\u009b")
 }
 
+func TestCtrlCDoesNotWaitForAServerThatIsStarting(t *testing.T) {
+	t.Parallel()
+	chat := newUser(t, echo).terminal("--server", "sleep 600").expect("> ").send("one\r").expect("Ctrl-C stops")
+	lacks(t, chat.send("\x03").expect("Stopped.").leave(), "warning") // of a start that has timed out
+}
+
+func TestCtrlCKeepsAServerThatIsNotStuck(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, fakemodel.InOrder(drafting("thinking", t.Context().Done(), fakemodel.Write("late")), fakemodel.Write("Re: two")))
+	log := u.Write("server.log", "")
+	chat := u.terminal("--server", "standin -log "+log).expect("> ").send("one\r").expect("thinking")
+	chat.send("\x03").expect("Stopped.").ask("two").leave()
+	equal(t, []int{strings.Count(u.read(log), "tools/list")}, 1)
+}
+
 func TestTerminalIsRestoredAfterASignal(t *testing.T) {
 	t.Parallel()
 	chat := newUser(t, echo).terminal().expect("> ").signal(syscall.SIGTERM)

@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"assync/internal/agent/answer"
@@ -78,9 +79,9 @@ func (c *conversation) ask() (agentrun.Result, error) {
 	spans := trace.Start(c.agent.Settings, "assync-chat", c.log.ID)
 	request := c.log.Request()
 	request.HistoryBudget, request.Gate, request.Stream = c.historyBudget, c.gate, true
-	request.Observe = agentrun.Observers(c.log.Observe, c.warnOfTools, spans.Observe, c.console.Observe)
+	request.Observe = agentrun.Observers(c.log.Observe, c.watchServer, spans.Observe, c.console.Observe)
 	result, err := c.agent.Run(running, request)
-	c.dropStuckServer(err)
+	c.dropStuckServer()
 	c.background.Go(func() {
 		if err := spans.Finish(c.ctx, err); err != nil {
 			c.warn(err.Error())
@@ -93,19 +94,12 @@ func (c *conversation) ask() (agentrun.Result, error) {
 func (c *conversation) brief() (answer.Brief, error) {
 	running, done := c.console.Busy(c.ctx)
 	defer done()
-	brief, err := c.agent.Brief(running, agentrun.Request{Observe: c.warnOfTools, Gate: c.askUser})
-	c.dropStuckServer(err)
+	brief, err := c.agent.Brief(running, agentrun.Request{Observe: c.watchServer, Gate: c.askUser})
+	c.dropStuckServer()
 	if fault.Is(err, fault.ProjectNotFound) {
 		err = fault.From(err).WithHint("Choose one with /project ID; Tab after project_ lists them. To add this repository: assync init")
 	}
 	return brief, err
-}
-
-// dropStuckServer stops the server after work that was given up. One that is stuck in a call may never answer another.
-func (c *conversation) dropStuckServer(outcome error) {
-	if fault.Is(outcome, fault.Interrupted) || fault.Is(outcome, fault.Timeout) {
-		c.agent.Close()
-	}
 }
 
 // gate records a call before it is approved or run.
@@ -124,10 +118,27 @@ func (c *conversation) askUser(ctx context.Context, call agentrun.Call) (bool, e
 	return c.console.Approve(ctx, call)
 }
 
-func (c *conversation) warnOfTools(event agentrun.Event) error {
-	if connected, ok := event.(agentrun.Connected); ok && len(connected.Missing) > 0 && !c.warnedOfTools {
-		c.warnedOfTools = true
-		c.warn("the server lacks " + strings.Join(connected.Missing, ", "))
+// watchServer notes the tools that the server lacks, and the calls that it has not answered.
+func (c *conversation) watchServer(event agentrun.Event) error {
+	switch event := event.(type) {
+	case agentrun.Connected:
+		if len(event.Missing) > 0 && !c.warnedOfTools {
+			c.warnedOfTools = true
+			c.warn("the server lacks " + strings.Join(event.Missing, ", "))
+		}
+	case agentrun.ToolStarted:
+		c.unanswered = append(c.unanswered, event.ID)
+	case agentrun.ToolFinished:
+		c.unanswered = slices.DeleteFunc(c.unanswered, func(id string) bool { return id == event.ID })
 	}
 	return nil
+}
+
+// dropStuckServer stops a server that has left a call unanswered, since it may never answer another.
+// Any other is left alone: stopping one that is still starting would wait for that start.
+func (c *conversation) dropStuckServer() {
+	if len(c.unanswered) > 0 {
+		c.agent.Close()
+	}
+	c.unanswered = nil
 }

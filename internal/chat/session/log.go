@@ -47,16 +47,14 @@ func (l *Log) Begin(message Message) error {
 	})
 }
 
-// Request returns the message of the open turn, with as much history as a request could hold.
+// Request returns the message of the open turn, with as much history as a request could hold. It forgets the rest.
 func (l *Log) Request() agentrun.Request {
-	textRoom, mediaRoom := agentrun.HistoryBudget, agentrun.ImageBudget
-	asked := l.media.load(l.Last().Message, &mediaRoom)
+	l.forget()
+	room := agentrun.ImageBudget
+	asked := l.media.load(l.Last().Message, &room)
 	request := agentrun.Request{Question: asked.Text, Attached: asked.Attached, Images: asked.Images}
 	for _, past := range slices.Backward(l.Answered()) {
-		if textRoom -= len(past.Message.Text) + len(past.Answer.Text); textRoom < 0 {
-			break
-		}
-		turn := agentrun.Turn{l.media.load(past.Message, &mediaRoom), {Kind: model.Assistant, Text: past.Answer.Text}}
+		turn := agentrun.Turn{l.media.load(past.Message, &room), {Kind: model.Assistant, Text: past.Answer.Text}}
 		request.History = append(request.History, turn)
 	}
 	slices.Reverse(request.History)

@@ -100,6 +100,19 @@ func TestDamageLosesNoIntactRecord(t *testing.T) {
 	})
 }
 
+func TestALongChatForgetsWhatNoRequestCouldHold(t *testing.T) {
+	l, err := tempStore(t).New()
+	must(t, err)
+	defer l.Close()
+	for range 5 {
+		talk(t, l, strings.Repeat("a", 50<<10))
+	}
+	must(t, l.Begin(Message{Text: "last"}))
+	if sent := len(l.Request().History); sent != 2 || len(l.Exchanges) != 3 || l.Turns != 5 {
+		t.Errorf("%d turns are sent, %d exchanges kept and %d turns counted", sent, len(l.Exchanges), l.Turns)
+	}
+}
+
 func TestNewerFormatIsRefused(t *testing.T) {
 	store, body := tempStore(t), `{"v":3,"turn":"of another type"`
 	must(t, os.WriteFile(store.path("s"), []byte(body+trailer(body)), 0o600))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assync/internal/agent/model"
+	"assync/internal/agentrun"
 	"assync/internal/query/layout"
 )
 
@@ -16,7 +17,8 @@ type State struct {
 	Place     Place
 	Settings  Settings
 	Project   string     // the one that the server chose, if it has
-	Exchanges []Exchange // oldest first
+	Exchanges []Exchange // oldest first; an open Log forgets those that no request could hold
+	Turns     int        // how many were answered
 	Requests  int
 	Usage     model.Usage
 	Damaged   int // how many records are not intact
@@ -64,9 +66,23 @@ func (s *State) Last() Exchange {
 	return s.Exchanges[len(s.Exchanges)-1]
 }
 
-// replay applies each intact record of a log.
-func (s *State) replay(log string) error {
-	for piece := range strings.SplitSeq(log, opening) {
+// forget drops the oldest exchanges, until the rest fit a request. The last one always stays.
+func (s *State) forget() {
+	room := agentrun.HistoryBudget
+	for i, past := range slices.Backward(s.Exchanges) {
+		if past.Answer != nil {
+			room -= len(past.Message.Text) + len(past.Answer.Text)
+		}
+		if room < 0 && i < len(s.Exchanges)-1 {
+			s.Exchanges = slices.Delete(s.Exchanges, 0, i+1)
+			return
+		}
+	}
+}
+
+// replay applies each intact record in a line of a log.
+func (s *State) replay(line string) error {
+	for piece := range strings.SplitSeq(strings.TrimPrefix(line, opening), opening) {
 		r, rest := decode(piece)
 		if r.Format > format {
 			return fmt.Errorf("it has format %d, which needs a newer Assync", r.Format)
@@ -100,7 +116,11 @@ func (s *State) apply(r record) {
 	case typeFailure:
 		s.exchange(r.Turn).Failure = r.Error
 	case typeAnswer:
-		*s.exchange(r.Turn) = Exchange{Message: r.Message, Answer: &Answer{Text: r.Text, Facts: r.Facts}, turn: r.Turn}
+		exchange := s.exchange(r.Turn)
+		if exchange.Answer == nil {
+			s.Turns++
+		}
+		*exchange = Exchange{Message: r.Message, Answer: &Answer{Text: r.Text, Facts: r.Facts}, turn: r.Turn}
 		s.Project = cmp.Or(r.Project, s.Project)
 	}
 }

@@ -1,12 +1,13 @@
 package session
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -79,7 +80,7 @@ func acquire(lock *flock.Flock) error {
 // Read returns the state of a session, which another process may hold.
 func (s Store) Read(id string) (*State, error) {
 	l := s.log(id)
-	if err := l.read(); err != nil {
+	if err := l.read(nil); err != nil {
 		return nil, unavailable("read", id, err)
 	}
 	return &l.State, nil
@@ -93,22 +94,37 @@ func (s Store) Resume(id string) (*Log, error) {
 		l.file, err = os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND, 0)
 	}
 	if err == nil {
-		err = l.read()
+		err = l.read(nil)
 	}
 	if err != nil {
 		l.Close()
 		return nil, unavailable("resume", id, err)
 	}
+	l.forget()
 	return l, nil
 }
 
-func (l *Log) read() error {
-	data, err := os.ReadFile(l.path)
+// read replays the file to its end, or until enough holds, if that is not nil.
+func (l *Log) read(enough func() bool) error {
+	file, err := os.Open(l.path)
 	if err != nil {
 		return err
 	}
-	l.midLine = len(data) > 0 && data[len(data)-1] != '\n'
-	return l.replay(string(data))
+	defer file.Close()
+	for lines := bufio.NewReader(file); enough == nil || !enough(); {
+		line, err := lines.ReadString('\n')
+		if err := l.replay(line); err != nil {
+			return err
+		}
+		if errors.Is(err, io.EOF) {
+			l.midLine = line != ""
+			break
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func unavailable(verb, id string, err error) error {
@@ -174,23 +190,12 @@ func (s Store) Latest(scope string) (string, error) {
 		return "", err
 	}
 	for _, entry := range entries {
-		if SameScope(s.scopeOf(entry.ID), scope) {
+		if l := s.log(entry.ID); l.read(l.Saved) == nil && SameScope(l.Place.Scope, scope) {
 			return entry.ID, nil
 		}
 	}
 	return "", fault.New(fault.SessionUnavailable, "there is no session of %s to continue", scope).
 		WithHint("Start one with: assync chat")
-}
-
-// scopeOf decodes no more of a session than it takes to find its scope.
-func (s Store) scopeOf(id string) string {
-	data, _ := os.ReadFile(s.path(id)) // One that cannot be read has no scope.
-	for piece := range bytes.SplitSeq(data, []byte(opening)) {
-		if r, _ := decode(string(piece)); r.Place != nil {
-			return r.Place.Scope
-		}
-	}
-	return ""
 }
 
 // SameScope reports whether two scopes are one project, or one folder in any spelling.
