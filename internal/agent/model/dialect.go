@@ -52,9 +52,9 @@ func (e Endpoint) dialect() dialect {
 
 // fit leaves out of a request what the endpoint does not take, and completes its instructions.
 func (d dialect) fit(request Request) Request {
-	// Some servers refuse earlier calls of tools that they are not given.
-	request.NeedsTools = request.NeedsTools || slices.ContainsFunc(request.Input, func(item Item) bool { return item.Kind == Call })
-	if !d.takesSchema(request) {
+	// The schema would displace the tools, and some servers refuse earlier calls of tools that they are not given.
+	hasCalls := slices.ContainsFunc(request.Input, func(item Item) bool { return item.Kind == Call })
+	if hasCalls || !d.takesSchema(request) {
 		request.Schema = nil
 	}
 	if request.Schema != nil || d.noTools && !request.NeedsTools {

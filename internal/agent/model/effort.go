@@ -1,8 +1,6 @@
 package model
 
-import (
-	"strings"
-)
+import "strings"
 
 // Efforts lists the reasoning efforts that the API knows, lowest first.
 func Efforts() []string {
@@ -11,8 +9,9 @@ func Efforts() []string {
 
 // lowestEffort is empty for an unknown model, which might refuse any effort.
 func lowestEffort(name string) string {
-	name, _, _ = strings.Cut(name, "-20")                                           // a snapshot's date
-	family, isGPT := strings.CutPrefix(strings.TrimPrefix(name, "openai/"), "gpt-") // gateways name the maker
+	// A snapshot ends in its date, and gateways name the maker.
+	name, _, _ = strings.Cut(name, "-20")
+	family, isGPT := strings.CutPrefix(strings.TrimPrefix(name, "openai/"), "gpt-")
 	if !isGPT {
 		return ""
 	}

@@ -135,7 +135,7 @@ func (e Endpoint) classify(err error) *fault.Error {
 		return failed.WithHint("Drop --no-prefetch, which needs tools, or try another --model.")
 	case api.status == http.StatusNotFound || api.is("model_not_found"):
 		return failed.WithHint("Check --model and the base URL, which usually ends in /v1.")
-	case api.transient():
+	case api.transient() && !api.blamesRequest():
 		return failed.WithHint("The endpoint is busy or failing. Try again later.")
 	case api.mentions("header"):
 		return failed.WithHint(headerHint)

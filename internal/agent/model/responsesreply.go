@@ -59,7 +59,7 @@ func gatherResponse(from *http.Response, show func(string)) (response responses.
 		case "response.incomplete", "response.failed":
 			response = event.Response
 			response.Status = responses.ResponseStatus(strings.TrimPrefix(event.Type, "response."))
-			return true, nil
+			return true, errorWithin(response.RawJSON())
 		case "error":
 			return false, readAPIError(0, event.RawJSON())
 		}
@@ -76,7 +76,7 @@ func gatherResponse(from *http.Response, show func(string)) (response responses.
 
 // addOutput keeps the items' JSON only if the API would take all of it back.
 func (r *Reply) addOutput(output []responses.ResponseOutputItemUnion) error {
-	var said []string
+	said := map[responses.ResponseOutputMessagePhase][]string{}
 	replayRaw, usedIDs := true, map[string]bool{}
 	for _, item := range output {
 		raw := json.RawMessage(item.RawJSON())
@@ -88,9 +88,7 @@ func (r *Reply) addOutput(output []responses.ResponseOutputItemUnion) error {
 			if refusal != "" {
 				return refused(refusal)
 			}
-			if item.Phase != "commentary" {
-				said = append(said, withoutThinking(text))
-			}
+			said[item.Phase] = append(said[item.Phase], withoutThinking(text))
 			r.Items = append(r.Items, Item{Kind: Assistant, Text: text, raw: raw})
 		case item.Type == "reasoning":
 			// With store off, the API cannot look up reasoning that it did not encrypt.
@@ -108,6 +106,10 @@ func (r *Reply) addOutput(output []responses.ResponseOutputItemUnion) error {
 	if !replayRaw {
 		dropRaw(r.Items)
 	}
-	r.Text = strings.TrimSpace(strings.Join(said, "\n\n"))
+	answer := said["final_answer"]
+	if answer == nil { // Beside a final answer, a message with no phase is narration.
+		answer = said[""]
+	}
+	r.Text = strings.TrimSpace(strings.Join(answer, "\n\n"))
 	return nil
 }

@@ -114,3 +114,36 @@ func TestAllThatTheModelSaidGoesBackWithItsPhase(t *testing.T) {
 		t.Errorf("sent %s, want %s", got, want)
 	}
 }
+
+func TestNarrationBesideAFinalAnswerIsLeftOut(t *testing.T) {
+	t.Parallel()
+	server := fake.Start(t, fake.InOrder(
+		fake.Output(fake.Message("", "Let me look."), fake.Message("final_answer", "status"), fake.Message("", "Done.")),
+		fake.Output(fake.Message("commentary", "Let me look."), fake.Message("", "status"))))
+	for range 2 {
+		if got := respond(t, clientOf(t, server.URL), hello()).Text; got != "status" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestRefusedToolsAreLeftOutAfterACallToo(t *testing.T) {
+	t.Parallel()
+	server := fake.Start(t, fake.InOrder(fake.Fail(http.StatusBadRequest, "", "m does not support tools"), fake.Say("Hi")))
+	request := fullRequest()
+	request.Input = append(request.Input, Item{Kind: Call, CallID: "a", Tool: "show"}, Item{Kind: Output, CallID: "a", Text: "x"})
+	respond(t, clientOf(t, server.URL), request)
+	if second := server.Requests()[1]; len(second.Tools) > 0 {
+		t.Errorf("sent %s", second.Body)
+	}
+}
+
+func TestAStreamsLastEventKeepsItsError(t *testing.T) {
+	for _, status := range []string{"completed", "incomplete", "failed"} {
+		event := `data: {"type":"response.` + status + `","response":{"error":{"message":"the moon is full"}}}`
+		_, err := readResponses(new(canned(event, true)), func(string) {})
+		if err == nil || !strings.Contains(err.Error(), "the moon is full") {
+			t.Errorf("%s gave %v", status, err)
+		}
+	}
+}
