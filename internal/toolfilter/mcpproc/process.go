@@ -32,7 +32,7 @@ import (
 const (
 	terminateWait = 100 * time.Millisecond // after stdin closes, before SIGTERM
 	killWait      = 500 * time.Millisecond // after stdin closes, before SIGKILL
-	drainWait     = 500 * time.Millisecond // for a stdout that a process outside the group holds open
+	drainWait     = 500 * time.Millisecond // for pipes that a process outside the group holds open
 )
 
 // Command says how to start a server.
@@ -49,7 +49,8 @@ type Process struct {
 	group   group
 	stdin   io.WriteCloser
 	stdout  *os.File
-	stderr  tail
+	stderr  *os.File
+	tail    tail
 	frames  *frameReader
 
 	open     context.Context // ends when no more messages can pass
@@ -69,15 +70,11 @@ func Start(command Command) (*Process, error) {
 	p := &Process{command: command, exited: make(chan struct{})}
 	p.open, p.end = context.WithCancel(context.Background())
 	if err := p.start(); err != nil {
+		p.closePipes()
 		return nil, p.newFault("cannot start the server: %v", err).
 			WithHint("Install assync beside this program, or name a server with --server. Quote a path that has spaces.")
 	}
-	go func() {
-		_ = p.cmd.Wait() // Fail reads the outcome from ProcessState.
-		p.group.kill()   // It may have left children behind.
-		close(p.exited)
-		time.AfterFunc(drainWait, func() { p.stdout.Close() })
-	}()
+	go p.cleanUp()
 	return p, nil
 }
 
@@ -91,22 +88,40 @@ func (p *Process) start() (err error) {
 	p.cmd = exec.CommandContext(p.open, program, p.command.Args[1:]...)
 	p.cmd.Env = p.command.environment(os.Environ(), runtime.GOOS)
 	ignoreWorkingDir(p.cmd)
-	// Wait would close the pipe of StdoutPipe, and discard what is yet to be read.
-	stdout, childStdout, err := os.Pipe()
-	if err != nil {
+	// With pipes of our own, Wait returns when the server exits, even if its
+	// children still hold them, and discards nothing that is yet to be read.
+	var childStdout, childStderr *os.File
+	if p.stdout, childStdout, err = os.Pipe(); err != nil {
 		return err
 	}
 	defer childStdout.Close()
-	p.stdout, p.frames = stdout, newFrameReader(stdout)
-	p.cmd.Stdout, p.cmd.Stderr = childStdout, &p.stderr
-	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
-		p.cmd.Cancel, p.cmd.WaitDelay = p.stdin.Close, killWait
-		p.group, err = startGroup(p.cmd)
+	if p.stderr, childStderr, err = os.Pipe(); err != nil {
+		return err
 	}
-	if err != nil {
-		stdout.Close()
+	defer childStderr.Close()
+	p.cmd.Stdout, p.cmd.Stderr, p.frames = childStdout, childStderr, newFrameReader(p.stdout)
+	if p.stdin, err = p.cmd.StdinPipe(); err != nil {
+		return err
 	}
+	p.cmd.Cancel, p.cmd.WaitDelay = p.stdin.Close, killWait
+	p.group, err = startGroup(p.cmd)
 	return err
+}
+
+// cleanUp waits for the server to exit, and ends any children that it left behind.
+func (p *Process) cleanUp() {
+	var draining sync.WaitGroup
+	draining.Go(func() { _, _ = io.Copy(&p.tail, p.stderr) })
+	_ = p.cmd.Wait() // Fail reads the outcome from ProcessState.
+	p.group.kill()
+	time.AfterFunc(drainWait, p.closePipes)
+	draining.Wait()
+	close(p.exited)
+}
+
+func (p *Process) closePipes() {
+	p.stdout.Close()
+	p.stderr.Close()
 }
 
 // Send writes one message to the server, and does not wait past ctx for one that has stopped reading.
@@ -151,7 +166,7 @@ func (p *Process) Close() error {
 	terminate := time.AfterFunc(terminateWait, p.group.terminate)
 	<-p.exited
 	terminate.Stop()
-	p.stdout.Close()
+	p.closePipes()
 	return nil
 }
 
@@ -167,7 +182,7 @@ func (p *Process) Fail(cause error) error {
 		if errors.Is(cause, io.EOF) || errors.Is(cause, os.ErrClosed) {
 			cause = fmt.Errorf("it stopped before it answered (%v)", p.cmd.ProcessState)
 		}
-		p.failure = p.newFault("the server %s failed: %v%s", p.command.Args[0], cause, p.stderr.quoted()).
+		p.failure = p.newFault("the server %s failed: %v%s", p.command.Args[0], cause, p.tail.quoted()).
 			WithHint("Run the server's command by hand, or assync-agent --doctor. A variable that it needs goes under server_env in agent.yaml.")
 	})
 	return p.failure
