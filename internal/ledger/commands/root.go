@@ -102,7 +102,7 @@ func (e *env) run(args []string) error {
 		return handOver(args[1:])
 	}
 	var line grammar
-	parsed, err := cli.Parse("assync", &line, args, &e.text, kong.Description(description), kong.PostBuild(keepOwnFilters),
+	parsed, err := e.text.Parse("assync", &line, args, kong.Description(description), kong.PostBuild(keepOwnFilters),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
 	if err != nil {
 		e.globals.JSON = slices.Contains(args, "--json") // The parser may have failed before it came to the flag.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -27,16 +28,31 @@ type Standard struct {
 // --version, --completion and a shell's request to complete a word, it prints
 // the reply and exits.
 func Parse(name string, grammar any, args []string, options ...kong.Option) (*kong.Context, error) {
-	// The caller's options come last, so that it can give a Text of its own.
-	standard := []kong.Option{kong.Name(name), kong.WithHyphenPrefixedParameters(true), &Text{}}
-	parser, err := kong.New(grammar, append(standard, options...)...)
-	if err != nil {
+	return new(Text).Parse(name, grammar, args, options...)
+}
+
+// Parse is the package's [Parse] with t's stdin. It reads that only once the arguments have
+// proved sound, so that --help does not wait for it and a mistake loses no typed text.
+func (t *Text) Parse(name string, grammar any, args []string, options ...kong.Option) (parsed *kong.Context, err error) {
+	options = append(options, kong.Name(name), kong.WithHyphenPrefixedParameters(true),
+		kong.KindMapper(reflect.String, kong.MapperFunc(t.decode)))
+	if t.parser, err = kong.New(grammar, options...); err != nil {
 		return nil, err
 	}
 	if os.Getenv("COMP_LINE") != "" {
-		kongplete.Complete(parser)
+		kongplete.Complete(t.parser)
 	}
-	parsed, err := parser.Parse(markText(args))
+	if parsed, err = t.parse(args); err != nil || t.Piped == nil {
+		return parsed, err
+	}
+	if t.stdinText, err = readText(t.Stdin, t.Piped.ShortSummary()); err != nil {
+		return nil, err
+	}
+	return t.parse(args)
+}
+
+func (t *Text) parse(args []string) (*kong.Context, error) {
+	parsed, err := t.parser.Parse(markText(args))
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return nil, known
 	}

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -57,4 +58,26 @@ func FuzzTextIsKept(f *testing.F) {
 			t.Errorf("%q became %q, %q and %q", text, grammar.Title, *grammar.Note, grammar.Item)
 		}
 	})
+}
+
+func TestStdinIsReadOnlyForSoundArguments(t *testing.T) {
+	for line, want := range map[string]string{
+		"T --item a --item - --item d": "T [a b c d]", "- --item a": "b\nc [a]",
+		"- --typo": "", "--item -": "", "- --item -": "", "T --note - --note x": "",
+	} {
+		var grammar struct {
+			Title string `arg:""`
+			Note  string
+			Item  []string
+		}
+		stdin := strings.NewReader("b\nc\n")
+		text := cli.Text{Stdin: stdin}
+		_, err := text.Parse("tool", &grammar, strings.Fields(line))
+		switch got := fmt.Sprint(grammar.Title, " ", grammar.Item); {
+		case want == "" && (!fault.Is(err, fault.Usage) || stdin.Len() == 0):
+			t.Errorf("%s gave %v, and left %d bytes", line, err, stdin.Len())
+		case want != "" && (err != nil || got != want):
+			t.Errorf("%s gave %q, %v", line, got, err)
+		}
+	}
 }

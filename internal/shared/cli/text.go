@@ -35,13 +35,8 @@ type Text struct {
 	// Piped is the flag or the argument that read it.
 	Piped *kong.Value
 
-	parser *kong.Kong
-}
-
-// Apply makes it an option of the parser.
-func (t *Text) Apply(parser *kong.Kong) error {
-	t.parser = parser
-	return kong.KindMapper(reflect.String, kong.MapperFunc(t.decode)).Apply(parser)
+	parser    *kong.Kong
+	stdinText string // empty until it is read
 }
 
 func (t *Text) decode(ctx *kong.DecodeContext, target reflect.Value) (err error) {
@@ -51,7 +46,7 @@ func (t *Text) decode(ctx *kong.DecodeContext, target reflect.Value) (err error)
 		return errors.New("it needs a value")
 	}
 	if text == "-" && t.Stdin != nil && ctx.Value.Tag.Get("stdin") != "no" {
-		if text, err = t.readPiped(ctx); err != nil {
+		if text, err = t.replaceDash(ctx); err != nil {
 			return err
 		}
 	}
