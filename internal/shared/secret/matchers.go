@@ -24,6 +24,8 @@ var (
 	// A word can also start after a colour code, or after an escape such as \n, %20 or \u0020.
 	wordEnd     = anyOf(`^$`, `[^[:alnum:]]$`, `(?s:\[.{0,4}m|\\.|%..?|\\u....)$`)
 	placeholder = anyOf(`(?i)example|placeholder|redacted|xxxxxx|0000000000`)
+	// An escape is passed whole, since half of one would break JSON.
+	assignment = anyOf(`^([ \t=:"']|\\([bfnrt/]|u[[:xdigit:]]{4})?)*`)
 
 	keyLabel = anyOf(`^[A-Z0-9 ]*PRIVATE KEY[A-Z0-9 ]*-----`)
 	keyLine  = anyOf(`[[:alnum:]+/=]{48,}`)
@@ -54,14 +56,10 @@ func head(text string, length int) string { return text[:min(length, len(text))]
 func token(alphabet string, length int) matcher {
 	const longestEscape = len(`\u0020`)
 	return func(text string, start, end int) (from, to int) {
-		if !wordEnd().MatchString(text[max(0, start-longestEscape):start]) {
+		if !startsRandom(text[end:], alphabet, length) || !wordEnd().MatchString(text[max(0, start-longestEscape):start]) {
 			return 0, 0
 		}
-		body := randomRun(text[end:], alphabet, length)
-		if body == "" {
-			return 0, 0
-		}
-		return start, end + len(body)
+		return start, end + len(leading(text[end:], alphabet))
 	}
 }
 
@@ -69,26 +67,26 @@ func token(alphabet string, length int) matcher {
 func assigned(alphabet string, length int) matcher {
 	const maxGap = 16
 	return func(text string, _, end int) (from, to int) {
-		from = end + len(leading(head(text[end:], maxGap), " \t=:\"'\\"))
-		return from, from + len(randomRun(text[from:], alphabet, length))
+		from = end + len(assignment().FindString(head(text[end:], maxGap)))
+		if !startsRandom(text[from:], alphabet, length) {
+			return 0, 0
+		}
+		return from, from + len(leading(text[from:], alphabet))
 	}
 }
 
-// randomRun returns the run of the alphabet that starts the text, unless it is
+// startsRandom reports whether a run of the alphabet starts the text, and is not
 // shorter than length, a placeholder, or a name such as fix-login-page.
-func randomRun(text, alphabet string, length int) string {
+func startsRandom(text, alphabet string, length int) bool {
 	const judged = 80 // more than any length in the table
 	const longestWord = 15
 	sample := leading(head(text, judged), alphabet)
 	if len(sample) < length {
-		return ""
+		return false
 	}
 	parts := strings.FieldsFunc(sample, func(r rune) bool { return r == '-' || r == '_' })
 	isRandom := slices.ContainsFunc(parts, func(part string) bool { return len(part) > longestWord || mixesCase(part[1:]) })
-	if !isRandom || placeholder().MatchString(sample) {
-		return ""
-	}
-	return leading(text, alphabet)
+	return isRandom && !placeholder().MatchString(sample)
 }
 
 func mixesCase(text string) bool {
@@ -119,11 +117,10 @@ func webToken(text string, start, end int) (from, to int) {
 	header := strings.Index(text[word:start], "eyJ")
 	dot := end + len(leading(text[end:], base64URL))
 	afterDot, signed := strings.CutPrefix(text[dot:], ".")
-	signature := randomRun(afterDot, base64URL, minSignature)
-	if header < 0 || !signed || signature == "" {
+	if header < 0 || !signed || !startsRandom(afterDot, base64URL, minSignature) {
 		return 0, 0
 	}
-	return word + header, dot + len(".") + len(signature)
+	return word + header, dot + len(".") + len(leading(afterDot, base64URL))
 }
 
 // urlPassword matches the password in scheme://user:password@host, unless it is what docs and templates put there.

@@ -71,6 +71,8 @@ func TestOnlyTheSecretPartIsHidden(t *testing.T) {
 		"https://ghp_" + random(36) + "@github.com":                       "https://[key]@github.com",
 		"aws_secret_access_key = " + random(38) + "/+\nx":                 "aws_secret_access_key = [key]\nx",
 		`{"SecretAccessKey": "` + random(40) + `"}`:                       `{"SecretAccessKey": "[key]"}`,
+		`"secret_access_key:\n` + random(40) + `"`:                        `"secret_access_key:\n[key]"`,
+		`"{\"SecretAccessKey\": \"` + random(40) + `\"}"`:                 `"{\"SecretAccessKey\": \"[key]\"}"`,
 		pem("PRIVATE KEY", "")[:130] + " and so on":                       "[key] and so on",
 		`"` + strings.ReplaceAll(pem("PRIVATE KEY", ""), "\n", `\n" + "`): `"[key]`,
 	} {
