@@ -11,6 +11,7 @@ import (
 
 	"assync/internal/shared/cli"
 	"assync/internal/shared/fault"
+	"assync/internal/shared/paths"
 	"assync/internal/shared/textfile"
 )
 
@@ -18,7 +19,7 @@ func (c *command) openBatch(ctx context.Context) (io.Reader, error) {
 	if c.options.Batch == "-" {
 		return c.streams.In, nil
 	}
-	if info, err := os.Stat(c.options.Batch); err == nil && info.IsDir() {
+	if paths.IsFolder(c.options.Batch) {
 		return nil, unreadable(errors.New(c.options.Batch + " is a directory"))
 	}
 	file, err := cli.Await(ctx, func() (*os.File, error) { return os.Open(c.options.Batch) }) // a named pipe may block
