@@ -131,7 +131,7 @@ func TestNoKeychain(t *testing.T) {
 	u.terminal().expect("API key").send("\x03").ends(130)
 	equal(t, []string{u.stored()}, "")
 
-	chat := u.terminal().expect("OPENAI_API_KEY", "not saved").send(testkit.Key + "\r")
+	chat := u.terminal().expect("OPENAI_API_KEY", "not saved").send("\x1b[200~\r" + testkit.Key + "\r\x1b[201~\r")
 	chat.expect("Model").send("two words\r").expect("not the name", "Model").send("\r").expect("> ").ask("hello").leave()
 	has(t, u.read(u.path("agent.yaml")), "# The API key never goes here", "version: 1\n", "\nmodel: gpt-5.4-mini\n")
 	lacks(t, u.stored()+chat.raw(), testkit.Key[:10])

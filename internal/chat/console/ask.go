@@ -39,7 +39,7 @@ func (s Streams) Ask(ctx context.Context, question string, hidden bool) (string,
 	_ = editor.SetSize(width, height) // It fails only where reading does.
 	read := editor.ReadLine
 	if hidden {
-		read = func() (string, error) { return editor.ReadPassword(question) }
+		read = func() (string, error) { return readHidden(editor, question) }
 	}
 	reply, err := cli.Await(ctx, read)
 	if err != nil && !errors.Is(err, term.ErrPasteIndicator) {
@@ -53,4 +53,17 @@ func (s Streams) Ask(ctx context.Context, question string, hidden bool) (string,
 		write(s.Out, erase(ansi.StringWidth(question+reply)/width+1)+question+s.safe(reply)+"\n")
 	}
 	return strings.TrimSpace(reply), nil
+}
+
+// readHidden reads on past the line breaks of a paste. Otherwise the Enter after
+// a key that was copied with its line break would answer the next question.
+func readHidden(editor *term.Terminal, question string) (string, error) {
+	var reply string
+	for {
+		line, err := editor.ReadPassword(question)
+		if !errors.Is(err, term.ErrPasteIndicator) {
+			return reply + line, err
+		}
+		reply, question = reply+line+"\n", ""
+	}
 }
