@@ -27,7 +27,7 @@ func readArguments(sent json.RawMessage, declared *schema, effect effect) (json.
 	names, meant := slices.Sorted(maps.Keys(declared.Properties)), map[string]any{}
 	for key, given := range object.ForEach {
 		// Cursor adds random_string to every tool that has no arguments.
-		if isBlank(given) || len(names) == 0 && key.Str == "random_string" {
+		if isBlank(given) || len(names) == 0 && foldName(key.Str) == "randomstring" {
 			continue
 		}
 		at := slices.IndexFunc(names, func(name string) bool { return foldName(name) == foldName(key.Str) })
@@ -67,9 +67,14 @@ func readValue(name string, given gjson.Result, declared *schema, effect effect)
 	if list := unquoted(given); list.IsArray() && (wantsList || effect == reads && name != "text") {
 		given = list
 	}
+	if wantsList && declared.Items.Type == "integer" && given.Type == gjson.String {
+		// Numbers are split at commas. Text never is, since a sentence may hold them.
+		numbers, _ := json.Marshal(strings.Split(given.Str, ",")) // Strings always encode.
+		given = gjson.ParseBytes(numbers)
+	}
 	items := slices.DeleteFunc(given.Array(), isBlank)
 	switch {
-	case !slices.ContainsFunc(items, func(item gjson.Result) bool { return !isFiller(name, item.Str, effect) }):
+	case len(items) == 0, isFiller(name, given, effect):
 		return nil, nil
 	case wantsList:
 		list := make([]any, len(items))
@@ -102,14 +107,18 @@ func isBlank(value gjson.Result) bool {
 	return strings.TrimSpace(value.String()) == "" || value.IsObject() && len(value.Map()) == 0
 }
 
-// isFiller reports whether models send this word for an argument which they do
-// not mean to give. A word counts only where it is no answer to what the argument asks.
-func isFiller(name, word string, effect effect) bool {
+// isFiller reports whether a value is a word that models send for an argument which
+// they do not mean to give, or a list of nothing but such words. A word counts only
+// where it is no answer to what the argument asks.
+func isFiller(name string, value gjson.Result, effect effect) bool {
 	if slices.Contains([]string{"text", "about", "outcome"}, name) {
 		return false
 	}
-	switch strings.ToLower(strings.TrimSpace(word)) {
-	case "null", "undefined", "nil", "n/a", "[]":
+	if list := unquoted(value); list.IsArray() {
+		return !slices.ContainsFunc(list.Array(), func(item gjson.Result) bool { return !isBlank(item) && !isFiller(name, item, effect) })
+	}
+	switch strings.ToLower(strings.TrimSpace(value.Str)) {
+	case "null", "undefined", "nil", "n/a":
 		return true
 	case "any", "*":
 		return effect == reads // As a filter, the word would match nothing.

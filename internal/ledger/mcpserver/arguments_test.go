@@ -38,6 +38,8 @@ func TestArgumentsAreReadAsMeant(t *testing.T) {
 		`{"id":"a","labels":"[x] done, tested"}`:                        `{"id":"a","labels":["[x] done, tested"]}`,
 		`{"id":"a","labels":"{\"x\":1}"}`:                               `{"id":"a","labels":["{\"x\":1}"]}`,
 		`{"id":"a","labels":["x","",7]}`:                                `{"id":"a","labels":["x","7"]}`,
+		`{"id":"a","met":"1, 3"}`:                                       `{"id":"a","met":[1,3]}`,
+		`{"id":"a","goal":"[\"N/A\"]","project_id":"[null, \"\"]"}`:     `{"id":"a"}`,
 		`{"id":"a","met":"2"}`:                                          `{"id":"a","met":[2]}`,
 		`{"id":"a","met":"[1, \"3\"]"}`:                                 `{"id":"a","met":[1,3]}`,
 		`{"id":"a","limit":"5","ready":"True"}`:                         `{"id":"a","limit":5,"ready":true}`,
@@ -52,6 +54,14 @@ func TestArgumentsAreReadAsMeant(t *testing.T) {
 	}
 }
 
+func TestCursorsArgumentForAToolWithNoneIsIgnored(t *testing.T) {
+	for _, sent := range []string{`{"random_string":"x"}`, `{"randomString":"x"}`} {
+		if got, err := readArguments(json.RawMessage(sent), schemaOf[struct{}](true), reads); string(got) != "{}" || err != nil {
+			t.Errorf("%s became %s, %v", sent, got, err)
+		}
+	}
+}
+
 func TestNoValueIsIgnored(t *testing.T) {
 	for sent, want := range map[string]string{
 		`{"id":"a","gaol":"x"}`:                       `no argument "gaol"; this tool takes: `,
@@ -59,7 +69,7 @@ func TestNoValueIsIgnored(t *testing.T) {
 		`{"id":"a","project_id":"b","projectId":"c"}`: "project_id is given twice",
 		`{"id":["a","b"]}`:                            "id takes one string",
 		`{"id":"a","labels":[{"name":"x"}]}`:          "each item of labels takes one string",
-		`{"id":"a","met":"1, 3"}`:                     "each item of met takes a whole number",
+		`{"id":"a","met":"1, x"}`:                     "each item of met takes a whole number",
 		`{"id":"a","limit":1.5}`:                      "limit takes a whole number",
 		`{"id":"a","ready":"maybe"}`:                  "ready takes true or false",
 		`{"id":" "}`:                                  "id is required",
@@ -74,7 +84,7 @@ func TestNoValueIsIgnored(t *testing.T) {
 
 // What is accepted fits the tool's Go type, and reads the same a second time.
 func FuzzArguments(f *testing.F) {
-	f.Add(`{"ID":7,"labels":"[\"x\",null]","met":"[1, 3]","ready":"yes","projectId":"none"}`)
+	f.Add(`{"ID":7,"labels":"[\"x\",null]","met":"1, 3","ready":"yes","projectId":"none"}`)
 	f.Fuzz(func(t *testing.T, sent string) {
 		meant, err := readExample(t, sent)
 		if err != nil || !json.Valid([]byte(sent)) {
