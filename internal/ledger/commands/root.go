@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
 
@@ -101,11 +102,15 @@ func (e *env) run(args []string) error {
 	if args[0] == "chat" {
 		return handOver(args[1:])
 	}
+	e.globals.JSON = slices.Contains(args, "--json") // A failure may come before the parser has read the flag.
+	// In a list with commas, the parser would put U+FFFD in the place of each such byte.
+	if at := slices.IndexFunc(args, func(arg string) bool { return !utf8.ValidString(arg) }); at >= 0 {
+		return fault.New(ledger.Invalid, "argument %d is not valid UTF-8", at+1).WithHint("Set the terminal, or convert the text, to UTF-8.")
+	}
 	var line grammar
 	parsed, err := e.text.Parse("assync", &line, args, kong.Description(description), kong.PostBuild(keepOwnFilters),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
 	if err != nil {
-		e.globals.JSON = slices.Contains(args, "--json") // The parser may have failed before it came to the flag.
 		return withGuess(err)
 	}
 	e.globals = line.Globals

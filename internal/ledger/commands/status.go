@@ -44,11 +44,14 @@ func parseGates(names []string) (gates []ops.Class, err error) {
 		names = []string{""} // An unset shell variable must not turn the gate off.
 	}
 	classes := ops.WaitingClasses()
+	var known []string
+	for _, class := range classes {
+		known = append(known, class.String())
+	}
 	for _, name := range names {
-		name = strings.TrimSpace(name)
-		at := slices.IndexFunc(classes, func(class ops.Class) bool { return strings.EqualFold(class.String(), name) })
+		at := slices.Index(known, strings.ToLower(strings.TrimSpace(name)))
 		if at < 0 {
-			return nil, fault.New(fault.Usage, "--fail-on takes any of %s, not %q", classes, name)
+			return nil, fault.New(fault.Usage, "--fail-on takes %s, not %q", ledger.Join(known), name)
 		}
 		gates = append(gates, classes[at])
 	}
