@@ -22,7 +22,7 @@ func (t *tx) Projects() []store.Project {
 	switch {
 	case t.projects != nil:
 	case t.isReader():
-		_ = t.send() // The readers' opening selects them, and View returns any failure.
+		t.Read(stmt.Command("SELECT")) // The readers' opening, which goes with any statement, selects them.
 	default:
 		t.QueueTotals()
 		t.Read(t.selectProjects())

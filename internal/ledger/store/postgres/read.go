@@ -33,7 +33,7 @@ func (s *Store) View(ctx context.Context, fn func(store.Tx) error) error {
 		return ctx.Err()
 	}
 	err = fn(reader.Tx())
-	return cmp.Or(reader.failed, reader.Tx().Err(), err)
+	return cmp.Or(reader.Tx().Err(), err)
 }
 
 func (t *tx) isReader() bool { return t.steps != nil }
