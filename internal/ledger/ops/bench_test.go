@@ -90,7 +90,11 @@ func benchStore(b *testing.B, size int) store.Store {
 	case folder == "":
 		folder = b.TempDir()
 	}
-	s := sqlite.New(filepath.Join(folder, fmt.Sprint(size, ".db")), false)
+	path, err := filepath.Abs(filepath.Join(folder, fmt.Sprint(size, ".db")))
+	if err != nil {
+		b.Fatal(err)
+	}
+	s := sqlite.New(path, false)
 	b.Cleanup(func() { s.Close() })
 	if err := s.Create(b.Context()); err != nil {
 		b.Fatal(err)

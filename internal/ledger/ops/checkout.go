@@ -14,6 +14,16 @@ import (
 
 // The functions of this file run git, so none may be called inside a write.
 
+// identify says what a folder's repository is known by. Outside git, that is nothing.
+func identify(ctx context.Context, folder string) ledger.Repository {
+	repo, _ := gitstate.Find(folder)
+	found := ledger.Repository{RootCommit: repo.RootCommit(ctx), Subfolder: repo.Subfolder(folder)}
+	if remotes := repo.Remotes(ctx); len(remotes) > 0 {
+		found.Remote = remotes[0]
+	}
+	return found
+}
+
 // recognise returns the projects of which repo is a clone: it has their remote,
 // or one of the two has no remote and it has their first commit. It also returns
 // its relatives, which share the first commit under another remote. A relative
@@ -47,11 +57,12 @@ func (at site) owns(ctx context.Context, repo gitstate.Repo) bool {
 		there, _ := gitstate.Find(project.Path)
 		return there.SameRepository(repo)
 	}
-	if isOwn := isRegisteredThere(at.project); isOwn || slices.ContainsFunc(at.projects, isRegisteredThere) {
-		return isOwn
+	if isRegisteredThere(at.project) {
+		return true
 	}
+	// The other projects come last, or a status of them all would look at each for each.
 	clones, _ := recognise(ctx, repo, at.project)
-	return clones != nil
+	return clones != nil && !slices.ContainsFunc(at.projects, isRegisteredThere)
 }
 
 // checkout is the working tree to read for a project: the caller's own, if the project owns that.

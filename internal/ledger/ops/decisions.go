@@ -52,6 +52,7 @@ func (s Service) EditDecision(ctx context.Context, in DecisionEdit) (Written, er
 		if w.byAgent() {
 			return fault.New(ledger.NeedsPerson, "%s is a decision, so only a person can edit it", r.ID)
 		}
+		options := r.Options
 		if err := clearFields(r, in.Clear); err != nil {
 			return err
 		}
@@ -60,6 +61,9 @@ func (s Service) EditDecision(ctx context.Context, in DecisionEdit) (Written, er
 				WithHint("A person gives it one: `assync decision resolve %s OUTCOME`.", r.ID)
 		}
 		overlay(r, &ledger.Record{Question: in.Question, Options: in.Options, Outcome: in.Outcome, Rationale: in.Rationale, Ref: in.Ref})
+		if gone := missingFrom(r.Options, options); len(gone) > 0 {
+			w.notice = "These options were replaced: " + quoteSome(gone) + "."
+		}
 		if r.State == ledger.Resolved && len(in.Clear) > 0 {
 			return needOutcome(r.Outcome)
 		}

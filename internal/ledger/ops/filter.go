@@ -131,9 +131,7 @@ func (l *listing) take(term query.Term) bool {
 		f.Facets = append(f.Facets, store.Unassigned)
 	case slices.Contains(term.Values, query.None):
 		return false
-	case term.String() == "priority:critical,high":
-		f.Facets = append(f.Facets, store.Urgent)
-	case term.Field == "priority" && isSingle:
+	case term.Field == "priority" && len(priorityFacets(term)) == 1:
 		f.Facets = append(f.Facets, priorityFacets(term)...)
 	case term.Field == "priority" && f.OneOf == nil:
 		f.OneOf = priorityFacets(term)
@@ -161,10 +159,14 @@ func (l *listing) take(term query.Term) bool {
 	return true
 }
 
+// priorityFacets lists the facets of which a record must have one.
 func priorityFacets(term query.Term) (facets []store.Facet) {
 	for _, name := range term.Values {
 		priority, _ := query.ParsePriority(name) // The parser has checked it.
 		facets = append(facets, store.Priority(priority))
+	}
+	if slices.Sort(facets); slices.Equal(facets, []store.Facet{store.Priority(query.Critical), store.Priority(query.High)}) {
+		return []store.Facet{store.Urgent}
 	}
 	return facets
 }

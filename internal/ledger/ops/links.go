@@ -98,34 +98,34 @@ func (w *Write) checkLink(r *ledger.Record, f ledger.Field, to string, mayLoop b
 	if !mayLoop || ledger.KindOf(to) != r.Kind {
 		return nil
 	}
-	path := w.path(f, to, r.ID, map[string]bool{})
+	path := w.shortestPath(f, to, r.ID)
 	if path == nil {
 		return nil
 	}
-	slices.Reverse(path)
 	return fault.New(ledger.Conflict, "%s makes a cycle: %s -> %s", f.Name, r.Summary().Name(), strings.Join(path, " -> ")).
 		WithHint("Remove one of those links.")
 }
 
-// path names the records on a way along a field's links, from the goal back to the start.
-// It is nil if there is no such way.
-func (w *Write) path(f ledger.Field, start, goal string, seen map[string]bool) []string {
-	record := w.Find(start)
-	if record == nil {
-		return nil
-	}
-	if seen[start] = true; start == goal {
-		return []string{record.Summary().Name()}
-	}
-	for _, next := range f.Get(record) {
-		if seen[next] {
+// shortestPath names the records from start to goal along a field's links. It is nil if there is no such way.
+func (w *Write) shortestPath(f ledger.Field, start, goal string) (path []string) {
+	reachedFrom, names := map[string]string{start: ""}, map[string]string{}
+	for queue := []string{start}; len(queue) > 0 && names[goal] == ""; queue = queue[1:] {
+		record := w.Find(queue[0])
+		if record == nil {
 			continue
 		}
-		if names := w.path(f, next, goal, seen); names != nil {
-			return append(names, record.Summary().Name())
+		names[record.ID] = record.Summary().Name()
+		for _, next := range f.Get(record) {
+			if _, seen := reachedFrom[next]; !seen {
+				reachedFrom[next], queue = record.ID, append(queue, next)
+			}
 		}
 	}
-	return nil
+	for id := goal; names[id] != ""; id = reachedFrom[id] {
+		path = append(path, names[id])
+	}
+	slices.Reverse(path)
+	return path
 }
 
 // BrokenLinks lists the links that this transaction made and that are still

@@ -62,6 +62,11 @@ func TestCyclesAreRefusedWithTheirPath(t *testing.T) {
 	b.refused(err, ledger.Conflict, "parent_id makes a cycle: mission_c -> SHOP-1 -> mission_c")
 	b.want(ops.Query{Ready: true}, "c")
 
+	// Of several ways round, the shortest is named.
+	b.must(b.carry(ledger.Record{ID: "mission_d", Title: "D", DependsOn: []string{"mission_a", "mission_c"}}))
+	_, err = b.person.EditMission(t.Context(), after("c", "d"))
+	b.refused(err, ledger.Conflict, "cycle: mission_c -> mission_d -> mission_c")
+
 	// In bulk only the end counts: a link may be turned round, but not left broken.
 	b.must(b.carry(ledger.Record{ID: "mission_c", Title: "C", DependsOn: []string{"mission_b"}}, ledger.Record{ID: "mission_b", Title: "B"}))
 	x, y := ledger.Record{ID: "mission_x", Title: "X", DependsOn: []string{"mission_y"}}, ledger.Record{ID: "mission_y", Title: "Y", DependsOn: []string{"mission_x"}}

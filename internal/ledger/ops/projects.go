@@ -18,11 +18,11 @@ type ProjectList struct {
 func (s Service) Projects(ctx context.Context) (ProjectList, error) {
 	projects, err := s.StoredProjects(ctx)
 	if err == nil && len(projects) == 0 {
-		var at site
-		if at, err = s.read(ctx, topic{}, nil); fault.Is(err, fault.ProjectNotFound) {
-			err = nil
-		}
-		projects = at.projects
+		s.ProjectID = ""
+		err = s.view(ctx, topic{}, func(tx store.Tx, _ Behind) error {
+			projects = tx.Projects()
+			return nil
+		})
 	}
 	list := ProjectList{Projects: []ledger.Project{}}
 	for _, project := range projects {

@@ -143,7 +143,6 @@ func (w *Write) blankCopies(id string, removed []ledger.Value) error {
 	if err != nil {
 		return err
 	}
-
 	granted := []string{"outcome", "rationale", "note"}
 	places := map[string][]string{id: {"acceptance_criteria", "criteria_met"}, record.TargetID: granted}
 	for _, request := range w.requests(record, ledger.Authorization.States()...) {

@@ -67,11 +67,7 @@ func (s Service) Register(ctx context.Context, in Registration) (result Register
 
 // bind stores a project with its folder, and what its repository is known by. A folder has one project.
 func (s Service) bind(ctx context.Context, project ledger.Project) (result Registered, err error) {
-	repo, _ := gitstate.Find(project.Path)
-	found := ledger.Repository{RootCommit: repo.RootCommit(ctx), Subfolder: repo.Subfolder(project.Path)}
-	if remotes := repo.Remotes(ctx); len(remotes) > 0 {
-		found.Remote = remotes[0]
-	}
+	found := identify(ctx, project.Path)
 	err = s.Store.Update(ctx, func(tx store.Tx) error {
 		var before ledger.Project
 		for _, other := range tx.Projects() {

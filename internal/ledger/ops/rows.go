@@ -33,7 +33,6 @@ func Linking(tx store.Tx, projectID string, classes []store.Class, ids ...string
 	for _, row := range listRows(tx, queries...) {
 		found = append(found, row.Summary.ID)
 	}
-
 	return tx.Records(found...)
 }
 

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"assync/internal/ledger"
@@ -72,18 +73,13 @@ func (s Service) find(tx store.Tx, t topic) (at site, err error) {
 // read finds a topic as the ledger and its sources now have it. fn, unless it is nil,
 // reads more in the same transaction.
 func (s Service) read(ctx context.Context, t topic, fn func(store.Tx, site) error) (at site, err error) {
-	read := func(tx store.Tx, behind Behind) (err error) {
+	err = s.view(ctx, t, func(tx store.Tx, behind Behind) (err error) {
 		if at, err = s.find(tx, t); err != nil || fn == nil {
 			return err
 		}
 		at.behind = behind
 		return fn(tx, at)
-	}
-	if s.Sources == nil {
-		err = s.Store.View(ctx, func(tx store.Tx) error { return read(tx, Behind{}) })
-	} else {
-		err = s.Sources.Read(ctx, s, s.projectOf(t), read)
-	}
+	})
 	return at, err
 }
 
@@ -122,10 +118,9 @@ func (s Service) commit(ctx context.Context, at site, fn step) (written Written,
 	repo, _ := s.checkout(ctx, at)
 	head := repo.Head(ctx)
 	// A project that was registered before its first commit has nothing to be known by yet.
+	var learned ledger.Repository
 	if head != "" && !at.project.Repository.Known() {
-		if _, err := s.bind(ctx, at.project.Project); err != nil {
-			return written, err
-		}
+		learned = identify(ctx, at.project.Path)
 	}
 	err = s.Write(ctx, func(w *Write) error {
 		record, err := fn(w, at)
@@ -135,11 +130,20 @@ func (s Service) commit(ctx context.Context, at site, fn step) (written Written,
 		written = Written{Record: *record, Notice: w.notice}
 		written.Revisions = nil
 		if changed := !record.UpdatedAt.Before(w.Now); changed {
+			w.learnRepository(at.project.Project, learned)
 			w.MarkHead(at.project.ID, head)
 		}
 		return nil
 	})
 	return written, err
+}
+
+// learnRepository gives a project its repository, unless the project has changed since that was read.
+func (w *Write) learnRepository(project ledger.Project, learned ledger.Repository) {
+	if learned.Known() && slices.ContainsFunc(w.Projects(), func(now store.Project) bool { return now.Project == project }) {
+		project.Repository = learned
+		w.PutProject(project)
+	}
 }
 
 // write is the whole of an operation that changes a record.

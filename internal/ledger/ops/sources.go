@@ -34,15 +34,19 @@ type Behind struct {
 	Astray []merge.Conflict
 }
 
-// projectOf chooses the project that holds a topic. For a record that the ledger does
-// not know yet, that is the service's own.
-func (s Service) projectOf(t topic) Chooser {
-	return func(tx store.Tx) (store.Project, error) {
+// view runs read on the project that holds a topic, as its sources now have it. For a
+// record that the ledger does not know yet, that is the service's own project.
+func (s Service) view(ctx context.Context, t topic, read Reader) error {
+	if s.Sources == nil {
+		return s.Store.View(ctx, func(tx store.Tx) error { return read(tx, Behind{}) })
+	}
+	choose := func(tx store.Tx) (store.Project, error) {
 		if at, err := s.find(tx, t); err == nil {
 			return at.project, nil
 		}
 		return s.Choose(tx, "")
 	}
+	return s.Sources.Read(ctx, s, choose, read)
 }
 
 // refsOf lists the refs of the named records as the sources have them, of the records that
