@@ -1,8 +1,6 @@
 package commands
 
-import (
-	"assync/internal/ledger/ops"
-)
+import "assync/internal/ledger/ops"
 
 type decisionCmd struct {
 	Propose   decisionProposeCmd   `cmd:"" help:"Ask a question that needs a decision."`

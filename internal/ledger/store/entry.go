@@ -15,8 +15,8 @@ import (
 // Class is the records of one kind in one state, such as "mission active".
 type Class string
 
-// ClassOf names a class.
-func ClassOf(kind ledger.Kind, state ledger.State) Class {
+// classOf names a class.
+func classOf(kind ledger.Kind, state ledger.State) Class {
 	return Class(string(kind) + " " + string(state))
 }
 
@@ -30,7 +30,7 @@ func (c Class) Kind() ledger.Kind {
 func ClassesOf(kind ledger.Kind, states ...ledger.State) []Class {
 	classes := make([]Class, len(states))
 	for i, state := range states {
-		classes[i] = ClassOf(kind, state)
+		classes[i] = classOf(kind, state)
 	}
 	return classes
 }
@@ -42,9 +42,9 @@ func Classes() []Class {
 	for _, kind := range slices.Backward(ledger.Kinds()) {
 		for _, state := range kind.States() {
 			if state.Open() {
-				open = append(open, ClassOf(kind, state))
+				open = append(open, classOf(kind, state))
 			} else {
-				closed = append(closed, ClassOf(kind, state))
+				closed = append(closed, classOf(kind, state))
 			}
 		}
 	}
@@ -123,7 +123,7 @@ type Entry struct {
 // NewEntry derives the entry of a record. Whether a mission is ready depends on
 // other records, so the caller says.
 func NewEntry(r *ledger.Record, ready bool) Entry {
-	return Entry{Record: r, Class: ClassOf(r.Kind, r.State), Facets: facetsOf(r, ready)}
+	return Entry{Record: r, Class: classOf(r.Kind, r.State), Facets: facetsOf(r, ready)}
 }
 
 // Terms is what a search index keeps of the entry. Those of the title weigh more. They

@@ -46,7 +46,7 @@ func rowFields(r *Row) []any { return []any{stmt.JSON(&r.Summary), &r.ProjectID,
 
 // Position is the row's place in a list with this order.
 func (r Row) Position(order Facet) Position {
-	return Position{ClassOf(ledger.KindOf(r.Summary.ID), r.Summary.State), r.Facets[order], r.Summary.ID}
+	return Position{classOf(ledger.KindOf(r.Summary.ID), r.Summary.State), r.Facets[order], r.Summary.ID}
 }
 
 // Counts holds the number of records in each class.
@@ -64,7 +64,7 @@ func (c Counts) Total() (total int) {
 func (c Counts) Of(kind ledger.Kind) map[ledger.State]int {
 	counts := map[ledger.State]int{}
 	for _, state := range kind.States() {
-		counts[state] = c[ClassOf(kind, state)]
+		counts[state] = c[classOf(kind, state)]
 	}
 	return counts
 }
