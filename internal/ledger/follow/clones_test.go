@@ -323,7 +323,7 @@ func (s *story) importAll(c *clone) bool {
 // records returns the missions by ref, as a read sees them.
 func (s *story) records(c *clone) map[string]ledger.Record {
 	records := map[string]ledger.Record{}
-	read := func(tx store.Tx, _ ops.Behind) error {
+	var read ops.Reader = func(tx store.Tx, _ ops.Behind) error {
 		for page := range tx.RecordPages(projectID, ledger.Mission) {
 			for _, r := range page {
 				records[r.Ref] = r

@@ -11,8 +11,15 @@ import (
 	"assync/internal/ledger/store/sqlite"
 )
 
-// copyLedger returns a ledger in memory that holds at least the project that a read is about.
-func copyLedger(ctx context.Context, s ops.Service, id string) (store.Store, error) {
+// copyLedger returns a ledger in memory that holds at least the view's project.
+func (v *view) copyLedger(ctx context.Context) (store.Store, error) {
+	// A copy of the file holds every project, so a status of them all needs only one.
+	for _, other := range v.others {
+		if other.store != nil && v.isHeldBy(ctx, other.store) {
+			return other.store, nil
+		}
+	}
+	s, id := v.ledger, v.project.ID
 	var projects []store.Project
 	var wanted, total int
 	err := s.Store.View(ctx, func(tx store.Tx) error {
@@ -48,6 +55,15 @@ func copyLedger(ctx context.Context, s ops.Service, id string) (store.Store, err
 			return err
 		})
 	})
+}
+
+// isHeldBy reports whether a copy has the view's project as the ledger has it now.
+func (v *view) isHeldBy(ctx context.Context, copied store.Store) (held bool) {
+	err := copied.View(ctx, func(tx store.Tx) error {
+		held = v.events > 0 && tx.EventCount(v.project.ID) == v.events
+		return nil
+	})
+	return held && err == nil
 }
 
 func copyProject(from, to store.Tx, p store.Project) error {

@@ -32,8 +32,10 @@ type Follower struct {
 	// Warn may be nil. It is told why a read is behind.
 	Warn func(notice string)
 
-	mu    sync.Mutex
-	views map[string]*view
+	mu sync.Mutex
+	// views holds them by project. All were made from a ledger with these projects.
+	views    map[string]*view
+	projects string
 }
 
 // view is a ledger with the changes of one project's sources.
@@ -43,8 +45,11 @@ type view struct {
 	project project
 	// isNew is set if the ledger has no such project, so the view is made of the sources alone.
 	isNew bool
-	// key changes with all that the view is made from.
-	key string
+	// projects and events change with the ledger, and key with the sources.
+	projects, key string
+	events        int
+	// others are the views whose copy of the ledger this one may share.
+	others map[string]*view
 	// store is nil until a source turns out to hold news.
 	store  store.Store
 	behind ops.Behind
@@ -95,26 +100,38 @@ func (f *Follower) readSourcesAlone(ctx context.Context, s ops.Service, choose o
 
 // readView builds v for the read, unless the project's last view was made from the same.
 func (f *Follower) readView(ctx context.Context, v *view, read ops.Reader) error {
-	v.key += v.project.key()
+	v.key = v.project.key()
 	// A view has one connection, so its reads would take turns anyway.
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.views == nil {
-		f.views = map[string]*view{}
+	last := f.views[v.project.ID]
+	if f.views == nil || f.projects != v.projects || last != nil && (last.key != v.key || last.events != v.events) {
+		f.forget()
+		f.projects, last = v.projects, nil
 	}
-	if last := cmp.Or(f.views[v.project.ID], &view{}); last.key == v.key {
+	if last != nil {
 		v = last
 	} else {
-		last.close()
+		f.views[v.project.ID], v.others = v, f.views
 		if err := v.build(ctx); err != nil {
-			v.close()
+			f.forget()
 			return err
 		}
-		if f.views[v.project.ID] = v; f.Warn != nil && v.behind.Notice != "" {
+		if f.Warn != nil && v.behind.Notice != "" {
 			f.Warn(v.behind.Notice)
 		}
 	}
 	return cmp.Or(v.store, v.ledger.Store).View(ctx, func(tx store.Tx) error { return read(tx, v.behind) })
+}
+
+// forget closes all the views, since they may share a store.
+func (f *Follower) forget() {
+	for _, v := range f.views {
+		if v.store != nil {
+			_ = v.store.Close() // It is only memory.
+		}
+	}
+	f.views = map[string]*view{}
 }
 
 func (v *view) findNews(ctx context.Context, tx store.Tx, chosen store.Project) error {
@@ -128,7 +145,7 @@ func (v *view) findNews(ctx context.Context, tx store.Tx, chosen store.Project) 
 	p.findBacklogs(ctx, p.Backlogs == nil || p.shared != "")
 	p.backlogs = slices.DeleteFunc(p.backlogs, backlog.isCurrent)
 	if v.project = p; p.hasSources() {
-		v.key = fmt.Sprintln(tx.Projects(), tx.EventCount(p.ID))
+		v.projects, v.events = fmt.Sprint(tx.Projects()), tx.EventCount(p.ID)
 	}
 	return nil
 }
@@ -148,13 +165,13 @@ func (v *view) build(ctx context.Context) error {
 	}
 	var notices []string
 	// The shared file comes first, since it knows what a backlog said when a colleague imported it.
-	if err := v.mergeShared(ctx, p); unlessOfSource(err) != nil {
+	if err := v.mergeShared(ctx); unlessOfSource(err) != nil {
 		return err
 	} else if err != nil {
 		notices = append(notices, sharedNotice(filepath.Base(p.shared), err))
 	}
 	for _, b := range p.backlogs {
-		unfinished, astray, err := v.mergeBacklog(ctx, p, b)
+		unfinished, astray, err := v.mergeBacklog(ctx, b)
 		notices, v.behind.Astray = append(notices, unfinished...), append(v.behind.Astray, astray...)
 		if unlessOfSource(err) != nil {
 			return err
@@ -166,19 +183,12 @@ func (v *view) build(ctx context.Context) error {
 	return nil
 }
 
-// service is for a project in the copy, which it makes when it is first called.
-func (v *view) service(ctx context.Context, p project) (_ ops.Service, err error) {
+// service is for the project in the copy, which it makes when it is first called.
+func (v *view) service(ctx context.Context) (_ ops.Service, err error) {
 	if v.store == nil {
-		v.store, err = copyLedger(ctx, v.ledger, p.ID)
+		v.store, err = v.copyLedger(ctx)
 	}
-	return ops.Service{Store: v.store, ProjectID: p.ID, Dir: p.root, Actor: v.ledger.Actor}, err
-}
-
-func (v *view) close() {
-	if v.store != nil {
-		_ = v.store.Close() // It is only memory.
-	}
-	*v = view{}
+	return ops.Service{Store: v.store, ProjectID: v.project.ID, Dir: v.project.root, Actor: v.ledger.Actor}, err
 }
 
 func sharedNotice(file string, err error) string {
@@ -188,14 +198,15 @@ func sharedNotice(file string, err error) string {
 	return file + " may hold changes that this ledger lacks: " + ledger.Fault(err).Message + "; run `assync sync`"
 }
 
-func (v *view) mergeShared(ctx context.Context, p project) error {
+func (v *view) mergeShared(ctx context.Context) error {
+	p := v.project
 	if p.shared == "" {
 		return nil
 	}
 	if info, err := os.Stat(p.shared); err == nil && info.Size() > maxBytes {
 		return tooLarge(maxBytes>>20, "MiB")
 	}
-	s, err := v.service(ctx, p)
+	s, err := v.service(ctx)
 	if err != nil {
 		return err
 	}
@@ -203,7 +214,7 @@ func (v *view) mergeShared(ctx context.Context, p project) error {
 }
 
 // mergeBacklog also names the files that it passed over because they are not finished, and the values that are astray.
-func (v *view) mergeBacklog(ctx context.Context, p project, b backlog) ([]string, []merge.Conflict, error) {
+func (v *view) mergeBacklog(ctx context.Context, b backlog) ([]string, []merge.Conflict, error) {
 	if err := b.checkSize(); err != nil {
 		return nil, nil, err
 	}
@@ -218,7 +229,7 @@ func (v *view) mergeBacklog(ctx context.Context, p project, b backlog) ([]string
 	if source.Len() > maxRecords {
 		return nil, nil, tooLarge(maxRecords, "records")
 	}
-	s, err := v.service(ctx, p)
+	s, err := v.service(ctx)
 	isFollowed := v.isNew || !b.unsure
 	if err == nil && !isFollowed {
 		isFollowed, err = isImported(ctx, s, source)
@@ -226,8 +237,8 @@ func (v *view) mergeBacklog(ctx context.Context, p project, b backlog) ([]string
 	if err != nil || !isFollowed {
 		return nil, nil, err
 	}
-	if p.shared == "" && !b.unsure {
-		source.Settled = b.settled(ctx, v.ledger.Store, p.ID)
+	if v.project.shared == "" && !b.unsure {
+		source.Settled = b.settled(ctx, v.ledger.Store, s.ProjectID)
 	}
 	s.Actor.Name = string(source.Format)
 	report, err := source.Import(ctx, s, at, exchange.Options{})
