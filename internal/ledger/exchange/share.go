@@ -79,17 +79,18 @@ func findShare(ctx context.Context, service ops.Service) (*share, error) {
 	if service.ProjectID != "" {
 		s.projectID = ledger.ProjectID(service.ProjectID)
 	}
-	var root, folder string
+	var folder string
 	err := service.Store.View(ctx, func(tx store.Tx) error {
 		project, err := service.Choose(tx, "")
 		if err != nil {
 			return err
 		}
 		s.projectID = project.ID
-		root, folder = service.Tree(ctx, tx, project.Project)
+		if root, subfolder := service.Tree(ctx, tx, project.Project); root != "" {
+			s.root, folder = root, subfolder
+		}
 		return s.recall(tx)
 	})
-	s.root = cmp.Or(root, s.root)
 	s.choosePath(folder)
 	return s, err
 }

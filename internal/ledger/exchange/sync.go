@@ -43,7 +43,10 @@ func Sync(ctx context.Context, service ops.Service, path string, options Options
 	if err != nil {
 		return Synced{}, err
 	}
-	synced, err := s.takeIn(ctx, options)
+	synced := Synced{File: s.path, Report: Report{DryRun: options.DryRun}}
+	if !s.isIdle(ctx) {
+		synced, err = s.takeIn(ctx, options)
+	}
 	if err != nil || options.DryRun {
 		return synced, err
 	}
@@ -52,15 +55,31 @@ func Sync(ctx context.Context, service ops.Service, path string, options Options
 			return synced, err
 		}
 	}
-	// The write lock keeps two syncs from replacing the file at once.
-	err = service.Store.Update(ctx, func(tx store.Tx) (err error) {
-		synced.Written, err = s.write(tx)
-		return err
-	})
+	if !s.isIdle(ctx) {
+		// The write lock keeps two syncs from replacing the file at once.
+		err = service.Store.Update(ctx, func(tx store.Tx) (err error) {
+			synced.Written, err = s.write(tx)
+			return err
+		})
+	}
 	if err == nil {
 		synced.Attributes, err = declare(s.path, s.projectID)
 	}
 	return synced, err
+}
+
+// inStep reports whether neither the file nor the project has changed since the last sync.
+func (s *share) inStep(tx store.Tx) bool {
+	return s.digest != "" && s.digest == s.last.Digest && tx.EventCount(s.projectID) == s.last.Events
+}
+
+// isIdle reports whether there is nothing to merge, write or name, so that a sync needs no right to write.
+func (s *share) isIdle(ctx context.Context) (idle bool) {
+	err := s.service.Store.View(ctx, func(tx store.Tx) error {
+		idle = s.inStep(tx) && tx.Setting(s.projectID, brokenLinksKey) == ""
+		return nil
+	})
+	return idle && err == nil // The step itself will meet the same failure.
 }
 
 // TakeIn is the first step of a [Sync]: it merges the file, and leaves it as it is.
@@ -128,34 +147,38 @@ func (s *share) export(tx store.Tx, out, lines io.Writer) (syncState, error) {
 	return now, cmp.Or(err, buffered.Flush())
 }
 
-// write replaces the file, unless neither it nor the project has changed since the last sync.
-// It remembers how both then stand, and reports whether the file's text is new.
-func (s *share) write(tx store.Tx) (bool, error) {
-	events := tx.EventCount(s.projectID)
-	if inStep := s.digest != "" && s.digest == s.last.Digest && events == s.last.Events; inStep {
+var errUnchanged = errors.New("the file is as it should be")
+
+// write replaces the file unless it is up to date, and remembers how it and the project then stand.
+func (s *share) write(tx store.Tx) (written bool, err error) {
+	if s.inStep(tx) {
 		return false, nil
 	}
 	var now syncState
 	var sums lineSums
 	textfile.RemoveDrafts(s.path)
-	err := textfile.Replace(s.path, sharedPerm, func(out io.Writer) (err error) {
+	err = textfile.Replace(s.path, sharedPerm, func(out io.Writer) (err error) {
 		if now, err = s.export(tx, out, &sums); err != nil {
 			return err
 		}
-		present, err := digestOf(s.path)
-		if err == nil && present != s.digest && present != now.Digest {
+		switch present, err := digestOf(s.path); {
+		case err != nil:
+			return err
+		case present == now.Digest:
+			return errUnchanged
+		case present != s.digest:
 			return fault.New(ledger.Conflict, "%s changed during the sync", s.path).WithHint("It was not overwritten. Run `assync sync` again.")
 		}
-		return err
+		return nil
 	})
-	if err != nil {
+	if written = err == nil; !written && !errors.Is(err, errUnchanged) {
 		return false, asWriteFailure(err, s.path)
 	}
-	now.Events = events
+	now.Events = tx.EventCount(s.projectID)
 	encoded, err := json.Marshal(now)
 	tx.SetSetting(s.projectID, lastSyncKey, string(encoded))
 	sums.save(tx, s.projectID)
-	return now.Digest != s.digest, err
+	return written, err
 }
 
 // digestOf returns a file's hash, or "" if there is no such file.
