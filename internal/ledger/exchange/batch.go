@@ -7,8 +7,11 @@ import (
 	"assync/internal/ledger/store"
 )
 
-// maxBatch is the most records whose lookups share a round trip.
-const maxBatch = 500
+// A batch is the lines whose lookups share a round trip. They are all in memory at once.
+const (
+	maxBatch      = 500
+	maxBatchBytes = 4 << 20
+)
 
 // sequence gives each of its lines to visit, and stops at the first error.
 type sequence func(visit func(line) error) error
@@ -17,6 +20,7 @@ type sequence func(visit func(line) error) error
 // the sequence fails, the lines that came before that are still visited.
 func (p *planner) inBatches(lines sequence, visit func(line) error) error {
 	var batch []line
+	var bytes int
 	flush := func() (err error) {
 		if len(batch) > 0 {
 			p.expect(batch)
@@ -24,11 +28,12 @@ func (p *planner) inBatches(lines sequence, visit func(line) error) error {
 		for i := 0; i < len(batch) && err == nil; i++ {
 			err = atLine(batch[i].number, visit(batch[i]))
 		}
-		batch = nil
+		batch, bytes = nil, 0
 		return err
 	}
 	err := lines(func(l line) error {
-		if batch = append(batch, l); len(batch) < maxBatch {
+		batch, bytes = append(batch, l), bytes+l.bytes
+		if len(batch) < maxBatch && bytes < maxBatchBytes {
 			return nil
 		}
 		return flush()

@@ -248,3 +248,13 @@ func FuzzImport(f *testing.F) {
 		}
 	})
 }
+
+func TestLongLinesAreNotHeldByTheHundred(t *testing.T) {
+	t.Parallel()
+	long := `{"kind":"mission","ref":"A","title":"` + strings.Repeat("a", 1<<20) + `"}` + "\n"
+	file := strings.NewReader(strings.Repeat(long, 8))
+	_, err := exchange.Import(t.Context(), newSide(t, project).Service, file, exchange.Options{})
+	if !fault.Is(err, ledger.Invalid) || file.Len() < len(long) {
+		t.Errorf("the first line gave %v, with %d bytes unread", err, file.Len())
+	}
+}

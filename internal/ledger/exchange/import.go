@@ -32,10 +32,7 @@ type Options struct {
 }
 
 // Import merges a file into the ledger, wholly or not at all.
-func Import(ctx context.Context, service ops.Service, in io.ReadSeeker, options Options) (Report, error) {
-	if _, err := in.Seek(0, io.SeekStart); err != nil {
-		return Report{}, err
-	}
+func Import(ctx context.Context, service ops.Service, in io.Reader, options Options) (Report, error) {
 	return run(ctx, service, options, func(im *importer) error { return im.read(linesOf(in, nil)) })
 }
 
@@ -174,7 +171,6 @@ func (im *importer) readProject(in projectLine) error {
 // redaction or after, so its values of redacted fields are blanked.
 func (im *importer) readEvent(event ledger.Event) {
 	if im.redactions == nil {
-
 		im.redactions = map[Field]bool{}
 		for _, e := range im.w.Redactions() {
 			for _, change := range e.Changes {

@@ -99,6 +99,7 @@ func (l recordLine) events() (events []ledger.Event, err error) {
 type line struct {
 	envelope
 	number  int
+	bytes   int
 	project *projectLine
 	event   *ledger.Event
 	record  *incoming

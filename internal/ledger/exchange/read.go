@@ -36,7 +36,7 @@ func linesOf(in io.Reader, known map[string]bool) sequence {
 			if err != nil {
 				return atLine(number, err)
 			}
-			decoded.number = number
+			decoded.number, decoded.bytes = number, len(data)
 			progress.see(decoded)
 			if err := visit(decoded); err != nil {
 				return err
