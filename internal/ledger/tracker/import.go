@@ -29,7 +29,7 @@ type Report struct {
 // only those items are merged.
 func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, options exchange.Options, refs ...string) (Report, error) {
 	git := &past{Checkout: at, ctx: ctx, source: s, halfWritten: at.cutShort(ctx), answers: map[string]any{}}
-	var known *pairing
+	var known pairs
 	err := service.Store.View(ctx, func(tx store.Tx) error {
 		project, err := service.Choose(tx, "")
 		if err == nil {
@@ -44,8 +44,6 @@ func (s *Source) Import(ctx context.Context, service ops.Service, at Checkout, o
 		return Report{}, fault.New(ledger.Conflict, "this looks like a second backlog with the same ids: %s is already %q, with another title and date",
 			r.Ref, ledger.Brief(r.Headline())).
 			WithHint("Nothing was imported. Import it into a project of its own, or replace those records with `assync import PATH --theirs`.")
-	} else if r != nil {
-		known.moves, known.gone = nil, nil // The user has asked to replace the records.
 	}
 	isWanted := func(ref string) bool { return refs == nil || slices.Contains(refs, ref) }
 	if !slices.ContainsFunc(known.moves, func(m move) bool { return isWanted(m.to) || isWanted(m.record.Ref) }) {

@@ -50,8 +50,7 @@ func OpenFile(file io.ReaderAt) (*Source, error) {
 	return nil, nil
 }
 
-// stream reads a file once, to learn which ids it holds. Only that index stays in memory,
-// so the file may have any size.
+// stream reads a file once, to learn which ids it holds. Only that index stays in memory.
 func (s *Source) stream(file io.ReaderAt, convert func(object, *Summary) (item, bool)) (*Source, error) {
 	items := func(summary *Summary) iter.Seq[item] {
 		return func(yield func(item) bool) {

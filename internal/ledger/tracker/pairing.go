@@ -15,8 +15,9 @@ import (
 // is only its place in a list. Rules pair records with items, the surest first. A record
 // takes the ref that its item now has, and one that is left over has lost its item.
 
-// pairing is what a project's records have in common with a source.
+// pairing holds what the rules work with.
 type pairing struct {
+	pairs
 	source *Source
 	// byID holds the items by their [exchange.TrackerID].
 	byID, byTitle map[string][]*entry
@@ -24,7 +25,10 @@ type pairing struct {
 	// left holds the records that have no item yet, and held their refs.
 	left []trail
 	held map[string]bool
+}
 
+// pairs is what a project's records have in common with a source.
+type pairs struct {
 	moves []move
 	// gone lists the refs of the open records that the source seems to have lost.
 	gone []string
@@ -40,10 +44,10 @@ type move struct {
 	to     string
 }
 
-func (s *Source) pairWith(tx store.Tx, projectID string, git *past) *pairing {
+func (s *Source) pairWith(tx store.Tx, projectID string, git *past) pairs {
 	p := &pairing{
 		source: s, byID: map[string][]*entry{}, byTitle: map[string][]*entry{},
-		taken: map[*entry]bool{}, held: map[string]bool{}, unnamed: map[string]string{},
+		taken: map[*entry]bool{}, held: map[string]bool{}, pairs: pairs{unnamed: map[string]string{}},
 	}
 	// The boxes of a file that is half written stay as they are.
 	unfinished := map[string]bool{}
@@ -76,7 +80,7 @@ func (s *Source) pairWith(tx store.Tx, projectID string, git *past) *pairing {
 	for _, t := range p.left {
 		p.lose(t)
 	}
-	return p
+	return p.pairs
 }
 
 // consider settles the usual record, which is like the item at its ref, and passes over those of other sources.
@@ -114,7 +118,9 @@ func (p *pairing) followIDs() {
 	// This tells the issues of a second repository from a few that were rewritten.
 	unlike := slices.DeleteFunc(slices.Clone(p.left), func(t trail) bool { return p.own(t) == nil })
 	if len(unlike) > len(p.taken) {
-		p.stranger = &unlike[0]
+		// Such a source is refused, unless the user asks that it replace the records.
+		p.stranger, p.moves = &unlike[0], nil
+		p.left = slices.DeleteFunc(p.left, func(t trail) bool { return p.own(t) != nil })
 	}
 	p.pair(p.own, func(t trail, _ *entry) bool { return !reusesIDs || t.Kind == ledger.Decision })
 }

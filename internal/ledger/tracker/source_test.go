@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
@@ -171,4 +172,11 @@ func TestItemsKnowTheirFiles(t *testing.T) {
 	}
 	want := []string{".beads/issues.jsonl", "backlog/tasks/a.md", "docs/adr/0001-a.md"}
 	equal(t, "read", read, want)
+}
+
+// Ledgers hold stamps, so the recipe must stay as it is.
+func TestAStampIsTheOneThatWasStored(t *testing.T) {
+	t.Chdir(writeFolder(t, "-- TODO.md --\n- [ ] Pay\n"))
+	equal(t, "error", os.Chtimes(TodoFile, time.Time{}, time.Unix(1_700_000_000, 0)), nil)
+	equal(t, "stamp", StampOf(".", TodoFile), Stamp{Sum: "kjtjt86nsn0c", Files: 1, Bytes: 10})
 }

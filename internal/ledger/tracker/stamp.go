@@ -16,7 +16,8 @@ func extensions() []string { return []string{".md", ".markdown", ".mdx", ".yml",
 
 // Stamp tells whether a source has changed, without opening its files.
 type Stamp struct {
-	// Sum is a hash of their names, sizes and times.
+	// Sum is a hash of their names, sizes and times. It is stored, so a new recipe would make
+	// every read look at the source again until the next write.
 	Sum   string
 	Files int
 	Bytes int64
@@ -37,7 +38,7 @@ func StampOf(root, name string) (s Stamp) {
 			if err == nil && (file == top || slices.Contains(wanted, strings.ToLower(path.Ext(file)))) {
 				if info, err := entry.Info(); err == nil && !info.IsDir() {
 					s.Files, s.Bytes = s.Files+1, s.Bytes+info.Size()
-					fmt.Fprintln(sum, file, info.Size(), info.ModTime().UnixNano())
+					fmt.Fprint(sum, file, strconv.FormatInt(info.Size(), 36), strconv.FormatInt(info.ModTime().UnixNano(), 36))
 				}
 			}
 			return nil
