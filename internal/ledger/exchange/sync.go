@@ -154,6 +154,8 @@ func (s *share) write(tx store.Tx) (written bool, err error) {
 	if s.inStep(tx) {
 		return false, nil
 	}
+	// This change comes first, so that a read-only ledger refuses the sync before the file is replaced.
+	tx.SetSetting(s.projectID, knownKey, "")
 	var now syncState
 	var sums lineSums
 	textfile.RemoveDrafts(s.path)
