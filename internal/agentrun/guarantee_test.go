@@ -173,8 +173,17 @@ func queries(t *testing.T, l ledger) *rapid.Generator[string] {
 		"title": topics, "goal": topics, "note": topics, "comment": topics, "outcome": topics,
 		"sort": query.Orders(), "by": query.Mission.Groupings(), "limit": {"2"}, "project": {l.project},
 	}
+	takes := func(verb query.Verb, field, value string) bool {
+		return (&query.Query{Verb: verb}).AddTerm(query.Term{Field: field, Values: []string{value}}, time.Now()) == nil
+	}
+	// Any other filter draws the values of the rest that it takes, so a new one needs no line here.
+	known := slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(values))...))))
 	for _, line := range query.Filters() {
-		if field, _, _ := strings.Cut(line, ":"); values[field] == nil {
+		field, _, _ := strings.Cut(line, ":")
+		if values[field] == nil {
+			values[field] = slices.DeleteFunc(slices.Clone(known), func(value string) bool { return !takes(query.List, field, value) })
+		}
+		if len(values[field]) == 0 {
 			t.Fatalf("no values are drawn for the filter %s", field)
 		}
 	}
@@ -194,7 +203,7 @@ func queries(t *testing.T, l ledger) *rapid.Generator[string] {
 			words = append(words, part.Draw(t, "word"))
 		}
 		fields := slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(field string) bool {
-			return (&query.Query{Verb: verb}).AddTerm(query.Term{Field: field, Values: values[field][:1]}, time.Now()) != nil
+			return !takes(verb, field, values[field][0])
 		})
 		for _, field := range rapid.SliceOfN(rapid.SampledFrom(fields), 0, 2).Draw(t, "fields") {
 			sign := rapid.SampledFrom([]string{"", "", "", "-"}).Draw(t, "sign")
