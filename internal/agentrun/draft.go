@@ -71,7 +71,7 @@ func (r *run) addNamed(ctx context.Context, text string, most int) {
 	}
 	found := r.server.Named(ctx, names)
 	for _, name := range names {
-		if record, ok := found[name]; ok && !slices.ContainsFunc(r.reading.Named, func(named adapter.Record) bool { return named.ID == record.ID }) {
+		if record, ok := found[name]; ok && !slices.ContainsFunc(r.reading.Named, func(named adapter.Shown) bool { return named.ID == record.ID }) {
 			r.reading.Named = append(r.reading.Named, record)
 		}
 	}

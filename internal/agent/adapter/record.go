@@ -18,18 +18,6 @@ type Record struct {
 	Kind    query.Kind
 	Project string
 	JSON    string // an object with all its fields
-
-	// The rest is set only by [Server.Show].
-	query.Surroundings
-	Comments []query.Comment
-	// Fields holds each field that is not empty as text, under the server's name for it.
-	Fields []Field
-}
-
-// Field is a named value, or several.
-type Field struct {
-	Name   string
-	Values []string
 }
 
 // Value returns the field with one of these names, in any spelling.
@@ -40,14 +28,6 @@ func (r Record) Value(names ...string) gjson.Result {
 		}
 	}
 	return gjson.Result{}
-}
-
-// Field returns the values of the first of the record's Fields with one of these names, in any spelling.
-func (r Record) Field(names ...string) []string {
-	if at := slices.IndexFunc(r.Fields, func(f Field) bool { return IsOneOf(f.Name, names...) }); at >= 0 {
-		return r.Fields[at].Values
-	}
-	return nil
 }
 
 // RecordOf reads an object as a record, or returns nil if it has no id. That is its "id", or else

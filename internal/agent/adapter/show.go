@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,6 +14,29 @@ import (
 
 	"assync/internal/query"
 )
+
+// Shown is a record with all that a show tool tells. A list holds plain records, since it may have very many.
+type Shown struct {
+	Record
+	query.Surroundings
+	Comments []query.Comment
+	// Fields holds each field that is not empty as text, under the server's name for it.
+	Fields []Field
+}
+
+// Field is a named value, or several.
+type Field struct {
+	Name   string
+	Values []string
+}
+
+// Field returns the values of the first of the record's Fields with one of these names, in any spelling.
+func (r Shown) Field(names ...string) []string {
+	if at := slices.IndexFunc(r.Fields, func(f Field) bool { return IsOneOf(f.Name, names...) }); at >= 0 {
+		return r.Fields[at].Values
+	}
+	return nil
+}
 
 func (s *Server) showCall(ctx context.Context, kind query.Kind, name, project string, slow bool) Call {
 	tool := s.toolFor(kind, "show")
@@ -24,7 +48,7 @@ func (s *Server) showCall(ctx context.Context, kind query.Kind, name, project st
 }
 
 // Show returns the record with an id or a ref. Only a slow one need hold what git says of it.
-func (s *Server) Show(ctx context.Context, name, project string, slow bool) (Record, error) {
+func (s *Server) Show(ctx context.Context, name, project string, slow bool) (Shown, error) {
 	var failure error
 	for _, kind := range query.Kinds() {
 		call := s.showCall(ctx, kind, name, project, slow)
@@ -36,14 +60,15 @@ func (s *Server) Show(ctx context.Context, name, project string, slow bool) (Rec
 			return whole(*found[0]), nil
 		}
 		if err != nil && !IsRefusal(err) {
-			return Record{}, err
+			return Shown{}, err
 		}
 		failure = cmp.Or(failure, err)
 	}
-	return Record{}, cmp.Or(failure, cannot("The server does not show this record."))
+	return Shown{}, cmp.Or(failure, cannot("The server does not show this record."))
 }
 
-func whole(r Record) Record {
+func whole(record Record) Shown {
+	r := Shown{Record: record}
 	var ours struct {
 		query.Surroundings
 		Comments []query.Comment `json:"comments"`
@@ -83,8 +108,8 @@ func (s *Server) MayName(word string) bool {
 }
 
 // Named returns the records that some of these words name, by the word.
-func (s *Server) Named(ctx context.Context, words []string) map[string]Record {
-	words, records := words[:min(len(words), MaxNamed-s.named)], map[string]Record{}
+func (s *Server) Named(ctx context.Context, words []string) map[string]Shown {
+	words, records := words[:min(len(words), MaxNamed-s.named)], map[string]Shown{}
 	s.named += len(words)
 	// Each question needs the status, and most refs are a mission's, so these reads share one wait. The rest share another.
 	var likeliest, rest []Call
@@ -101,7 +126,7 @@ func (s *Server) Named(ctx context.Context, words []string) map[string]Record {
 	for _, word := range words {
 		record, err := s.Show(ctx, word, "", false)
 		if plain, is := errors.AsType[Plain](err); is {
-			records[word] = Record{Kind: query.KindOf(word), Summary: query.Summary{ID: word}, Fields: []Field{{"text", []string{string(plain)}}}}
+			records[word] = Shown{Record: Record{Kind: query.KindOf(word), Summary: query.Summary{ID: word}}, Fields: []Field{{"text", []string{string(plain)}}}}
 		} else if err == nil {
 			records[word] = record
 		}

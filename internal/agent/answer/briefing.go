@@ -46,7 +46,7 @@ func (t *Teller) describe(ctx context.Context, q query.Query) string {
 }
 
 // Particulars is what a model reads for one question: the records that it names, and the closest matches.
-func (t *Teller) Particulars(named []adapter.Record, matches []query.Summary) string {
+func (t *Teller) Particulars(named []adapter.Shown, matches []query.Summary) string {
 	w := t.newTelling(query.Query{})
 	for _, r := range named {
 		w.heading(r)
@@ -64,7 +64,7 @@ func (t *Teller) Particulars(named []adapter.Record, matches []query.Summary) st
 }
 
 // Lines is a line for each record, which is all that a small model reads.
-func Lines(named []adapter.Record, matches []query.Summary) string {
+func Lines(named []adapter.Shown, matches []query.Summary) string {
 	var sheet layout.Sheet
 	for _, r := range named {
 		sheet.Row(r.Name(), string(r.State), r.Title)

@@ -64,7 +64,7 @@ func (w *telling) change(ctx context.Context) error {
 		return err
 	}
 	w.Row("This client is read-only, so nothing was changed.")
-	r := adapter.Record{Kind: query.Mission}
+	r := adapter.Shown{Record: adapter.Record{Kind: query.Mission}}
 	if w.q.Record != "" {
 		var err error
 		if r, err = w.record(ctx, false); err != nil {
@@ -84,7 +84,7 @@ func (w *telling) change(ctx context.Context) error {
 }
 
 // commandsFor returns the commands that give a record the values of a change, or create a mission with them.
-func commandsFor(r adapter.Record, q query.Query) (commands []string) {
+func commandsFor(r adapter.Shown, q query.Query) (commands []string) {
 	var flags strings.Builder
 	for _, term := range q.Terms {
 		value := strings.Join(term.Values, ",")
@@ -114,7 +114,7 @@ func commandsFor(r adapter.Record, q query.Query) (commands []string) {
 }
 
 // commandsTo picks, from the commands that the server says could run now, the one that leads to a state.
-func commandsTo(r adapter.Record, word string, q query.Query) (commands []string) {
+func commandsTo(r adapter.Shown, word string, q query.Query) (commands []string) {
 	state := r.Kind.State(strings.NewReplacer(query.Closed, "done", query.Open, "todo").Replace(strings.ToLower(word)))
 	verb := map[query.State]string{
 		query.Planned: "reopen", query.Accepted: "accept", query.Rejected: "reject", query.Completed: "complete", query.Resolved: "resolve", query.Superseded: "supersede",

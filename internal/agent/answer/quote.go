@@ -67,7 +67,7 @@ func rank(passages []passage, asked search.Query, title string) {
 	slices.SortStableFunc(passages, func(a, b passage) int { return cmp.Compare(b.score, a.score) })
 }
 
-func passagesOf(r adapter.Record) (passages []passage) {
+func passagesOf(r adapter.Shown) (passages []passage) {
 	// Why a record was dropped is said at its end, and why it was made at its start.
 	wasDropped := slices.Contains([]query.State{query.Cancelled, query.Rejected, query.Blocked}, r.State)
 	for _, f := range r.Fields {

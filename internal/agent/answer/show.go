@@ -30,7 +30,7 @@ func ShowFields() []string {
 }
 
 // record reads the record that the query is about.
-func (w *telling) record(ctx context.Context, slow bool) (r adapter.Record, err error) {
+func (w *telling) record(ctx context.Context, slow bool) (r adapter.Shown, err error) {
 	name := w.q.Record
 	if w.q.ByTopic {
 		if name, err = w.bestMatch(ctx); err != nil {
@@ -42,13 +42,13 @@ func (w *telling) record(ctx context.Context, slow bool) (r adapter.Record, err 
 	}
 	// A record that cannot be shown may have been in a list.
 	if listed, known := w.Evidence().Lookup(name); known && w.q.Project == "" && len(w.q.Words) == 0 {
-		return adapter.Record{Kind: listed.Kind, Summary: query.Summary{ID: listed.ID, Ref: listed.Ref, State: listed.State, Title: listed.Title}}, nil
+		return adapter.Shown{Record: adapter.Record{Kind: listed.Kind, Summary: query.Summary{ID: listed.ID, Ref: listed.Ref, State: listed.State, Title: listed.Title}}}, nil
 	}
 	return r, err
 }
 
 // heading adds a record's line, and its project if that is not the one asked about.
-func (w *telling) heading(r adapter.Record) {
+func (w *telling) heading(r adapter.Shown) {
 	r.Note = ""
 	w.records([]query.Summary{r.Summary})
 	if asked := w.Server.ProjectID(); r.Project != "" && asked != "" && !strings.EqualFold(r.Project, asked) {
@@ -85,7 +85,7 @@ func (w *telling) show(ctx context.Context) (err error) {
 }
 
 // whatMatters adds who has a record and where it stands, and then why.
-func (w *telling) whatMatters(r adapter.Record) {
+func (w *telling) whatMatters(r adapter.Shown) {
 	if r.Next == nil { // Of another server's fields, we cannot tell which matter.
 		w.allFields(r, briefText, briefItems)
 		return
@@ -134,7 +134,7 @@ func (w *telling) whatMatters(r adapter.Record) {
 	}
 }
 
-func related(r adapter.Record, relations ...string) (items []query.Summary) {
+func related(r adapter.Shown, relations ...string) (items []query.Summary) {
 	for _, other := range r.Related {
 		if len(relations) == 0 || slices.Contains(relations, other.Relation) {
 			items = append(items, other.Summary)
@@ -143,12 +143,12 @@ func related(r adapter.Record, relations ...string) (items []query.Summary) {
 	return items
 }
 
-func awaited(r adapter.Record) []query.Summary {
+func awaited(r adapter.Shown) []query.Summary {
 	return slices.DeleteFunc(related(r, "dependency"), func(other query.Summary) bool { return !slices.Contains(r.WaitsFor, other.ID) })
 }
 
 // field adds a field in full. It says so if the record has no value for it.
-func (w *telling) field(r adapter.Record, name string) error {
+func (w *telling) field(r adapter.Shown, name string) error {
 	name = ourName(name)
 	relations := map[string][]string{
 		"parent": {"parent", "mission"}, "children": {"child"}, "dependencies": {"dependency"}, "dependents": {"dependent"},
@@ -190,7 +190,7 @@ func ourName(name string) string {
 	return name
 }
 
-func valuesOf(r adapter.Record, name string) (values []string) {
+func valuesOf(r adapter.Shown, name string) (values []string) {
 	switch name {
 	case "assignee":
 		values = []string{r.Assignee}
@@ -231,7 +231,7 @@ func valuesOf(r adapter.Record, name string) (values []string) {
 	return values
 }
 
-func (w *telling) allFields(r adapter.Record, mostText, mostItems int) {
+func (w *telling) allFields(r adapter.Shown, mostText, mostItems int) {
 	names := []string{"comments", "commits"}
 	for _, f := range slices.Backward(r.Fields) {
 		isInLine := slices.Contains([]string{r.ID, r.Title, r.Ref, string(r.Kind), r.Project}, f.Values[0]) || adapter.IsOneOf(f.Name, "state", "status", "criteria_met")

@@ -74,7 +74,7 @@ func yesOrNo(holds bool) string {
 }
 
 // grounds adds the values that a verdict rests on, apart from the state, which is in the record's line.
-func (w *telling) grounds(r adapter.Record, q query.Query) {
+func (w *telling) grounds(r adapter.Shown, q query.Query) {
 	for _, field := range slices.Compact(q.Needs()) {
 		if name := ourName(field); slices.Contains([]string{"assignee", "priority", "labels", "created", "closed", "updated"}, name) {
 			_ = w.field(r, name) // Each record can be asked for these.

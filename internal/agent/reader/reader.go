@@ -28,7 +28,7 @@ type Reading struct {
 	Draft []query.Query
 	Left  []string
 	// Named holds the records that the question names, and Matches those closest to its other words.
-	Named   []adapter.Record
+	Named   []adapter.Shown
 	Matches []query.Summary
 	// Kinds, States, Labels, People and Periods are those that it names.
 	Kinds, States, Labels, People, Periods []string
@@ -108,12 +108,12 @@ func (r *reading) link(ctx context.Context, question string) {
 	for _, token := range all {
 		record, isNamed := records[token]
 		switch {
-		case isNamed && !slices.ContainsFunc(r.Named, func(other adapter.Record) bool { return other.ID == record.ID }):
+		case isNamed && !slices.ContainsFunc(r.Named, func(other adapter.Shown) bool { return other.ID == record.ID }):
 			parts, r.Named = append(parts, word{text: token, record: &record}), append(r.Named, record)
 		case isNamed, slices.Contains(names[keyOf(token)], "project") && vocabulary()[keyOf(token)] == nil:
 			parts = append(parts, word{text: token, senses: []string{"filler"}})
 		case query.KindOf(adapter.LeadingID(token)) != "" && strings.ContainsAny(token, "0123456789"): // The answer will say that there is no such record.
-			parts = append(parts, word{text: token, record: &adapter.Record{Summary: query.Summary{ID: token}}})
+			parts = append(parts, word{text: token, record: &adapter.Shown{Record: adapter.Record{Summary: query.Summary{ID: token}}}})
 		case adapter.IsProject(adapter.LeadingID(token)):
 			parts = append(parts, word{text: token, senses: []string{"project:" + token}})
 		default:
@@ -165,7 +165,7 @@ func (r *reading) findTopic(ctx context.Context) int {
 		return -1
 	}
 	r.absorb(best.Title, inSpan)
-	r.sentence = slices.Concat(r.sentence[:first], sentence{{text: best.Name(), record: &adapter.Record{Summary: best, Kind: query.KindOf(best.ID)}}},
+	r.sentence = slices.Concat(r.sentence[:first], sentence{{text: best.Name(), record: &adapter.Shown{Record: adapter.Record{Summary: best, Kind: query.KindOf(best.ID)}}}},
 		slices.DeleteFunc(r.sentence[first:], names))
 	if r.has("plural", "count", "sort:", "most") && !r.has("why") {
 		return -1 // A list or a ranking is not about one thing.

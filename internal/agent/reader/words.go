@@ -40,7 +40,7 @@ var vocabulary = sync.OnceValue(func() lexicon {
 type word struct {
 	text   string
 	senses []string
-	record *adapter.Record
+	record *adapter.Shown
 }
 
 func (w word) isLeft() bool { return len(w.senses) == 0 && w.record == nil }
