@@ -43,6 +43,9 @@ func TestTheViewsOfSeveralProjectsShareOneCopy(t *testing.T) {
 				t.Errorf("project %d has %d planned missions, want %d", i, got, want)
 			}
 		}
+	}
+	expectOneCopy := func() {
+		t.Helper()
 		if follower.views["project_a"].store != follower.views["project_b"].store {
 			t.Error("each view has a copy of its own")
 		}
@@ -50,6 +53,10 @@ func TestTheViewsOfSeveralProjectsShareOneCopy(t *testing.T) {
 	write("a", "- [ ] Pay\n- [ ] Ship\n")
 	write("b", "- [ ] Pay\n- [ ] Ship\n- [ ] Mail\n")
 	expect(2, 3)
+	expectOneCopy()
 	write("b", "- [x] Pay\n")
 	expect(2, 0)
+	// The projects are read in any order, so b's change may have dropped a's view after it was read.
+	expect(2, 0)
+	expectOneCopy()
 }
