@@ -109,7 +109,7 @@ func (l *lab) schemaJob(p place) job {
 
 func (l *lab) ledgerJobs(p place, steps []step) []job {
 	vars := newVariables()
-	vars.saved["EMPTY"], vars.saved["FILE"] = filepath.Join(p.home, "extra"), filepath.Join(p.home, "shared-ledger.jsonl")
+	vars.saved["EMPTY"], vars.saved["FILE"] = filepath.Join(p.home, "extra"), p.shared
 	var jobs []job
 	for _, s := range steps {
 		j := l.plain(p, "assync "+s.line, s.want)

@@ -23,6 +23,7 @@ const (
 // place is a user's home and ledger, and the repository that they stand in.
 type place struct {
 	home, repo string
+	shared     string // the file that its ledger is synced with
 	head       string // its first seven digits
 	env        []string
 	box        *sandbox.Sandbox
@@ -34,7 +35,7 @@ func (l *lab) newPlace(c suite.Case, files int) (place, error) {
 	if err != nil {
 		return place{}, err
 	}
-	p := place{home: box.Home(), repo: box.Repo(), box: box}
+	p := place{home: box.Home(), repo: box.Repo(), shared: filepath.Join(box.Home(), "shared.jsonl"), box: box}
 	settings := writeFile(filepath.Join(p.home, "agent.yaml"), "model: gpt-5.4-mini\n") // as after a first run
 	if err := errors.Join(settings, writeFile(p.source(), c.Ledger), writeTree(p.repo, files)); err != nil {
 		return p, err

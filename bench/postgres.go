@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 
 	"github.com/jackc/pgx/v5"
 
@@ -25,7 +26,8 @@ func (l *lab) inPostgres(server *postgres, p place) (place, error) {
 	if err != nil {
 		return p, err
 	}
-	p.env = []string{store}
+	// With the same file, each ledger's sync would also merge the other's export.
+	p.env, p.shared = []string{store}, filepath.Join(p.home, "shared-postgres.jsonl")
 	if _, err = l.output(p, l.binary("assync"), "import", p.source()); err == nil {
 		_, err = l.output(p, l.binary("assync"), "project", "register", ".", "--id", backlog.Project)
 	}
